@@ -1,0 +1,1 @@
+"""Tells which methods of a C# codebase are pure."""

@@ -1,0 +1,56 @@
+"""What the static analysis says of one method, and the evidence for it."""
+
+from msgspec import Struct
+
+from purity._vocabulary import Assumption, Basis, Cause, Effect, Level, Verdict
+
+
+class Blocker(Struct, frozen=True, order=True):
+    """Something that the analysis could not see."""
+
+    cause: Cause
+    subject: str
+    """The member, name or message concerned."""
+
+
+class Judgement(Struct, frozen=True):
+    """The static answer for one listed member, joined over its target frameworks."""
+
+    id: str
+    project: str
+    file: str
+    line: int
+    first_line: int
+    last_line: int
+    kind: str
+    """`method`, `constructor`, `finalizer`, `operator` or `accessor`."""
+    verdict: Verdict
+    basis: Basis
+    level: Level
+    effects: tuple[Effect, ...]
+    conditions: tuple[str, ...]
+    blockers: tuple[Blocker, ...]
+    """The nearest few, with at least one for each cause that applies."""
+    failure: Blocker | None
+    """A syntax error, a limit or a crash in this very member, as opposed to one that it calls."""
+    calls: tuple[str, ...]
+
+
+class Step(Struct, frozen=True):
+    """One link of a witness: at this line, this member calls the next, or does the deed."""
+
+    member: str
+    """A documentation-comment ID."""
+    file: str | None
+    """`None` inside a library."""
+    line: int
+    action: str
+    """In words: `calls Cart.Add`, `writes the field Cart.total`."""
+
+
+class Explanation(Struct, frozen=True):
+    """Why a method has its static verdict. Each chain starts in the method itself."""
+
+    effects: tuple[tuple[Effect, tuple[Step, ...]], ...]
+    blockers: tuple[tuple[Blocker, tuple[Step, ...]], ...]
+    assumptions: tuple[Assumption, ...]

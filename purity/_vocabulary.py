@@ -1,0 +1,93 @@
+"""The words that every stage shares: effects, causes of unknown, verdicts and levels."""
+
+from enum import StrEnum
+
+
+class Effect(StrEnum):
+    """Something that a method, or anything it calls, does."""
+
+    USES_THIS = "uses-this"
+    WRITES_THIS = "writes-this"
+    WRITES_ARGUMENT = "writes-argument"
+    WRITES_STATIC = "writes-static"
+    READS_STATIC = "reads-static"
+    IO = "io"
+    LOGS = "logs"
+    NONDETERMINISTIC = "nondeterministic"
+    READS_CULTURE = "reads-culture"
+    THROWS = "throws"
+    RAISES_EVENT = "raises-event"
+    FILLS_CACHE = "fills-cache"
+
+
+class Cause(StrEnum):
+    """Why the analysis could not see what some code does."""
+
+    UNRESOLVED = "unresolved"
+    """A name bound to nothing, as when a library is missing."""
+    UNCATALOGUED = "uncatalogued"
+    """A library member has a signature but no known effects."""
+    EXTERN = "extern"
+    DYNAMIC = "dynamic"
+    REFLECTION = "reflection"
+    UNIMPLEMENTED = "unimplemented"
+    """No scanned type implements an abstract, interface or partial member."""
+    OPEN_DELEGATE = "open-delegate"
+    """A delegate that code outside the scan may have supplied was invoked."""
+    AMBIGUOUS = "ambiguous"
+    """Overloads stayed ambiguous, and they disagree."""
+    POINTER = "pointer"
+    """Memory was written through an address of unknown origin."""
+    UNSUPPORTED = "unsupported"
+    """Valid C# that the analysis does not handle."""
+    SYNTAX_ERROR = "syntax-error"
+    LIMIT = "limit"
+    INTERNAL_ERROR = "internal-error"
+
+    @property
+    def bars_prediction(self) -> bool:
+        """Whether the method's metrics are too unreliable to ask the forest about."""
+        return self in (Cause.SYNTAX_ERROR, Cause.LIMIT, Cause.INTERNAL_ERROR)
+
+
+class Assumption(StrEnum):
+    """Something unproven that a verdict rests on."""
+
+    CLOSED_WORLD = "closed-world"
+    OBJECT_METHODS = "object-methods"
+    ENUMERATION = "enumeration"
+    LOCK = "lock"
+
+
+class Definition(StrEnum):
+    """Which effects a pure method may have."""
+
+    SIDE_EFFECT_FREE = "side-effect-free"
+    DETERMINISTIC = "deterministic"
+    STRICT = "strict"
+
+
+class Verdict(StrEnum):
+    PURE = "pure"
+    CONDITIONAL = "conditional"
+    IMPURE = "impure"
+    UNKNOWN = "unknown"
+
+
+class Basis(StrEnum):
+    """Where a verdict comes from."""
+
+    STATIC = "static"
+    PREDICTED = "predicted"
+    DECLARED = "declared"
+    OBSERVED = "observed"
+
+
+class Level(StrEnum):
+    """CsPurity's five levels, best first."""
+
+    PURE = "pure"
+    LOCALLY_IMPURE = "locally-impure"
+    PARAMETRICALLY_IMPURE = "parametrically-impure"
+    UNKNOWN = "unknown"
+    IMPURE = "impure"
