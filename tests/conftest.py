@@ -1,0 +1,22 @@
+"""Fixtures that every stage's tests may use."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def dotnet() -> Path:
+    """The `dotnet` executable, with links resolved so that `sdk/` and `packs/` are beside it."""
+    found = shutil.which("dotnet")
+    if found is None and (root := os.environ.get("DOTNET_ROOT")):
+        found = shutil.which("dotnet", path=root)
+    # A runtime-only installation has the executable too, but no compiler.
+    if found is not None and (Path(found).resolve().parent / "sdk").is_dir():
+        return Path(found).resolve()
+    reason = "needs the .NET SDK, on PATH or at DOTNET_ROOT"
+    if os.environ.get("PURITY_REQUIRE_DOTNET"):
+        pytest.fail(reason)
+    pytest.skip(reason)
