@@ -1,0 +1,1 @@
+"""Turns a path into projects, source files and decoded text."""

@@ -1,0 +1,60 @@
+"""Decodes files as people save them. Line ends are left as they are, for the parser to count."""
+
+import codecs
+import stat
+from pathlib import Path
+
+from purity._errors import InputError
+
+# UTF-32's little-endian mark starts with UTF-16's, so it has to be tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_SAMPLE_BYTES = 4096
+
+# Windows maps the five bytes that Python's codec rejects to the control codes of the same value.
+_WINDOWS_1252 = "".join(
+    bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256)
+)
+
+
+def read_source(path: Path) -> str:
+    """Return a file's text, without its byte order mark.
+
+    Raises `InputError` if the file cannot be read or is binary.
+    """
+    try:
+        # Reading a pipe or a device could block for ever.
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError(f"{path}: not a regular file")
+        text = _decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    # The compiler's own test: a lone NUL may sit in a literal.
+    if "\0\0" in text:
+        raise InputError(f"{path}: a binary file, not text")
+    return text
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data[len(mark) :].decode(encoding, "replace")
+    if unmarked := _unmarked_utf16(data[:_SAMPLE_BYTES]):
+        return data.decode(unmarked, "replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("latin-1").translate(_WINDOWS_1252)
+
+
+def _unmarked_utf16(sample: bytes) -> str | None:
+    """Recognise UTF-16 by its ASCII characters, whose zero bytes all fall on one side."""
+    even, odd = sample[0::2].count(0), sample[1::2].count(0)
+    if max(even, odd) * 8 <= len(sample) or min(even, odd) * 8 > max(even, odd):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"
