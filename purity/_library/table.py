@@ -1,0 +1,194 @@
+"""The curated table of .NET's effects: reads `data/dotnet/effects` and looks members up in it.
+
+The table knows members by name alone. It knows neither signatures nor inheritance, so falling back
+from an override to the member that it overrides is left to the caller. `docs/catalogue.md`
+describes the format.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+from typing import Final, NamedTuple, Self
+
+from msgspec import Struct
+
+from purity._assets import asset_folder
+from purity._errors import InputError
+from purity._library.entries import Entry, parse_clauses
+
+__all__ = ["Entry", "Table", "load_table", "parse_clauses"]
+
+FORMAT: Final = "format 1"
+"""The first line of every file."""
+
+_COMMENT: Final = re.compile(r"#(?!ctor).*")
+_PATTERN: Final = re.compile(r"(#ctor|[\w*]+)(?:\(([^()]*)\))?")
+_TRAITS: Final = ("immutable", "view")
+
+
+class _Line(NamedTuple):
+    """A line with its continuations, less comments."""
+
+    where: str
+    text: str
+
+
+class MemberPattern(Struct, frozen=True):
+    """A name with wildcards and, unless it stands for every overload, a parameter list."""
+
+    name: str
+    parameters: tuple[str, ...] | None
+
+    def matches(self, name: str, parameter_types: Sequence[str]) -> bool:
+        return _glob(self.name, name) and (
+            self.parameters is None or _fits(self.parameters, parameter_types)
+        )
+
+
+class Rule(Struct, frozen=True):
+    """One line of the table: some members, and what they do."""
+
+    where: str
+    patterns: tuple[MemberPattern, ...]
+    entry: Entry
+
+
+class Section:
+    """The lines under one header. They are parsed when first needed, as most never are."""
+
+    def __init__(self, header: _Line, lines: Sequence[_Line]) -> None:
+        self.where = header.where
+        self.types = tuple(header.text[1:-1].split())
+        self._lines = lines
+        if not header.text.endswith("]") or not self.types:
+            raise InputError(f"{header.where}: expected type names between '[' and ']'")
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        return frozenset(line.text for line in self._lines if line.text in _TRAITS)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(_parse_rule(line) for line in self._lines if line.text not in _TRAITS)
+
+
+class Table:
+    """Entries by member. A type goes by its documentation ID's name, such as ``System.Span`1``."""
+
+    def __init__(self, sections: Iterable[Section]) -> None:
+        self.sections = tuple(sections)
+        self._exact: dict[str, list[Section]] = {}
+        self._wildcards: list[tuple[str, Section]] = []
+        self._by_type: dict[str, tuple[Section, ...]] = {}
+        for section in self.sections:
+            for name in section.types:
+                if "*" in name:
+                    self._wildcards.append((name, section))
+                else:
+                    self._exact.setdefault(name, []).append(section)
+
+    @classmethod
+    def parse(cls, files: Iterable[tuple[str, str]]) -> Self:
+        """Builds a table from pairs of a file's name and its text."""
+        return cls(section for name, text in files for section in _sections(name, text))
+
+    def entry(
+        self, type_name: str, member_name: str, parameter_types: Sequence[str]
+    ) -> Entry | None:
+        """What a member does, or None if the table does not say.
+
+        A parameter's type is its simple name in metadata, without arity or `ref`: `Int32`,
+        `Object[]`, `Byte*`, `IEnumerable`, `T`.
+        """
+        rule = self.rule(type_name, member_name, parameter_types)
+        return rule.entry if rule else None
+
+    def rule(self, type_name: str, member_name: str, parameter_types: Sequence[str]) -> Rule | None:
+        """The first line that matches a member."""
+        for section in self.sections_of(type_name):
+            for rule in section.rules:
+                if any(pattern.matches(member_name, parameter_types) for pattern in rule.patterns):
+                    return rule
+        return None
+
+    def is_immutable(self, type_name: str) -> bool:
+        """Whether instances never change, and hold nothing mutable but their generic contents."""
+        return any("immutable" in section.traits for section in self.sections_of(type_name))
+
+    def is_view(self, type_name: str) -> bool:
+        """Whether the type is a struct that only points at storage that others own."""
+        return any("view" in section.traits for section in self.sections_of(type_name))
+
+    def sections_of(self, type_name: str) -> tuple[Section, ...]:
+        """The sections about a type: those that name it, then those with a wildcard for it."""
+        if type_name not in self._by_type:
+            self._by_type[type_name] = (
+                *self._exact.get(type_name, ()),
+                *(section for name, section in self._wildcards if _glob(name, type_name)),
+            )
+        return self._by_type[type_name]
+
+
+@cache
+def load_table() -> Table:
+    """The table that ships with the tool."""
+    folder = asset_folder("data") / "dotnet" / "effects"
+    paths = sorted(path for path in folder.iterdir() if path.suffix == ".txt")
+    return Table.parse((path.name, path.read_text(encoding="utf-8")) for path in paths)
+
+
+def _sections(file: str, text: str) -> Iterator[Section]:
+    lines = _lines(file, text)
+    if not lines or lines[0].text != FORMAT:
+        raise InputError(f"{file}:1: expected {FORMAT!r} before anything else")
+    starts = [index for index, line in enumerate(lines) if line.text.startswith("[")]
+    if len(lines) > 1 and starts[:1] != [1]:
+        raise InputError(f"{lines[1].where}: expected a [Type] header before this line")
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        yield Section(lines[start], lines[start + 1 : end])
+
+
+def _lines(file: str, text: str) -> list[_Line]:
+    lines: list[_Line] = []
+    for number, line in enumerate(_COMMENT.sub("", text).splitlines(), start=1):
+        if not (content := line.strip()):
+            continue
+        if line[0].isspace() and lines:
+            lines[-1] = _Line(lines[-1].where, f"{lines[-1].text} {content}")
+        else:
+            lines.append(_Line(f"{file}:{number}", content))
+    return lines
+
+
+def _parse_rule(line: _Line) -> Rule:
+    members, colon, clauses = line.text.partition(":")
+    if not colon or not members:
+        raise InputError(f"{line.where}: expected 'members : clauses', 'immutable' or 'view'")
+    patterns = tuple(_parse_pattern(word, line.where) for word in members.split())
+    return Rule(line.where, patterns, parse_clauses(clauses, line.where))
+
+
+def _parse_pattern(word: str, where: str) -> MemberPattern:
+    if not (match := _PATTERN.fullmatch(word)):
+        raise InputError(f"{where}: {word!r} is not a member, such as Add or Parse(String,..)")
+    name, parameters = match.groups()
+    if parameters is None:
+        return MemberPattern(name, None)
+    return MemberPattern(name, tuple(parameters.split(",")) if parameters else ())
+
+
+def _glob(pattern: str, name: str) -> bool:
+    # Most patterns have at most a final star, and compiling each would dominate a small scan.
+    prefix, star, rest = pattern.partition("*")
+    if not star:
+        return pattern == name
+    return name.startswith(prefix) and (not rest or fnmatchcase(name, pattern))
+
+
+def _fits(pattern: Sequence[str], types: Sequence[str]) -> bool:
+    if not pattern:
+        return not types
+    if pattern[0] == "..":
+        return any(_fits(pattern[1:], types[skip:]) for skip in range(len(types) + 1))
+    return bool(types) and pattern[0] in ("*", types[0]) and _fits(pattern[1:], types[1:])
