@@ -1,0 +1,1 @@
+"""What names mean: types, members, scopes and overrides. Knows nothing of bodies."""
