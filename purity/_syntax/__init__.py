@@ -1,0 +1,1 @@
+"""Turns C# text into a compact tree. It knows nothing of what names mean."""
