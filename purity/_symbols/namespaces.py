@@ -1,0 +1,92 @@
+"""What the namespaces hold when a compilation, its references and its libraries are merged.
+
+Which namespaces a given line of code can see is left to `scopes`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from purity._symbols.members import Method, Property
+from purity._symbols.types import Accessibility, TypeDefinition
+
+
+class Namespace(NamedTuple):
+    name: str
+    """Dotted. Empty for the global namespace."""
+
+
+def qualify(namespace: str, name: str) -> str:
+    return f"{namespace}.{name}" if namespace else name
+
+
+class Assembly(Protocol):
+    """A provider of types: one compilation's source, or a library."""
+
+    @property
+    def namespaces(self) -> Collection[str]:
+        """Every namespace that it declares, with those around them."""
+
+    def find_type(self, full_name: str) -> TypeDefinition | None:
+        """A type, nested or not, by its name in documentation IDs."""
+
+    def extension_containers(self, name: str) -> Sequence[TypeDefinition]:
+        """The types that declare an extension member of that name."""
+
+
+class MergedNamespaces:
+    """The first assembly to declare a name wins, so that a polyfill in source hides a library's."""
+
+    def __init__(
+        self,
+        own: Assembly,
+        others: Sequence[Assembly],
+        trusting: Collection[str],
+        hides: Callable[[str], bool] | None,
+    ) -> None:
+        """`trusting` names the assemblies whose internals are known to be visible."""
+        self._own = own
+        self._others = others
+        self._trusting = trusting
+        self._hides = hides
+        self._names = frozenset[str]().union(own.namespaces, *(each.namespaces for each in others))
+        self._types: dict[str, TypeDefinition | None] = {}
+        self._extensions: dict[str, dict[str, list[Method | Property]]] = {}
+
+    def __contains__(self, namespace: str) -> bool:
+        return namespace in self._names
+
+    def find_type(self, full_name: str) -> TypeDefinition | None:
+        """The best type of that name, which is another assembly's internal one as a last resort."""
+        if full_name not in self._types:
+            candidates = list(self._candidates(full_name))
+            self._types[full_name] = min(candidates, key=self.is_foreign_internal, default=None)
+        return self._types[full_name]
+
+    def extension_members(self, name: str) -> dict[str, list[Method | Property]]:
+        """The extension members of that name, by namespace."""
+        found = self._extensions.get(name)
+        if found is None:
+            found = self._extensions[name] = {}
+            for assembly in (self._own, *self._others):
+                for container in assembly.extension_containers(name):
+                    if assembly is self._own or not self.is_hidden(container):
+                        members = container.extension_members(name)
+                        found.setdefault(container.namespace, []).extend(members)
+        return found
+
+    def is_foreign_internal(self, symbol: TypeDefinition | Method | Property) -> bool:
+        """Whether using it takes an `InternalsVisibleTo`, which a project file may well grant."""
+        declarer = symbol if isinstance(symbol, TypeDefinition) else symbol.owner.definition
+        is_public = symbol.accessibility is declarer.accessibility is Accessibility.PUBLIC
+        return not is_public and declarer.assembly not in self._trusting
+
+    def is_hidden(self, definition: TypeDefinition) -> bool:
+        return self._hides is not None and self._hides(definition.full_name)
+
+    def _candidates(self, full_name: str) -> Iterator[TypeDefinition]:
+        if found := self._own.find_type(full_name):
+            yield found
+        elif not (self._hides and self._hides(full_name)):
+            yield from filter(None, (assembly.find_type(full_name) for assembly in self._others))
