@@ -1,0 +1,72 @@
+"""The public entry point. It checks its arguments and leaves the work to `_scanning`."""
+
+import os
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeVar
+
+from purity._errors import InputError
+from purity._reports.records import Report
+from purity._settings.model import Settings
+from purity._vocabulary import Definition, Effect
+
+_Word = TypeVar("_Word", bound=StrEnum)
+
+
+def scan(
+    path: str | os.PathLike[str],
+    *,
+    definition: Definition | str | None = None,
+    allow: Iterable[Effect | str] | None = None,
+    define: Iterable[str] | None = None,
+    exclude: Iterable[str] | None = None,
+    framework: str | None = None,
+    static_only: bool = False,
+    calls: bool = False,
+    jobs: int | None = None,
+) -> Report:
+    """Judge every method in a `.cs` file, a folder, a project or a solution.
+
+    An option left as `None` takes its value from the nearest `purity.toml`, or else its default.
+
+    Args:
+        path: What to scan.
+        definition: Which effects a pure method may have.
+        allow: Effects to allow beyond the definition's.
+        define: Preprocessor symbols, in place of those in project files.
+        exclude: Files to leave out, as `.gitignore` patterns relative to `path`.
+        framework: The one target framework to analyse, instead of all.
+        static_only: Leave unknown methods unknown, instead of asking the forest.
+        calls: Fill in `Method.calls`.
+        jobs: The most processes to use; by default, one for each core.
+
+    Raises:
+        InputError: The path, the settings or an option cannot be used.
+    """
+    # Imported here so that `import purity` does not load the analyser.
+    from purity._scanning import run_scan
+
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be 1 or more, not {jobs}")
+    overrides = Settings(
+        definition=None if definition is None else _word(Definition, definition),
+        allow=None if allow is None else tuple(_word(Effect, each) for each in _several(allow)),
+        define=None if define is None else _several(define),
+        exclude=None if exclude is None else _several(exclude),
+        framework=framework,
+    )
+    return run_scan(Path(path), overrides, static_only=static_only, calls=calls, jobs=jobs).report
+
+
+def _several(values: Iterable[str]) -> tuple[str, ...]:
+    # A string is an iterable of strings too, but nobody means its letters.
+    return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _word(vocabulary: type[_Word], value: str) -> _Word:
+    try:
+        return vocabulary(value)
+    except ValueError:
+        kind = vocabulary.__name__.lower()
+        raise InputError(f"no {kind} '{value}'; choose from {', '.join(vocabulary)}") from None

@@ -1,0 +1,37 @@
+"""The `purity` command. This module turns every way of ending into a message and an exit code."""
+
+import os
+import sys
+from collections.abc import Sequence
+from enum import IntEnum
+
+from purity._cli import terminal
+from purity._cli.arguments import parse
+from purity._errors import InputError
+
+
+class Exit(IntEnum):
+    DONE = 0
+    BAD_INPUT = 2
+    INTERNAL_ERROR = 3
+    INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        run, options = parse(sys.argv[1:] if arguments is None else arguments)
+        run(options)
+    except InputError as error:
+        terminal.complain(str(error))
+        return Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except Exception as error:
+        if os.environ.get("PURITY_DEBUG"):
+            raise
+        terminal.complain(
+            f"a bug in purity stopped it: {type(error).__name__}: {error}\n"
+            "Please report it, with the traceback that setting PURITY_DEBUG=1 prints."
+        )
+        return Exit.INTERNAL_ERROR
+    return Exit.DONE

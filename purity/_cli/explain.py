@@ -1,0 +1,45 @@
+"""`purity explain`: the evidence for one verdict."""
+
+import re
+from argparse import Namespace
+from functools import cache
+from pathlib import Path
+
+from purity._cli import terminal
+from purity._cli.running import scan_with
+from purity._errors import InputError
+from purity._reports.explanation import SourceLine, as_explanation
+from purity._reports.lookup import find_method
+from purity._reports.text import BLANK, Line
+from purity._workspace.text import read_source
+
+# The compiler's line ends. `str.splitlines` also splits at form feeds, and so would miscount.
+_LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
+
+
+def run(options: Namespace) -> None:
+    scan = scan_with(options, static_only=options.static_only)
+    report, judgements = scan.report, scan.analysis.judgements
+    source = _source_lines(scan.root)
+    lines: list[Line] = []
+    for judgement in find_method(options.method, judgements):
+        method = report.methods[judgements.index(judgement)]
+        evidence = scan.analysis.explain(judgement)
+        lines += [BLANK] if lines else []
+        lines += as_explanation(method, evidence, report.definition, report.allowed, source)
+    terminal.show(lines)
+
+
+def _source_lines(root: Path) -> SourceLine:
+    @cache
+    def lines_of(file: str) -> list[str]:
+        try:
+            return _LINE_END.split(read_source(root / file))
+        except InputError:
+            return []  # It went away after the scan; the chain still names the place.
+
+    def source(file: str, number: int) -> str | None:
+        lines = lines_of(file)
+        return lines[number - 1] if 1 <= number <= len(lines) else None
+
+    return source

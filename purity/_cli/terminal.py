@@ -1,0 +1,118 @@
+"""Writes to the standard streams, whatever they are: a terminal, a pipe, an old code page."""
+
+import errno
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from purity._errors import InputError, Notice
+from purity._reports.formats import Document
+from purity._reports.summary import BAR
+from purity._reports.text import Line, Span, Tone, line, plain
+
+# Windows reports a closed pipe as an invalid argument.
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+
+
+def show(document: Document) -> None:
+    try:
+        if isinstance(document, str):
+            _write_bytes(document.encode())
+        else:
+            _write_lines(document, sys.stdout)
+    except OSError as error:
+        _abandon(sys.stdout)
+        if error.errno not in _CLOSED_PIPE:
+            raise InputError(f"cannot write to standard output: {error.strerror}") from error
+
+
+def complain(message: str) -> None:
+    first, *rest = message.split("\n")
+    _tell([line(Span("purity: ", Tone.BAD), first), *map(line, rest)])
+
+
+def warn(notice: Notice) -> None:
+    # Not `file: warning: text`, which MSBuild would take for one of its own diagnostics.
+    _tell([line(Span("purity: warning, ", Tone.DOUBTFUL), f"{notice.file}: {notice.message}")])
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None] | None]:
+    """Show a bar on standard error while the block runs, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    with Progress(
+        TextColumn("{task.description:<12}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=5,
+    ) as bar:
+        task = bar.add_task("reading", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=total
+        )
+
+
+def _tell(lines: list[Line]) -> None:
+    try:
+        _write_lines(lines, sys.stderr)
+    except OSError:
+        _abandon(sys.stderr)  # There is nowhere left to say so.
+
+
+def _write_bytes(data: bytes) -> None:
+    # Under `python -u` the buffer is a raw file, which may take only a part of each write.
+    rest = memoryview(data)
+    while rest:
+        rest = rest[sys.stdout.buffer.write(rest) :]
+    sys.stdout.buffer.flush()
+
+
+def _write_lines(lines: list[Line], stream: TextIO) -> None:
+    encoding = stream.encoding or "ascii"
+    if os.environ.get("NO_COLOR") or not (stream.isatty() or os.environ.get("FORCE_COLOR")):
+        stream.write(_encodable(plain(lines), encoding))
+    else:
+        _write_in_colour(lines, stream, encoding)
+    stream.flush()
+
+
+def _write_in_colour(lines: list[Line], stream: TextIO, encoding: str) -> None:
+    # Rich knows what each terminal can do, Windows's old console included, but is slow to import.
+    from rich.console import Console
+    from rich.segment import Segment, Segments
+    from rich.style import Style
+
+    class RaisingConsole(Console):
+        def on_broken_pipe(self) -> None:
+            """Rich's own handler exits with 1, which here means findings."""
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
+
+    segments = (
+        Segment(_encodable(text, encoding), Style.parse(tone.value))
+        for spans in lines
+        for text, tone in (*spans, Span("\n"))
+    )
+    RaisingConsole(file=stream).print(Segments(segments), soft_wrap=True)
+
+
+def _encodable(text: str, encoding: str) -> str:
+    if not BAR.encode(encoding, "ignore"):
+        text = text.replace(BAR, "#")
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _abandon(stream: TextIO) -> None:
+    """Point a failed stream at nothing, or Python would fail again as it flushes on exit."""
+    with suppress(OSError), Path(os.devnull).open("wb") as nothing:
+        os.dup2(nothing.fileno(), stream.fileno())

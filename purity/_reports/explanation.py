@@ -1,0 +1,117 @@
+"""Words one verdict: each effect and each blind spot, with the chain of calls that leads to it."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from purity._reports.data import confidence_text
+from purity._reports.names import short_name, signature, subject_name
+from purity._reports.records import Method
+from purity._reports.text import (
+    BLANK,
+    VERDICT_TONES,
+    Line,
+    Span,
+    Tone,
+    faint,
+    line,
+    shortened,
+    strong,
+)
+from purity._reports.wording import ASSUMPTIONS, CAUSES, EFFECTS
+from purity._verdicts.records import Explanation, Step
+from purity._vocabulary import Basis, Definition, Effect, Verdict
+
+SourceLine = Callable[[str, int], str | None]
+"""Gives the text at a file and line, if it can still be read."""
+
+_EXCERPT_WIDTH = 110
+
+
+def as_explanation(
+    method: Method,
+    explanation: Explanation,
+    definition: Definition,
+    allowed: Collection[Effect],
+    source: SourceLine,
+) -> list[Line]:
+    def effects(chains: Sequence[tuple[Effect, Sequence[Step]]], tone: Tone) -> list[Line]:
+        return [
+            each
+            for effect, steps in chains
+            for each in (
+                line("  ", Span(effect, tone), f": it {EFFECTS[effect]}"),
+                *_chain(steps, source),
+            )
+        ]
+
+    blockers = [
+        each
+        for blocker, steps in explanation.blockers
+        for each in (
+            line("  ", Span(blocker.cause, Tone.DOUBTFUL), f": {subject_name(blocker.subject)}"),
+            line(faint(f"  ({CAUSES[blocker.cause]})")),
+            *_chain(steps, source),
+        )
+    ]
+    sections = {
+        "Forbidden effects": effects(
+            [each for each in explanation.effects if each[0] not in allowed], Tone.BAD
+        ),
+        "What the analysis could not see": blockers,
+        "Allowed effects": effects(
+            [each for each in explanation.effects if each[0] in allowed], Tone.GOOD
+        ),
+        "Assumptions": [line(f"  {ASSUMPTIONS[each]}") for each in explanation.assumptions],
+    }
+    lines = _heading(method, definition)
+    for title, body in sections.items():
+        lines += [BLANK, line(strong(title)), *body] if body else []
+    return lines
+
+
+def _heading(method: Method, definition: Definition) -> list[Line]:
+    confidence = "" if method.confidence is None else f", confidence {confidence_text(method)}"
+    return [
+        line(
+            strong(signature(method.id)),
+            " is ",
+            Span(method.verdict, VERDICT_TONES[method.verdict]),
+            f" ({method.basis}{confidence})",
+        ),
+        *(line(sentence) for sentence in _grounds(method)),
+        BLANK,
+        line(faint("  ID          "), method.id),
+        line(faint("  Source      "), f"{method.file}:{method.line}, in {method.project}"),
+        line(faint("  Definition  "), definition),
+        line(faint("  Level       "), method.level),
+    ]
+
+
+def _grounds(method: Method) -> list[str]:
+    """The sentences that say how the verdict was reached."""
+    if method.basis is Basis.DECLARED:
+        return ["Its effects are declared in purity.toml."]
+    if method.verdict is Verdict.CONDITIONAL:
+        return [f"It is pure whenever the delegates passed as {', '.join(method.conditions)} are."]
+    if method.basis is Basis.STATIC and method.verdict is Verdict.PURE:
+        return ["Everything it does was seen, and none of it is forbidden."]
+    if method.verdict is not Verdict.UNKNOWN and method.basis is not Basis.PREDICTED:
+        return []
+    sentences = ["No forbidden effect was traced, but part of what it does could not be seen."]
+    if method.pure_probability is not None:
+        outcome = "a guess, not a proof" if method.basis is Basis.PREDICTED else "too unsure to say"
+        sentences.append(
+            f"The forest puts the chance that it is pure at {method.pure_probability:.1%}: "
+            f"{outcome}."
+        )
+    return sentences
+
+
+def _chain(steps: Sequence[Step], source: SourceLine) -> list[Line]:
+    lines = []
+    for step in steps:
+        place = "in a library" if step.file is None else f"{step.file}:{step.line}"
+        lines.append(line(f"    {short_name(step.member)} {step.action}", faint(f"  {place}")))
+        if step.file is not None and (text := source(step.file, step.line)):
+            excerpt = shortened(text.strip().replace("\t", " "), _EXCERPT_WIDTH)
+            lines.append(line(faint(f"    {step.line:>6} | "), Span(excerpt, Tone.FAIR)))
+    return lines

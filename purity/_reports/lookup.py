@@ -1,0 +1,120 @@
+"""Finds the method that a user means by an ID, a partial name or `file:line`."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+
+from purity._errors import InputError
+from purity._reports.names import full_name, parameters
+from purity._reports.text import printable
+from purity._verdicts.records import Judgement
+
+_CANDIDATES_SHOWN = 20
+_NEAR_MISSES = 5
+_PLACE = re.compile(r"(?P<file>.+):(?P<line>[0-9]{1,9})")
+_ACCESSOR = re.compile(r"\.(?:get|set|add|remove)_(?=[^.]+$)")
+_TYPE_ARGUMENTS = re.compile(r"<[^()]*?>(?=\.|$)|`+\d+")
+
+
+def find_method(query: str, judgements: Sequence[Judgement]) -> list[Judgement]:
+    """Return the one method meant: a judgement for each project that compiles it.
+
+    Raises `InputError`, listing the candidates or the near misses, unless exactly one matches.
+    """
+    query = query.strip()
+    if place := _PLACE.fullmatch(query):
+        found = _at_place(place["file"], int(place["line"]), judgements)
+    else:
+        found = _named(query, judgements)
+    if len({(each.id, each.file) for each in found}) > 1:
+        raise _listing(f"'{query}' matches {len(found):,} methods; give an ID or file:line", found)
+    return found
+
+
+def _named(query: str, judgements: Sequence[Judgement]) -> list[Judgement]:
+    written, bracket, rest = query.removeprefix("M:").partition("(")
+    name = _TYPE_ARGUMENTS.sub("", written.strip())
+    wanted = _squeezed(bracket + rest)
+
+    def takes_wanted(member_id: str) -> bool:
+        exact = "".join(member_id.partition("(")[1:])
+        return any(_squeezed(each).startswith(wanted) for each in (parameters(member_id), exact))
+
+    def ends_with_name(member_id: str, fold: Callable[[str], str]) -> bool:
+        return any(fold(f".{each}").endswith(fold(f".{name}")) for each in _spellings(member_id))
+
+    readings: tuple[Callable[[str], bool], ...] = (
+        lambda id: id == query,
+        lambda id: ends_with_name(id, str) and takes_wanted(id),
+        lambda id: ends_with_name(id, str.casefold) and takes_wanted(id),
+        lambda id: name.casefold() in full_name(id).casefold() and takes_wanted(id),
+    )
+    for matches in readings:
+        if found := [each for each in judgements if matches(each.id)]:
+            return found
+    raise _listing(f"no method matches '{query}'", _near_misses(name, judgements), "; the nearest")
+
+
+def _spellings(member_id: str) -> set[str]:
+    """Besides its own name, an accessor has its property's and a constructor its type's."""
+    name = full_name(member_id)
+    owner, _, member = name.rpartition(".")
+    if member == "#ctor":
+        return {name, f"{owner}.{owner.rpartition('.')[2]}"}
+    # An explicit implementation is called `Namespace#Interface#Member`.
+    return {name, _ACCESSOR.sub(".", f"{owner}.{member.rpartition('#')[2]}")}
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).casefold()
+
+
+def _near_misses(name: str, judgements: Sequence[Judgement]) -> list[Judgement]:
+    depth = name.count(".") + 1
+    by_tail: dict[str, list[Judgement]] = {}
+    for judgement in judgements:
+        for spelling in sorted(_spellings(judgement.id)):
+            tail = ".".join(spelling.split(".")[-depth:]).casefold()
+            by_tail.setdefault(tail, []).append(judgement)
+    tails = get_close_matches(name.casefold(), by_tail, n=_NEAR_MISSES, cutoff=0.7)
+    return list(dict.fromkeys(each for tail in tails for each in by_tail[tail]))[:_NEAR_MISSES]
+
+
+def _at_place(file: str, line: int, judgements: Sequence[Judgement]) -> list[Judgement]:
+    in_file = _in_file(file, judgements)
+    if not in_file:
+        raise InputError(f"no methods were found in a file called '{file}'")
+    named_here = {each.file for each in in_file if each.line == line}
+    found = [
+        each
+        for each in in_file
+        if (each.line == line if each.file in named_here else _distance(each, line) == 0)
+    ]
+    if not found:
+        nearest = sorted(in_file, key=lambda each: _distance(each, line))[:_NEAR_MISSES]
+        raise _listing(f"no method at {file}:{line}", nearest, "; the nearest")
+    return found
+
+
+def _in_file(file: str, judgements: Sequence[Judgement]) -> list[Judgement]:
+    """The path may be longer than the report's, as an absolute one is, or shorter."""
+    wanted = "/" + file.replace("\\", "/").removeprefix("./").casefold()
+    paths = {each.file: f"/{each.file.casefold()}" for each in judgements}
+    longest = max(filter(wanted.endswith, paths.values()), key=len, default=None)
+    return [each for each in judgements if paths[each.file] == longest] or [
+        each for each in judgements if paths[each.file].endswith(wanted)
+    ]
+
+
+def _distance(judgement: Judgement, line: int) -> int:
+    return max(judgement.first_line - line, line - judgement.last_line, 0)
+
+
+def _listing(complaint: str, methods: Sequence[Judgement], lead_in: str = "") -> InputError:
+    if not methods:
+        return InputError(printable(complaint))
+    lines = [f"{complaint}{lead_in}:"]
+    lines += (f"  {each.id}  {each.file}:{each.line}" for each in methods[:_CANDIDATES_SHOWN])
+    if len(methods) > _CANDIDATES_SHOWN:
+        lines.append(f"  and {len(methods) - _CANDIDATES_SHOWN:,} more")
+    return InputError("\n".join(map(printable, lines)))

@@ -1,0 +1,60 @@
+"""Readable names from documentation-comment IDs. They are for people; only IDs are exact."""
+
+import re
+
+_ID = re.compile(r"(?:[A-Z]:)?(?P<name>[^(~]*)(?:\((?P<parameters>.*)\))?", re.DOTALL)
+_ARITY = re.compile(r"`+\d+")
+_QUALIFIED = re.compile(r"[\w.]+")
+_TYPE_PARAMETER = re.compile(r"(`+)(\d+)")
+_PUNCTUATION = str.maketrans({"{": "<", "}": ">", "@": "&"})
+_KEYWORDS = {
+    "System.Boolean": "bool",
+    "System.Byte": "byte",
+    "System.Char": "char",
+    "System.Decimal": "decimal",
+    "System.Double": "double",
+    "System.Int16": "short",
+    "System.Int32": "int",
+    "System.Int64": "long",
+    "System.Object": "object",
+    "System.SByte": "sbyte",
+    "System.Single": "float",
+    "System.String": "string",
+    "System.UInt16": "ushort",
+    "System.UInt32": "uint",
+    "System.UInt64": "ulong",
+}
+
+
+def full_name(member_id: str) -> str:
+    """`M:Shop.Box`1.Put(`0)` is `Shop.Box.Put`."""
+    return _ARITY.sub("", _parts(member_id)[0])
+
+
+def short_name(member_id: str) -> str:
+    """`M:Shop.Cart.Add(System.Int32)` is `Cart.Add`."""
+    return ".".join(full_name(member_id).split(".")[-2:])
+
+
+def parameters(member_id: str) -> str:
+    """`M:Shop.Cart.Add(System.Int32,Shop.Item)` has `(int, Item)`."""
+    text = _parts(member_id)[1].replace("0:", "")
+    text = _QUALIFIED.sub(lambda name: _KEYWORDS.get(name[0], name[0].rpartition(".")[2]), text)
+    # An ID numbers type parameters: the type's become T, T1, ... and the method's M, M1, ...
+    text = _TYPE_PARAMETER.sub(lambda m: ("T" if m[1] == "`" else "M") + m[2].lstrip("0"), text)
+    return f"({text.translate(_PUNCTUATION).replace(',', ', ').replace(', ]', ',]')})"
+
+
+def signature(member_id: str) -> str:
+    return short_name(member_id) + parameters(member_id)
+
+
+def subject_name(subject: str) -> str:
+    """A blocker's subject is an ID, a name as written or a message; only an ID needs tidying."""
+    return full_name(subject) if re.match(r"[EFMPT]:\S+$", subject) else subject
+
+
+def _parts(member_id: str) -> tuple[str, str]:
+    match = _ID.match(member_id)
+    assert match is not None  # Every part of the pattern is optional.
+    return match["name"], match["parameters"] or ""

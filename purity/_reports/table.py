@@ -1,0 +1,37 @@
+"""The table format: a row for each method, under the name of its file."""
+
+from itertools import groupby
+
+from purity._reports.data import confidence_text
+from purity._reports.names import signature
+from purity._reports.records import Method, Report
+from purity._reports.text import BLANK, VERDICT_TONES, Line, Span, faint, line, strong
+from purity._vocabulary import Verdict
+
+
+def as_table(report: Report) -> list[Line]:
+    if not report.methods:
+        return [line("No methods to show.")]
+    lines = [line(faint(f"{'Line':>6}  {'Verdict':<11}  {'Basis':<9}  Conf  Method"))]
+    for file, methods in groupby(report.methods, key=lambda method: method.file):
+        lines += [BLANK, line(strong(file))]
+        lines += (_row(method, report) for method in methods)
+    return lines
+
+
+def _row(method: Method, report: Report) -> Line:
+    reasons = ", ".join(_reasons(method, report))
+    return line(
+        faint(f"{method.line:>6}  "),
+        Span(f"{method.verdict:<11}", VERDICT_TONES[method.verdict]),
+        f"  {method.basis:<9}  {confidence_text(method):>4}  {signature(method.id)}",
+        faint(f"  {reasons}" if reasons else ""),
+    )
+
+
+def _reasons(method: Method, report: Report) -> list[str]:
+    """What kept the static analysis from saying pure."""
+    if method.verdict is Verdict.CONDITIONAL:
+        return [f"if {condition} is pure" for condition in method.conditions]
+    forbidden: list[str] = [effect for effect in method.effects if effect not in report.allowed]
+    return forbidden or sorted({blocker.cause for blocker in method.blockers})
