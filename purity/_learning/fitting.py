@@ -1,0 +1,136 @@
+"""Fits a model: SMOTE and a random forest, then calibration and thresholds on held-out folds."""
+
+import numpy as np
+from imblearn.over_sampling import SMOTE
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
+
+from purity._errors import InputError
+from purity._learning.examples import Examples
+from purity._learning.forest import LEAF, Flags, Floats, Forest, Matrix
+from purity._learning.model import Calibration, Model, Thresholds, log_odds, settle
+from purity._vocabulary import Definition
+
+PURE_PRECISION = 0.98
+IMPURE_PRECISION = 0.95
+FEWEST_OF_A_CLASS = 20
+_CALIBRATION_FOLDS = 3
+_NEIGHBOURS = 5
+_TREES = 64
+_LEAVES = 600
+"""A tree's limit, which bounds the size of a model whatever the size of the corpus."""
+
+
+class TooFewExamplesError(InputError):
+    """The code gives too little to learn from."""
+
+
+def fit(examples: Examples, definition: Definition, seed: int) -> Model:
+    require_enough(examples)
+    votes = held_out_votes(examples, examples.folds(_CALIBRATION_FOLDS), seed)[examples.scored]
+    pure = examples.pure[examples.scored]
+    calibration = calibrate(votes, pure)
+    probabilities = calibration.probabilities(votes)
+    thresholds = Thresholds(
+        pure=threshold_for(PURE_PRECISION, probabilities, pure),
+        impure=threshold_for(IMPURE_PRECISION, 1 - probabilities, ~pure),
+    )
+    return Model(definition, examples.metrics, grow(examples, seed), calibration, thresholds)
+
+
+def require_enough(examples: Examples) -> None:
+    pure = int((examples.scored & examples.pure).sum())
+    impure = int(examples.scored.sum()) - pure
+    if min(pure, impure) < FEWEST_OF_A_CLASS:
+        raise TooFewExamplesError(
+            f"too few examples to train on: masking gave {pure} pure and {impure} impure methods, "
+            f"and each fold needs {FEWEST_OF_A_CLASS} of each"
+        )
+    if len(examples.folds(2)) < 2:
+        raise TooFewExamplesError(
+            "too few examples to train on: all come from one type, so none can be held out"
+        )
+
+
+def held_out_votes(
+    examples: Examples, folds: list[Flags], seed: int, *, smote: bool = True
+) -> Floats:
+    """Each row's vote, from a forest that never saw its fold."""
+    votes = np.empty(len(examples.rows))
+    for fold in folds:
+        votes[fold] = grow(examples.where(~fold), seed, smote=smote).votes(examples.rows[fold])
+    return settle(votes, examples.links)
+
+
+def grow(examples: Examples, seed: int, *, smote: bool = True) -> Forest:
+    rows, pure = examples.rows[examples.labelled], examples.pure[examples.labelled]
+    if smote:
+        rows, pure = balance(rows, pure, seed)
+    return flatten(random_forest(seed).fit(rows, pure))
+
+
+def random_forest(seed: int) -> RandomForestClassifier:
+    return RandomForestClassifier(
+        _TREES, max_depth=32, max_leaf_nodes=_LEAVES, min_samples_leaf=3, random_state=seed
+    )
+
+
+def balance(rows: Matrix, pure: Flags, seed: int) -> tuple[Matrix, Flags]:
+    """Appends synthetic rows of the rarer class until the classes are equal.
+
+    Neighbours are found among standardised logarithms, or the largest counts would decide alone.
+    The new rows are scaled back, so a stored forest needs no scaler.
+    """
+    neighbours = min(_NEIGHBOURS, int(min(pure.sum(), (~pure).sum())) - 1)
+    if neighbours < 1:
+        return rows, pure
+    scaler = StandardScaler()
+    scaled = scaler.fit_transform(np.log1p(rows.astype(np.float64)))
+    # Ties between neighbours would otherwise be broken by the number of cores.
+    with threadpool_limits(1):
+        scaled, labels = SMOTE(k_neighbors=neighbours, random_state=seed).fit_resample(scaled, pure)
+    restored = np.expm1(scaler.inverse_transform(scaled)[len(rows) :]).round(4)
+    return np.concatenate([rows, restored.astype(np.float32)]), labels
+
+
+def flatten(classifier: RandomForestClassifier) -> Forest:
+    trees = [estimator.tree_ for estimator in classifier.estimators_]
+    sizes = [tree.node_count for tree in trees]
+    roots = np.cumsum([0, *sizes[:-1]])
+    offsets, nodes = np.repeat(roots, sizes), np.arange(sum(sizes))
+    left = np.concatenate([tree.children_left for tree in trees])
+    right = np.concatenate([tree.children_right for tree in trees])
+    column = np.concatenate([tree.feature for tree in trees])
+    shares = np.concatenate([tree.value[:, 0] for tree in trees])
+    is_leaf = left < 0
+    return Forest(
+        roots=roots.astype(np.int32),
+        column=np.where(is_leaf, LEAF, column).astype(np.int32),
+        threshold=np.concatenate([tree.threshold for tree in trees]),
+        left=np.where(is_leaf, nodes, left + offsets).astype(np.int32),
+        right=np.where(is_leaf, nodes, right + offsets).astype(np.int32),
+        purity=shares[:, classifier.classes_].sum(axis=1) / shares.sum(axis=1),
+    )
+
+
+def calibrate(votes: Floats, pure: Flags) -> Calibration:
+    line = LogisticRegression().fit(log_odds(votes)[:, np.newaxis], pure)
+    slope, intercept = float(line.coef_[0, 0]), float(line.intercept_[0])
+    if slope < 0:
+        # Votes that mislead are worth no more than the base rate.
+        slope, intercept = 0.0, float(np.log(pure.sum() / (~pure).sum()))
+    return Calibration(round(slope, 4), round(intercept, 4))
+
+
+def threshold_for(precision: float, confidences: Floats, correct: Flags) -> float | None:
+    """The lowest confidence, from a half up, at which the verdicts given have this precision.
+
+    One imaginary mistake is added, so that a few lucky examples cannot set a threshold.
+    """
+    for thousandths in range(500, 1000):
+        given = correct[confidences >= thousandths / 1000]
+        if given.sum() >= precision * (len(given) + 1):
+            return thousandths / 1000
+    return None

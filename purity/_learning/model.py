@@ -1,0 +1,97 @@
+"""A forest with what turns its votes into verdicts: calibration, thresholds and the call graph."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from purity._errors import InputError
+from purity._learning.forest import Flags, Floats, Forest, Indices, Matrix
+from purity._vocabulary import Definition
+
+_UNANIMOUS = 0.002
+"""How near to 0 or 1 a vote can count as being: a finite forest is never certain."""
+
+
+class Calibration(Struct, frozen=True):
+    """Platt's scaling: a line from the log-odds of a vote to the log-odds of being pure."""
+
+    slope: Annotated[float, Meta(ge=0, le=50)]
+    intercept: Annotated[float, Meta(ge=-50, le=50)]
+
+    def probabilities(self, votes: Floats) -> Floats:
+        return 1 / (1 + np.exp(-(self.slope * log_odds(votes) + self.intercept)))
+
+
+class Thresholds(Struct, frozen=True):
+    """The confidence that each verdict needs. `None`: none was precise enough to predict it."""
+
+    pure: Annotated[float, Meta(ge=0.5, le=1)] | None
+    impure: Annotated[float, Meta(ge=0.5, le=1)] | None
+
+    def says_pure(self, probabilities: Floats) -> Flags:
+        return probabilities >= (np.inf if self.pure is None else self.pure)
+
+    def says_impure(self, probabilities: Floats) -> Flags:
+        reached = 1 - probabilities >= (np.inf if self.impure is None else self.impure)
+        return reached & ~self.says_pure(probabilities)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Model:
+    definition: Definition
+    metrics: tuple[str, ...]
+    """The forest's columns, by name, so that it outlives additions to the catalogue."""
+    forest: Forest
+    calibration: Calibration
+    thresholds: Thresholds
+
+    def columns(self, header: Sequence[str]) -> list[int]:
+        """Where the forest's metrics are in rows that have this header."""
+        positions = {name: position for position, name in enumerate(header)}
+        for name in self.metrics:
+            if name not in positions:
+                raise InputError(
+                    f"the model needs the metric {name!r}, which this version of purity does not "
+                    "measure; train it again"
+                )
+        return [positions[name] for name in self.metrics]
+
+    def probabilities(self, header: Sequence[str], rows: Matrix, links: Indices) -> Floats:
+        """The probability that each row's method is pure. `links` is as in `settle`."""
+        votes = self.forest.votes(rows[:, self.columns(header)])
+        return self.calibration.probabilities(settle(votes, links))
+
+
+def log_odds(votes: Floats) -> Floats:
+    bounded = np.clip(votes, _UNANIMOUS, 1 - _UNANIMOUS)
+    return np.log(bounded / (1 - bounded))
+
+
+def settle(votes: Floats, links: Indices) -> Floats:
+    """Lowers each caller's vote to the least among all that it reaches.
+
+    `links` holds (caller, callee) pairs of rows. Spreading the lowest votes first visits each row
+    once, recursion or not.
+    """
+    callers: defaultdict[int, list[int]] = defaultdict(list)
+    for caller, callee in links.tolist():
+        callers[callee].append(caller)
+    settled = votes.copy()
+    for start in sorted(callers, key=lambda row: votes[row]):
+        pending = [start]
+        while pending:
+            callee = pending.pop()
+            for caller in callers.get(callee, ()):
+                if settled[caller] > settled[callee]:
+                    settled[caller] = settled[callee]
+                    pending.append(caller)
+    return settled
+
+
+def tempered(probabilities: Floats) -> Floats:
+    """Halves the log-odds of those that favour purity: 0.99 becomes 0.91, and 0.9 becomes 0.75."""
+    return np.minimum(probabilities, 1 / (1 + np.exp(-log_odds(probabilities) / 2)))

@@ -1,0 +1,40 @@
+"""Runs every pass over one method, and reads the catalogue's metrics off the tally."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from purity._binding.bodies import bind_body
+from purity._metrics.bound import tally_bound
+from purity._metrics.catalogue import Tally, metrics
+from purity._metrics.names import Namesakes, mood_of
+from purity._metrics.signature import signature_facts
+from purity._metrics.syntax import tally_syntax
+from purity._metrics.unresolved import tally_blind_spots
+from purity._symbols.members import Method
+from purity._syntax import tree
+from purity._syntax.declarations import Accessor, MethodDeclaration
+from purity._verdicts.records import BlindSpot
+
+
+def tally_method(
+    method: Method, spots: Sequence[BlindSpot], namesakes: Namesakes, *, has_failed: bool = False
+) -> Tally:
+    """A method on which the analysis failed is not bound again: only its syntax is counted."""
+    tally: Tally = defaultdict(int)
+    for fact in signature_facts(method):
+        tally[fact] += 1
+    tally[f"named as {mood_of(method.name)}"] = 1
+    tally["own risk"] = 1 - namesakes.purity(method.name.lstrip("."))
+    declaration = method.source.syntax if method.source else None
+    if isinstance(declaration, MethodDeclaration | Accessor) and isinstance(
+        declaration.body, bytes
+    ):
+        tally_syntax(tree.decode(declaration.body), tally)
+    if not has_failed and (function := bind_body(method)) is not None:
+        tally_bound(method, function, tally)
+    tally_blind_spots(spots, namesakes, tally)
+    return tally
+
+
+def row_of(tally: Tally) -> tuple[float, ...]:
+    return tuple([metric.value(tally) for metric in metrics()])

@@ -1,0 +1,82 @@
+"""What a member's name suggests: its verb, and how its namesakes in the library behave."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Literal
+
+from purity._library.table import Entry, Table
+from purity._metrics.catalogue import words
+from purity._verdicts.definitions import allowed_effects
+from purity._vocabulary import Definition
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_BRACKETED = re.compile(r"\(.*|<.*?>+|`+\d+")
+_HEDGES = ("try", "unsafe", "internal", "do", "native")
+"""Words that stand before the real verb."""
+
+CONSTRUCTOR = "ctor"
+
+
+@lru_cache(maxsize=1 << 14)
+def words_of(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+@lru_cache(maxsize=1 << 14)
+def member_name(subject: str) -> str:
+    """The `Add` of `Shop.Cart<T>.Add(int)`."""
+    if subject.startswith("new "):
+        return CONSTRUCTOR
+    return _BRACKETED.sub("", subject).rpartition(".")[2].lstrip("#")
+
+
+def verb_of(name: str) -> str:
+    parts = words_of(name)
+    return next((word for word in parts if word not in _HEDGES), "")
+
+
+def mood_of(name: str) -> Literal["query", "command", "neutral"]:
+    verb = verb_of(name)
+    if verb in words("commands"):
+        return "command"
+    return "query" if verb in words("queries") else "neutral"
+
+
+class Namesakes:
+    """How often the library's members of each name, and of each verb, are free of side effects."""
+
+    def __init__(self, table: Table, hidden: Sequence[str] = ()) -> None:
+        """`hidden` holds patterns of masked types, whose entries would give the answer away."""
+        self._all: Counter[str] = Counter()
+        self._harmless: Counter[str] = Counter()
+        for section in table.sections:
+            if any(_overlaps(name, pattern) for name in section.types for pattern in hidden):
+                continue
+            for rule in section.rules:
+                if rule.entry.cause is None:
+                    names = {pattern.name.strip("*#") for pattern in rule.patterns} - {""}
+                    keys = [*names, *{verb_of(name) + "*" for name in names}]
+                    self._all.update(keys)
+                    self._harmless.update(keys if _is_harmless(rule.entry) else ())
+
+    def knows(self, name: str) -> bool:
+        return name in self._all
+
+    def purity(self, name: str) -> float:
+        """The name's share, drawn towards its verb's where it is rare, and that towards a half."""
+        share = 0.5
+        for key in (verb_of(name) + "*", name):
+            share = (self._harmless[key] + share) / (self._all[key] + 1)
+        return share
+
+
+def _overlaps(first: str, second: str) -> bool:
+    return fnmatchcase(first, second) or ("*" in first and fnmatchcase(second, first))
+
+
+def _is_harmless(entry: Entry) -> bool:
+    allowed = allowed_effects(Definition.SIDE_EFFECT_FREE)
+    return entry.effects <= allowed and not entry.writes and not entry.disposes
