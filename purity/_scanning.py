@@ -1,6 +1,7 @@
 """Runs one scan, from a path to a report, for the command and the API alike. It prints nothing."""
 
 from collections.abc import Callable
+from os.path import isfile
 from pathlib import Path
 
 from msgspec import Struct
@@ -36,7 +37,8 @@ def run_scan(
     jobs: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> Scan:
-    root = path.parent if path.is_file() else path
+    # Unlike `Path.is_file`, this never raises; the loader says what is wrong with a bad path.
+    root = path.parent if isfile(path) else path  # noqa: PTH113
     settings = settings_for(root).overridden_by(overrides)
     workspace = load_workspace(
         path, defines=settings.define, excludes=settings.exclude or (), framework=settings.framework

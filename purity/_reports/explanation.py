@@ -90,7 +90,7 @@ def _grounds(method: Method) -> list[str]:
     """The sentences that say how the verdict was reached."""
     if method.basis is Basis.DECLARED:
         return ["Its effects are declared in purity.toml."]
-    if method.verdict is Verdict.CONDITIONAL:
+    if method.basis is Basis.STATIC and method.verdict is Verdict.CONDITIONAL:
         return [f"It is pure whenever the delegates passed as {', '.join(method.conditions)} are."]
     if method.basis is Basis.STATIC and method.verdict is Verdict.PURE:
         return ["Everything it does was seen, and none of it is forbidden."]

@@ -31,7 +31,7 @@ def _row(method: Method, report: Report) -> Line:
 
 def _reasons(method: Method, report: Report) -> list[str]:
     """What kept the static analysis from saying pure."""
-    if method.verdict is Verdict.CONDITIONAL:
+    if method.verdict is Verdict.CONDITIONAL and method.conditions:
         return [f"if {condition} is pure" for condition in method.conditions]
     forbidden: list[str] = [effect for effect in method.effects if effect not in report.allowed]
     return forbidden or sorted({blocker.cause for blocker in method.blockers})

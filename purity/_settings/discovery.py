@@ -31,7 +31,7 @@ def settings_for(folder: Path) -> Settings:
 def _rebased(pattern: str, below: Sequence[str]) -> Iterator[str]:
     """Restate a `.gitignore` pattern for the subfolder reached by the names in `below`."""
     negation = "!" if pattern.startswith("!") else ""
-    body = pattern.removeprefix("!")
+    body = pattern.removeprefix("!").replace("\\", "/").removeprefix("./")
     if not below or "/" not in body.rstrip("/"):
         yield pattern  # Without an inner slash, it matches at any depth already.
         return

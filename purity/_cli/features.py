@@ -1,0 +1,20 @@
+"""`purity features`: every method's metrics, as CSV."""
+
+from argparse import Namespace
+
+from purity._cli.output import check_destination, deliver
+from purity._cli.running import scan_with
+from purity._pipeline.prediction import header, measure
+from purity._reports.data import csv_text
+
+
+def run(options: Namespace) -> None:
+    check_destination(options.output)
+    analysis = scan_with(options, static_only=True).analysis
+    judgements = analysis.judgements
+    rows = (
+        (each.id, each.project, each.file, each.line, each.verdict, *metrics)
+        for each, metrics in zip(judgements, measure(analysis, judgements), strict=True)
+    )
+    columns = ("id", "project", "file", "line", "static_verdict", *header())
+    deliver(csv_text(columns, rows), options.output)

@@ -1,0 +1,111 @@
+"""From what a user types to the method that they mean."""
+
+import pytest
+
+from purity import Basis, InputError, Level, Verdict
+from purity._reports.lookup import find_method
+from purity._reports.names import signature
+from purity._verdicts.records import Judgement
+
+
+def judgement(id, file, line, project="Shop"):
+    return Judgement(
+        id=id,
+        project=project,
+        file=file,
+        line=line,
+        first_line=line - 1,
+        last_line=line + 3,
+        kind="method",
+        verdict=Verdict.PURE,
+        basis=Basis.STATIC,
+        level=Level.PURE,
+        effects=(),
+        conditions=(),
+        blockers=(),
+        failure=None,
+        calls=(),
+    )
+
+
+METHODS = [
+    judgement("M:Shop.Cart.#ctor", "src/Cart.cs", 10),
+    judgement("M:Shop.Cart.Add(Shop.Item)", "src/Cart.cs", 20),
+    judgement("M:Shop.Cart.Add(Shop.Item,System.Int32)", "src/Cart.cs", 30),
+    judgement("M:Shop.Cart.Total", "src/Cart.cs", 40),
+    judgement("M:Shop.Cart.SubTotal", "src/Cart.cs", 42),
+    judgement("M:Shop.Cart.get_Count", "src/Cart.cs", 50),
+    judgement("M:Shop.Cart.System#IDisposable#Dispose", "src/Cart.cs", 60),
+    judgement("M:Shop.Box`1.Map``1(System.Func{`0,``0})", "src/Box.cs", 10),
+    judgement("M:Old.Cart.Empty", "old/Cart.cs", 10),
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("M:Shop.Cart.Add(Shop.Item)", "Cart.Add(Item)"),
+        ("Shop.Cart.Add(Shop.Item,System.Int32)", "Cart.Add(Item, int)"),
+        ("Add(Item, int)", "Cart.Add(Item, int)"),
+        ("Add(Item)", "Cart.Add(Item)"),
+        ("Total", "Cart.Total()"),
+        ("Total()", "Cart.Total()"),
+        ("cart.total", "Cart.Total()"),
+        ("subto", "Cart.SubTotal()"),
+        ("Cart.Count", "Cart.get_Count()"),
+        ("Cart.Cart", "Cart.#ctor()"),
+        ("Cart.Dispose", "Cart.System#IDisposable#Dispose()"),
+        ("Box<T>.Map<U>", "Box.Map(Func<T, M>)"),
+        ("Box`1.Map", "Box.Map(Func<T, M>)"),
+        ("src/Cart.cs:10", "Cart.#ctor()"),
+        ("Cart.cs:22", "Cart.Add(Item)"),
+        ("Cart.cs:42", "Cart.SubTotal()"),
+        ("C:\\code\\old\\Cart.cs:10", "Cart.Empty()"),
+        ("./src/box.cs:9", "Box.Map(Func<T, M>)"),
+    ],
+)
+def test_finds(query, expected):
+    assert [signature(each.id) for each in find_method(query, METHODS)] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("query", "complaint", "listed"),
+    [
+        ("Add", "'Add' matches 2 methods", ["src/Cart.cs:20", "src/Cart.cs:30"]),
+        ("Cart.cs:10", "matches 2 methods", ["src/Cart.cs:10", "old/Cart.cs:10"]),
+        ("Totl", "no method matches 'Totl'; the nearest", ["src/Cart.cs:40"]),
+        ("Add(string)", "no method matches", ["src/Cart.cs:20", "src/Cart.cs:30"]),
+        ("Zebra", "no method matches 'Zebra'", []),
+        ("Box.cs:99", "no method at Box.cs:99", ["src/Box.cs:10"]),
+        ("art.cs:10", "no methods were found in a file called 'art.cs'", []),
+    ],
+)
+def test_refuses(query, complaint, listed):
+    with pytest.raises(InputError) as raised:
+        find_method(query, METHODS)
+    first, *rest = str(raised.value).splitlines()
+    assert complaint in first
+    assert [each.split()[-1] for each in rest] == listed
+
+
+def test_a_file_shared_by_projects_gives_an_answer_for_each():
+    shared = [judgement("M:A.F", "A.cs", 3, project) for project in ("Client", "Server")]
+    assert find_method("F", shared) == shared
+
+
+def test_a_long_list_of_candidates_is_cut():
+    many = [judgement(f"M:T{n}.Run", "A.cs", n) for n in range(25)]
+    with pytest.raises(InputError, match=r"and 5 more$"):
+        find_method("Run", many)
+
+
+@pytest.mark.parametrize(
+    ("id", "expected"),
+    [
+        ("M:N.A.F(System.Int32[0:,0:],System.String@)", "A.F(int[,], string&)"),
+        ("M:N.A.op_Implicit(N.A)~System.Int32", "A.op_Implicit(A)"),
+        ("M:N.A`2.F(`1,System.Nullable{System.Char})", "A.F(T1, Nullable<char>)"),
+    ],
+)
+def test_signatures(id, expected):
+    assert signature(id) == expected
