@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from purity._errors import Notice
+from purity._workspace.frameworks import nearest
 
 
 class Source(Struct, frozen=True):
@@ -49,6 +50,11 @@ class Project(Struct, frozen=True):
     is_test: bool
     assemblies: tuple[Path, ...]
     """Existing DLLs named by a `HintPath` or by a past restore."""
+
+    def target_for(self, framework: str) -> Target:
+        """The target that a project built for `framework` compiles against."""
+        targets = {target.framework: target for target in self.targets}
+        return targets[nearest(framework, targets)]
 
 
 class Workspace(Struct, frozen=True):

@@ -1,0 +1,211 @@
+"""Builds the workspace for a scanned path: follows references, orders and names the projects.
+
+Sources are only named here. Reading them, and reporting those that cannot be read, comes later.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path, PurePath
+
+from msgspec.structs import replace
+from pathspec import GitIgnoreSpec
+
+from purity._errors import InputError, Notice
+from purity._workspace.builds import Build, ProjectReader, default_build
+from purity._workspace.disk import Disk, relative_name
+from purity._workspace.frameworks import nearest, newest_first
+from purity._workspace.ignore import Ignores
+from purity._workspace.model import Project, Source, Target, Workspace
+from purity._workspace.selection import Selection, compiled_by, select_file, select_folder
+
+LOOSE_PROJECT = "(no project)"
+
+_Builds = dict[str, tuple[Build, ...]]
+"""By the project's path."""
+
+
+def load_workspace(
+    path: Path,
+    *,
+    defines: Sequence[str] | None = None,
+    excludes: Sequence[str] = (),
+    framework: str | None = None,
+) -> Workspace:
+    """Load a folder, or a `.cs`, `.csproj`, `.sln` or `.slnx` file.
+
+    `defines` replaces every symbol. `excludes` are `.gitignore` patterns, relative to the root.
+    With `framework`, each project keeps only its nearest target.
+    Raises `InputError` if the path is missing or holds no C#.
+    """
+    scanned, is_folder = _locate(path)
+    root = scanned if is_folder else str(PurePath(scanned).parent)
+    framework = framework.lower() if framework else None
+    disk = Disk()
+    ignores, reader = Ignores(disk, root), ProjectReader(disk)
+    if is_folder:
+        selection = select_folder(scanned, disk, ignores, reader)
+    else:
+        selection = select_file(scanned, disk, reader)
+
+    is_excluded = _exclusion(excludes, root)
+
+    def is_listed(project: str, file: str) -> bool:
+        if project in selection.projects:
+            return not ignores.by_git(file) and not is_excluded(file)
+        is_owner = project == scanned or project in selection.enclosing
+        return is_owner and file in selection.files and not is_excluded(file)
+
+    starts = [
+        project
+        for project in (*selection.projects, *selection.enclosing)
+        if any(is_listed(project, file) for file in compiled_by((project,), reader))
+    ]
+    builds = _follow_references(starts, reader, framework)
+    if loose := tuple(sorted(file for file in _loose(selection, reader) if not is_excluded(file))):
+        builds[scanned] = (default_build(loose, framework),)
+    elif not starts:
+        raise _nothing_found(path, selection, reader, disk, bool(excludes))
+    elif framework:
+        _check_framework(path, framework, starts, reader)
+
+    order, notices = _order(builds)
+    names = _names(order, root)
+    source = cache(lambda file, listed: Source(Path(file), relative_name(file, root), listed))
+
+    def target(project: str, build: Build) -> Target:
+        listing = dict.fromkeys(build.generated, False)
+        listing |= {file: is_listed(project, file) for file in build.files}
+        return Target(
+            framework=build.framework,
+            symbols=build.symbols if defines is None else frozenset(defines),
+            usings=build.usings,
+            sources=_by_name(source(file, listed) for file, listed in listing.items()),
+            references=tuple(sorted(names[reference] for reference in build.references)),
+            assemblies=tuple(map(Path, build.assemblies)),
+        )
+
+    projects = tuple(
+        _project(
+            names[project],
+            project,
+            tuple(target(project, build) for build in builds[project]),
+            any(build.is_test for build in builds[project]),
+        )
+        for project in order
+    )
+    notices.update(selection.notices, disk.notices)
+    notices.update(*(reader.notices.get(project, ()) for project in (*order, *selection.projects)))
+    named = (Notice(relative_name(notice.file, root), notice.message) for notice in notices)
+    return Workspace(Path(root), projects, tuple(sorted(named)))
+
+
+def _locate(path: Path) -> tuple[str, bool]:
+    try:
+        if path.is_dir():
+            return str(path.resolve()), True
+        path.stat()
+        # A linked file belongs to the project around the link, so only its folder is resolved.
+        file = str(path.parent.resolve() / path.name)
+    except FileNotFoundError as error:
+        raise InputError(f"{path}: no such file or folder") from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    return Disk().find(file) or file, False
+
+
+def _exclusion(patterns: Sequence[str], root: str) -> Callable[[str], bool]:
+    try:
+        written = (pattern.replace("\\", "/").removeprefix("./") for pattern in patterns)
+        spec = GitIgnoreSpec.from_lines(written)
+    except (ValueError, re.error) as error:
+        raise InputError(f"bad exclude pattern: {error}") from error
+    return cache(lambda file: bool(patterns) and spec.match_file(relative_name(file, root)))
+
+
+def _loose(selection: Selection, reader: ProjectReader) -> frozenset[str]:
+    """Every framework counts here, so that choosing one does not orphan the others' files."""
+    return selection.files - compiled_by((*selection.projects, *selection.enclosing), reader)
+
+
+def _nothing_found(
+    path: Path, selection: Selection, reader: ProjectReader, disk: Disk, has_excludes: bool
+) -> InputError:
+    notices = sorted({*selection.notices, *disk.notices}.union(*reader.notices.values()))
+    causes = "".join(f"\n{notice.file}: {notice.message}" for notice in notices)
+    outside = " outside the excludes" if has_excludes else ""
+    return InputError(f"{path}: no C# files found{outside}{causes}")
+
+
+def _check_framework(path: Path, wanted: str, projects: list[str], reader: ProjectReader) -> None:
+    offered = {build.framework for project in projects for build in reader.builds(project)}
+    if wanted not in offered and "" not in offered:
+        choices = ", ".join(newest_first(offered))
+        raise InputError(f"{path}: no project targets {wanted}; choose from {choices}")
+
+
+def _follow_references(starts: list[str], reader: ProjectReader, framework: str | None) -> _Builds:
+    found: _Builds = {}
+    pending = list(starts)
+    while pending:
+        project = pending.pop()
+        if project in found:
+            continue
+        builds = reader.builds(project)
+        if framework:
+            chosen = nearest(framework, (build.framework for build in builds))
+            builds = tuple(build for build in builds if build.framework == chosen)
+        found[project] = builds
+        pending += (reference for build in builds for reference in build.references)
+    return found
+
+
+def _order(builds: _Builds) -> tuple[list[str], set[Notice]]:
+    """Put dependencies first, removing from `builds` one reference of each cycle."""
+    notices: set[Notice] = set()
+    while True:
+        graph = {
+            project: sorted({path for build in builds[project] for path in build.references})
+            for project in sorted(builds)
+        }
+        try:
+            return list(TopologicalSorter(graph).static_order()), notices
+        except CycleError as error:
+            referenced, project = error.args[1][:2]
+        message = f"the reference to {PurePath(referenced).name} closes a cycle; it is ignored"
+        notices.add(Notice(project, message))
+        builds[project] = tuple(
+            replace(build, references=tuple(p for p in build.references if p != referenced))
+            for build in builds[project]
+        )
+
+
+def _names(projects: list[str], root: str) -> dict[str, str]:
+    """A project is called by its file's stem, or by its path if another shares the stem."""
+    stems = {
+        path: PurePath(path).stem if path.lower().endswith(".csproj") else LOOSE_PROJECT
+        for path in projects
+    }
+    uses = Counter(stems.values())
+    return {
+        path: stem if uses[stem] == 1 else relative_name(path, root) for path, stem in stems.items()
+    }
+
+
+def _by_name(sources: Iterable[Source]) -> tuple[Source, ...]:
+    unique = {source.name: source for source in sources}
+    return tuple(unique[name] for name in sorted(unique))
+
+
+def _project(name: str, path: str, targets: tuple[Target, ...], is_test: bool) -> Project:
+    return Project(
+        name=name,
+        path=Path(path),
+        sources=_by_name(source for target in targets for source in target.sources),
+        references=tuple(sorted({name for target in targets for name in target.references})),
+        targets=targets,
+        is_test=is_test,
+        assemblies=tuple(sorted({dll for target in targets for dll in target.assemblies}, key=str)),
+    )

@@ -1,0 +1,127 @@
+"""Parses and decides `Condition` attributes."""
+
+import operator
+import re
+from collections import deque
+from collections.abc import Callable
+from functools import cache
+
+from msgspec import Struct
+
+from purity._workspace.frameworks import parse_version
+from purity._workspace.msbuild.expansion import UNKNOWN, closing
+
+
+class _Operation(Struct, frozen=True):
+    operator: str
+    operands: "tuple[_Operation | str, ...]"
+    """A string is a value, not yet expanded."""
+
+
+_TOKEN = re.compile(r"[=!<>]=|[!<>()]|[\w.+-]+")
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_BOOLEANS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+_NUMBER = re.compile(r"\d+(\.\d+)*")
+
+
+def decide(
+    condition: str, expand: Callable[[str], str], exists: Callable[[str], bool]
+) -> bool | None:
+    """Return `None` if the condition is malformed or rests on something that is not known."""
+
+    def value(node: _Operation | str) -> str:
+        text = expand(node) if isinstance(node, str) else str(holds(node))
+        if UNKNOWN in text:
+            raise ValueError(node)
+        return text
+
+    def holds(node: _Operation | str) -> bool:
+        match node:
+            case _Operation("or", operands):
+                return any(map(holds, operands))
+            case _Operation("and", operands):
+                return all(map(holds, operands))
+            case _Operation("!", (operand,)):
+                return not holds(operand)
+            case _Operation("exists", (path,)):
+                return exists(value(path))
+            case _Operation("hastrailingslash", (path,)):
+                return value(path).endswith(("/", "\\"))
+            case _Operation("==" | "!=" as sign, (left, right)):
+                return (_comparable(value(left)) == _comparable(value(right))) == (sign == "==")
+            case _Operation(sign, (left, right)):
+                return bool(_ORDERINGS[sign](_number(value(left)), _number(value(right))))
+            case str():
+                # MSBuild rejects an empty value, but it is usually a flag that a package sets.
+                return _BOOLEANS[value(node).lower() or "false"]
+        raise ValueError(node)
+
+    try:
+        return not condition.strip() or holds(_parse(condition))
+    except (ValueError, LookupError, RecursionError):
+        return None
+
+
+def _comparable(text: str) -> object:
+    if _NUMBER.fullmatch(text) and text.count(".") <= 1:
+        return float(text)
+    return _BOOLEANS.get(text.lower(), text.lower())
+
+
+def _number(text: str) -> tuple[int, ...]:
+    if not _NUMBER.fullmatch(text):
+        raise ValueError(text)
+    return parse_version(text)
+
+
+@cache
+def _parse(condition: str) -> _Operation | str:
+    tokens = _tokenize(condition)
+    tree = _junction(tokens, "or")
+    if tokens:
+        raise ValueError(condition)
+    return tree
+
+
+def _tokenize(text: str) -> deque[str]:
+    tokens: deque[str] = deque()
+    while text := text.lstrip():
+        if text.startswith(("'", "$(", "@(", "%(")):
+            end = closing(text, 0 if text[0] == "'" else 1)
+            length = None if end is None else end + 1
+        else:
+            length = found.end() if (found := _TOKEN.match(text)) else None
+        if length is None:
+            raise ValueError(text)
+        tokens.append(text[:length])
+        text = text[length:]
+    return tokens
+
+
+def _accept(tokens: deque[str], *wanted: str) -> str | None:
+    return tokens.popleft() if tokens and tokens[0].lower() in wanted else None
+
+
+def _junction(tokens: deque[str], word: str) -> _Operation | str:
+    operands: list[_Operation | str] = []
+    while not operands or _accept(tokens, word):
+        operands.append(_junction(tokens, "and") if word == "or" else _comparison(tokens))
+    return operands[0] if len(operands) == 1 else _Operation(word, tuple(operands))
+
+
+def _comparison(tokens: deque[str]) -> _Operation | str:
+    left = _factor(tokens)
+    sign = _accept(tokens, "==", "!=", *_ORDERINGS)
+    return _Operation(sign, (left, _factor(tokens))) if sign else left
+
+
+def _factor(tokens: deque[str]) -> _Operation | str:
+    token = tokens.popleft()
+    if token == "(":
+        inner = _junction(tokens, "or")
+        if not _accept(tokens, ")"):
+            raise ValueError(token)
+        return inner
+    if token.lower() in ("!", "exists", "hastrailingslash"):
+        return _Operation(token.lower(), (_factor(tokens),))
+    return token[1:-1] if token.startswith("'") else token
