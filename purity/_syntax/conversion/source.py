@@ -1,0 +1,69 @@
+"""The text behind a tree-sitter tree, and ways to pick a node's parts."""
+
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from purity._syntax import literals
+from purity._syntax.declarations import Extent, Problem
+
+
+@dataclass(slots=True)
+class Source:
+    """What was parsed, as the user spelt it: a whole file, or a fragment made to stand alone."""
+
+    text: str
+    first_line: int = 1
+    first_column: int = 1
+    offset: int = 0
+    """With the two above, where the text's first character would lie in the file."""
+    problems: list[Problem] = field(default_factory=list)
+
+    def line(self, node: Node) -> int:
+        return node.start_point[0] + self.first_line
+
+    def spelling(self, node: Node) -> str:
+        return self.text[node.start_byte : node.end_byte]
+
+    def name(self, node: Node) -> str:
+        spelling = self.text[node.start_byte : node.end_byte]
+        if spelling.isascii() and spelling.isidentifier():
+            return spelling
+        return literals.identifier(spelling)
+
+    def extent(self, declaration: Node, name: Node) -> Extent:
+        row, column = name.start_point
+        return Extent(
+            first_line=self.line(declaration),
+            last_line=declaration.end_point[0] + self.first_line,
+            column=column + (1 if row else self.first_column),
+            offset=declaration.start_byte + self.offset,
+        )
+
+
+def part(node: Node, field_name: str) -> Node:
+    """A child that the grammar always supplies."""
+    child = node.child_by_field_name(field_name)
+    if child is None:
+        raise LookupError(f"{node.type} has no {field_name}")
+    return child
+
+
+def find(node: Node, kind: str) -> Node | None:
+    for child in node.children:
+        if child.type == kind:
+            return child
+    return None
+
+
+def find_all(node: Node, kind: str) -> list[Node]:
+    return [child for child in node.children if child.type == kind]
+
+
+def last(node: Node) -> Node:
+    return node.child(node.child_count - 1)
+
+
+def separated(node: Node) -> list[Node]:
+    """The items of a bracketed, comma-separated list. Some, such as `this`, are not named nodes."""
+    return node.children[1:-1:2]

@@ -1,0 +1,74 @@
+"""Runs tree-sitter-c-sharp on a skeleton, and mends the valid C# that it rejects."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+import tree_sitter_c_sharp
+from tree_sitter import Language, Node, Parser
+
+_Value = TypeVar("_Value")
+
+_LANGUAGE = Language(tree_sitter_c_sharp.language())
+
+# Each repair keeps the length. Conversion reads spellings from the file, so it sees the old name.
+_REPAIRS = (
+    # A contextual keyword where only a name can stand.
+    (
+        re.compile(
+            rb"\b[a-z](?<![@\w].)(?=(?:sync|wait|ith|ar|coped|artial|equired|ile|ecord|rom|ield)\b"
+            rb"\s*(?:[-+*/%^&|<>=?.,;:)\]}]|!=|(?:in|is|as|switch)\b))"
+        ),
+        b"X",
+    ),
+    # A range variable named `_`.
+    (re.compile(rb"(\b(?:from|let|join|into)\s+)_\b"), rb"\1X"),
+    (re.compile(rb"\b_(?=\s+in\b)"), b"X"),
+    # `*p++ = x`: a call can be assigned to. `pieces` tells it from a real one.
+    (re.compile(rb"(?:\+\+|--)(?=\s*(?:[-+*/%^&|]|<<|>>>?)?=(?!=))"), b"()"),
+    # `x! = y`.
+    (re.compile(rb"!(?=\s+=(?!=)|\s*(?:[-+*/%^&|]|\?\?)=)"), b" "),
+)
+
+
+def read(code: bytes) -> Node:
+    """The root of the grammar's tree. If it `has_error`, nothing in it can be trusted."""
+    parser = Parser(_LANGUAGE)
+    root = parser.parse(code).root_node
+    if not root.has_error:
+        return root
+    repaired = code
+    for pattern, replacement in _REPAIRS:
+        repaired = pattern.sub(replacement, repaired)
+    return root if repaired == code else parser.parse(repaired).root_node
+
+
+def first_error(root: Node) -> Node:
+    """The first place where a tree that `has_error` goes wrong."""
+    node = root
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node
+
+
+def is_deeper_than(node: Node, limit: int) -> bool:
+    pending = [(node, limit)]
+    while pending:
+        current, allowed = pending.pop()
+        if allowed == 0:
+            return True
+        if current.descendant_count > allowed:
+            pending.extend((child, allowed - 1) for child in current.children)
+    return False
+
+
+def kind_id(name: str) -> int:
+    """The number of a kind of node, which is quicker to read and compare than its name."""
+    found = _LANGUAGE.id_for_node_kind(name, True) or _LANGUAGE.id_for_node_kind(name, False)
+    if not found:
+        raise LookupError(f"the grammar has no node named {name}")
+    return found
+
+
+def by_kind(table: Mapping[str, _Value]) -> dict[int, _Value]:
+    return {kind_id(name): value for name, value in table.items()}
