@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, Final, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, Self, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,6 +27,7 @@ from purity._symbols.types import (
 if TYPE_CHECKING:
     from purity._symbols.scopes import Scope
     from purity._syntax import tree
+    from purity._syntax.declarations import Declaration, TopLevelStatements
 
 CONSTRUCTOR: Final = ".ctor"
 STATIC_CONSTRUCTOR: Final = ".cctor"
@@ -91,12 +92,16 @@ class Source(Struct, frozen=True, eq=False):
 
     file: str
     line: int
-    syntax: tree.Declaration
-    """Of a partial member, the implementing part."""
+    syntax: Declaration | TopLevelStatements | tree.Parameter
+    """Of a partial member, the implementing part. An accessor has its `Accessor`, a backing field
+    its property or event, what stems from a primary constructor's parameter has that parameter,
+    and any other synthesised member has its `TypeDeclaration`."""
     scope: Scope
     """In which its signature and body are read: it holds the method's type parameters."""
     is_listed: bool = False
     """Whether it is a method with a written body, and so appears in reports."""
+    body: tree.Body | None = None
+    """A method's written body, or the initialiser of a field, a backing field included."""
 
 
 def _no_value() -> ConstantValue:
@@ -128,7 +133,7 @@ class _Member(Struct, kw_only=True, eq=False, dict=True):
     accessibility: Accessibility = Accessibility.PUBLIC
     is_static: bool = False
     is_readonly: bool = False
-    """A `readonly` field, or a struct's member that cannot write `this`."""
+    """A `readonly` field, or a struct's member that is marked so. See `Method.preserves_this`."""
     is_virtual: bool = False
     """Introduces a slot and gives it a body: neither abstract nor an override."""
     is_abstract: bool = False
@@ -165,6 +170,11 @@ class _Member(Struct, kw_only=True, eq=False, dict=True):
         return self.original.key if self.original else self.owner.definition.key_prefix + self.id
 
     @property
+    def is_nameable(self) -> bool:
+        """Whether member look-up in its own type finds it by its name."""
+        return self.explicit_interface is None
+
+    @property
     def is_overridable(self) -> bool:
         """Whether a call of it must be dispatched."""
         return (
@@ -196,6 +206,12 @@ class Method(_Member, kw_only=True):
     """Its body is either generated at build time or absent, with every call of it."""
     associated: Property | Event | None = None
     """The definition of the property or event whose accessor it is."""
+
+    @property
+    def preserves_this(self) -> bool:
+        """Whether the compiler forbids this method of a struct to assign the struct's fields."""
+        may_initialize = self.is_init or self.kind is MethodKind.CONSTRUCTOR
+        return (self.is_readonly or self.owner.definition.is_readonly) and not may_initialize
 
     @property
     def substitution(self) -> Substitution:
@@ -291,6 +307,10 @@ class Property(_Member, kw_only=True):
     extension_block: ExtensionBlock | None = None
 
     @property
+    def is_nameable(self) -> bool:
+        return self.explicit_interface is None and self.extension_block is None
+
+    @property
     def is_indexer(self) -> bool:
         return self.name == INDEXER
 
@@ -370,8 +390,66 @@ class ExtensionBlock(Struct, frozen=True, eq=False):
 
     type_parameters: tuple[TypeParameter, ...]
     receiver: Parameter
-    group_name: str = ""
-    """Of a library's block, the name of the type that the compiler emitted for it."""
 
 
 Member: TypeAlias = Method | Property | Field | Event
+
+
+def property_of(
+    name: str, getter: Method | None, setter: Method | None, attributes: tuple[Attribute, ...] = ()
+) -> Property:
+    """Joins accessors, one at least, into the property whose type and modifiers they share."""
+    accessors = [each for each in (getter, setter) if each]
+    first = accessors[0]
+    value_type, parameters = first.return_type, first.parameters[first.is_extension :]
+    if value_type is None:
+        value_type, parameters = parameters[-1].type, parameters[:-1]
+    joined = Property(
+        name=name,
+        type=value_type,
+        parameters=parameters,
+        getter=getter,
+        setter=setter,
+        returns_ref=first.returns_ref,
+        is_extension=first.is_extension,
+        extension_block=first.extension_block,
+        attributes=attributes,
+        **_shared_by(accessors),
+    )
+    for accessor in accessors:
+        accessor.associated = joined
+    return joined
+
+
+def event_of(
+    name: str, adder: Method, remover: Method, attributes: tuple[Attribute, ...] = ()
+) -> Event:
+    joined = Event(
+        name=name,
+        type=adder.parameters[-1].type,
+        adder=adder,
+        remover=remover,
+        attributes=attributes,
+        **_shared_by([adder, remover]),
+    )
+    adder.associated = remover.associated = joined
+    return joined
+
+
+def _shared_by(accessors: list[Method]) -> dict[str, Any]:
+    widest = max(accessors, key=lambda accessor: accessor.accessibility)
+    return {name: getattr(widest, name) for name in _SHARED_WITH_ACCESSORS}
+
+
+_SHARED_WITH_ACCESSORS: Final = (
+    "owner",
+    "accessibility",
+    "is_static",
+    "is_virtual",
+    "is_abstract",
+    "is_override",
+    "is_sealed",
+    "is_extern",
+    "explicit_interface",
+    "extended_type",
+)

@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias, cast
 from weakref import WeakValueDictionary
 
 if TYPE_CHECKING:
-    from purity._symbols.members import Member, Method, RefKind
+    from purity._symbols.members import Member, Method, Property, RefKind
 
 ConstantValue: TypeAlias = bool | int | float | str | None
-"""A `char` is a string of length one, and an enum member is its number."""
+"""A `char` is its code, and an enum member is its number."""
 
 Substitution: TypeAlias = "Mapping[TypeParameter, Type]"
 
@@ -387,6 +387,11 @@ class TypeDefinition(ABC):
         return self.key_prefix + self.full_name
 
     @cached_property
+    def enclosing_types(self) -> tuple[TypeDefinition, ...]:
+        """Itself, then the types around it from the inside out."""
+        return (self, *(self.containing_type.enclosing_types if self.containing_type else ()))
+
+    @cached_property
     def type(self) -> NamedType:
         """The type as its own members see it, with its parameters for arguments."""
         return NamedType(self, self.type_parameters)
@@ -413,6 +418,11 @@ class TypeDefinition(ABC):
     @abstractmethod
     def bases(self) -> Bases:
         """What it derives from directly. Following these never leads back to it."""
+
+    @property
+    def declared_bases(self) -> Bases:
+        """Like `bases`, but safe to ask for while names are being resolved. It may be cyclic."""
+        return self.bases
 
     @property
     def base_type(self) -> NamedType | None:
@@ -452,6 +462,10 @@ class TypeDefinition(ABC):
         on. Accessors, explicit implementations and unnameable fields are only in `all_members`.
         """
 
+    @abstractmethod
+    def extension_members(self, name: str) -> tuple[Method | Property, ...]:
+        """Its members of that name which extend another type."""
+
     @property
     @abstractmethod
     def all_members(self) -> tuple[Member, ...]:
@@ -473,10 +487,11 @@ class TypeDefinition(ABC):
     @abstractmethod
     def enum_underlying_type(self) -> Type | None: ...
 
-    @property
-    @abstractmethod
+    @cached_property
     def delegate_signature(self) -> Method | None:
         """A delegate's `Invoke`."""
+        found = self.members("Invoke") if self.kind is TypeKind.DELEGATE else ()
+        return cast("Method", found[0]) if found else None
 
 
 class Bases(NamedTuple):

@@ -1,0 +1,1 @@
+"""The signatures that .NET assemblies expose: reading them, and storing them compactly."""

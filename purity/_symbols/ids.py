@@ -1,0 +1,131 @@
+"""Spells members as the compiler does in documentation comments: `M:N.T.Name(System.Int32)`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from purity._symbols.members import (
+    Event,
+    ExtensionBlock,
+    Field,
+    Member,
+    Method,
+    MethodKind,
+    Parameter,
+    Property,
+    RefKind,
+)
+from purity._symbols.types import (
+    ArrayType,
+    DynamicType,
+    FunctionPointerType,
+    MissingType,
+    NamedType,
+    PointerType,
+    Type,
+    TypeParameter,
+)
+
+_ESCAPES: Final = str.maketrans(".<>", "#{}")
+_ACCESSOR_PREFIX: Final = len("get_")
+
+
+def member_id(member: Member) -> str:
+    owner = member.owner.definition.full_name
+    match member:
+        case Field():
+            return f"F:{owner}.{member.name}"
+        case Event():
+            return f"E:{owner}.{_name(member, member.name)}"
+        case Property():
+            # An indexer is called what its accessors are: `Item`, unless it has an `IndexerName`.
+            name = member.accessors[0].name[_ACCESSOR_PREFIX:] if member.accessors else member.name
+            return f"P:{owner}.{_name(member, name)}{_parameter_list(member.parameters)}"
+        case Method():
+            return f"M:{owner}.{_signature(member)}"
+
+
+def _signature(method: Method) -> str:
+    arity = f"``{len(method.type_parameters)}" if method.type_parameters else ""
+    parameters = _parameter_list(method.parameters, is_vararg=method.is_vararg)
+    result = f"~{type_id(method.return_type)}" if method.kind is MethodKind.CONVERSION else ""
+    return f"{_name(method, method.name)}{arity}{parameters}{result}"
+
+
+def _name(member: Member, name: str) -> str:
+    if member.explicit_interface:
+        name = f"{_display(member.explicit_interface)}.{name}"
+    return name.translate(_ESCAPES)
+
+
+def _parameter_list(parameters: Sequence[Parameter], *, is_vararg: bool = False) -> str:
+    spelled = [
+        type_id(each.type) + ("" if each.ref_kind is RefKind.VALUE else "@") for each in parameters
+    ]
+    if is_vararg:
+        spelled.append("")
+    return f"({','.join(spelled)})" if spelled else ""
+
+
+def type_id(subject: Type | None) -> str:
+    """A type as it appears in a parameter list."""
+    match subject:
+        case NamedType():
+            return _qualified(subject, "{", map(type_id, subject.arguments), "}")
+        case TypeParameter():
+            return f"{'``' if subject.is_method_parameter else '`'}{subject.ordinal}"
+        case ArrayType(element, rank):
+            return f"{type_id(element)}[{','.join(['0:'] * rank) if rank > 1 else ''}]"
+        case PointerType(element):
+            return f"{type_id(element)}*"
+        case MissingType(name, arguments, qualifier):
+            if qualifier:
+                name = f"{type_id(qualifier)}.{name.rpartition('.')[2]}"
+            return name + _enclose("{", map(type_id, arguments), "}")
+        case DynamicType():
+            return "System.Object"
+        case FunctionPointerType():
+            return ""  # The compiler has no spelling for these.
+        case None:
+            return "System.Void"
+
+
+def _display(subject: Type | None) -> str:
+    """A type as it appears in the name of an explicit implementation."""
+    match subject:
+        case NamedType():
+            return _qualified(subject, "<", map(_display, subject.arguments), ">")
+        case TypeParameter():
+            return subject.name
+        case ArrayType():
+            ranks = ""
+            while isinstance(subject, ArrayType):
+                ranks += f"[{',' * (subject.rank - 1)}]"
+                subject = subject.element
+            return _display(subject) + ranks
+        case PointerType(element):
+            return f"{_display(element)}*"
+        case MissingType(name, arguments):
+            return name + _enclose("<", map(_display, arguments), ">")
+        case DynamicType():
+            return "dynamic"
+    return type_id(subject)
+
+
+def _qualified(subject: NamedType, opening: str, arguments: Iterable[str], closing: str) -> str:
+    """The dotted name, with each of the enclosing types given its share of the arguments."""
+    definition = subject.definition
+    if not subject.arguments:
+        return definition.full_name
+    remaining = iter(arguments)
+    parts = [definition.namespace] if definition.namespace else []
+    for each in reversed(definition.enclosing_types):
+        share = [next(remaining) for _ in range(each.arity)]
+        parts.append(each.name + _enclose(opening, share, closing))
+    return ".".join(parts)
+
+
+def _enclose(opening: str, items: Iterable[str], closing: str) -> str:
+    listed = list(items)
+    return f"{opening}{','.join(listed)}{closing}" if listed else ""
