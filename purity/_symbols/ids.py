@@ -7,7 +7,6 @@ from typing import Final
 
 from purity._symbols.members import (
     Event,
-    ExtensionBlock,
     Field,
     Member,
     Method,

@@ -72,6 +72,8 @@ class Synthesis(Enum):
     BACKING_FIELD = auto()
     CAPTURED_PARAMETER = auto()
     RECORD_PROPERTY = auto()
+    RECORD_EQUALITY_CONTRACT = auto()
+    """Modelled as an automatic property that nothing assigns."""
     RECORD_COPY_CONSTRUCTOR = auto()
     RECORD_DECONSTRUCT = auto()
     RECORD_EQUALS = auto()
@@ -84,7 +86,7 @@ class Synthesis(Enum):
     RECORD_EQUALITY = auto()
     RECORD_INEQUALITY = auto()
     DELEGATE_MEMBER = auto()
-    """`Invoke`, `BeginInvoke` and `EndInvoke`."""
+    """A delegate's `Invoke`."""
 
 
 class Source(Struct, frozen=True, eq=False):
@@ -147,6 +149,8 @@ class _Member(Struct, kw_only=True, eq=False, dict=True):
     source: Source | None = None
     synthesis: Synthesis | None = None
     original: Self | None = None
+    namesakes_before: int = 0
+    """How many earlier members share its ID: they differ in function pointers, or are errors."""
 
     def __repr__(self) -> str:
         return self.id
@@ -167,7 +171,10 @@ class _Member(Struct, kw_only=True, eq=False, dict=True):
     @cached_property
     def key(self) -> str:
         """`assembly|id`, which is unique in a scan."""
-        return self.original.key if self.original else self.owner.definition.key_prefix + self.id
+        if self.original:
+            return self.original.key
+        suffix = f"|{self.namesakes_before}" if self.namesakes_before else ""
+        return f"{self.owner.definition.key_prefix}{self.id}{suffix}"
 
     @property
     def is_nameable(self) -> bool:
@@ -274,6 +281,11 @@ class Field(_Member, kw_only=True):
     def value(self) -> ConstantValue:
         """A constant's value. `None` also stands for what cannot be evaluated."""
         return self.evaluate()
+
+    @property
+    def has_initializer(self) -> bool:
+        """Whether a constructor has code, `source.body`, to run for it."""
+        return not self.is_const and self.source is not None and self.source.body is not None
 
     @property
     def is_captured_parameter(self) -> bool:

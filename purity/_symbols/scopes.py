@@ -91,13 +91,18 @@ class Scope:
         return self.resolve_type(syntax)
 
     def with_type_parameters(self, syntax: Iterable[tree.TypeParameter]) -> TypeParameterScope:
-        """Declares the type parameters of a method or a local function."""
+        """Declares a method's or a local function's, numbered after any that are in scope."""
         declared: dict[str, TypeParameter] = {}
         scope = TypeParameterScope(self, declared)
-        for ordinal, each in enumerate(syntax):
-            parameter = type_syntax.declare_type_parameter([(each, scope)], ordinal, of_method=True)
-            declared[each.name] = parameter
+        for ordinal, each in enumerate(syntax, self._method_parameter_count):
+            declared[each.name] = type_syntax.declare_type_parameter(
+                each, ordinal, [(each, scope)], of_method=True
+            )
         return scope
+
+    @property
+    def _method_parameter_count(self) -> int:
+        return 0
 
     @property
     def static_imports(self) -> tuple[tuple[NamedType | MissingType, ...], ...]:
@@ -147,28 +152,30 @@ class Scope:
 class TypeParameterScope(Scope):
     """Inside a generic method, an extension block, or the base list of a generic type."""
 
-    parent: Scope  # type: ignore[misc]
-
     def __init__(self, parent: Scope, declared: Mapping[str, TypeParameter]) -> None:
         super().__init__(parent.compilation, parent)
+        self._outer = parent
         self._declared = declared
 
     @property
     def type_parameters(self) -> tuple[TypeParameter, ...]:
         return tuple(self._declared.values())
 
+    @property
+    def _method_parameter_count(self) -> int:
+        return len(self._declared) + self._outer._method_parameter_count
+
     def _find(self, name: str, arity: int) -> Meaning | None:
-        return (None if arity else self._declared.get(name)) or self.parent._find(name, arity)
+        return (None if arity else self._declared.get(name)) or self._outer._find(name, arity)
 
 
 class TypeScope(Scope):
     """Inside one declaration of a type. The parts of a partial type differ in their usings."""
 
-    parent: Scope  # type: ignore[misc]
-
     def __init__(self, parent: Scope, definition: SourceType) -> None:
         super().__init__(parent.compilation, parent)
         self.containing_type = self._definition = definition
+        self._outer = parent
         self._found: dict[tuple[str, int], Meaning | None] = {}
 
     def _find(self, name: str, arity: int) -> Meaning | None:
@@ -177,7 +184,7 @@ class TypeScope(Scope):
         found = (
             (None if arity else self._definition.own_type_parameters.get(name))
             or self._nested_type(self._definition.type, name, arity)
-            or self.parent._find(name, arity)
+            or self._outer._find(name, arity)
         )
         if not self.compilation.types_resolving_bases:
             self._found[name, arity] = found

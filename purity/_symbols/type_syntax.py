@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 from purity._symbols import core
 from purity._symbols.members import RefKind
@@ -23,6 +23,8 @@ from purity._syntax import tree
 
 if TYPE_CHECKING:
     from purity._symbols.scopes import Meaning, Scope
+
+Clauses: TypeAlias = "Sequence[tuple[tree.TypeParameter, Scope]]"
 
 UNREADABLE: Final = MissingType("?")
 """Stands for syntax that is no type at all."""
@@ -101,23 +103,23 @@ def ref_kind(modifiers: Sequence[str]) -> RefKind:
 
 
 def declare_type_parameter(
-    declarations: Sequence[tuple[tree.TypeParameter, Scope]], ordinal: int, *, of_method: bool
+    syntax: tree.TypeParameter, ordinal: int, clauses: Clauses, *, of_method: bool
 ) -> TypeParameter:
-    """`declarations` has one entry for each part of a partial type, and may be added to later."""
+    """`clauses` has an entry for each part of a partial type. It is read only on demand."""
 
     def constraints() -> tuple[Type, ...]:
         found = (
             scope.resolve_type(each)
-            for syntax, scope in declarations
-            for each in syntax.constraint_types
+            for clause, scope in clauses
+            for each in clause.constraint_types
         )
         return tuple(dict.fromkeys(found))
 
-    first = declarations[0][0]
+    variance = _VARIANCES[syntax.variance]
     parameter = TypeParameter(
-        first.name, ordinal, of_method, _VARIANCES[first.variance], resolve_constraints=constraints
+        syntax.name, ordinal, of_method, variance, resolve_constraints=constraints
     )
-    constrain(parameter, first)
+    constrain(parameter, syntax)
     return parameter
 
 

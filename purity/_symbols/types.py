@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias, cast
 from weakref import WeakValueDictionary
 
 if TYPE_CHECKING:
+    from purity._symbols.hierarchy import Dispatch
     from purity._symbols.members import Member, Method, Property, RefKind
 
 ConstantValue: TypeAlias = bool | int | float | str | None
@@ -371,7 +372,7 @@ class TypeDefinition(ABC):
         self.kind: Final = kind
         self.is_value_type: Final = kind in (TypeKind.STRUCT, TypeKind.ENUM)
         self.is_interface: Final = kind is TypeKind.INTERFACE
-        self.accessibility: Final = accessibility
+        self.accessibility = accessibility
         prefix = containing_type.full_name if containing_type else namespace
         own_name = name_with_arity(name, self.arity)
         self.full_name: Final[str] = f"{prefix}.{own_name}" if prefix else own_name
@@ -453,6 +454,13 @@ class TypeDefinition(ABC):
     @property
     def has_missing_ancestor(self) -> bool:
         return bool(self.missing_ancestors)
+
+    @cached_property
+    def dispatch(self) -> Dispatch:
+        """What `hierarchy` knows of this type. It lives here so that it dies with the type."""
+        from purity._symbols.hierarchy import Dispatch  # It needs this class.
+
+        return Dispatch(self)
 
     @abstractmethod
     def members(self, name: str) -> tuple[Member, ...]:
