@@ -1,0 +1,1 @@
+"""Measurements of the analyser against judges other than itself."""

@@ -1,0 +1,1 @@
+"""The compiler as the judge of method IDs and call targets."""
