@@ -1,4 +1,5 @@
-"""The forest: fitting it, storing it and asking it. It sees rows of numbers, never C#.
+"""The forest: choosing what it learns from, fitting it, storing it and asking it.
 
-Only `fitting` and the modules that import it load scikit-learn, so a scan does not.
+Running the analysis is left to the pipeline. Only `fitting` and the modules that import it load
+scikit-learn, so a scan does not.
 """

@@ -39,10 +39,10 @@ def metpurity(examples: Examples, metrics: Sequence[str], seed: int) -> Floats:
     return votes
 
 
-def forest_votes(examples: Examples, folds: int, seed: int, *, smote: bool) -> Floats:
-    """Our forest's uncalibrated votes, each from trees that never saw the row's fold."""
+def without_smote(examples: Examples, folds: int, seed: int) -> Floats:
+    """Our forest on unbalanced classes. Each vote is from trees that never saw the row's fold."""
     parts = examples.folds(folds)
-    forests = Parallel()(delayed(grow)(examples.where(~part), seed, smote=smote) for part in parts)
+    forests = Parallel()(delayed(grow)(examples.where(~part), seed, smote=False) for part in parts)
     votes = np.empty(len(examples.rows))
     for part, forest in zip(parts, forests, strict=True):
         votes[part] = forest.votes(examples.rows[part])

@@ -70,7 +70,7 @@ class Examples:
         several = len(np.unique(self.repositories[self.scored])) > 1
         names, groups = np.unique(self.repositories if several else self.types, return_inverse=True)
         sizes = np.bincount(groups[self.scored], minlength=len(names))
-        loads = np.zeros(max(1, min(most, np.count_nonzero(sizes))), np.int64)
+        loads = np.zeros(max(1, min(most, int(np.count_nonzero(sizes)))), np.int64)
         fold_of = np.zeros(len(names), np.int64)
         for group in np.argsort(-sizes, kind="stable"):
             fold_of[group] = loads.argmin()

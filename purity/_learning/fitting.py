@@ -3,20 +3,22 @@
 import numpy as np
 from imblearn.over_sampling import SMOTE
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.isotonic import isotonic_regression
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from purity._errors import InputError
 from purity._learning.examples import Examples
 from purity._learning.forest import LEAF, Flags, Floats, Forest, Matrix
-from purity._learning.model import Calibration, Model, Thresholds, log_odds, settle
+from purity._learning.model import Calibration, Model, Thresholds, settle
 from purity._vocabulary import Definition
 
 PURE_PRECISION = 0.98
 IMPURE_PRECISION = 0.95
 FEWEST_OF_A_CLASS = 20
 _CALIBRATION_FOLDS = 3
+_BIN_SIZE = 60
+_MOST_BINS = 25
 _NEIGHBOURS = 5
 _TREES = 64
 _LEAVES = 600
@@ -29,7 +31,7 @@ class TooFewExamplesError(InputError):
 
 def fit(examples: Examples, definition: Definition, seed: int) -> Model:
     require_enough(examples)
-    votes = held_out_votes(examples, examples.folds(_CALIBRATION_FOLDS), seed)[examples.scored]
+    votes = _held_out_votes(examples, examples.folds(_CALIBRATION_FOLDS), seed)[examples.scored]
     pure = examples.pure[examples.scored]
     calibration = calibrate(votes, pure)
     probabilities = calibration.probabilities(votes)
@@ -54,13 +56,11 @@ def require_enough(examples: Examples) -> None:
         )
 
 
-def held_out_votes(
-    examples: Examples, folds: list[Flags], seed: int, *, smote: bool = True
-) -> Floats:
+def _held_out_votes(examples: Examples, folds: list[Flags], seed: int) -> Floats:
     """Each row's vote, from a forest that never saw its fold."""
     votes = np.empty(len(examples.rows))
     for fold in folds:
-        votes[fold] = grow(examples.where(~fold), seed, smote=smote).votes(examples.rows[fold])
+        votes[fold] = grow(examples.where(~fold), seed).votes(examples.rows[fold])
     return settle(votes, examples.links)
 
 
@@ -116,12 +116,15 @@ def flatten(classifier: RandomForestClassifier) -> Forest:
 
 
 def calibrate(votes: Floats, pure: Flags) -> Calibration:
-    line = LogisticRegression().fit(log_odds(votes)[:, np.newaxis], pure)
-    slope, intercept = float(line.coef_[0, 0]), float(line.intercept_[0])
-    if slope < 0:
-        # Votes that mislead are worth no more than the base rate.
-        slope, intercept = 0.0, float(np.log(pure.sum() / (~pure).sum()))
-    return Calibration(round(slope, 4), round(intercept, 4))
+    """Isotonic regression over bins of equal size, which keep it from trusting a few examples."""
+    count = min(_MOST_BINS, max(2, len(votes) // _BIN_SIZE))
+    edges = np.quantile(votes, np.arange(1, count) / count, method="lower")
+    _, bins, sizes = np.unique(np.digitize(votes, edges), return_inverse=True, return_counts=True)
+    centres = np.bincount(bins, votes) / sizes
+    shares = (np.bincount(bins, pure) + 0.5) / (sizes + 1)
+    heights = isotonic_regression(shares, sample_weight=sizes)
+    points = zip(centres.round(4).tolist(), heights.round(4).tolist(), strict=True)
+    return Calibration(tuple(points))
 
 
 def threshold_for(precision: float, confidences: Floats, correct: Flags) -> float | None:

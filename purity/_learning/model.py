@@ -12,18 +12,21 @@ from purity._errors import InputError
 from purity._learning.forest import Flags, Floats, Forest, Indices, Matrix
 from purity._vocabulary import Definition
 
-_UNANIMOUS = 0.002
-"""How near to 0 or 1 a vote can count as being: a finite forest is never certain."""
+_Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Calibration(Struct, frozen=True):
-    """Platt's scaling: a line from the log-odds of a vote to the log-odds of being pure."""
+    """A rising line through points (vote, probability of being pure), level beyond its ends."""
 
-    slope: Annotated[float, Meta(ge=0, le=50)]
-    intercept: Annotated[float, Meta(ge=-50, le=50)]
+    points: Annotated[tuple[tuple[_Share, _Share], ...], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        if (np.diff(self.points, axis=0) < 0).any():
+            raise ValueError("the calibration must not fall")
 
     def probabilities(self, votes: Floats) -> Floats:
-        return 1 / (1 + np.exp(-(self.slope * log_odds(votes) + self.intercept)))
+        knots, heights = np.array(self.points).T
+        return np.interp(votes, knots, heights)
 
 
 class Thresholds(Struct, frozen=True):
@@ -66,11 +69,6 @@ class Model:
         return self.calibration.probabilities(settle(votes, links))
 
 
-def log_odds(votes: Floats) -> Floats:
-    bounded = np.clip(votes, _UNANIMOUS, 1 - _UNANIMOUS)
-    return np.log(bounded / (1 - bounded))
-
-
 def settle(votes: Floats, links: Indices) -> Floats:
     """Lowers each caller's vote to the least among all that it reaches.
 
@@ -94,4 +92,6 @@ def settle(votes: Floats, links: Indices) -> Floats:
 
 def tempered(probabilities: Floats) -> Floats:
     """Halves the log-odds of those that favour purity: 0.99 becomes 0.91, and 0.9 becomes 0.75."""
-    return np.minimum(probabilities, 1 / (1 + np.exp(-log_odds(probabilities) / 2)))
+    favour, against = np.sqrt(probabilities), np.sqrt(1 - probabilities)
+    halved: Floats = favour / (favour + against)
+    return np.minimum(probabilities, halved)

@@ -5,9 +5,7 @@ write to a field may well go to a fresh object.
 """
 
 from collections.abc import Iterator
-from dataclasses import fields
 from enum import StrEnum
-from functools import cache
 
 from purity._binding import bound
 from purity._metrics.catalogue import Tally
@@ -139,14 +137,9 @@ def _children(node: bound.Node, use: _Use) -> list[tuple[bound.Node, _Use]]:
         case bound.NewAggregate():
             return [(value, _Use.READ) for _, value in node.fields]
     found: list[tuple[bound.Node, _Use]] = []
-    for name in _field_names(node.__class__):
+    for name in node.__match_args__:
         value = getattr(node, name)
         for part in value if isinstance(value, tuple) else (value,):
             if isinstance(part, bound.Node):
                 found.append((part, _Use.READ))
     return found
-
-
-@cache
-def _field_names(kind: type[bound.Node]) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind) if field.name not in ("line", "type"))

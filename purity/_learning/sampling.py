@@ -1,0 +1,69 @@
+"""Labels methods from the unmasked analysis, and picks a varied few of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import TypeAlias
+
+from purity._learning.examples import Label
+from purity._verdicts.definitions import allowed_effects
+from purity._verdicts.records import Judgement
+from purity._vocabulary import Definition
+
+_Place: TypeAlias = tuple[str, str, int, str]
+
+
+class Truth:
+    """What the analysis says with nothing hidden, of methods that it saw to the bottom.
+
+    A method with a blind spot of its own can be proven impure but never pure, so labelling those
+    would teach the forest that blind spots are impure.
+    """
+
+    def __init__(self, judgements: Sequence[Judgement]) -> None:
+        occupants = Counter(map(_place, judgements))
+        self._seen = {
+            _place(each): each
+            for each in judgements
+            if not each.blockers and occupants[_place(each)] == 1
+        }
+
+    def label(self, judgement: Judgement, definition: Definition) -> Label:
+        """The label of a method from any view. A conditional one counts as pure."""
+        if (unmasked := self._seen.get(_place(judgement))) is None:
+            return Label.NONE
+        return Label.PURE if is_permitted(unmasked, definition) else Label.IMPURE
+
+
+def is_permitted(judgement: Judgement, definition: Definition) -> bool:
+    """Whether the definition allows every effect that was traced."""
+    return allowed_effects(definition).issuperset(judgement.effects)
+
+
+def type_of(judgement: Judgement) -> str:
+    return _name(judgement).removeprefix("M:").rpartition(".")[0]
+
+
+def in_varied_order(judgements: Iterable[Judgement], random: Random) -> list[Judgement]:
+    """A shuffle that takes one method from each type, then a second from each, and so on.
+
+    However many methods a generator wrote into one type, a prefix of this has few of them.
+    """
+    taken: defaultdict[str, int] = defaultdict(int)
+
+    def turn(judgement: Judgement) -> int:
+        taken[type_of(judgement)] += 1
+        return taken[type_of(judgement)]
+
+    shuffled = list(judgements)
+    random.shuffle(shuffled)
+    return sorted(shuffled, key=turn)
+
+
+def _place(judgement: Judgement) -> _Place:
+    # Not the ID, whose parameter list changes when a type in it is hidden.
+    return (judgement.project, judgement.file, judgement.line, _name(judgement))
+
+
+def _name(judgement: Judgement) -> str:
+    return judgement.id.partition("(")[0]

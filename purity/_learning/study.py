@@ -1,0 +1,63 @@
+"""Fits one definition's model on a corpus, and measures it and its rivals on held-out code."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from purity._learning import baselines
+from purity._learning.evaluation import Answers, cross_validate
+from purity._learning.examples import Examples
+from purity._learning.fitting import fit
+from purity._learning.forest import Floats
+from purity._learning.model import Model
+from purity._metrics.catalogue import categories
+from purity._vocabulary import Definition
+
+_QUICK_FOLDS = 4
+_IMPORTANCE_ROWS = 1000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Study:
+    examples: Examples
+    model: Model
+    """Fitted on all the examples."""
+    folds: int
+    held_out: Answers
+    rivals: dict[str, Floats]
+    """Held-out votes by the name of their source, ours first. Only the default definition has."""
+
+
+def conduct(examples: Examples, definition: Definition, seed: int) -> Study:
+    """The default definition leaves out one repository at a time, and the others a few."""
+    is_default = definition is Definition.SIDE_EFFECT_FREE
+    folds = _QUICK_FOLDS
+    if is_default and (repositories := len(np.unique(examples.repositories[examples.scored]))) > 1:
+        folds = repositories
+    held_out = cross_validate(examples, definition, folds, seed)
+    rivals = (
+        {"This forest": held_out.probabilities, **_rivals(examples, folds, seed)}
+        if is_default
+        else {}
+    )
+    return Study(
+        examples, fit(examples, definition, seed), len(examples.folds(folds)), held_out, rivals
+    )
+
+
+def importances(study: Study) -> Floats:
+    """Each metric's share of all the movement in the votes on masked methods."""
+    rows = study.examples.rows[study.examples.scored]
+    sample = rows[:: max(1, len(rows) // _IMPORTANCE_ROWS)]
+    moved: Floats = np.abs([study.model.forest.contributions(row) for row in sample]).sum(axis=0)
+    return moved / moved.sum() if moved.any() else moved
+
+
+def _rivals(examples: Examples, folds: int, seed: int) -> dict[str, Floats]:
+    in_paper = [metric.name for each in categories() if each.in_paper for metric in each.metrics]
+    return {
+        "Without SMOTE": baselines.without_smote(examples, folds, seed),
+        "MetPurity's recipe": baselines.metpurity(examples, in_paper, seed),
+        "Name and void": baselines.name_and_void(examples),
+        "Always pure": baselines.always_pure(examples),
+    }

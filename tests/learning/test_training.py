@@ -1,0 +1,143 @@
+"""Training from end to end, on generated repositories in which queries are pure."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+import train
+from purity._errors import InputError
+from purity._learning import fitting
+from purity._learning.sampling import in_varied_order, type_of
+from purity._learning.store import load_model
+from purity._pipeline import corpus
+from purity._pipeline.analysis import analyse
+from purity._pipeline.options import Options
+from purity._pipeline.training import Plan, gather, train_project
+from purity._vocabulary import Definition
+from purity._workspace.loader import load_workspace
+
+DEFAULT = Definition.SIDE_EFFECT_FREE
+TYPES = 20
+TYPE = """\
+static class T{own} {{
+    static int count;
+    public static int GetSize() => {own};
+    public static void Reset() {{ count = 0; }}
+    public static int GetNext() => T{next}.GetSize();
+    public static int GetTwice() => T{other}.GetSize() * 2;
+    public static int GetBoth() => T{next}.GetSize() + T{other}.GetSize();
+    public static void ResetNext() {{ T{next}.Reset(); }}
+    public static int Restart() {{ T{other}.Reset(); return 0; }}
+    public static void ResetBoth() {{ T{next}.Reset(); T{other}.Reset(); }}
+    public static void NeverSeenWhole() {{ T{next}.Reset(); Gone.Run(); }}
+}}
+"""
+
+
+def write_repository(folder: Path) -> Path:
+    folder.mkdir(parents=True)
+    for own in range(TYPES):
+        text = TYPE.format(own=own, next=(own + 1) % TYPES, other=(own + 7) % TYPES)
+        (folder / f"T{own}.cs").write_text(text)
+    return folder
+
+
+def contents(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture(autouse=True)
+def few_trees(monkeypatch):
+    monkeypatch.setattr(fitting, "_TREES", 5)
+
+
+@pytest.fixture(scope="module")
+def repositories(tmp_path_factory) -> Path:
+    root = tmp_path_factory.mktemp("corpus")
+    write_repository(root / "first")
+    write_repository(root / "second")
+    (root / "notes").mkdir()
+    return root
+
+
+def run(repositories: Path, folder: Path, *more: str) -> int:
+    places = ["--output", str(folder / "models"), "--cache", str(folder / "cache")]
+    return train.main([str(repositories), *places, *more])
+
+
+def test_metrics_come_from_the_masked_view_and_labels_from_the_whole(repositories):
+    examples = gather(load_workspace(repositories / "first"), "first", Plan())[DEFAULT]
+    column = dict(zip(examples.metrics, examples.rows.T, strict=True))
+    assert set(examples.views[examples.scored]) == {"dependency", "namespace", "catalogue"}
+    assert np.array_equal(column["blind_spots"] > 0, ~examples.plain)
+    labelled = examples.labelled
+    assert np.array_equal(examples.pure[labelled], column["named_as_query"][labelled] > 0)
+    assert examples.plain.sum() == TYPES * 8
+
+
+def test_no_type_dominates(repositories):
+    judgements = analyse(load_workspace(repositories / "first"), Options(jobs=1)).judgements
+    generated = [replace(judgements[0], id=f"M:Generated.M{index}") for index in range(2000)]
+    first = in_varied_order([*generated, *judgements], Random(0))[: 3 * (TYPES + 1)]
+    assert [type_of(each) for each in first].count("Generated") == 3
+
+
+def test_training_one_project(repositories, tmp_path):
+    workspace = load_workspace(repositories / "first")
+    comparison = train_project(workspace, DEFAULT, tmp_path, jobs=1)
+    assert load_model(comparison.path, DEFAULT).thresholds.pure is not None
+    assert comparison.project.precision == 1
+    assert comparison.shipped.methods == comparison.project.methods > 100
+    worse = replace(comparison.project, precision=0.9)
+    assert not replace(comparison, shipped=worse).prefers_shipped
+    assert replace(comparison, project=worse, shipped=comparison.project).prefers_shipped
+
+
+def test_a_tiny_project_is_refused(tmp_path):
+    (tmp_path / "C.cs").write_text("class C { int M() => 1; }")
+    with pytest.raises(InputError, match="too few examples"):
+        train_project(load_workspace(tmp_path), DEFAULT, tmp_path / ".purity", jobs=1)
+    assert not (tmp_path / ".purity").exists()
+
+
+def test_the_script_resumes_and_gives_the_same_bytes(repositories, tmp_path, monkeypatch, capsys):
+    pytest.importorskip("matplotlib")
+    assert run(repositories, tmp_path, "--jobs", "1", "--rounds", "2") == 0
+    assert "notes: skipped" in capsys.readouterr().err
+    written = contents(tmp_path / "models")
+    assert len(written) == 2 * len(Definition) + 3
+    assert b"| second |" in written["card.md"]
+
+    analysed = []
+
+    def spy(workspace, repository, plan):
+        analysed.append(repository)
+        return gather(workspace, repository, plan)
+
+    monkeypatch.setattr(corpus, "gather", spy)
+    next((tmp_path / "cache" / "second").iterdir()).write_bytes(b"cut short")
+    assert run(repositories, tmp_path, "--jobs", "1", "--rounds", "2") == 0
+    assert analysed == ["second"]
+    assert contents(tmp_path / "models") == written
+
+
+def test_the_script_runs_on_dask(repositories, tmp_path):
+    pytest.importorskip("matplotlib")
+    distributed = pytest.importorskip("distributed")
+    layout = {"n_workers": 1, "threads_per_worker": 1, "processes": False}
+    with distributed.LocalCluster(**layout, host="127.0.0.1", dashboard_address=None) as cluster:
+        address = cluster.scheduler_address
+        assert run(repositories, tmp_path, "--scheduler", address, "--rounds", "2") == 0
+        assert cluster.scheduler.n_tasks > 0
+    assert load_model(tmp_path / "models", DEFAULT).thresholds.pure is not None
+
+
+def test_the_script_explains_a_wrong_corpus(tmp_path, capsys):
+    pytest.importorskip("matplotlib")
+    assert run(tmp_path / "absent", tmp_path) == run(tmp_path, tmp_path, "--jobs", "1") == 2
+    messages = capsys.readouterr().err
+    assert "no such folder" in messages
+    assert "one folder of C# for each repository" in messages
