@@ -1,8 +1,8 @@
 """The curated table of .NET's effects: reads `data/dotnet/effects` and looks members up in it.
 
 The table knows members by name alone. It knows neither signatures nor inheritance, so falling back
-from an override to the member that it overrides is left to the caller. `docs/catalogue.md`
-describes the format.
+from an override to the member that it overrides is left to the caller, as is asking about an
+explicit implementation by its interface's name. `docs/catalogue.md` describes the format.
 """
 
 import re
