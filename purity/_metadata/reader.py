@@ -7,9 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-from dnfile.errors import dnFormatError
-from pefile import PEFormatError
-
 from purity._errors import InputError
 from purity._metadata import members
 from purity._metadata.attributes import Attributes
@@ -34,8 +31,6 @@ def read_assembly(path: Path) -> list[TypeRecord]:
         return [_read_type(tables, number) for number in visible]
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    except (PEFormatError, dnFormatError) as error:
-        raise InputError(f"{path}: not a .NET assembly") from error
     except MalformedError as error:
         raise InputError(f"{path}: not a valid .NET assembly: {error}") from error
     except (LookupError, ValueError, AttributeError, RecursionError, struct.error) as error:

@@ -86,15 +86,16 @@ class Tables:
     """Rows are numbered from 1, as in the file."""
 
     def __init__(self, image: bytes) -> None:
-        net = dnfile.dnPE(data=image, clr_lazy_load=True).net
-        if not (net and net.mdtables and net.strings and net.blobs):
-            raise MalformedError("it has no .NET metadata")
-        self._strings: bytes = net.strings.__data__
-        self.blob_heap: Final[bytes] = net.blobs.__data__
-        self._rows: dict[Table, list[Row]] = {
-            table: [row.struct for row in getattr(net.mdtables, table.name) or ()]
-            for table in Table
-        }
+        try:
+            net = dnfile.dnPE(data=image, clr_lazy_load=True).net  # type: ignore[no-untyped-call]
+            self._rows: dict[Table, list[Row]] = {
+                table: [row.struct for row in getattr(net.mdtables, table.name) or ()]
+                for table in Table
+            }
+            self._strings: bytes = net.strings.__data__
+            self.blob_heap: Final[bytes] = net.blobs.__data__
+        except Exception as error:  # dnfile and pefile have no one error for a bad image.
+            raise MalformedError("it has no readable .NET metadata") from error
         self._groups: dict[tuple[Table, str], dict[int, list[int]]] = {}
 
     def numbers(self, table: Table) -> range:

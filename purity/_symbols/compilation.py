@@ -91,7 +91,7 @@ class Compilation:
         )
 
     def find_type(self, full_name: str) -> TypeDefinition | None:
-        """The type that source would get by writing this name out, so a polyfill if there is one."""
+        """The type that source would get by writing this name out: a polyfill, if any."""
         return self.namespaces.find_type(full_name)
 
     @staticmethod

@@ -98,7 +98,7 @@ class LibraryType(TypeDefinition):
 
     @cached_property
     def bases(self) -> Bases:
-        base = self._record.base_type and self._linker.type(self._record.base_type)
+        base = self._linker.optional_type(self._record.base_type)
         interfaces = [self._linker.type(each) for each in self._record.interfaces]
         missing = tuple(each for each in (base, *interfaces) if isinstance(each, MissingType))
         if isinstance(base, MissingType):
@@ -113,7 +113,13 @@ class LibraryType(TypeDefinition):
     def _records(self) -> dict[str, list[MemberRecord]]:
         record = self._record
         named: dict[str, list[MemberRecord]] = {}
-        for each in (*record.fields, *record.methods, *record.properties, *record.events):
+        every: list[MemberRecord] = [
+            *record.fields,
+            *record.methods,
+            *record.properties,
+            *record.events,
+        ]
+        for each in every:
             named.setdefault(member_name(each), []).append(each)
         return named
 
@@ -156,5 +162,4 @@ class LibraryType(TypeDefinition):
 
     @cached_property
     def enum_underlying_type(self) -> Type | None:
-        underlying = self._record.enum_underlying_type
-        return underlying and self._linker.type(underlying)
+        return self._linker.optional_type(self._record.enum_underlying_type)

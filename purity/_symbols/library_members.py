@@ -111,15 +111,18 @@ class Linker:
             case records.Array(element, rank):
                 return ArrayType(self.type(element), rank)
             case records.Pointer(target):
-                return PointerType(target and self.type(target))
+                return PointerType(self.optional_type(target))
             case records.FunctionPointer(parameters, returns):
                 return FunctionPointerType(
                     tuple(self.type(each.type) for each in parameters),
                     tuple(_REF_KINDS[each.passing] for each in parameters),
-                    returns and self.type(returns),
+                    self.optional_type(returns),
                 )
             case records.Dynamic():
                 return DYNAMIC
+
+    def optional_type(self, reference: records.TypeReference | None) -> Type | None:
+        return self.type(reference) if reference else None
 
     def attributes(self, found: tuple[records.AttributeRecord, ...]) -> tuple[Attribute, ...]:
         return tuple(
@@ -159,8 +162,12 @@ class Linker:
     def _property(self, owner: NamedType, record: records.PropertyRecord) -> Property:
         # The accessors of an extension property share their block's type parameters.
         inner = self.declare(record.accessors[0].type_parameters, of_method=True)
-        getter = record.getter and inner._signature(owner, record.getter, MethodKind.GETTER)
-        setter = record.setter and inner._signature(owner, record.setter, MethodKind.SETTER)
+        getter = (
+            inner._signature(owner, record.getter, MethodKind.GETTER) if record.getter else None
+        )
+        setter = (
+            inner._signature(owner, record.setter, MethodKind.SETTER) if record.setter else None
+        )
         return property_of(member_name(record), getter, setter, self.attributes(record.attributes))
 
     def _event(self, owner: NamedType, record: records.EventRecord) -> Event:
@@ -174,9 +181,7 @@ class Linker:
         self, owner: NamedType, record: records.MethodRecord, kind: MethodKind
     ) -> Method:
         parameters = tuple(map(self._parameter, record.parameters))
-        block = record.block and ExtensionBlock(
-            self.method_parameters[: record.block.arity], self._parameter(record.block.receiver)
-        )
+        block = self._block(record.block) if record.block else None
         receiver = block.receiver if block else parameters[0] if record.is_extension else None
         return Method(
             name=record.name,
@@ -185,7 +190,7 @@ class Linker:
             accessibility=ACCESSIBILITIES[record.access],
             parameters=parameters,
             type_parameters=self.method_parameters,
-            return_type=record.returns and self.type(record.returns),
+            return_type=self.optional_type(record.returns),
             returns_ref=record.return_passing != "value",
             returns_readonly_ref=record.return_passing == "in",
             is_static=record.is_static,
@@ -199,9 +204,13 @@ class Linker:
             is_extension=record.is_extension,
             extension_block=block,
             extended_type=receiver.type if receiver else None,
-            explicit_interface=record.explicit_interface and self.type(record.explicit_interface),
+            explicit_interface=self.optional_type(record.explicit_interface),
             attributes=self.attributes(record.attributes),
         )
+
+    def _block(self, record: records.ExtensionRecord) -> ExtensionBlock:
+        type_parameters = self.method_parameters[: record.arity]
+        return ExtensionBlock(type_parameters, self._parameter(record.receiver))
 
     def _parameter(self, record: records.ParameterRecord) -> Parameter:
         return Parameter(

@@ -244,7 +244,9 @@ class NamespaceScope(Scope):
     def _find(self, name: str, arity: int) -> Meaning | None:
         if (name, arity) not in self._found:
             found = self._find_here(name, arity, internals=False)
-            self._found[name, arity] = found or (self._outer and self._outer._find(name, arity))
+            if found is None and self._outer:
+                found = self._outer._find(name, arity)
+            self._found[name, arity] = found
         return self._found[name, arity]
 
     def find_internal(self, name: str, arity: int) -> Meaning | None:
@@ -323,7 +325,7 @@ class Imports:
 
     def alias(self, name: str) -> Meaning | None:
         target = self._aliases.get(name)
-        return target and self._scope.resolve(target)
+        return self._scope.resolve(target) if target else None
 
     @cached_property
     def _plain_targets(self) -> tuple[Meaning, ...]:

@@ -179,7 +179,7 @@ def _bare_method(
         is_sealed="sealed" in modifiers,
         is_extern="extern" in modifiers,
         is_async="async" in modifiers,
-        explicit_interface=interface and site.scope.resolve_type(interface),
+        explicit_interface=site.scope.resolve_type(interface) if interface else None,
         attributes=signatures.read_attributes(site.scope, syntax.attributes),
         source=site.source(syntax, syntax.body),
     )

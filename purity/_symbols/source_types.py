@@ -249,7 +249,7 @@ class SourceType(TypeDefinition):
         )
 
     def captured_parameter(self, name: str) -> Field | None:
-        """The field that holds a primary constructor's parameter. Any member of the name hides it."""
+        """The field for a primary constructor's parameter. Any member of that name hides it."""
         return next((each for each in self.members(f"<{name}>P") if isinstance(each, Field)), None)
 
 

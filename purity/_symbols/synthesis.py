@@ -116,7 +116,7 @@ class _Maker:
         return (each for each in candidates if each.id not in taken)
 
     @property
-    def record_dispatch(self) -> dict[str, bool]:
+    def record_dispatch(self) -> dict[str, Any]:
         """For the members that a root record introduces and each derived record overrides."""
         is_derived = self.base_record is not None
         return {

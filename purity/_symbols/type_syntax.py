@@ -62,7 +62,7 @@ def resolve(scope: Scope, syntax: tree.Expression) -> Meaning:
 
 def _resolve_name(scope: Scope, syntax: tree.Name) -> Meaning:
     name, arity = syntax.identifier, len(syntax.type_arguments)
-    container = syntax.qualifier and resolve(scope, syntax.qualifier)
+    container = resolve(scope, syntax.qualifier) if syntax.qualifier else None
     if container is None:
         found = scope.lookup(name, arity) or (None if arity else _contextual_keyword(name))
     else:

@@ -134,7 +134,7 @@ class NamedType:
     @property
     def containing_type(self) -> NamedType | None:
         outer = self.definition.containing_type
-        return outer and outer.construct(self.arguments[: len(outer.type_parameters)])
+        return outer.construct(self.arguments[: len(outer.type_parameters)]) if outer else None
 
     @cached_property
     def base_type(self) -> NamedType | None:
@@ -400,7 +400,8 @@ class TypeDefinition(ABC):
     @cached_property
     def _instances(self) -> WeakValueDictionary[tuple[object, ...], NamedType]:
         # Weak, because the base library outlives the compilations whose types it is applied to.
-        return WeakValueDictionary({(*map(id, self.type_parameters),): self.type})
+        own: tuple[object, ...] = tuple(map(id, self.type_parameters))
+        return WeakValueDictionary([(own, self.type)])
 
     def construct(
         self, arguments: tuple[Type, ...], element_names: tuple[str | None, ...] = ()
