@@ -1,20 +1,50 @@
-"""Parses one C# file. It never raises: what cannot be read is listed among the unit's problems."""
+"""Parses one C# file. It never raises: what cannot be read is listed among the unit's problems.
+
+`scanner` reduces the text to a skeleton, `grammar` parses that, and `conversion` builds our tree.
+If the file has an error, `recovery` repeats the last two steps for one declaration at a time.
+"""
+
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from purity._syntax import grammar, scanner
-from purity._syntax.conversion import units
+from purity._syntax.conversion import bodies, units
 from purity._syntax.conversion.source import Source
 from purity._syntax.declarations import CompilationUnit, Problem
+from purity._syntax.recovery.containers import recover
+
+MAX_CHARACTERS = 20_000_000
+"""The grammar's tree takes dozens of times the memory of its text."""
 
 
 def parse(text: str, symbols: frozenset[str]) -> CompilationUnit:
-    """Parses `text` as the compiler would with the preprocessor `symbols` defined."""
-    code, problems = scanner.skeleton(text, symbols)
+    """Parses `text` as the compiler would with the preprocessor `symbols` defined.
+
+    Call it through `run_deep`, or deeply nested members fail with `Cause.LIMIT`.
+    """
+    if len(text) > MAX_CHARACTERS:
+        message = f"not read: the file is longer than {MAX_CHARACTERS:,} characters"
+        return CompilationUnit(problems=(Problem(1, message),))
+    try:
+        code, problems = scanner.skeleton(text, symbols)
+        unit = _read(text, code)
+    except Exception as error:
+        return CompilationUnit(problems=(Problem(1, bodies.failure(1, error).message),))
+    return replace(unit, problems=tuple(sorted({*problems, *unit.problems})))
+
+
+def _read(text: str, code: bytes) -> CompilationUnit:
     root = grammar.read(code)
-    source = Source(text, problems=problems)
-    if root.has_error:
-        problem = Problem(source.line(grammar.first_error(root)), "syntax error")
-        return CompilationUnit(problems=(problem,))
-    unit = units.convert(source, root.named_children)
-    return replace(unit, problems=tuple(sorted(set(problems))))
+    if not root.has_error:
+        source = Source(text)
+        # Recovery meets the same exception again, and pins it on one declaration.
+        with suppress(Exception):
+            return replace(units.file(source, root), problems=tuple(source.problems))
+        return recover(text, code)
+    unit = recover(text, code)
+    if unit.problems:
+        return unit
+    # Every part is sound, so the fault lies between them, as with a `using` after a type.
+    line = Source(text).line(grammar.first_error(root))
+    return replace(unit, problems=(Problem(line, "syntax error"),))

@@ -5,21 +5,17 @@ from collections.abc import Callable, Sequence
 from tree_sitter import Node
 
 from purity._syntax import tree
-from purity._syntax.conversion import operands, operators, statements
-from purity._syntax.conversion.source import Source
+from purity._syntax.conversion import operands, statements
+from purity._syntax.conversion.source import MisreadError, Source
 from purity._syntax.declarations import Problem
-from purity._syntax.grammar import is_deeper_than
 from purity._syntax.literals import LiteralError
 from purity._vocabulary import Cause
-
-MAX_DEPTH = 20_000
-"""How deeply a body may nest. Each term of `a + b + c` is one level."""
 
 
 def convert(source: Source, node: Node | None) -> tree.Body | None:
     if node is None:
         return None
-    return _encode(source, [node], lambda: statements.body(source, node))
+    return _encode(source, node, lambda: statements.body(source, node))
 
 
 def chained_call(source: Source, callee: tree.Expression, argument_list: Node) -> tree.Body:
@@ -28,7 +24,7 @@ def chained_call(source: Source, callee: tree.Expression, argument_list: Node) -
     def call() -> tree.Invocation:
         return tree.Invocation(callee.line, callee, operands.arguments(source, argument_list))
 
-    return _encode(source, [argument_list], call)
+    return _encode(source, argument_list, call)
 
 
 def top_level(source: Source, nodes: Sequence[Node]) -> tree.Body:
@@ -36,7 +32,7 @@ def top_level(source: Source, nodes: Sequence[Node]) -> tree.Body:
         converted = [statements.convert(source, node) for node in nodes]
         return tree.Block(source.line(nodes[0]), tuple(converted))
 
-    return _encode(source, nodes, block)
+    return _encode(source, nodes[0], block)
 
 
 def failure(line: int, error: Exception) -> tree.Failure:
@@ -44,21 +40,17 @@ def failure(line: int, error: Exception) -> tree.Failure:
     match error:
         case RecursionError():
             return tree.Failure(line, Cause.LIMIT, "the code is nested too deeply")
-        case LiteralError():
+        case LiteralError() | MisreadError():
             return tree.Failure(line, Cause.SYNTAX_ERROR, f"syntax error: {error}")
-        case operators.MisreadError():
-            return tree.Failure(line, Cause.SYNTAX_ERROR, f"syntax error: unexpected {error}")
     return tree.Failure(line, Cause.INTERNAL_ERROR, f"internal error while parsing: {error!r}")
 
 
 def _encode(
-    source: Source, nodes: Sequence[Node], build: Callable[[], tree.Block | tree.Expression]
+    source: Source, node: Node, build: Callable[[], tree.Block | tree.Expression]
 ) -> tree.Body:
     try:
-        if any(is_deeper_than(node, MAX_DEPTH) for node in nodes):
-            raise RecursionError
         return tree.encode(build())
     except Exception as error:
-        failed = failure(source.line(nodes[0]), error)
+        failed = failure(source.line(node), error)
         source.problems.append(Problem(failed.line, failed.message))
         return failed

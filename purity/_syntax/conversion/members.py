@@ -8,7 +8,7 @@ from tree_sitter import Node
 from purity._syntax import tree
 from purity._syntax.conversion import bodies, signatures, statements, types
 from purity._syntax.conversion.signatures import Parts
-from purity._syntax.conversion.source import Source, find, last, part
+from purity._syntax.conversion.source import MisreadError, Source, find, last, part
 from purity._syntax.declarations import (
     Accessor,
     EnumMember,
@@ -39,11 +39,7 @@ def convert(source: Source, node: Node) -> Iterator[Member]:
     elif converter := _CONVERTERS.get(kind):
         yield converter(source, node, Parts(node))
     else:
-        raise MisplacedError(kind)
-
-
-class MisplacedError(Exception):
-    """The grammar accepted a declaration where the language allows none of its kind."""
+        raise MisreadError(f"unexpected {kind.replace('_', ' ')}")
 
 
 def _header(source: Source, node: Node, parts: Parts, anchor: Node, name: str = "") -> _Header:

@@ -7,7 +7,15 @@ from tree_sitter import Node
 
 from purity._syntax import literals, tree
 from purity._syntax.conversion import operators, signatures, statements, types
-from purity._syntax.conversion.source import Source, find, find_all, last, part, separated
+from purity._syntax.conversion.source import (
+    MisreadError,
+    Source,
+    find,
+    find_all,
+    last,
+    part,
+    separated,
+)
 from purity._syntax.grammar import by_kind
 
 _Converter = Callable[[Source, Node], tree.Expression]
@@ -80,7 +88,7 @@ def _declare(declared: tree.Expression, variables: tree.Expression) -> tree.Expr
         case tree.Tuple(line, elements):
             inner = [tree.Argument(each.line, _declare(declared, each.value)) for each in elements]
             return tree.Tuple(line, tuple(inner))
-    raise operators.MisreadError("var")
+    raise MisreadError("only names can follow var")
 
 
 def _declaration(source: Source, node: Node) -> tree.Expression:

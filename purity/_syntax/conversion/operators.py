@@ -19,7 +19,7 @@ from purity._syntax.conversion.pieces import (
     SPLITTERS,
     Pieces,
 )
-from purity._syntax.conversion.source import Source, find_all, last
+from purity._syntax.conversion.source import MisreadError, Source, find_all, last
 
 _LOOSEST_FIRST = (
     ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", ">>>=", "??="),
@@ -49,10 +49,6 @@ _FOLLOWS_ANY_CAST = frozenset({OPERAND, CAST, LAMBDA, QUERY, "!", "~", "await"})
 _STARTS_OPERAND = _PREFIXES | _FOLLOWS_ANY_CAST
 
 
-class MisreadError(Exception):
-    """The grammar accepted pieces that make no expression or pattern."""
-
-
 def expression(source: Source, node: Node) -> tree.Expression:
     if node.kind_id not in SPLITTERS:
         return operands.convert(source, node)
@@ -72,8 +68,7 @@ def collection_element(source: Source, node: Node) -> tree.Expression:
 
 def _whole(pieces: Pieces) -> tree.Expression:
     result = read(pieces, _ASSIGNMENT)
-    if pieces.ahead[-1][0] != END:
-        raise MisreadError(pieces.ahead[-1][0])
+    pieces.expect_end()
     return result
 
 
@@ -113,7 +108,7 @@ def _prefixed(pieces: Pieces, role: str, node: Node) -> tree.Expression:
             return tree.Ref(line, read(pieces, _ASSIGNMENT))
         case "..":
             return tree.Range(line, None, _range_end(pieces))
-    raise MisreadError(role)
+    raise MisreadError(f"unexpected {role}")
 
 
 def _is_cast(target: tree.Expression, following: str, node: Node) -> bool:

@@ -19,8 +19,7 @@ _TYPES = (
 def convert(source: Source, node: Node) -> tree.Pattern:
     pieces = Pieces(source, node)
     pattern = read(pieces, operators.PRECEDENCE["??"])
-    if not pieces.take(END):
-        raise operators.MisreadError(pieces.ahead[-1][0])
+    pieces.expect_end()
     return pattern
 
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from tree_sitter import Node
 
-from purity._syntax.conversion.source import Source, last, part
+from purity._syntax.conversion.source import MisreadError, Source, last, part
 from purity._syntax.grammar import by_kind
 
 Piece: TypeAlias = tuple[str, Node]
@@ -57,6 +57,10 @@ class Pieces:
 
     def take(self, role: str) -> Node | None:
         return self.ahead.pop()[1] if self.ahead[-1][0] == role else None
+
+    def expect_end(self) -> None:
+        if self.ahead[-1][0] != END:
+            raise MisreadError(f"unexpected {self.ahead[-1][0]}")
 
 
 # A splitter pushes a node's pieces from right to left. It may leave its leftmost child to the

@@ -8,6 +8,10 @@ from purity._syntax import literals
 from purity._syntax.declarations import Extent, Problem
 
 
+class MisreadError(Exception):
+    """The grammar accepted something that the language does not allow."""
+
+
 @dataclass(slots=True)
 class Source:
     """What was parsed, as the user spelt it: a whole file, or a fragment made to stand alone."""

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from purity._syntax import tree
 from purity._syntax.conversion import bodies, members, signatures, types
-from purity._syntax.conversion.source import Source, find, find_all, last, part
+from purity._syntax.conversion.source import MisreadError, Source, find, find_all, last, part
 from purity._syntax.declarations import (
     CompilationUnit,
     Extent,
@@ -15,12 +15,23 @@ from purity._syntax.declarations import (
     TypeDeclaration,
     UsingDirective,
 )
+from purity._syntax.grammar import is_deeper_than
 
+MAX_DEPTH = 20_000
+"""How deeply code may nest. Each term of `a + b + c` is one level."""
+
+_OUTSIDE_TYPE = "code outside any type"
 _MEMBER_MODIFIERS = frozenset({"public", "private", "protected", "internal", "override", "virtual"})
 
 
-def convert(source: Source, nodes: Sequence[Node]) -> CompilationUnit:
-    """Converts the contents of a file or of a namespace. Problems are left in `source`."""
+def file(source: Source, root: Node) -> CompilationUnit:
+    """Converts a whole tree. The problems of its bodies are left in `source`."""
+    if is_deeper_than(root, MAX_DEPTH):
+        raise RecursionError
+    return _contents(source, root.named_children)
+
+
+def _contents(source: Source, nodes: Sequence[Node]) -> CompilationUnit:
     usings, aliases, statements = [], [], []
     attributes: list[tree.Attribute] = []
     declared: list[NamespaceDeclaration | TypeDeclaration] = []
@@ -41,7 +52,7 @@ def convert(source: Source, nodes: Sequence[Node]) -> CompilationUnit:
             case _:
                 for member in members.convert(source, node):
                     if not isinstance(member, TypeDeclaration):
-                        raise members.MisplacedError(node.type)
+                        raise MisreadError(_OUTSIDE_TYPE)
                     declared.append(member)
     return CompilationUnit(
         tuple(usings),
@@ -65,9 +76,9 @@ def _using(source: Source, node: Node) -> UsingDirective:
 
 def _namespace(source: Source, node: Node, contents: Sequence[Node]) -> NamespaceDeclaration:
     name = types.dotted_path(types.convert(source, part(node, "name")))
-    inside = convert(source, contents)
+    inside = _contents(source, contents)
     if inside.statements:
-        raise members.MisplacedError("global_statement")
+        raise MisreadError(_OUTSIDE_TYPE)
     return NamespaceDeclaration(source.line(node), name, inside.usings, inside.members)
 
 
@@ -75,7 +86,7 @@ def _statement(source: Source, node: Node) -> Node:
     """A method that has fallen out of its class must not pass for a local function."""
     statement = last(node)
     if any(source.spelling(each) in _MEMBER_MODIFIERS for each in find_all(statement, "modifier")):
-        raise members.MisplacedError(statement.type)
+        raise MisreadError(_OUTSIDE_TYPE)
     return statement
 
 

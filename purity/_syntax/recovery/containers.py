@@ -1,0 +1,213 @@
+"""Walks a broken file's namespaces and types, and reads each declaration in them separately."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from purity._syntax import tree
+from purity._syntax.declarations import (
+    CompilationUnit,
+    ExtensionBlock,
+    Member,
+    MethodDeclaration,
+    NamespaceDeclaration,
+    PropertyDeclaration,
+    TopLevelStatements,
+    TypeDeclaration,
+)
+from purity._syntax.recovery.fragments import Fragments
+from purity._syntax.recovery.outline import Span
+from purity._syntax.recovery.salvage import failed, salvage
+from purity._syntax.tree import Failure
+from purity._vocabulary import Cause
+
+MAX_PROBLEMS = 500
+"""After this many, the text is taken not to be C#, and the rest of it is not read."""
+MAX_NESTING = 100
+"""Of namespaces and types, in a file with errors."""
+
+_ENUM_MEMBER = re.compile(rb"[^,\s][^,]*")
+_TYPE_PARAMETERS = re.compile(rb"\s*<[\w\s,]*>")
+_NO_STATEMENT = re.compile(rb"[^\w@(]|(?:global\s+)?using\b|extern\b")
+
+
+def recover(text: str, code: bytes) -> CompilationUnit:
+    """Reads what can be read of `text`, whose skeleton is `code`."""
+    file = Fragments(text, code)
+    unit = _namespace_contents(file, 0, len(code), 0)
+    if not file.problems and not file.outline.is_balanced:
+        file.report(file.syntax_error(len(code.rstrip()), "the braces do not match"))
+    return replace(unit, problems=tuple(file.problems))
+
+
+def _next_span(file: Fragments, position: int, limit: int, nesting: int) -> Span | None:
+    outline = file.outline
+    start = outline.skip_space(position)
+    while outline.code.startswith(b";", start):
+        start = outline.skip_space(start + 1)
+    if start >= limit:
+        return None
+    if len(file.problems) >= MAX_PROBLEMS or nesting > MAX_NESTING:
+        excess = "nesting" if nesting > MAX_NESTING else "errors"
+        file.report(
+            Failure(file.line(start), Cause.LIMIT, f"not read from here: excessive {excess}")
+        )
+        return None
+    span = outline.by_brackets(start, limit)
+    has_members = outline.container_name(span) and outline.code.startswith(b"{", span.body)
+    return outline.by_layout(span, limit) if has_members and not outline.is_balanced else span
+
+
+def _namespace_contents(
+    file: Fragments, position: int, limit: int, nesting: int
+) -> CompilationUnit:
+    parts: list[CompilationUnit] = []
+    while span := _next_span(file, position, limit, nesting):
+        name = file.outline.container_name(span)
+        if name and name[0].startswith(b"namespace"):
+            if not file.outline.code.startswith(b"{", span.body):
+                span = Span(span.start, span.signature, name.end(), limit)
+            parts.append(CompilationUnit(members=(_namespace(file, span, name, nesting),)))
+        elif name:
+            declared = _container(file, span, name, nesting)
+            if isinstance(declared, TypeDeclaration):
+                parts.append(CompilationUnit(members=(declared,)))
+        else:
+            span, part = _loose_part(file, span, limit, may_be_statement=nesting == 0)
+            parts.append(part)
+        position = span.end
+    return CompilationUnit(
+        tuple(using for part in parts for using in part.usings),
+        tuple(member for part in parts for member in part.members),
+        tuple(attribute for part in parts for attribute in part.attributes),
+        _joined([part.statements for part in parts if part.statements]),
+        tuple(alias for part in parts for alias in part.extern_aliases),
+    )
+
+
+def _namespace(
+    file: Fragments, span: Span, name: re.Match[bytes], nesting: int
+) -> NamespaceDeclaration:
+    has_braces = file.outline.code.startswith(b"{", span.body)
+    start, end = file.outline.inside(span) if has_braces else (span.body, span.end)
+    contents = _namespace_contents(file, start, end, nesting + 1)
+    match file.unit(span.start, span.body, after="{}"):
+        case CompilationUnit(members=[NamespaceDeclaration(name=path)]):
+            pass
+        case _:
+            file.report(file.syntax_error(span.start, "malformed namespace name"))
+            path = tuple(filter(None, name[0].split()[1].decode().split(".")))
+    return NamespaceDeclaration(file.line(span.start), path, contents.usings, contents.members)
+
+
+def _loose_part(
+    file: Fragments, span: Span, limit: int, may_be_statement: bool
+) -> tuple[Span, CompilationUnit]:
+    """Reads a directive, a delegate, a global attribute or a top-level statement."""
+    part = file.unit(span.start, span.end)
+    if isinstance(part, CompilationUnit):
+        if may_be_statement or not part.statements:
+            return span, part
+        part = file.syntax_error(span.start, "code outside any type")
+    file.report(part)
+    if not file.outline.code.startswith(b"}", span.start):
+        span = file.outline.by_layout(span, limit)
+    is_statement = span.start == span.signature and not _NO_STATEMENT.match(
+        file.outline.code, span.start
+    )
+    if not (may_be_statement and is_statement):
+        return span, CompilationUnit()
+    statements = TopLevelStatements(file.line(span.start), file.extent(span, 1), part)
+    return span, CompilationUnit(statements=statements)
+
+
+def _joined(parts: list[TopLevelStatements]) -> TopLevelStatements | None:
+    if not parts:
+        return None
+    first = parts[0]
+    extent = replace(first.extent, last_line=parts[-1].extent.last_line)
+    statements: list[tree.Statement] = []
+    for part in parts:
+        if isinstance(part.body, Failure):
+            return TopLevelStatements(first.line, extent, part.body)
+        block = tree.decode(part.body)
+        assert isinstance(block, tree.Block)
+        statements += block.statements
+    body = tree.encode(tree.Block(first.line, tuple(statements)))
+    return TopLevelStatements(first.line, extent, body)
+
+
+def _container(file: Fragments, span: Span, name: re.Match[bytes], nesting: int) -> Member | None:
+    """Reads a type or an extension block."""
+    header = file.member(span.start, span.body, after="{}")
+    if header is None:
+        file.report(file.syntax_error(span.signature, "malformed type declaration"))
+        generic = _TYPE_PARAMETERS.match(file.outline.code, name.end())
+        header = file.member(span.start, (generic or name).end(), after="{}") or file.member(
+            span.signature, name.end(), after="{}"
+        )
+    if not isinstance(header, TypeDeclaration | ExtensionBlock):
+        return None
+    members: tuple[Member, ...] = ()
+    if file.outline.code.startswith(b"{", span.body):
+        start, end = file.outline.inside(span)
+        is_enum = name[0].startswith(b"enum")
+        members = tuple(
+            _enum_members(file, start, end) if is_enum else _members(file, start, end, nesting + 1)
+        )
+    return replace(header, members=members, extent=file.extent(span, header.extent.column))
+
+
+def _enum_members(file: Fragments, start: int, end: int) -> Iterator[Member]:
+    whole = file.members(start, end, holder="enum")
+    if not isinstance(whole, Failure):
+        yield from whole
+        return
+    file.report(whole)
+    for entry in _ENUM_MEMBER.finditer(file.outline.code, start, end):
+        members = file.members(*entry.span(), holder="enum")
+        if not isinstance(members, Failure):
+            yield from members
+
+
+def _members(file: Fragments, position: int, limit: int, nesting: int) -> list[Member]:
+    outline = file.outline
+    members: list[Member] = []
+    while span := _next_span(file, position, limit, nesting):
+        if name := outline.container_name(span):
+            if nested := _container(file, span, name, nesting):
+                members.append(nested)
+        elif outline.code.startswith(b"}", span.start):
+            _blame_last_body(file, members, file.syntax_error(span.start, "unexpected }"))
+        else:
+            span, read = _member(file, span, limit)
+            members += read
+        position = span.end
+    return members
+
+
+def _member(file: Fragments, span: Span, limit: int) -> tuple[Span, tuple[Member, ...]]:
+    if file.outline.ends_early(span, limit):
+        read: tuple[Member, ...] | Failure = file.syntax_error(span.end - 1, "unexpected }")
+    else:
+        read = file.members(span.start, span.end)
+    if not isinstance(read, Failure):
+        return span, read
+    # An unfinished member must not take the next ones with it.
+    laid_out = file.outline.by_layout(span, limit)
+    if laid_out.end < span.end:
+        shorter = file.members(laid_out.start, laid_out.end)
+        read = shorter if isinstance(shorter, Failure) else read
+    file.report(read)
+    member = salvage(file, laid_out, read)
+    return laid_out, (member,) if member else ()
+
+
+def _blame_last_body(file: Fragments, members: list[Member], failure: Failure) -> None:
+    """The member before a surplus `}` may have lost its end, and with it some of its effects."""
+    file.report(failure)
+    for index in reversed(range(len(members))):
+        if isinstance(members[index], MethodDeclaration | PropertyDeclaration):
+            members[index] = failed(members[index], failure)
+            return

@@ -1,0 +1,78 @@
+"""Parses a stretch of a file on its own, with the lines and offsets that it has in the file."""
+
+import re
+from bisect import bisect_right
+
+from purity._syntax import grammar
+from purity._syntax.conversion import bodies, units
+from purity._syntax.conversion.source import Source
+from purity._syntax.declarations import CompilationUnit, Extent, Member, Problem, TypeDeclaration
+from purity._syntax.recovery.outline import Outline, Span
+from purity._syntax.tree import Failure
+from purity._vocabulary import Cause
+
+
+class Fragments:
+    """A file to be read piecemeal, and the problems found in it so far."""
+
+    def __init__(self, text: str, code: bytes) -> None:
+        self.outline = Outline(code)
+        self.problems: list[Problem] = []
+        self._text = text
+        self._line_starts = [0, *(found.end() for found in re.finditer(b"\n", code))]
+
+    def line(self, position: int) -> int:
+        return bisect_right(self._line_starts, position)
+
+    def last_line(self, span: Span) -> int:
+        written = self.outline.code[span.start : span.end].rstrip()
+        return self.line(span.start + len(written) - 1)
+
+    def extent(self, span: Span, column: int) -> Extent:
+        return Extent(self.line(span.start), self.last_line(span), column, span.start)
+
+    def syntax_error(self, position: int, detail: str) -> Failure:
+        return Failure(self.line(position), Cause.SYNTAX_ERROR, f"syntax error: {detail}")
+
+    def report(self, failure: Failure) -> None:
+        self.problems.append(Problem(failure.line, failure.message))
+
+    def unit(
+        self, start: int, end: int, before: str = "", after: str = ""
+    ) -> CompilationUnit | Failure:
+        """Parses the range as a file, between two pieces of ASCII that complete it."""
+        line = self.line(start)
+        source = Source(
+            before + self._text[start:end] + after,
+            first_line=line,
+            first_column=start - self._line_starts[line - 1] - len(before) + 1,
+            offset=start - len(before),
+        )
+        root = grammar.read(before.encode() + self.outline.code[start:end] + after.encode())
+        if root.has_error:
+            written = self.outline.code[start:end].rstrip()
+            error = start + grammar.first_error(root).start_byte - len(before)
+            position = max(start, min(error, start + len(written) - 1))
+            return Failure(self.line(position), Cause.SYNTAX_ERROR, "syntax error")
+        try:
+            unit = units.file(source, root)
+        except Exception as error:
+            return bodies.failure(line, error)
+        self.problems += source.problems
+        return unit
+
+    def members(
+        self, start: int, end: int, before: str = "", after: str = "", holder: str = "class"
+    ) -> tuple[Member, ...] | Failure:
+        """Parses the range as members of a type."""
+        match self.unit(start, end, f"{holder} _{{{before}", f"{after}}}"):
+            case Failure() as failure:
+                return failure
+            case CompilationUnit(members=[TypeDeclaration(members=members)], statements=None):
+                return members
+        return self.syntax_error(start, "unexpected }")
+
+    def member(self, start: int, end: int, before: str = "", after: str = "") -> Member | None:
+        """The range's first member, if it can be read."""
+        members = self.members(start, end, before, after)
+        return None if isinstance(members, Failure) or not members else members[0]

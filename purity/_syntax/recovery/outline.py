@@ -1,0 +1,161 @@
+"""Finds where declarations start and end in a skeleton, without the grammar.
+
+Brackets decide where they can. Where they do not match, indentation does, and so do the modifiers
+that cannot occur inside a body.
+"""
+
+import re
+from dataclasses import dataclass
+
+_MEMBER_ONLY = rb"public|private|protected|internal|override|virtual|abstract|sealed"
+_MODIFIER = re.compile(
+    rb"(?:%s|static|readonly|partial|unsafe|new|file|ref|async|extern|required|const|volatile)\b\s*"
+    % _MEMBER_ONLY
+)
+_NEXT_MEMBER = re.compile(
+    rb"(?<![@\w])(?:%s)\b(?!(?:\s+(?:%s|readonly))?\s+(?:get|set|init)\s*[;{=])"
+    % (_MEMBER_ONLY, _MEMBER_ONLY)
+)
+_CONTAINER = re.compile(
+    rb"(?:namespace|class|struct|interface|enum|record(?:\s+(?:class|struct))?)\s+@?[\w.]+"
+    rb"|extension(?=\s*[<(])"
+)
+_GLOBAL_ATTRIBUTE = re.compile(rb"\[\s*(?:assembly|module)\s*:")
+_MARK = re.compile(rb"\boperator\b[^(;{}]*|\bfor\s*\(|=>|[={};()]")
+_CONTINUATION = re.compile(rb"\s*(?:=|(?:else|catch|finally)\b)")
+_LINE = re.compile(rb"\n( *+)(\w+|\S)")
+_SPACE = re.compile(rb"\s*")
+_BRACKETS = {
+    ord("("): re.compile(rb"[()]"),
+    ord("["): re.compile(rb"[\[\]]"),
+    ord("{"): re.compile(rb"[{}]"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The offsets of one declaration."""
+
+    start: int
+    signature: int
+    """After its attributes and modifiers."""
+    body: int
+    """At its first `{`, `=>`, `=` or `;`."""
+    end: int
+
+
+class Outline:
+    """Answers questions about one skeleton. Each `limit` is the end of the enclosing body."""
+
+    def __init__(self, code: bytes) -> None:
+        self.code = code
+        self.is_balanced = code.count(b"{") == code.count(b"}")
+
+    def skip_space(self, position: int) -> int:
+        space = _SPACE.match(self.code, position)
+        return space.end() if space else position
+
+    def closing(self, opening: int, limit: int) -> int | None:
+        """The offset of the bracket that matches the one at `opening`."""
+        depth = 0
+        for bracket in _BRACKETS[self.code[opening]].finditer(self.code, opening, limit):
+            depth += 1 if bracket[0] in b"([{" else -1
+            if depth == 0:
+                return bracket.start()
+        return None
+
+    def container_name(self, span: Span) -> re.Match[bytes] | None:
+        """The keyword and the name, if the span is a namespace, a type or an extension block."""
+        return _CONTAINER.match(self.code, span.signature, span.end)
+
+    def by_brackets(self, start: int, limit: int) -> Span:
+        """The declaration at `start`, supposing that its brackets match."""
+        if _GLOBAL_ATTRIBUTE.match(self.code, start) and (end := self.closing(start, limit)):
+            return Span(start, start, end + 1, end + 1)
+        signature = self._signature(start, limit)
+        is_container = _CONTAINER.match(self.code, signature) is not None
+        if not is_container and (following := _NEXT_MEMBER.search(self.code, signature + 1, limit)):
+            limit = following.start()
+        body, end = self._body_and_end(signature, limit)
+        return Span(start, signature, body, end)
+
+    def by_layout(self, span: Span, limit: int) -> Span:
+        """The same declaration, ended by the next line that is not indented under it."""
+        indent = self._indent(span.start)
+        if self._is_flat(span, indent):
+            return span
+        is_container = self.container_name(span) is not None
+        end = limit
+        for line in _LINE.finditer(self.code, span.body if is_container else span.signature, limit):
+            starts_declaration = line[2][:1].isalpha() or line[2][:1] in b"[~_@("
+            if len(line[1]) <= indent and starts_declaration and line[2] != b"where":
+                end = line.start()
+                break
+        if not is_container and (
+            following := _NEXT_MEMBER.search(self.code, span.signature + 1, end)
+        ):
+            end = following.start()
+        return Span(span.start, span.signature, min(span.body, end), end)
+
+    def ends_early(self, span: Span, limit: int) -> bool:
+        """Whether a surplus `}` seems to have cut the declaration short."""
+        following = self.skip_space(span.end)
+        if self.is_balanced or following >= limit:
+            return False
+        return self._indent(following) > self._indent(span.start)
+
+    def inside(self, span: Span) -> tuple[int, int]:
+        """The range between a declaration's braces, of which the closing one may be missing."""
+        text = self.code[span.body : span.end].rstrip(b"; \n")
+        final = span.body + len(text) - 1
+        is_closed = text.endswith(b"}") and (
+            text.count(b"{") <= text.count(b"}") or self._indent(final) <= self._indent(span.start)
+        )
+        return span.body + 1, final if is_closed else span.end
+
+    def _signature(self, position: int, limit: int) -> int:
+        while position < limit:
+            if modifier := _MODIFIER.match(self.code, position, limit):
+                position = modifier.end()
+            elif self.code.startswith(b"[", position) and (end := self.closing(position, limit)):
+                position = self.skip_space(end + 1)
+            else:
+                return position
+        return limit
+
+    def _body_and_end(self, position: int, limit: int) -> tuple[int, int]:
+        body = limit
+        parentheses = 0
+        has_value = False
+        while found := _MARK.search(self.code, position, limit):
+            mark, position = found[0], found.end()
+            if mark.startswith(b"for"):
+                position = (self.closing(position - 1, limit) or position - 1) + 1
+            elif mark in (b"(", b")"):
+                parentheses += 1 if mark == b"(" else -1
+            elif mark == b"=>" or (mark == b"=" and parentheses <= 0):
+                body, has_value = min(body, found.start()), True
+            elif mark in (b"{", b"}", b";"):
+                body = min(body, found.start())
+                if mark == b"{":
+                    position = (self.closing(found.start(), limit) or limit - 1) + 1
+                    if has_value or self.code.startswith((b")", b","), self.skip_space(position)):
+                        continue
+                if not _CONTINUATION.match(self.code, position, limit):
+                    return body, position
+        return body, limit
+
+    def _indent(self, position: int) -> int:
+        line_start = self.code.rfind(b"\n", 0, position) + 1
+        return self.skip_space(line_start) - line_start
+
+    def _is_flat(self, span: Span, indent: int) -> bool:
+        """Whether the declaration's contents are not indented, so that layout says nothing."""
+        if not self.code.startswith(b"{", span.body):
+            return False
+        first = self.skip_space(span.body + 1)
+        return (
+            b"\n" in self.code[span.body : first]
+            and not self.code.startswith(b"}", first)
+            and self._indent(first) <= indent
+        )

@@ -1,0 +1,115 @@
+"""Keeps what can be read of a member that has an error: its signature, or at least its name."""
+
+import re
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from purity._syntax.declarations import (
+    Accessor,
+    FieldDeclaration,
+    Member,
+    MethodDeclaration,
+    PropertyDeclaration,
+)
+from purity._syntax.recovery.fragments import Fragments
+from purity._syntax.recovery.outline import Span
+from purity._syntax.tree import Failure, Parameter, Unsupported
+
+_ACCESSOR = re.compile(
+    rb"(?<![.@\w])(?:(?:private|protected|internal|readonly)\s+){0,3}"
+    rb"(?:get|set|init|add|remove)(?=\s*(?:[;{]|=>))"
+)
+_METHOD_NAME = re.compile(rb"(\boperator\b[^(]*|(?<![@\w])@?\w++)\s*+(?:<[\w\s,]*+>\s*+)?\(")
+_PARAMETER_MARK = re.compile(rb"[,<>()\[\]]")
+_INITIALIZER = re.compile(rb"\}\s*=(?![=>])")
+_UNREADABLE = "unreadable type"
+
+
+def salvage(file: Fragments, span: Span, failure: Failure) -> Member | None:
+    member = _signature(file, span) or _method_by_name(file, span)
+    if member is None:
+        return None
+    member = replace(member, extent=file.extent(span, member.extent.column))
+    if isinstance(member, PropertyDeclaration) and file.outline.code.startswith(b"{", span.body):
+        return _with_accessors(file, span, member, failure)
+    return failed(member, failure)
+
+
+def failed(member: Member, failure: Failure) -> Member:
+    """The member with all of its code marked as failed."""
+    match member:
+        case MethodDeclaration():
+            return replace(member, body=failure)
+        case PropertyDeclaration():
+            accessors = [replace(accessor, body=failure) for accessor in member.accessors]
+            return replace(member, accessors=tuple(accessors))
+        case FieldDeclaration():
+            return replace(member, initializer=failure)
+    return member
+
+
+def _signature(file: Fragments, span: Span) -> Member | None:
+    has_code = file.outline.code.startswith((b"{", b"=>"), span.body)
+    for ending in ("=>0;", "{add{}}") if has_code else (";",):
+        if member := file.member(span.start, span.body, after=ending):
+            return member
+    return None
+
+
+def _method_by_name(file: Fragments, span: Span) -> MethodDeclaration | None:
+    """Reads a method whose signature has the error, giving up one part of it after another."""
+    name = _METHOD_NAME.search(file.outline.code, span.signature, span.body)
+    if name is None:
+        return None
+    opening = name.end() - 1
+    method = file.member(span.start, opening, after="();")
+    if not isinstance(method, MethodDeclaration):
+        method = file.member(name.start(), opening, before="void ", after="();")
+        if not isinstance(method, MethodDeclaration):
+            return None
+        modifiers = file.outline.code[span.start : span.signature].rpartition(b"]")[2]
+        returns = Unsupported(method.line, _UNREADABLE)
+        method = replace(method, returns=returns, modifiers=tuple(modifiers.decode().split()))
+    closing = file.outline.closing(opening, span.body) or span.body
+    return replace(method, parameters=_parameters(file, opening, closing))
+
+
+def _parameters(file: Fragments, opening: int, closing: int) -> tuple[Parameter, ...]:
+    separators, depth = [opening], 0
+    for mark in _PARAMETER_MARK.finditer(file.outline.code, opening + 1, closing):
+        depth += (mark[0] in b"<([") - (mark[0] in b">)]")
+        if mark[0] == b"," and depth <= 0:
+            separators.append(mark.start())
+    parameters: list[Parameter] = []
+    for before, after in pairwise([*separators, closing]):
+        match file.member(before + 1, after, before="void _(", after=");"):
+            case MethodDeclaration(parameters=read):
+                parameters += read
+            case _:
+                line = file.line(before)
+                parameters.append(Parameter(line, "", Unsupported(line, _UNREADABLE)))
+    return tuple(parameters)
+
+
+def _with_accessors(
+    file: Fragments, span: Span, member: PropertyDeclaration, failure: Failure
+) -> PropertyDeclaration:
+    """Reads each accessor separately, so that an error in one spares the other."""
+    code = file.outline.code
+    start, end = file.outline.inside(span)
+    closing = file.outline.closing(span.body, span.end)
+    if closing and _INITIALIZER.match(code, closing):
+        end, member = closing, replace(member, initializer=failure)
+    keywords = list(_ACCESSOR.finditer(code, start, end))
+    ends = [*(keyword.start() for keyword in keywords[1:]), end]
+    accessors: list[Accessor] = []
+    for keyword, accessor_end in zip(keywords, ends, strict=False):
+        read = file.member(keyword.start(), accessor_end, "int _{", "}")
+        if read is None and (bare := file.member(*keyword.span(), "int _{", ";}")):
+            read = failed(bare, failure)
+        if isinstance(read, PropertyDeclaration):
+            accessors += read.accessors
+    if not accessors:
+        accessors = [replace(each, body=failure) for each in member.accessors if each.name == "get"]
+    return replace(member, accessors=tuple(accessors))
