@@ -35,6 +35,7 @@ def take_extension_members(
 ) -> list[PropertyRecord]:
     """Marks the group's members in its container's `methods`, and moves the accessors out."""
     arity = len(tables.generic_parameters(Table.TypeDef, group))
+    name = tables.string(tables.row(Table.TypeDef, group).TypeName_StringIndex).partition("`")[0]
     receivers = _receivers(tables, group)
     members: dict[int, MethodRecord] = {}
     implementations: dict[int, int] = {}
@@ -43,7 +44,7 @@ def take_extension_members(
         receiver = receivers.get(marker[0]) if marker else None
         if receiver is None:
             continue
-        block = ExtensionRecord(arity, replace(receiver, type=_lift(receiver.type, arity)))
+        block = ExtensionRecord(arity, replace(receiver, type=_lift(receiver.type, arity)), name)
         implementation = _find_implementation(declared, block, methods)
         if implementation is not None:
             implementations[number] = implementation

@@ -89,6 +89,7 @@ class ExtensionRecord(_Record, frozen=True):
     arity: int
     """How many of the method's type parameters are the block's."""
     receiver: ParameterRecord
+    group_name: str
 
 
 class MethodRecord(_Record, frozen=True):

@@ -87,7 +87,7 @@ class Tables:
 
     def __init__(self, image: bytes) -> None:
         try:
-            net = dnfile.dnPE(data=image, clr_lazy_load=True).net  # type: ignore[no-untyped-call]
+            net: Any = dnfile.dnPE(data=image, clr_lazy_load=True).net  # type: ignore[no-untyped-call]
             self._rows: dict[Table, list[Row]] = {
                 table: [row.struct for row in getattr(net.mdtables, table.name) or ()]
                 for table in Table

@@ -85,7 +85,7 @@ def evaluate(scope: Scope | None, syntax: tree.Node, target: Type | None = None)
             _convert(found.value, _keyword(target)).value if target else found.value
         )
     except (_NotConstantError, ArithmeticError, TypeError, ValueError, RecursionError):
-        # Python's own errors are raised for what C# rejects too, such as `"a" - 1`.
+        # Python's own errors are raised for what C# rejects too, such as `"a" - "b"`.
         return None
     return value
 
@@ -141,7 +141,7 @@ def _binary(symbol: str, left: _Value, right: _Value) -> _Value:
         shift = operator.lshift if symbol == "<<" else operator.rshift
         shifted = left.value % 2**bits if symbol == ">>>" else left.value
         return _convert(shift(shifted, right.value % bits), keyword)
-    if symbol not in _BINARY:
+    if symbol not in _BINARY or isinstance(left.value, str) != isinstance(right.value, str):
         raise _NotConstantError
     result = _BINARY[symbol](left.value, right.value)
     return _convert(result, "bool" if isinstance(result, bool) else _promote(left, right))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Final
 
+from msgspec.structs import replace
+
 from purity._symbols.members import (
     Event,
     Field,
@@ -24,14 +26,18 @@ from purity._symbols.types import (
     PointerType,
     Type,
     TypeParameter,
+    name_with_arity,
 )
 
 _ESCAPES: Final = str.maketrans(".<>", "#{}")
+_NATIVE_INTEGERS: Final = {"System.IntPtr": "nint", "System.UIntPtr": "nuint"}
 _ACCESSOR_PREFIX: Final = len("get_")
 
 
 def member_id(member: Member) -> str:
     owner = member.owner.definition.full_name
+    if isinstance(member, Method | Property) and (block := member.extension_block):
+        owner += f".{name_with_arity(block.group_name, len(block.type_parameters))}"
     match member:
         case Field():
             return f"F:{owner}.{member.name}"
@@ -39,16 +45,30 @@ def member_id(member: Member) -> str:
             return f"E:{owner}.{_name(member, member.name)}"
         case Property():
             # An indexer is called what its accessors are: `Item`, unless it has an `IndexerName`.
-            name = member.accessors[0].name[_ACCESSOR_PREFIX:] if member.accessors else member.name
+            name = member.accessors[0].name[_ACCESSOR_PREFIX:]
             return f"P:{owner}.{_name(member, name)}{_parameter_list(member.parameters)}"
         case Method():
-            return f"M:{owner}.{_signature(member)}"
+            return f"M:{owner}.{_signature(_as_declared(member))}"
+
+
+def _as_declared(method: Method) -> Method:
+    """Undoes the static form of an extension block's member: the block is a generic type again."""
+    if method.extension_block is None:
+        return method
+    shared = len(method.extension_block.type_parameters)
+    renumbered = tuple(
+        TypeParameter(each.name, i if i < shared else i - shared, is_method_parameter=i >= shared)
+        for i, each in enumerate(method.type_parameters)
+    )
+    parameters = method.construct(renumbered).parameters[method.is_extension :]
+    return replace(method, type_parameters=renumbered[shared:], parameters=parameters)
 
 
 def _signature(method: Method) -> str:
     arity = f"``{len(method.type_parameters)}" if method.type_parameters else ""
     parameters = _parameter_list(method.parameters, is_vararg=method.is_vararg)
-    result = f"~{type_id(method.return_type)}" if method.kind is MethodKind.CONVERSION else ""
+    names_result = method.kind is MethodKind.CONVERSION and not method.explicit_interface
+    result = f"~{type_id(method.return_type)}" if names_result else ""
     return f"{_name(method, method.name)}{arity}{parameters}{result}"
 
 
@@ -81,7 +101,8 @@ def type_id(subject: Type | None) -> str:
         case MissingType(name, arguments, qualifier):
             if qualifier:
                 name = f"{type_id(qualifier)}.{name.rpartition('.')[2]}"
-            return name + _enclose("{", map(type_id, arguments), "}")
+            name += _enclose("{", map(type_id, arguments), "}")
+            return f"System.Nullable{{{name}}}" if subject.is_annotated else name
         case DynamicType():
             return "System.Object"
         case FunctionPointerType():
@@ -93,20 +114,19 @@ def type_id(subject: Type | None) -> str:
 def _display(subject: Type | None) -> str:
     """A type as it appears in the name of an explicit implementation."""
     match subject:
+        case NamedType() if subject.nullable_underlying:
+            return f"{_display(subject.nullable_underlying)}?"
         case NamedType():
-            return _qualified(subject, "<", map(_display, subject.arguments), ">")
+            keyword = _NATIVE_INTEGERS.get(subject.definition.full_name)
+            return keyword or _qualified(subject, "<", map(_display, subject.arguments), ">")
         case TypeParameter():
             return subject.name
-        case ArrayType():
-            ranks = ""
-            while isinstance(subject, ArrayType):
-                ranks += f"[{',' * (subject.rank - 1)}]"
-                subject = subject.element
-            return _display(subject) + ranks
+        case ArrayType(element, rank):
+            return f"{_display(element)}[{',' * (rank - 1)}]"
         case PointerType(element):
             return f"{_display(element)}*"
         case MissingType(name, arguments):
-            return name + _enclose("<", map(_display, arguments), ">")
+            return name + _enclose("<", map(_display, arguments), ">") + "?" * subject.is_annotated
         case DynamicType():
             return "dynamic"
     return type_id(subject)

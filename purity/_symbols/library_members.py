@@ -210,7 +210,7 @@ class Linker:
 
     def _block(self, record: records.ExtensionRecord) -> ExtensionBlock:
         type_parameters = self.method_parameters[: record.arity]
-        return ExtensionBlock(type_parameters, self._parameter(record.receiver))
+        return ExtensionBlock(type_parameters, self._parameter(record.receiver), record.group_name)
 
     def _parameter(self, record: records.ParameterRecord) -> Parameter:
         return Parameter(

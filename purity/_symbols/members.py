@@ -402,6 +402,8 @@ class ExtensionBlock(Struct, frozen=True, eq=False):
 
     type_parameters: tuple[TypeParameter, ...]
     receiver: Parameter
+    group_name: str
+    """Of the hidden type in which documentation IDs place its members, without its arity."""
 
 
 Member: TypeAlias = Method | Property | Field | Event

@@ -25,6 +25,10 @@ class Assembly(Protocol):
     """A provider of types: one compilation's source, or a library."""
 
     @property
+    def assembly(self) -> str:
+        """Its name."""
+
+    @property
     def namespaces(self) -> Collection[str]:
         """Every namespace that it declares, with those around them."""
 
@@ -71,7 +75,7 @@ class MergedNamespaces:
             found = self._extensions[name] = {}
             for assembly in (self._own, *self._others):
                 for container in assembly.extension_containers(name):
-                    if assembly is self._own or not self.is_hidden(container):
+                    if not self.is_hidden(container):
                         members = container.extension_members(name)
                         found.setdefault(container.namespace, []).extend(members)
         return found
@@ -83,7 +87,9 @@ class MergedNamespaces:
         return not is_public and declarer.assembly not in self._trusting
 
     def is_hidden(self, definition: TypeDefinition) -> bool:
-        return self._hides is not None and self._hides(definition.full_name)
+        if self._hides is None or not self._hides(definition.full_name):
+            return False
+        return definition.assembly != self._own.assembly
 
     def _candidates(self, full_name: str) -> Iterator[TypeDefinition]:
         if found := self._own.find_type(full_name):

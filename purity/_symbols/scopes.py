@@ -6,6 +6,7 @@ its using directives. Locals and members are left to the binder.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Final, TypeAlias
@@ -33,7 +34,7 @@ Meaning: TypeAlias = Namespace | Type
 ExtensionGroups: TypeAlias = tuple[tuple[Method | Property, ...], ...]
 
 
-class Scope:
+class Scope(ABC):
     """The questions that can be asked anywhere. Each subclass adds one kind of declaration."""
 
     def __init__(self, compilation: Compilation, parent: Scope | None) -> None:
@@ -51,8 +52,8 @@ class Scope:
         """What a simple name means. A generic type has yet to be given `with_arguments`."""
         return self._find(name, arity) or self.namespace_scope.find_internal(name, arity)
 
-    def _find(self, name: str, arity: int) -> Meaning | None:
-        raise NotImplementedError
+    @abstractmethod
+    def _find(self, name: str, arity: int) -> Meaning | None: ...
 
     def lookup_in(self, container: Meaning, name: str, arity: int = 0) -> Meaning | None:
         """What `container.name` means. Inherited nested types count."""
@@ -60,7 +61,7 @@ class Scope:
             return self._nested_type(container, name, arity)
         if not isinstance(container, Namespace):
             return None
-        found = _namespace_member(self.compilation, container.name, name, arity)
+        found = self.namespace_scope.namespace_member(container.name, name, arity)
         return found.type if isinstance(found, TypeDefinition) else found
 
     def lookup_alias(self, alias: str) -> Meaning:
@@ -134,10 +135,14 @@ class Scope:
         for each in pending:
             nested = each.definition.nested_type(name, arity)
             # A base list is outside its type, yet it may name that type's private types.
-            if nested and (
-                nested.accessibility is not Accessibility.PRIVATE
-                or each is container
-                or self.is_within(each.definition)
+            if (
+                nested
+                and not self.compilation.namespaces.is_hidden(nested)
+                and (
+                    nested.accessibility is not Accessibility.PRIVATE
+                    or each is container
+                    or self.is_within(each.definition)
+                )
             ):
                 own_parameters = nested.type_parameters[len(each.arguments) :]
                 return nested.construct(each.arguments + own_parameters)
@@ -211,6 +216,7 @@ class NamespaceScope(Scope):
         self._outer = outer
         self._imports = imports
         self._found: dict[tuple[str, int], Meaning | None] = {}
+        self._internal: dict[tuple[str, int], Meaning | None] = {}
         self._extensions: dict[str, ExtensionGroups] = {}
 
     def enter(self, name: str, usings: Iterable[UsingDirective] = ()) -> NamespaceScope:
@@ -251,17 +257,23 @@ class NamespaceScope(Scope):
 
     def find_internal(self, name: str, arity: int) -> Meaning | None:
         """The last resort: a referenced project's internal type."""
-        if not self.compilation.references:
-            return None
-        found = (scope._find_here(name, arity, internals=True) for scope in self._chain)
-        return next(filter(None, found), None)
+        if self.compilation.references and (name, arity) not in self._internal:
+            found = (scope._find_here(name, arity, internals=True) for scope in self._chain)
+            self._internal[name, arity] = next(filter(None, found), None)
+        return self._internal.get((name, arity))
+
+    def namespace_member(
+        self, namespace: str, name: str, arity: int
+    ) -> Namespace | TypeDefinition | None:
+        full_name = qualify(namespace, name_with_arity(name, arity))
+        found = self.file_types.get(full_name) or self.compilation.find_type(full_name)
+        if full_name in self.compilation.namespaces and not (found and found.is_source):
+            return Namespace(full_name)
+        return found
 
     def _find_here(self, name: str, arity: int, *, internals: bool) -> Meaning | None:
         namespaces = self.compilation.namespaces
-        own_name = name_with_arity(name, arity)
-        declared = self.file_types.get(qualify(self.name, own_name)) or _namespace_member(
-            self.compilation, self.name, name, arity
-        )
+        declared = self.namespace_member(self.name, name, arity)
         if isinstance(declared, Namespace):
             return declared
         if declared and (internals or not namespaces.is_foreign_internal(declared)):
@@ -344,13 +356,3 @@ class Imports:
     def static_types(self) -> tuple[NamedType | MissingType, ...]:
         found = (self._scope.resolve(using.target) for using in self._usings if using.is_static)
         return tuple(each for each in found if isinstance(each, NamedType | MissingType))
-
-
-def _namespace_member(
-    compilation: Compilation, namespace: str, name: str, arity: int
-) -> Namespace | TypeDefinition | None:
-    full_name = qualify(namespace, name_with_arity(name, arity))
-    found = compilation.find_type(full_name)
-    if full_name in compilation.namespaces and not (found and found.is_source):
-        return Namespace(full_name)
-    return found

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 class SourceAssembly:
     def __init__(self, compilation: Compilation) -> None:
+        self.assembly: Final = compilation.assembly
         self.namespaces: Final[set[str]] = set()
         self._compilation = compilation
         self._shared: dict[str, SourceType] = {}
@@ -82,7 +83,8 @@ class _FileReader:
     def read(self, unit: CompilationUnit) -> None:
         compilation = self._assembly._compilation
         usings = (using for using in unit.usings if not using.is_global)
-        imports = (Imports(compilation.global_scope, usings), compilation.global_imports)
+        bare = NamespaceScope(compilation, None, "", (), self._local)
+        imports = (Imports(bare, usings), compilation.global_imports)
         scope = NamespaceScope(compilation, None, "", imports, self._local)
         if unit.statements:
             self._declare_program(unit.statements, scope)

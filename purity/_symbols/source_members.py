@@ -14,6 +14,7 @@ from msgspec import structs
 
 from purity._symbols import operators, signatures
 from purity._symbols.constants import LazyConstant
+from purity._symbols.extension_groups import group_name
 from purity._symbols.hierarchy import inherit_constraints
 from purity._symbols.members import (
     CONSTRUCTOR,
@@ -119,7 +120,8 @@ def _members(site: _Site, members: Iterable[declarations.Member]) -> Iterator[Me
             case declarations.ExtensionBlock():
                 scope = site.scope.with_type_parameters(syntax.type_parameters)
                 receiver = signatures.read_parameter(scope, syntax.receiver)
-                block = ExtensionBlock(scope.type_parameters, receiver)
+                group = group_name(scope.type_parameters, syntax.type_parameters, receiver.type)
+                block = ExtensionBlock(scope.type_parameters, receiver, group)
                 yield from _members(replace(site, scope=scope, block=block), syntax.members)
 
 
@@ -255,7 +257,8 @@ def _property(site: _Site, syntax: PropertyDeclaration) -> Property:
         renamed = find_attribute(attributes, _INDEXER_NAME)
         name, stem = INDEXER, str(renamed.arguments[0]) if renamed and renamed.arguments else "Item"
     indices = signatures.read_parameters(site.scope, syntax.parameters)
-    written = syntax.accessors or _implied_accessors(syntax, "get")
+    valid = tuple(each for each in syntax.accessors if each.name in ("get", "set", "init"))
+    written = valid or _implied_accessors(syntax, "get")
     accessors = _accessors(site, syntax, written, stem, indices)
     getter, setter = accessors.get(MethodKind.GETTER), accessors.get(MethodKind.SETTER)
     joined = property_of(name, getter, setter, attributes)
@@ -300,6 +303,7 @@ def _accessors(
         accessor.parameters += indices
         if accessor.kind is MethodKind.GETTER:
             _set_result(accessor, site.scope, member.type)
+            accessor.return_type = accessor.return_type or site.scope.resolve_type(member.type)
         else:
             accessor.parameters += (Parameter("value", site.scope.resolve_type(member.type)),)
         found[accessor.kind] = accessor

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Final, TypeAlias
 
 from purity._symbols import core
@@ -42,6 +43,8 @@ def resolve(scope: Scope, syntax: tree.Expression) -> Meaning:
             return ArrayType(scope.resolve_type(syntax.element), syntax.rank)
         case tree.NullableType():
             element = scope.resolve_type(syntax.element)
+            if isinstance(element, MissingType):
+                return replace(element, is_annotated=True)
             return core.nullable_of(element) if element.is_value_type else element
         case tree.TupleType():
             return core.tuple_of([*map(scope.resolve_type, syntax.elements)], syntax.names)

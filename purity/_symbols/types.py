@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias, cast
@@ -296,6 +296,8 @@ class MissingType:
     arguments: tuple[Type, ...] = ()
     qualifier: Type | None = field(default=None, compare=False)
     """The type in which it was sought, if it was written `Outer<T>.Name`."""
+    is_annotated: bool = field(default=False, compare=False)
+    """Whether it was written `Name?`, which may or may not mean `Nullable<Name>`."""
 
     is_value_type = False
     is_reference_type = False
@@ -309,7 +311,7 @@ class MissingType:
         if not self.is_open:
             return self
         arguments = tuple(argument.substitute(substitution) for argument in self.arguments)
-        return MissingType(self.name, arguments, self.qualifier)
+        return replace(self, arguments=arguments)
 
 
 @dataclass(frozen=True, slots=True)
