@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from purity._errors import InputError
 from purity._reports.records import Report
-from purity._settings.model import Settings
+from purity._settings.model import ForestChoice, Settings
 from purity._vocabulary import Definition, Effect
 
 _Word = TypeVar("_Word", bound=StrEnum)
@@ -23,6 +23,8 @@ def scan(
     exclude: Iterable[str] | None = None,
     framework: str | None = None,
     static_only: bool = False,
+    model: str | os.PathLike[str] | None = None,
+    threshold: float | None = None,
     calls: bool = False,
     jobs: int | None = None,
 ) -> Report:
@@ -38,6 +40,9 @@ def scan(
         exclude: Files to leave out, as `.gitignore` patterns relative to `path`.
         framework: The one target framework to analyse, instead of all.
         static_only: Leave unknown methods unknown, instead of asking the forest.
+        model: A forest saved by `purity train`, or `"shipped"`. By default, the one in the
+            project's `.purity` folder if there is one.
+        threshold: The probability, from 0.5 to 1, that a predicted `pure` needs.
         calls: Fill in `Method.calls`.
         jobs: The most processes to use; by default, one for each core.
 
@@ -49,14 +54,19 @@ def scan(
 
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be 1 or more, not {jobs}")
+    if threshold is not None and not 0.5 <= threshold <= 1:
+        raise InputError(f"threshold must be from 0.5 to 1, not {threshold}")
     overrides = Settings(
         definition=None if definition is None else _word(Definition, definition),
         allow=None if allow is None else tuple(_word(Effect, each) for each in _several(allow)),
         define=None if define is None else _several(define),
         exclude=None if exclude is None else _several(exclude),
         framework=framework,
+        jobs=jobs,
+        calls=calls,
     )
-    return run_scan(Path(path), overrides, static_only=static_only, calls=calls, jobs=jobs).report
+    forest = ForestChoice(None if model is None else os.fspath(model), threshold)
+    return run_scan(Path(path), overrides, None if static_only else forest).report
 
 
 def _several(values: Iterable[str]) -> tuple[str, ...]:

@@ -1,8 +1,15 @@
-"""Runs one scan, from a path to a report, for the command and the API alike. It prints nothing."""
+"""Runs one scan, from a path to a report, for the command and the API alike. It prints nothing.
+
+Whatever touches the forest is imported late, so that a scan with nothing to predict never loads
+NumPy.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from os.path import isfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,35 +18,35 @@ from purity._pipeline.analysis import Analysis, analyse
 from purity._pipeline.options import Declaration, Options
 from purity._reports.records import Method, Report
 from purity._settings.discovery import settings_for
-from purity._settings.model import Settings
+from purity._settings.model import SHIPPED, ForestChoice, Settings
 from purity._verdicts.definitions import allowed_effects
 from purity._verdicts.records import Judgement
 from purity._vocabulary import Basis, Definition, Effect, Verdict
 from purity._workspace.loader import load_workspace
+from purity._workspace.model import Workspace
+
+if TYPE_CHECKING:
+    from purity._learning.model import Model
+    from purity._pipeline.prediction import Prediction
 
 
 class Scan(Struct, frozen=True):
-    """A report, with the analysis that can explain it."""
+    """A report, with what it takes to explain it."""
 
     root: Path
     """The folder that the report's files are relative to."""
     analysis: Analysis
+    model: Model | None
+    """The forest that was asked in place of the shipped one."""
     report: Report
     """Its methods are in the order of the analysis's judgements."""
 
 
-def run_scan(
-    path: Path,
-    overrides: Settings,
-    *,
-    static_only: bool = False,
-    calls: bool = False,
-    jobs: int | None = None,
-    progress: Callable[[str, int, int], None] | None = None,
-) -> Scan:
+def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
+    """Load what is at `path`, under the settings that govern it."""
     # Unlike `Path.is_file`, this never raises; the loader says what is wrong with a bad path.
-    root = path.parent if isfile(path) else path  # noqa: PTH113
-    settings = settings_for(root).overridden_by(overrides)
+    folder = path.parent if isfile(path) else path  # noqa: PTH113
+    settings = settings_for(folder).overridden_by(overrides)
     workspace = load_workspace(
         path, defines=settings.define, excludes=settings.exclude or (), framework=settings.framework
     )
@@ -47,22 +54,49 @@ def run_scan(
         definition=settings.definition or Definition.SIDE_EFFECT_FREE,
         allowed=frozenset(settings.allow or ()),
         declarations=tuple(Declaration(*declared) for declared in settings.declare or ()),
-        jobs=jobs,
-        calls=calls,
+        jobs=settings.jobs,
+        calls=bool(settings.calls),
     )
+    return workspace, options
+
+
+def run_scan(
+    path: Path,
+    overrides: Settings,
+    forest: ForestChoice | None,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> Scan:
+    """With no `forest`, every verdict is static."""
+    workspace, options = prepare(path, overrides)
+    model = None
+    if forest and forest.model is not None:
+        # A model named by mistake should fail before a long analysis, not after it.
+        model = _named_model(forest.model, options.definition)
     analysis = analyse(workspace, options, progress)
-    methods = tuple(_static_record(judgement, calls) for judgement in analysis.judgements)
-    if not static_only and any(method.verdict is Verdict.UNKNOWN for method in methods):
-        methods = _with_predictions(methods, analysis)
+    methods = [_static_record(judgement, options.calls) for judgement in analysis.judgements]
+    if forest and any(method.verdict is Verdict.UNKNOWN for method in methods):
+        from purity._learning.store import project_model
+        from purity._pipeline.prediction import predict
+
+        if forest.model is None:
+            model = project_model(workspace.root, options.definition)
+        predictions = predict(analysis, model, forest.threshold)
+        methods = list(map(_revised, methods, map(predictions.get, analysis.judgements)))
     allowed = allowed_effects(options.definition) | options.allowed
     report = Report(
         definition=options.definition,
         allowed=tuple(effect for effect in Effect if effect in allowed),
         files=analysis.files,
-        methods=methods,
+        methods=tuple(methods),
         notices=analysis.notices,
     )
-    return Scan(root, analysis, report)
+    return Scan(workspace.root, analysis, model, report)
+
+
+def _named_model(name: str, definition: Definition) -> Model | None:
+    from purity._learning.store import load_model
+
+    return None if name == SHIPPED else load_model(Path(name), definition)
 
 
 def _static_record(judgement: Judgement, calls: bool) -> Method:
@@ -84,23 +118,13 @@ def _static_record(judgement: Judgement, calls: bool) -> Method:
     )
 
 
-def _with_predictions(methods: tuple[Method, ...], analysis: Analysis) -> tuple[Method, ...]:
-    # Imported here so that a scan with nothing to predict does not load NumPy.
-    from purity._pipeline.prediction import predict
-
-    predictions = predict(analysis)
-
-    def revised(method: Method, judgement: Judgement) -> Method:
-        if (prediction := predictions.get(judgement)) is None:
-            return method
-        method = replace(method, pure_probability=prediction.pure_probability)
-        if prediction.verdict is Verdict.UNKNOWN:
-            return method
-        return replace(
-            method,
-            verdict=prediction.verdict,
-            basis=Basis.PREDICTED,
-            confidence=prediction.confidence,
-        )
-
-    return tuple(map(revised, methods, analysis.judgements))
+def _revised(method: Method, prediction: Prediction | None) -> Method:
+    if prediction is None:
+        return method
+    return replace(
+        method,
+        verdict=prediction.verdict,
+        basis=method.basis if prediction.verdict is Verdict.UNKNOWN else Basis.PREDICTED,
+        confidence=prediction.confidence,
+        pure_probability=prediction.pure_probability,
+    )

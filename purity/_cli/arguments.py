@@ -5,12 +5,14 @@ The parser is the standard library's because start-up time counts: Typer's costs
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from purity import __version__
 from purity._reports.formats import FORMATS
+from purity._settings.model import SHIPPED
 from purity._vocabulary import Definition, Effect, Verdict
 
 
@@ -82,28 +84,51 @@ def _scan(parser: ArgumentParser) -> None:
     )
     output.add_argument(
         "--min-confidence",
-        type=_probability,
+        type=_number(float, 0, 1),
         metavar="P",
         help="show only verdicts at least this sure, from 0 to 1",
     )
     output.add_argument(
         "--calls", action="store_true", help="add each method's call targets to JSON and CSV"
     )
-    _analysis(parser, predicts=True)
+    _analysis(parser)
+    _forest(parser)
 
 
 def _explain(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s METHOD [PATH] [options]"
     parser.add_argument("method", metavar="METHOD", help="an ID, a partial name or file:line")
     _path(parser)
-    _analysis(parser, predicts=True)
+    _analysis(parser)
+    _forest(parser)
 
 
 def _features(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [PATH] [options]"
     _path(parser)
     _output_file(parser.add_argument)
-    _analysis(parser, predicts=False)
+    _analysis(parser)
+    parser.set_defaults(static_only=True)
+
+
+def _train(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s [PATH] [options]"
+    _path(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FOLDER",
+        help="where to save the forest (default: .purity in PATH, where scan finds it)",
+    )
+    parser.add_argument(
+        "--seed",
+        type=_number(int, 0, 2**31 - 1),
+        default=0,
+        metavar="N",
+        help="the same seed gives the same forest (default: %(default)s)",
+    )
+    _analysis(parser, takes_allow=False)
 
 
 _COMMANDS = (
@@ -129,6 +154,12 @@ _COMMANDS = (
         _features,
         ("features src --output metrics.csv",),
     ),
+    _Command(
+        "train",
+        "fit a forest to one project, and compare it with the shipped one",
+        _train,
+        ("train Shop.sln", "train src --definition deterministic --output forests"),
+    ),
 )
 
 
@@ -148,7 +179,8 @@ def _output_file(add_argument: Callable[..., object]) -> None:
     )
 
 
-def _analysis(parser: ArgumentParser, *, predicts: bool) -> None:
+def _analysis(parser: ArgumentParser, *, takes_allow: bool = True) -> None:
+    parser.set_defaults(allow=None, calls=False)
     group = parser.add_argument_group("analysis (each flag replaces its setting in purity.toml)")
     group.add_argument(
         "--definition",
@@ -156,13 +188,14 @@ def _analysis(parser: ArgumentParser, *, predicts: bool) -> None:
         metavar="NAME",
         help="what pure means: %(choices)s (default: the first)",
     )
-    group.add_argument(
-        "--allow",
-        action="append",
-        choices=[effect.value for effect in Effect],
-        metavar="EFFECT",
-        help="allow one more effect, such as logs (repeatable)",
-    )
+    if takes_allow:
+        group.add_argument(
+            "--allow",
+            action="append",
+            choices=[effect.value for effect in Effect],
+            metavar="EFFECT",
+            help="allow one more effect, such as logs (repeatable)",
+        )
     group.add_argument(
         "--define",
         action="append",
@@ -178,28 +211,41 @@ def _analysis(parser: ArgumentParser, *, predicts: bool) -> None:
     group.add_argument(
         "--framework", metavar="TFM", help="analyse one target framework instead of all"
     )
-    if predicts:
-        group.add_argument(
-            "--static-only", action="store_true", help="do not ask the forest about unknown methods"
-        )
     group.add_argument(
-        "--jobs", type=_count, metavar="N", help="use at most N processes (default: one a core)"
+        "--jobs",
+        type=_number(int, 1, 1024),
+        metavar="N",
+        help="use at most N processes (default: one a core)",
     )
     group.add_argument(
         "--no-cache", action="store_true", help="no effect: purity keeps nothing between runs"
     )
 
 
-def _probability(text: str) -> float:
-    try:
-        if 0 <= (value := float(text)) <= 1:
-            return value
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"expected a number from 0 to 1, not {text!r}")
+def _forest(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("prediction")
+    group.add_argument(
+        "--static-only", action="store_true", help="do not ask the forest about unknown methods"
+    )
+    group.add_argument(
+        "--model",
+        metavar="PATH",
+        help=f"a forest saved by train, or '{SHIPPED}' (default: the project's own, if any)",
+    )
+    group.add_argument(
+        "--threshold",
+        type=_number(float, 0.5, 1),
+        metavar="P",
+        help="the probability, from 0.5 to 1, that a predicted pure needs (default: the model's)",
+    )
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
-    return int(text)
+def _number(kind: type[int | float], least: float, most: float) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        with suppress(ValueError):
+            if least <= (value := kind(text)) <= most:
+                return value
+        noun = "whole number" if kind is int else "number"
+        raise ArgumentTypeError(f"expected a {noun} from {least} to {most}, not {text!r}")
+
+    return read

@@ -11,6 +11,8 @@ from purity._errors import InputError
 from purity._reports.explanation import SourceLine, as_explanation
 from purity._reports.lookup import find_method
 from purity._reports.text import BLANK, Line
+from purity._scanning import Scan
+from purity._verdicts.records import Judgement
 from purity._workspace.text import read_source
 
 # The compiler's line ends. `str.splitlines` also splits at form feeds, and so would miscount.
@@ -18,7 +20,7 @@ _LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 
 
 def run(options: Namespace) -> None:
-    scan = scan_with(options, static_only=options.static_only)
+    scan = scan_with(options)
     report, judgements = scan.report, scan.analysis.judgements
     source = _source_lines(scan.root)
     lines: list[Line] = []
@@ -26,8 +28,15 @@ def run(options: Namespace) -> None:
         method = report.methods[judgements.index(judgement)]
         evidence = scan.analysis.explain(judgement)
         lines += [BLANK] if lines else []
-        lines += as_explanation(method, evidence, report.definition, report.allowed, source)
+        reasons = [] if method.pure_probability is None else _forest_reasons(scan, judgement)
+        lines += as_explanation(method, evidence, reasons, report, source)
     terminal.show(lines)
+
+
+def _forest_reasons(scan: Scan, judgement: Judgement) -> list[str]:
+    from purity._pipeline.prediction import reasons  # It loads NumPy.
+
+    return [reason.text for reason in reasons(scan.analysis, judgement, scan.model)]
 
 
 def _source_lines(root: Path) -> SourceLine:

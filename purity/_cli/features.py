@@ -10,7 +10,7 @@ from purity._reports.data import csv_text
 
 def run(options: Namespace) -> None:
     check_destination(options.output)
-    analysis = scan_with(options, static_only=True).analysis
+    analysis = scan_with(options).analysis
     judgements = analysis.judgements
     rows = (
         (each.id, each.project, each.file, each.line, each.verdict, *metrics)

@@ -5,27 +5,28 @@ from pathlib import Path
 
 from purity._cli import terminal
 from purity._scanning import Scan, run_scan
-from purity._settings.model import Settings
+from purity._settings.model import ForestChoice, Settings
 from purity._vocabulary import Definition, Effect
 
 
-def scan_with(options: Namespace, *, static_only: bool, calls: bool = False) -> Scan:
-    overrides = Settings(
+def overrides_in(options: Namespace) -> Settings:
+    return Settings(
         definition=options.definition and Definition(options.definition),
         allow=options.allow and tuple(map(Effect, options.allow)),
         define=options.define and tuple(filter(None, options.define)),
         exclude=options.exclude and tuple(filter(None, options.exclude)),
         framework=options.framework,
+        jobs=options.jobs,
+        calls=options.calls,
     )
+
+
+def scan_with(options: Namespace) -> Scan:
+    forest = None if options.static_only else ForestChoice(options.model, options.threshold)
     with terminal.progress() as progress:
-        scan = run_scan(
-            Path(options.path),
-            overrides,
-            static_only=static_only,
-            calls=calls,
-            jobs=options.jobs,
-            progress=progress,
-        )
+        scan = run_scan(Path(options.path), overrides_in(options), forest, progress)
     for notice in scan.report.notices:
         terminal.warn(notice)
+    if scan.model is not None and options.model is None:
+        terminal.note("predictions come from this project's own forest, in .purity")
     return scan

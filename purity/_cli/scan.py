@@ -11,7 +11,7 @@ from purity._vocabulary import Verdict
 
 def run(options: Namespace) -> None:
     check_destination(options.output)
-    scan = scan_with(options, static_only=options.static_only, calls=options.calls)
+    scan = scan_with(options)
     selection = Selection(
         verdicts=tuple(map(Verdict, options.verdict or ())),
         names=tuple(options.name or ()),

@@ -39,6 +39,10 @@ def warn(notice: Notice) -> None:
     _tell([line(Span("purity: warning, ", Tone.DOUBTFUL), f"{notice.file}: {notice.message}")])
 
 
+def note(message: str) -> None:
+    _tell([line(Span(f"purity: {message}", Tone.FAINT))])
+
+
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None] | None]:
     """Show a bar on standard error while the block runs, if that is a terminal."""

@@ -1,10 +1,10 @@
 """Words one verdict: each effect and each blind spot, with the chain of calls that leads to it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from purity._reports.data import confidence_text
 from purity._reports.names import short_name, signature, subject_name
-from purity._reports.records import Method
+from purity._reports.records import Method, Report
 from purity._reports.text import (
     BLANK,
     VERDICT_TONES,
@@ -29,8 +29,8 @@ _EXCERPT_WIDTH = 110
 def as_explanation(
     method: Method,
     explanation: Explanation,
-    definition: Definition,
-    allowed: Collection[Effect],
+    forest_reasons: Sequence[str],
+    report: Report,
     source: SourceLine,
 ) -> list[Line]:
     def effects(chains: Sequence[tuple[Effect, Sequence[Step]]], tone: Tone) -> list[Line]:
@@ -54,15 +54,16 @@ def as_explanation(
     ]
     sections = {
         "Forbidden effects": effects(
-            [each for each in explanation.effects if each[0] not in allowed], Tone.BAD
+            [each for each in explanation.effects if each[0] not in report.allowed], Tone.BAD
         ),
         "What the analysis could not see": blockers,
+        "What moved the forest most": [line(f"  {reason}") for reason in forest_reasons],
         "Allowed effects": effects(
-            [each for each in explanation.effects if each[0] in allowed], Tone.GOOD
+            [each for each in explanation.effects if each[0] in report.allowed], Tone.GOOD
         ),
         "Assumptions": [line(f"  {ASSUMPTIONS[each]}") for each in explanation.assumptions],
     }
-    lines = _heading(method, definition)
+    lines = _heading(method, report.definition)
     for title, body in sections.items():
         lines += [BLANK, line(strong(title)), *body] if body else []
     return lines

@@ -3,7 +3,8 @@
 import re
 
 _ID = re.compile(r"(?:[A-Z]:)?(?P<name>[^(~]*)(?:\((?P<parameters>.*)\))?", re.DOTALL)
-_ARITY = re.compile(r"`+\d+")
+# Generic arities, and the type that the compiler makes up for an extension block.
+_NOISE = re.compile(r"`+\d+|\.<G>\$\w+")
 _QUALIFIED = re.compile(r"[\w.]+")
 _TYPE_PARAMETER = re.compile(r"(`+)(\d+)")
 _PUNCTUATION = str.maketrans({"{": "<", "}": ">", "@": "&"})
@@ -28,7 +29,7 @@ _KEYWORDS = {
 
 def full_name(member_id: str) -> str:
     """`M:Shop.Box`1.Put(`0)` is `Shop.Box.Put`."""
-    return _ARITY.sub("", _parts(member_id)[0])
+    return _NOISE.sub("", _parts(member_id)[0])
 
 
 def short_name(member_id: str) -> str:

@@ -7,6 +7,16 @@ from msgspec.structs import asdict, replace
 
 from purity._vocabulary import Definition, Effect
 
+SHIPPED = "shipped"
+
+
+class ForestChoice(Struct, frozen=True):
+    """Which forest is asked about unknown methods, and how sure of purity it must be."""
+
+    model: str | None = None
+    """A path or `SHIPPED`. By default, the project's own forest if it has one."""
+    threshold: float | None = None
+
 
 class Settings(Struct, frozen=True, kw_only=True):
     """`None` means that nothing was chosen, which for `define` differs from choosing no symbols."""
@@ -18,6 +28,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     framework: str | None = None
     declare: tuple[tuple[str, frozenset[Effect]], ...] | None = None
     """Name patterns with the effects declared for them, in the order written."""
+    jobs: int | None = None
+    calls: bool | None = None
 
     def overridden_by(self, other: Self) -> Self:
         chosen = {name: value for name, value in asdict(other).items() if value is not None}

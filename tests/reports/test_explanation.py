@@ -4,24 +4,24 @@ from textwrap import dedent
 
 import pytest
 
-from purity import Basis, Cause, Definition, Effect, Verdict
+from purity import Basis, Cause, Effect, Verdict
 from purity._reports import wording
 from purity._reports.explanation import as_explanation
 from purity._reports.text import plain
 from purity._verdicts.records import Explanation, Step
 from purity._vocabulary import Assumption
-from tests.reports.samples import SIDE_EFFECT_FREE, TAX_RATE, impure, predicted, pure, unknown
+from tests.reports.samples import TAX_RATE, impure, predicted, pure, report, unknown
 
 SOURCE = {13: "\t\tStore.Write(items);", 5: "    File.Delete(path);"}
 
 
-def render(method, effects=(), blockers=(), assumptions=()):
+def render(method, effects=(), blockers=(), assumptions=(), reasons=()):
     return plain(
         as_explanation(
             method,
             Explanation(effects, blockers, assumptions),
-            Definition.SIDE_EFFECT_FREE,
-            SIDE_EFFECT_FREE,
+            reasons,
+            report(method),
             lambda _file, line: SOURCE.get(line),
         )
     )

@@ -103,6 +103,7 @@ def test_a_long_list_of_candidates_is_cut():
     ("id", "expected"),
     [
         ("M:N.A.F(System.Int32[0:,0:],System.String@)", "A.F(int[,], string&)"),
+        ("M:N.E.<G>$34505F56`1.get_IsEmpty", "E.get_IsEmpty()"),
         ("M:N.A.op_Implicit(N.A)~System.Int32", "A.op_Implicit(A)"),
         ("M:N.A`2.F(`1,System.Nullable{System.Char})", "A.F(T1, Nullable<char>)"),
     ],
