@@ -95,12 +95,15 @@ def _declaration(source: Source, node: Node) -> tree.Expression:
     return designation(source, types.convert(source, part(node, "type")), last(node))
 
 
-def _tuple(source: Source, node: Node) -> tree.Tuple:
+def _tuple(source: Source, node: Node) -> tree.Expression:
+    """Also parentheses after a keyword, where the grammar has taken the two for a call."""
     elements = [
         tree.Argument(each.line, deconstruction_target(each.value), each.name)
         for each in arguments(source, node)
     ]
-    return tree.Tuple(source.line(node), tuple(elements))
+    return (
+        elements[0].value if len(elements) == 1 else tree.Tuple(source.line(node), tuple(elements))
+    )
 
 
 # Creation
@@ -244,6 +247,7 @@ _CONVERTERS: dict[int, _Converter] = types.CONVERTERS | by_kind(
         "interpolated_string_expression": _interpolated_string,
         "parenthesized_expression": _parenthesized,
         "tuple_expression": _tuple,
+        "argument_list": _tuple,
         "declaration_expression": _declaration,
         "lambda_expression": _function_with_block,
         "anonymous_method_expression": _function_with_block,

@@ -52,7 +52,7 @@ _STARTS_OPERAND = _PREFIXES | _FOLLOWS_ANY_CAST
 def expression(source: Source, node: Node) -> tree.Expression:
     if node.kind_id not in SPLITTERS:
         return operands.convert(source, node)
-    return _whole(Pieces(source, node))
+    return remainder(Pieces(source, node))
 
 
 def optional(source: Source, node: Node | None) -> tree.Expression | None:
@@ -62,11 +62,12 @@ def optional(source: Source, node: Node | None) -> tree.Expression | None:
 def collection_element(source: Source, node: Node) -> tree.Expression:
     pieces = Pieces(source, node)
     if pieces.take(".."):
-        return tree.Spread(source.line(node), _whole(pieces))
-    return _whole(pieces)
+        return tree.Spread(source.line(node), remainder(pieces))
+    return remainder(pieces)
 
 
-def _whole(pieces: Pieces) -> tree.Expression:
+def remainder(pieces: Pieces) -> tree.Expression:
+    """Reads all the pieces that are left as one expression."""
     result = read(pieces, _ASSIGNMENT)
     pieces.expect_end()
     return result

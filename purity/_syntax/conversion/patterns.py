@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from purity._syntax import tree
 from purity._syntax.conversion import operators, types
-from purity._syntax.conversion.pieces import CALL, END, MEMBER, OPERAND, PATTERN, Pieces
+from purity._syntax.conversion.pieces import CALL, CAST, END, MEMBER, OPERAND, PATTERN, Pieces
 from purity._syntax.conversion.source import Source, find, last, separated
 
 _RELATIONS = ("<", "<=", ">", ">=")
@@ -27,8 +27,13 @@ def guarded(
     source: Source, node: Node, following: Node
 ) -> tuple[tree.Pattern, tree.Expression | None]:
     """A `case` label's or a switch arm's pattern, and its guard if `following` is one."""
+    pieces = Pieces(source, node)
+    pattern = read(pieces, operators.PRECEDENCE["??"])
+    if pieces.take("when"):
+        return pattern, operators.remainder(pieces)
+    pieces.expect_end()
     guard = last(following) if following.type == "when_clause" else None
-    return convert(source, node), operators.optional(source, guard)
+    return pattern, operators.optional(source, guard)
 
 
 def read(pieces: Pieces, floor: int) -> tree.Pattern:
@@ -59,20 +64,35 @@ def _primary(pieces: Pieces, floor: int) -> tree.Pattern:
         pieces.ahead.pop()
         value = operators.read(pieces, operators.PRECEDENCE["<<"])
         return tree.RelationalPattern(line, role, value)
-    if role == PATTERN or (role == OPERAND and _is_bracketed_pattern(pieces, floor)):
+    if role == PATTERN or (role == OPERAND and _is_whole_pattern(pieces, floor)):
         pieces.ahead.pop()
         return _whole(source, node)
     if role == OPERAND and node.type in _NAMES and (pattern := _named_positional(pieces)):
         return pattern
+    if role == CAST and _restore_keyword(pieces):
+        return _constant_or_type(types.convert(source, node))
     return _constant_or_type(operators.read(pieces, floor))
 
 
-def _is_bracketed_pattern(pieces: Pieces, floor: int) -> bool:
+def _restore_keyword(pieces: Pieces) -> bool:
+    """Takes the `(A)` of `(A) or (B)`, which the grammar reads as a cast of a call of `or`."""
+    ahead = pieces.ahead
+    role, node = ahead[-2]
+    keyword = pieces.source.spelling(node)
+    if role != OPERAND or keyword not in ("and", "or", "when"):
+        return False
+    ahead[-2:] = [(keyword, node)]
+    if ahead[-2][0] == CALL:
+        ahead[-2] = (OPERAND, ahead[-2][1])
+    return True
+
+
+def _is_whole_pattern(pieces: Pieces, floor: int) -> bool:
     """Tells `(A)`, `(1, 2)` and `[1]` from the start of a constant such as `(A) + 1`."""
     kind = pieces.ahead[-1][1].type
-    if kind == "parenthesized_expression":
+    if kind in ("parenthesized_expression", "argument_list"):
         return operators.PRECEDENCE.get(pieces.ahead[-2][0], 0) < floor
-    return kind in ("tuple_expression", "collection_expression")
+    return kind in ("tuple_expression", "collection_expression", "declaration_expression")
 
 
 def _named_positional(pieces: Pieces) -> tree.Pattern | None:
@@ -106,7 +126,9 @@ def _whole(source: Source, node: Node) -> tree.Pattern:
     match node.type:
         case "parenthesized_pattern" | "parenthesized_expression":
             return convert(source, node.child(1))
-        case "tuple_expression":
+        case "argument_list" if node.named_child_count == 1:
+            return convert(source, last(node.child(1)))
+        case "tuple_expression" | "argument_list":
             return tree.RecursivePattern(line, None, _subpatterns(source, node))
         case "list_pattern" | "collection_expression":
             return _list(source, node)
@@ -115,6 +137,8 @@ def _whole(source: Source, node: Node) -> tree.Pattern:
     declared, variable = node.children
     if source.spelling(declared) == "var":
         return _variables(source, variable)
+    if source.spelling(declared) == "not":
+        return tree.NotPattern(line, convert(source, variable))
     return tree.TypePattern(line, types.convert(source, declared), _variable(source, variable))
 
 

@@ -135,8 +135,8 @@ def _for(source: Source, node: Node) -> tree.For:
 
 def _for_each(source: Source, node: Node) -> tree.ForEach:
     left = part(node, "left")
-    if declared := node.child_by_field_name("type"):
-        target = operands.designation(source, types.convert(source, declared), left)
+    if left.type in ("identifier", "discard"):
+        target = operands.designation(source, types.convert(source, part(node, "type")), left)
     else:
         target = operands.deconstruction_target(operators.expression(source, left))
     return tree.ForEach(

@@ -102,7 +102,11 @@ class Outline:
         following = self.skip_space(span.end)
         if self.is_balanced or following >= limit:
             return False
-        return self._indent(following) > self._indent(span.start)
+        if b"\n" in self.code[span.end : following]:
+            return self._indent(following) > self._indent(span.start)
+        line_end = self.code.find(b"\n", following, limit)
+        rest = self.code[following : limit if line_end < 0 else line_end]
+        return rest.count(b"}") > rest.count(b"{")
 
     def inside(self, span: Span) -> tuple[int, int]:
         """The range between a declaration's braces, of which the closing one may be missing."""

@@ -1,0 +1,153 @@
+"""An error fails the member that has it, and no other."""
+
+import random
+import re
+
+import pytest
+
+from purity._deep import run_deep
+from purity._syntax import literals, tree
+from purity._syntax.conversion.units import MAX_DEPTH
+from purity._syntax.declarations import Accessor, MethodDeclaration
+from purity._syntax.parser import parse
+from purity._vocabulary import Cause
+
+FILE = """\
+using System;
+namespace N
+{
+    class C
+    {
+        int Before() { return 1; }
+
+        %s
+
+        int After() { return 2; }
+
+        class Inner
+        {
+            void Nested() { }
+        }
+    }
+
+    class D
+    {
+        void Last() { }
+    }
+}
+"""
+
+
+def methods(text):
+    unit = run_deep(parse, text, frozenset())
+    nodes = [node for member in unit.members for node in tree.walk(member)]
+    return unit, [node for node in nodes if isinstance(node, MethodDeclaration | Accessor)]
+
+
+def summary(found):
+    return " ".join(each.name + "!" * isinstance(each.body, tree.Failure) for each in found)
+
+
+def check(member, expected, cause=Cause.SYNTAX_ERROR):
+    """`expected` names what `member` declares, with `!` after whatever has failed."""
+    unit, found = methods(FILE % member)
+    assert summary(found).split() == f"Before {expected} After Nested Last".split()
+    assert [each.name for each in unit.members[0].members] == ["C", "D"]
+    assert unit.problems
+    assert len(unit.usings) == 1
+    assert all(each.body.cause is cause for each in found if isinstance(each.body, tree.Failure))
+    return found[1]
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "void M(int a) { a = ; }",
+        "void M(int a) => a +;",
+        "void M(int a) => F(a)",
+        "void M(int a) { F(a; }",
+        "void M(int a) { if (a) { F(); }",
+        "void M(int a)\n        {\n            if (a) {\n            F();\n        }",
+        "void M(int a)\n        {\n            if (a) F(); }\n            int b = G();\n        }",
+        "void M(int a) { F(); } G(); }",
+        'void M(int a) { F("open); }',
+        'void M(int a) { F($"{a); }',
+        'void M(int a) { F(@"open); }',
+        "void M(int a) { F('); }",
+        "void M(int a) { a = 99999999999999999999; }",
+        "void M(int a { }",
+        "void M(int a, int 1) { }",
+        "List<int M(int a) { }",
+        "M(int a) : base(1 +) { }",
+    ],
+)
+def test_a_broken_method_keeps_its_signature(member):
+    method = check(member, "M!")
+    assert (method.line, method.extent.offset) == (8, FILE.index("%s"))
+    assert (method.parameters[0].name, method.parameters[0].type.keyword) == ("a", "int")
+
+
+def test_a_broken_accessor_spares_the_other():
+    check("int P { get { return 1 +; } private set { } }", "get! set")
+    check("int P { get; set; } = 1 +;", "get set")
+    check("int this[int i] => i +;", "get!")
+
+
+def test_other_broken_members():
+    check("int x = 1", "")
+    check("enum E { A, 1, B }", "")
+    check("class E : { void M() { } }", "M")
+    check("public static C operator ==(C a, C b) { a b c }", "==!")
+
+
+def test_sound_members_are_read_as_in_a_sound_file():
+    _, sound = methods(FILE % "void M() { a = 1; }")
+    _, broken = methods(FILE % "void M() { a =  ; }")
+    assert sound[:1] + sound[2:] == broken[:1] + broken[2:]
+    assert sound[1].extent == broken[1].extent
+
+
+def test_modifiers_end_a_member_where_layout_cannot():
+    _, found = methods("class C { public void A() { if (x) { } public void B() { } }")
+    assert summary(found) == "A! B"
+
+
+def test_top_level_statements_fail_together():
+    unit, found = methods("if (a) { } else { }\nF(;\nclass C { void M() { } }")
+    assert (unit.statements.body.line, summary(found)) == (2, "M")
+    unit, found = methods("for (;;) { }\nif (a) F(); else G();\nclass C { void M() { 1 2 } }")
+    assert (len(tree.decode(unit.statements.body).statements), summary(found)) == (2, "M!")
+
+
+def test_a_truncated_file_lists_every_method_begun():
+    text = FILE % "void M() { if (a) { F(); } }"
+    for length in range(text.index("{"), len(text) - 2):
+        unit, found = methods(text[: length + 1])
+        begun = re.findall(r"(?:int|void) (\w+)\(", text[: length + 1])
+        assert [each.name for each in found] == begun, length
+        assert unit.problems
+
+
+def test_damage_inside_a_body_stays_there():
+    body = "if (a[0] > 1) { F(x => { return $\"{x}\"; }, new T { A = 'c' }); } else b++;"
+    generator = random.Random(0)
+    for _ in range(300):
+        at = generator.randrange(len(body))
+        damaged = body[:at] + generator.choice(["", *"{}()[];\"'=,#"]) + body[at + 1 :]
+        _, found = methods(FILE % f"void M()\n        {{\n            {damaged}\n        }}")
+        assert summary(found).replace("M!", "M") == "Before M After Nested Last", damaged
+
+
+def test_a_long_expression_is_read():
+    _, found = methods(FILE % f"int M() => {' + '.join(['a'] * 10_000)};")
+    body = run_deep(lambda: sum(1 for _ in tree.walk(tree.decode(found[1].body))))
+    assert body == 19_999
+
+
+def test_nesting_past_the_limit_fails_the_member():
+    check(f"int M() => {'(' * MAX_DEPTH}1{')' * MAX_DEPTH};", "M!", Cause.LIMIT)
+
+
+def test_a_bug_fails_the_member(monkeypatch):
+    monkeypatch.setattr(literals, "_dedent", lambda _: 1 / 0)
+    check('string M() => """a""";', "M!", Cause.INTERNAL_ERROR)
