@@ -108,6 +108,9 @@ def _evaluate(scope: Scope | None, syntax: tree.Node) -> _Value:
     match syntax:
         case tree.Literal():
             return _Value(syntax.value, syntax.kind)
+        case tree.SizeOf(type=tree.PredefinedType(keyword=keyword)) if keyword in _INTEGERS:
+            values = _INTEGERS[keyword]
+            return _Value((values.stop - values.start).bit_length() // 8, "int")
         case tree.Checked():
             return _evaluate(scope, syntax.operand)
         case tree.Invocation(

@@ -26,7 +26,9 @@ def group_name(
     from xxhash import xxh3_128_hexdigest  # Few projects need it, so few should wait for it.
 
     declared = [_declaration(*pair) for pair in zip(type_parameters, clauses, strict=False)]
-    header = f"extension{_angled(declared)}({_spell(receiver)})"
+    # An unconstrained parameter is written as nothing, without even the space before it.
+    listed = ",".join(f" {each}".rstrip() for each in declared).lstrip()
+    header = f"extension{f'<{listed}>' if declared else ''}({_spell(receiver)})"
     return f"<G>${xxh3_128_hexdigest(header.encode('utf-16-le')).upper()}"
 
 

@@ -73,8 +73,12 @@ def _signature(method: Method) -> str:
 
 
 def _name(member: Member, name: str) -> str:
-    if member.explicit_interface:
-        name = f"{_display(member.explicit_interface)}.{name}"
+    interface, verb = member.explicit_interface, ""
+    if isinstance(interface, MissingType) and isinstance(member, Method) and member.associated:
+        # With no interface member to go by, the compiler puts `get_` before the whole name.
+        verb = name[: name.index("_") + 1]
+    if interface:
+        name = f"{verb}{_display(interface)}.{name.removeprefix(verb)}"
     return name.translate(_ESCAPES)
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Final, TypeAlias
 
 from purity._metadata import records
+from purity._symbols.accessors import event_of, property_of
 from purity._symbols.members import (
     CONSTRUCTOR,
     INDEXER,
@@ -20,8 +21,6 @@ from purity._symbols.members import (
     Parameter,
     Property,
     RefKind,
-    event_of,
-    property_of,
 )
 from purity._symbols.types import (
     DYNAMIC,

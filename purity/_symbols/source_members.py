@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Final
 from msgspec import structs
 
 from purity._symbols import operators, signatures
+from purity._symbols.accessors import event_of, property_of
 from purity._symbols.constants import LazyConstant
 from purity._symbols.extension_groups import group_name
 from purity._symbols.hierarchy import inherit_constraints
@@ -29,8 +30,6 @@ from purity._symbols.members import (
     Parameter,
     Property,
     Source,
-    event_of,
-    property_of,
 )
 from purity._symbols.scopes import Scope
 from purity._symbols.synthesis import add_backing_field

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from purity._symbols import core, signatures
+from purity._symbols.accessors import property_of
 from purity._symbols.members import (
     CONSTRUCTOR,
     STATIC_CONSTRUCTOR,
@@ -19,7 +20,6 @@ from purity._symbols.members import (
     RefKind,
     Source,
     Synthesis,
-    property_of,
 )
 from purity._symbols.types import Accessibility, ArrayType, NamedType, Type, TypeKind
 from purity._syntax import tree

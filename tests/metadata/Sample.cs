@@ -33,7 +33,7 @@ public abstract class Base
 public unsafe class Outer<T> : Base, IDisposable, IHidden
 {
     public override Outer<T> Copy() => this;
-    public sealed override int Size => 1;
+    public sealed override int Size { get => 1; init { } }
     [IndexerName("At")] public T this[int row, string column = "a"] { set { } }
     void IDisposable.Dispose() { }
     public void Pass(ref int a, in int b, out int c, ref readonly int d, params ReadOnlySpan<T> e) => c = 0;
@@ -43,7 +43,7 @@ public unsafe class Outer<T> : Base, IDisposable, IHidden
 
     public struct Inner<U> where U : struct, IComparable<T>
     {
-        public readonly V Get<V>(T t, U u) where V : U => default;
+        public readonly V Get<V>(T t, U u) where V : T => default;
     }
 }
 
@@ -52,6 +52,11 @@ public readonly ref struct Handler;
 public static class Extensions
 {
     public static int Classic<T>(this T[] items) => 0;
+
+    extension<K, V, W>(Dictionary<K, (V, W[])> pairs) where V : unmanaged, IComparable<V>
+    {
+        public void Prune() { }
+    }
 
     extension<T>(List<T> list)
     {

@@ -89,6 +89,10 @@ def test_explicit_implementations():
     )
 
 
+def test_explicit_implementations_of_a_missing_interface():
+    check("class C : Gone { void Gone.M() {} int Gone.P => 1; }", "M:C.Gone#M", "M:C.get_Gone#P")
+
+
 def test_extension_blocks():
     check(
         """static class E {

@@ -136,6 +136,7 @@ def test_nonsense_declarations_do_not_crash():
         ('string X = nameof(E.A) + "!"', "A!"),
         ("bool X = !(1 > 2) && true", True),
         ("int X = Y, Y = X", None),
+        ("int X = sizeof(ulong) + sizeof(char)", 10),
         ("int X = 1 / 0", None),
         ("int X = Gone.Value", None),
         ('string X = "a" * 3', None),
