@@ -1,0 +1,34 @@
+"""Execution judges our verdicts on a small batch of generated methods."""
+
+import pytest
+
+import purity
+from benchmarks.execution.generator import generate
+from benchmarks.execution.oracle import judge, observe, write_batch
+from benchmarks.sdk import find_sdk
+
+CASES = [generate(seed=1, index=index) for index in range(200)]
+
+
+def scan(folder):
+    return purity.scan(folder, static_only=True, jobs=1).methods
+
+
+def test_a_seed_gives_the_same_case_every_time():
+    assert generate(1, 7) == CASES[7] != generate(2, 7)
+
+
+def test_the_runner_sees_every_intended_write_and_no_other(dotnet, tmp_path):
+    write_batch(CASES, tmp_path)
+    changed = {name for name, changes in observe(find_sdk(dotnet), tmp_path).items() if changes}
+    assert changed == {case.name for case in CASES if case.meant_to_write}
+    assert len(changed) == pytest.approx(len(CASES) / 2, rel=0.2)
+
+
+def test_no_method_that_changed_something_is_called_pure(dotnet, tmp_path):
+    outcomes = judge(find_sdk(dotnet), CASES, tmp_path, scan)
+    wrong = [outcome for outcome in outcomes if outcome.is_falsely_pure]
+    assert not wrong, "\n".join(map(str, wrong))
+    # Never saying `pure` would pass too.
+    harmless = [outcome for outcome in outcomes if not outcome.changes]
+    assert sum(outcome.verdict == "pure" for outcome in harmless) > len(harmless) / 2
