@@ -64,12 +64,12 @@ class SourceAssembly:
     def friends(self) -> frozenset[str]:
         """The assemblies named by `InternalsVisibleTo` attributes in source."""
         return frozenset(
-            argument.value.value.partition(",")[0].strip()
+            node.value.partition(",")[0].strip()
             for unit in self._compilation.files.values()
             for attribute in unit.attributes
             if attribute.name.identifier.removesuffix("Attribute") == "InternalsVisibleTo"
-            for argument in attribute.arguments
-            if isinstance(argument.value, tree.Literal) and isinstance(argument.value.value, str)
+            for node in tree.walk(attribute)  # The name is often joined to a key with `+`.
+            if isinstance(node, tree.Literal) and isinstance(node.value, str)
         )
 
 

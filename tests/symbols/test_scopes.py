@@ -77,7 +77,9 @@ def test_internals_of_a_reference_are_a_last_resort():
     references = [compile_files(library, name="Library")]
     check("namespace N; class C { Uri x; }", "System.Uri", references=references)
     check("namespace N; class C { Only x; }", "N.Only", references=references)
-    friendly = compile_files(f'[assembly: InternalsVisibleTo("App")] {library}', name="Library")
+    friendly = compile_files(
+        f'[assembly: InternalsVisibleTo("App" + Key)] {library}', name="Library"
+    )
     check("namespace N; class C { Uri x; }", "N.Uri", references=[friendly])
 
 
