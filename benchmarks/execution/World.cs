@@ -188,6 +188,8 @@ static class Library
     public static void BumpCopy<T>(T counter) where T : ICounter => counter.Bump();
     public static void BumpInPlace<T>(ref T counter) where T : ICounter => counter.Bump();
     public static void BumpView(in Cell cell) => cell.Bump();
+    public static void BumpOnStack(ReadOnlySpan<int> items) { Span<int> copy = stackalloc int[3]; items.CopyTo(copy); copy[0]++; }
+    public static void BumpThroughStack(Span<int> items) { Span<int> next = stackalloc[] { items[0] + 1 }; next.CopyTo(items); }
     public static void Accept(Node node, Visitor visitor) => visitor.Visit(node);
     public static void BumpAt(Node node, int depth) { if (depth == 0) node.Bump(); else BumpAt(node.Next, depth - 1); }
     public static int Sum(Node node, int depth) => depth == 0 ? 0 : node.Value + Sum(node.Next, depth - 1);

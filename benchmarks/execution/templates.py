@@ -117,7 +117,7 @@ SUBJECTS = (
             "$x.AsSpan()[1..][0]++;",
             "$x.AsMemory().Span[0]++;",
             "foreach (ref var $t in $x.AsSpan()) $t++;",
-            "Span<int> $t = stackalloc int[1]; $t[0] = $x[0] + 1; $t.CopyTo($x);",
+            "Library.BumpThroughStack($x);",
             "((IList<int>)$x)[0]++;",
         ),
         harmless=(
@@ -126,7 +126,7 @@ SUBJECTS = (
             "((int[])$x.Clone())[0]++;",
             "Array.Sort($x.ToArray());",
             "int[] $t = [.. $x]; $t[0]++;",
-            "Span<int> $t = stackalloc int[3]; $x.CopyTo($t); $t[0]++;",
+            "Library.BumpOnStack($x);",
         ),
     ),
     Subject(
