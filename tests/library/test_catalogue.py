@@ -30,7 +30,16 @@ class Member(NamedTuple):
     def seems_harmless(self) -> bool:
         entry = self.rule.entry
         visible = {Effect.IO, Effect.LOGS, Effect.WRITES_STATIC, Effect.RAISES_EVENT}
-        return not (entry.cause or entry.writes or entry.disposes or entry.effects & visible)
+        changed = {*entry.writes, *entry.disposes}.intersection(self.operands)
+        return not (entry.cause or changed or entry.effects & visible)
+
+    @property
+    def operands(self) -> list[str]:
+        """What a clause may call the receiver and the parameters."""
+        names = [] if self.record.is_static else ["this"]
+        for position, parameter in enumerate(self.record.parameters):
+            names += (parameter.name, f"${position}")
+        return names
 
     @property
     def writes_by_signature(self) -> bool:
@@ -129,9 +138,7 @@ def test_every_member_pattern_decides_a_member(decided):
 
 def test_every_name_in_a_clause_belongs_to_a_member(decided):
     def names(member: Member, verb: str) -> Iterator[str]:
-        yield "this"
-        for position, parameter in enumerate(member.record.parameters):
-            yield from (parameter.name, f"${position}")
+        yield from member.operands
         if verb == "returns":
             yield from ("fresh", "static")
         if verb in ("formats", "equates", "hashes", "compares"):
