@@ -1,4 +1,4 @@
-"""Runs tree-sitter-c-sharp on a skeleton, and mends the valid C# that it rejects."""
+"""Runs tree-sitter-c-sharp on a skeleton, and mends the valid C# that it cannot read."""
 
 import re
 from collections.abc import Mapping
@@ -26,21 +26,56 @@ _REPAIRS = (
     (re.compile(rb"\b_(?=\s+in\b)"), b"X"),
     # `*p++ = x`: a call can be assigned to. `pieces` tells it from a real one.
     (re.compile(rb"(?:\+\+|--)(?=\s*(?:[-+*/%^&|]|<<|>>>?)?=(?!=))"), b"()"),
+    # `*--p = x`: likewise, as `**p = x`.
+    (re.compile(rb"\*(?:\+\+|--)(?=[\w.]+\s*[-+*/%^&|]?=(?!=))"), b"** "),
+    # A call of something named `async`.
+    (re.compile(rb"\basync(?=\s*\((?:[^()]|\([^()]*\))*+\)(?!\s*=>))"), b"Xsync"),
     # `x! = y`.
     (re.compile(rb"!(?=\s+=(?!=)|\s*(?:[-+*/%^&|]|\?\?)=)"), b" "),
 )
+
+# The grammar reserves no word, so it may read `(a) is -1` as a cast of a variable named `is`.
+_AFTER_PARENTHESIS = re.compile(
+    rb"\)\s*+(?:(?P<anywhere>is\b|as\b|&&)|(?P<constant_pattern>and|or|when)\b"
+    rb"|(?P<query_expression>from|let|where|join|on|equals|into|orderby|ascending|descending"
+    rb"|select|group|by)\b)"
+)
+_MAX_REREADS = 8
 
 
 def read(code: bytes) -> Node:
     """The root of the grammar's tree. If it `has_error`, nothing in it can be trusted."""
     parser = Parser(_LANGUAGE)
     root = parser.parse(code).root_node
-    if not root.has_error:
-        return root
-    repaired = code
-    for pattern, replacement in _REPAIRS:
-        repaired = pattern.sub(replacement, repaired)
-    return root if repaired == code else parser.parse(repaired).root_node
+    for _ in range(_MAX_REREADS):
+        mended = _without_false_casts(code, root)
+        if root.has_error:
+            for pattern, replacement in _REPAIRS:
+                mended = pattern.sub(replacement, mended)
+        if mended == code:
+            break
+        code, root = mended, parser.parse(mended).root_node
+    return root
+
+
+def _without_false_casts(code: bytes, root: Node) -> bytes:
+    """Blanks their parentheses: what can pass for a type needs none."""
+    mended = bytearray(code)
+    for found in _AFTER_PARENTHESIS.finditer(code):
+        node = root.descendant_for_byte_range(*found.span())
+        if (
+            node is not None
+            and node.type == "cast_expression"
+            and (found.lastgroup == "anywhere" or _is_inside(node, found.lastgroup))
+        ):
+            mended[node.start_byte] = mended[found.start()] = ord(" ")
+    return bytes(mended)
+
+
+def _is_inside(node: Node | None, kind: str | None) -> bool:
+    while node is not None and node.type != kind:
+        node = node.parent
+    return node is not None
 
 
 def first_error(root: Node) -> Node:

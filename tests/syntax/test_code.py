@@ -48,8 +48,8 @@ def read(body):
 
 
 def cases(table):
-    """Each line is a snippet, then `-->`, then its tree. A line may break before the arrow."""
-    lines = table.replace("\n        -->", " -->").strip().splitlines()
+    """Each line is a snippet, then `-->`, then its tree. Indented lines continue it."""
+    lines = table.replace("\n        ", " ").strip().splitlines()
     rows = [[side.strip() for side in line.split(" --> ")] for line in lines]
     return pytest.mark.parametrize(("code", "expected"), rows, ids=[row[0] for row in rows])
 
@@ -79,6 +79,16 @@ def cases(table):
     (a) & b --> (a & b)
     (a) ^ b --> (a ^ b)
     (xs)[0].y --> ElementAccess(xs, [0]).y
+    (xs[0]) - 1 --> (ElementAccess(xs, [0]) - 1)
+    (xs[0])[1] --> ElementAccess(ElementAccess(xs, [0]), [1])
+    (fs[0])(1) --> Invocation(ElementAccess(fs, [0]), [1])
+    (fs[0])(a) + 1 --> (Invocation(ElementAccess(fs, [0]), [a]) + 1)
+    (a) is -1 --> Is(a, (-1))
+    (a) && b --> (a && b)
+    (T)where --> Cast(T, where)
+    from a in (b) where (c) select d --> Query([FromClause(None, a, b), WhereClause(c),
+        SelectClause(d)])
+    *--p = async() --> ((*(--p)) = Invocation(async))
     (int)-a --> Cast(int, (-a))
     (T)(a) + b --> (Cast(T, a) + b)
     (T)(a, b) --> Cast(T, Tuple([a, b]))
@@ -93,7 +103,8 @@ def cases(table):
     a?.b.c() --> ConditionalAccess(a, Invocation(Placeholder.b.c))
     (a?.b).c --> ConditionalAccess(a, Placeholder.b).c
     a?[0]?.b = c
-        --> ConditionalAccess(a, ConditionalAccess(ElementAccess(Placeholder, [0]), (Placeholder.b = c)))
+        --> ConditionalAccess(a, ConditionalAccess(ElementAccess(Placeholder, [0]),
+        (Placeholder.b = c)))
     global::A.@class.\u0062 --> Alias(global).A.class.b
     typeof(A<,>) --> TypeOf(A<OmittedType, OmittedType>)
     typeof(int[][,]) --> TypeOf(ArrayType(ArrayType(int, 2)))
@@ -111,15 +122,18 @@ def cases(table):
     (ref x, y) => x --> Lambda([Parameter(x, None, [ref]), Parameter(y)], x)
     int (int x = 1) => x --> Lambda([Parameter(x, int, [], 1)], x, [], int)
     delegate { } --> Lambda(None, Block([]))
-    $"{{a}} {b,-1:x2} \" {"}"}" --> InterpolatedString([Interpolation(b, (-1), x2), Interpolation(})])
+    $"{{a}} {b,-1:x2} \" {"}"}" --> InterpolatedString([Interpolation(b, (-1), x2),
+        Interpolation(})])
     @$"\""{(a ? b : c)}" --> InterpolatedString([Interpolation(Conditional(a, b, c))])
     from _ in a select 1 --> Query([FromClause(None, _, a), SelectClause(1)])
     from a in b group c by d into e select f
-        --> Query([FromClause(None, e, Query([FromClause(None, a, b), GroupClause(c, d)])), SelectClause(f)])
+        --> Query([FromClause(None, e, Query([FromClause(None, a, b), GroupClause(c,
+        d)])), SelectClause(f)])
     from a in b join T c in d on e equals f into g select h
         --> Query([FromClause(None, a, b), JoinClause(T, c, d, e, f, g), SelectClause(h)])
     from a in b orderby c descending, d select e
-        --> Query([FromClause(None, a, b), OrderByClause([Ordering(c, True), Ordering(d)]), SelectClause(e)])
+        --> Query([FromClause(None, a, b), OrderByClause([Ordering(c, True),
+        Ordering(d)]), SelectClause(e)])
     F(async, await) ? with : async.x --> Conditional(Invocation(F, [async, await]), with, async.x)
 """)
 def test_expressions(code, expected):
@@ -162,9 +176,16 @@ def test_raw_interpolation_counts_braces():
     R(1) --> Recursive(R, [1])
     A.R(S(_), b: 2) --> Recursive(A.R, [Recursive(S, [Discard]), Subpattern([b], 2)])
     R(> 1) { } y --> Recursive(R, [Relational(>, 1)], [], y)
-    var (a, (_, b)) --> Recursive(None, [Type(None, a), Recursive(None, [Type(None), Type(None, b)])])
+    var (a, (_, b)) --> Recursive(None, [Type(None, a), Recursive(None, [Type(None),
+        Type(None, b)])])
     (1, int y) --> Recursive(None, [1, Type(int, y)])
     (A a, B b) --> Recursive(None, [Type(A, a), Type(B, b)])
+    (T)B --> Cast(T, B)
+    (int)B --> Cast(int, B)
+    (T)A.B --> Cast(T, A.B)
+    not (T)B --> Not(Cast(T, B))
+    (not null, { }) --> Recursive(None, [Not(None), Recursive(None, None)])
+    R(not < 1, not (1)) --> Recursive(R, [Not(Relational(<, 1)), Not(1)])
     (not A, B) --> Recursive(None, [Not(A), B])
     R(var a, not B) --> Recursive(R, [Type(None, a), Not(B)])
     { A.B: 1, } --> Recursive(None, None, [Subpattern([A, B], 1)])

@@ -96,6 +96,8 @@ def test_a_broken_accessor_spares_the_other():
 def test_other_broken_members():
     check("int x = 1", "")
     check("enum E { A, 1, B }", "")
+    check("Map<A, B> M<T>int a) { }", "M!")
+    check("extension(int 1) { void M() { } }", "M")
     check("class E : { void M() { } }", "M")
     check("public static C operator ==(C a, C b) { a b c }", "==!")
 
@@ -110,6 +112,16 @@ def test_sound_members_are_read_as_in_a_sound_file():
 def test_modifiers_end_a_member_where_layout_cannot():
     _, found = methods("class C { public void A() { if (x) { } public void B() { } }")
     assert summary(found) == "A! B"
+
+
+def test_a_namespace_without_its_semicolon_keeps_its_types():
+    unit, found = methods("namespace N\nclass C { void M() { } }")
+    assert (unit.members[0].name, summary(found), len(unit.problems)) == (("N",), "M", 1)
+
+
+def test_a_badly_indented_member_stays_in_its_type():
+    _, found = methods("class C\n{\n  void A() { {\n  }\nvoid B() { }\n  void D() { }\n}")
+    assert summary(found) == "A! B D"
 
 
 def test_top_level_statements_fail_together():

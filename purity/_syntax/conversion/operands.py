@@ -16,17 +16,30 @@ from purity._syntax.conversion.source import (
     part,
     separated,
 )
-from purity._syntax.grammar import by_kind
+from purity._syntax.grammar import by_kind, kind_id
 
 _Converter = Callable[[Source, Node], tree.Expression]
 
+_IDENTIFIER = kind_id("identifier")
+
 
 def convert(source: Source, node: Node) -> tree.Expression:
-    return _CONVERTERS.get(node.kind_id, types.convert)(source, node)
+    kind = node.kind_id
+    if kind == _IDENTIFIER:  # By far the commonest.
+        return tree.Name(source.line(node), source.name(node))
+    return _CONVERTERS.get(kind, types.convert)(source, node)
 
 
 def arguments(source: Source, node: Node) -> tuple[tree.Argument, ...]:
     return tuple([_argument(source, argument) for argument in node.named_children])
+
+
+def parenthesized_arguments(source: Source, node: Node) -> tuple[tree.Argument, ...]:
+    """A call's arguments, where the grammar has taken them for a tuple or a single value."""
+    if node.type == "tuple_expression":
+        return arguments(source, node)
+    value = convert(source, node)
+    return (tree.Argument(value.line, value),)
 
 
 def _argument(source: Source, node: Node) -> tree.Argument:
@@ -95,15 +108,12 @@ def _declaration(source: Source, node: Node) -> tree.Expression:
     return designation(source, types.convert(source, part(node, "type")), last(node))
 
 
-def _tuple(source: Source, node: Node) -> tree.Expression:
-    """Also parentheses after a keyword, where the grammar has taken the two for a call."""
+def _tuple(source: Source, node: Node) -> tree.Tuple:
     elements = [
         tree.Argument(each.line, deconstruction_target(each.value), each.name)
         for each in arguments(source, node)
     ]
-    return (
-        elements[0].value if len(elements) == 1 else tree.Tuple(source.line(node), tuple(elements))
-    )
+    return tree.Tuple(source.line(node), tuple(elements))
 
 
 # Creation
@@ -233,7 +243,7 @@ def _size_of(source: Source, node: Node) -> tree.SizeOf:
     return tree.SizeOf(source.line(node), types.convert(source, node.child(2)))
 
 
-_CONVERTERS: dict[int, _Converter] = types.CONVERTERS | by_kind(
+_CONVERTERS: dict[int, _Converter] = by_kind(
     {
         "this": lambda source, node: tree.This(source.line(node)),
         "base": lambda source, node: tree.Base(source.line(node)),
@@ -247,7 +257,6 @@ _CONVERTERS: dict[int, _Converter] = types.CONVERTERS | by_kind(
         "interpolated_string_expression": _interpolated_string,
         "parenthesized_expression": _parenthesized,
         "tuple_expression": _tuple,
-        "argument_list": _tuple,
         "declaration_expression": _declaration,
         "lambda_expression": _function_with_block,
         "anonymous_method_expression": _function_with_block,

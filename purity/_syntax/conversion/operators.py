@@ -52,7 +52,7 @@ _STARTS_OPERAND = _PREFIXES | _FOLLOWS_ANY_CAST
 def expression(source: Source, node: Node) -> tree.Expression:
     if node.kind_id not in SPLITTERS:
         return operands.convert(source, node)
-    return remainder(Pieces(source, node))
+    return _remainder(Pieces(source, node))
 
 
 def optional(source: Source, node: Node | None) -> tree.Expression | None:
@@ -62,12 +62,11 @@ def optional(source: Source, node: Node | None) -> tree.Expression | None:
 def collection_element(source: Source, node: Node) -> tree.Expression:
     pieces = Pieces(source, node)
     if pieces.take(".."):
-        return tree.Spread(source.line(node), remainder(pieces))
-    return remainder(pieces)
+        return tree.Spread(source.line(node), _remainder(pieces))
+    return _remainder(pieces)
 
 
-def remainder(pieces: Pieces) -> tree.Expression:
-    """Reads all the pieces that are left as one expression."""
+def _remainder(pieces: Pieces) -> tree.Expression:
     result = read(pieces, _ASSIGNMENT)
     pieces.expect_end()
     return result
@@ -92,10 +91,10 @@ def _prefixed(pieces: Pieces, role: str, node: Node) -> tree.Expression:
     if role in _PREFIXES:
         return tree.Unary(line, role, read(pieces, _UNARY))
     if role == CAST:
-        target = types.convert(source, node)
+        target = expression(source, node)
         if _is_cast(target, *pieces.ahead[-1]):
             return tree.Cast(line, target, read(pieces, _UNARY))
-        return _suffixes(pieces, _indexed_by_collection(pieces, target))
+        return _suffixes(pieces, _bracketed_suffix(pieces, target))
     if role == LAMBDA:
         return operands.function(source, node, read(pieces, _ASSIGNMENT))
     if role == QUERY:
@@ -114,6 +113,8 @@ def _prefixed(pieces: Pieces, role: str, node: Node) -> tree.Expression:
 
 def _is_cast(target: tree.Expression, following: str, node: Node) -> bool:
     """Whether `(target)` is a cast. If it could be a value too, the next token decides."""
+    if isinstance(target, tree.ElementAccess):
+        return False
     if not isinstance(target, tree.Name) or isinstance(target.qualifier, tree.Alias):
         return True
     if following == OPERAND and node.type == "collection_expression":
@@ -121,11 +122,15 @@ def _is_cast(target: tree.Expression, following: str, node: Node) -> bool:
     return following in _FOLLOWS_ANY_CAST
 
 
-def _indexed_by_collection(pieces: Pieces, receiver: tree.Expression) -> tree.Expression:
-    """Applies the `[0]` of `(xs)[0]`, which the grammar takes for a collection."""
-    brackets = pieces.take(OPERAND)
+def _bracketed_suffix(pieces: Pieces, receiver: tree.Expression) -> tree.Expression:
+    """Applies the `[0]` of `(xs)[0]` or the `(1)` of `(fs[0])(1)`, taken for a cast's operand."""
+    brackets = pieces.take(OPERAND) or pieces.take(CAST)
     if brackets is None:
         return receiver
+    if brackets.type != "collection_expression":
+        return tree.Invocation(
+            receiver.line, receiver, operands.parenthesized_arguments(pieces.source, brackets)
+        )
     indices = [expression(pieces.source, index) for index in brackets.named_children]
     arguments = tuple([tree.Argument(index.line, index) for index in indices])
     return tree.ElementAccess(pieces.source.line(brackets), receiver, arguments)

@@ -4,13 +4,22 @@ from tree_sitter import Node
 
 from purity._syntax import tree
 from purity._syntax.conversion import operators, types
-from purity._syntax.conversion.pieces import CALL, CAST, END, MEMBER, OPERAND, PATTERN, Pieces
+from purity._syntax.conversion.pieces import CALL, END, INDEX, MEMBER, OPERAND, PATTERN, Pieces
 from purity._syntax.conversion.source import Source, find, last, separated
 
 _RELATIONS = ("<", "<=", ">", ">=")
 _NAMES = frozenset(
     {"identifier", "generic_name", "qualified_name", "alias_qualified_name", "implicit_type"}
 )
+_MISREAD_PATTERNS = frozenset(
+    {
+        "tuple_expression",
+        "collection_expression",
+        "declaration_expression",
+        "initializer_expression",
+    }
+)
+_KEYWORD_LITERALS = {"null": ("null", None), "true": ("bool", True), "false": ("bool", False)}
 _TYPES = (
     tree.PredefinedType | tree.ArrayType | tree.NullableType | tree.PointerType | tree.TupleType
 )
@@ -27,13 +36,8 @@ def guarded(
     source: Source, node: Node, following: Node
 ) -> tuple[tree.Pattern, tree.Expression | None]:
     """A `case` label's or a switch arm's pattern, and its guard if `following` is one."""
-    pieces = Pieces(source, node)
-    pattern = read(pieces, operators.PRECEDENCE["??"])
-    if pieces.take("when"):
-        return pattern, operators.remainder(pieces)
-    pieces.expect_end()
     guard = last(following) if following.type == "when_clause" else None
-    return pattern, operators.optional(source, guard)
+    return convert(source, node), operators.optional(source, guard)
 
 
 def read(pieces: Pieces, floor: int) -> tree.Pattern:
@@ -55,7 +59,7 @@ def _primary(pieces: Pieces, floor: int) -> tree.Pattern:
     source = pieces.source
     role, node = pieces.ahead[-1]
     line = source.line(node)
-    if pieces.take("not"):
+    if _take_negation(pieces):
         return tree.NotPattern(line, _primary(pieces, floor))
     if pieces.take(".."):
         is_bare = pieces.ahead[-1][0] == END
@@ -69,30 +73,27 @@ def _primary(pieces: Pieces, floor: int) -> tree.Pattern:
         return _whole(source, node)
     if role == OPERAND and node.type in _NAMES and (pattern := _named_positional(pieces)):
         return pattern
-    if role == CAST and _restore_keyword(pieces):
-        return _constant_or_type(types.convert(source, node))
     return _constant_or_type(operators.read(pieces, floor))
 
 
-def _restore_keyword(pieces: Pieces) -> bool:
-    """Takes the `(A)` of `(A) or (B)`, which the grammar reads as a cast of a call of `or`."""
+def _take_negation(pieces: Pieces) -> bool:
+    """Takes `not`, also where the grammar has read it as a name that is called or indexed."""
     ahead = pieces.ahead
-    role, node = ahead[-2]
-    keyword = pieces.source.spelling(node)
-    if role != OPERAND or keyword not in ("and", "or", "when"):
-        return False
-    ahead[-2:] = [(keyword, node)]
-    if ahead[-2][0] == CALL:
-        ahead[-2] = (OPERAND, ahead[-2][1])
+    role, node = ahead[-1]
+    if role != OPERAND or ahead[-2][0] == END or pieces.source.spelling(node) != "not":
+        return pieces.take("not") is not None
+    ahead.pop()
+    if ahead[-1][0] in (CALL, INDEX):
+        ahead[-1] = (PATTERN, ahead[-1][1])
     return True
 
 
 def _is_whole_pattern(pieces: Pieces, floor: int) -> bool:
     """Tells `(A)`, `(1, 2)` and `[1]` from the start of a constant such as `(A) + 1`."""
     kind = pieces.ahead[-1][1].type
-    if kind in ("parenthesized_expression", "argument_list"):
+    if kind == "parenthesized_expression":
         return operators.PRECEDENCE.get(pieces.ahead[-2][0], 0) < floor
-    return kind in ("tuple_expression", "collection_expression", "declaration_expression")
+    return kind in _MISREAD_PATTERNS
 
 
 def _named_positional(pieces: Pieces) -> tree.Pattern | None:
@@ -130,6 +131,12 @@ def _whole(source: Source, node: Node) -> tree.Pattern:
             return convert(source, last(node.child(1)))
         case "tuple_expression" | "argument_list":
             return tree.RecursivePattern(line, None, _subpatterns(source, node))
+        case "initializer_expression":
+            return tree.RecursivePattern(line, None, None)
+        case "bracketed_argument_list":
+            return tree.ListPattern(
+                line, tuple([each.pattern for each in _subpatterns(source, node)])
+            )
         case "list_pattern" | "collection_expression":
             return _list(source, node)
         case "recursive_pattern":
@@ -138,6 +145,8 @@ def _whole(source: Source, node: Node) -> tree.Pattern:
     if source.spelling(declared) == "var":
         return _variables(source, variable)
     if source.spelling(declared) == "not":
+        if literal := _KEYWORD_LITERALS.get(source.spelling(variable)):
+            return tree.NotPattern(line, tree.ConstantPattern(line, tree.Literal(line, *literal)))
         return tree.NotPattern(line, convert(source, variable))
     return tree.TypePattern(line, types.convert(source, declared), _variable(source, variable))
 
@@ -174,13 +183,15 @@ def _recursive(source: Source, node: Node) -> tree.Pattern:
     properties = find(node, "property_pattern_clause")
     if declared and positional and source.spelling(declared) == "var":
         return _variables(source, positional)
-    return tree.RecursivePattern(
+    is_negated = declared is not None and source.spelling(declared) == "not"
+    pattern = tree.RecursivePattern(
         source.line(node),
-        types.optional(source, declared),
+        None if is_negated else types.optional(source, declared),
         _subpatterns(source, positional) if positional else None,
         _subpatterns(source, properties) if properties else (),
         _variable(source, last(node)),
     )
+    return tree.NotPattern(pattern.line, pattern) if is_negated else pattern
 
 
 def _subpatterns(source: Source, node: Node) -> tuple[tree.Subpattern, ...]:

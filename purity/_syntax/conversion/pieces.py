@@ -78,7 +78,9 @@ def _tokens_and_operands(pieces: Pieces, node: Node) -> Node | None:
     first = children[0]
     if first.is_named or first.kind_id in _KEYWORD_OPERANDS:
         return first
-    pieces.ahead.append((first.type, first))
+    # `grammar` disguises the increment of `*++p = x` as a second `*`.
+    written = pieces.source.text[first.start_byte]
+    pieces.ahead.append((written * 2 if first.type == "*" != written else first.type, first))
     return None
 
 
@@ -164,6 +166,14 @@ def _whole_pattern(pieces: Pieces, node: Node) -> None:
     pieces.ahead.append((PATTERN, node))
 
 
+def _recursive_pattern(pieces: Pieces, node: Node) -> None:
+    if node.child(0).type == "(":
+        # The constant `(T)B`, read as a pattern in parentheses and a variable.
+        pieces.ahead += [(OPERAND, last(node)), (CAST, node.child(1))]
+    else:
+        pieces.ahead.append((PATTERN, node))
+
+
 _KEYWORD_OPERANDS = frozenset(by_kind({"this": None, "base": None}))
 
 SPLITTERS: dict[int, Callable[[Pieces, Node], Node | None]] = by_kind(
@@ -203,7 +213,7 @@ SPLITTERS: dict[int, Callable[[Pieces, Node], Node | None]] = by_kind(
         "type_pattern": _wrapper,
         "declaration_pattern": _whole_pattern,
         "var_pattern": _whole_pattern,
-        "recursive_pattern": _whole_pattern,
+        "recursive_pattern": _recursive_pattern,
         "list_pattern": _whole_pattern,
         "parenthesized_pattern": _whole_pattern,
     }

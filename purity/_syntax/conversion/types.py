@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from purity._syntax import tree
+from purity._syntax.conversion import operators
 from purity._syntax.conversion.source import Source, find_all, last, part, separated
 from purity._syntax.grammar import by_kind, kind_id
 
@@ -13,7 +14,7 @@ _CONTEXTUAL_TYPES = ("nint", "nuint")
 
 
 def convert(source: Source, node: Node) -> tree.Expression:
-    if converter := CONVERTERS.get(node.kind_id):
+    if converter := _CONVERTERS.get(node.kind_id):
         return converter(source, node)
     return tree.Unsupported(source.line(node), node.type)
 
@@ -75,7 +76,13 @@ def _predefined_type(source: Source, node: Node) -> tree.Expression:
     return tree.PredefinedType(source.line(node), keyword)
 
 
-def _array_type(source: Source, node: Node) -> tree.ArrayType:
+def _array_type(source: Source, node: Node) -> tree.Expression:
+    inner, brackets = node.children
+    if sizes := brackets.named_children:
+        # No type has sizes: this is the `xs[0]` of `(xs[0]) - 1`, taken for a cast.
+        indices = [operators.expression(source, size) for size in sizes]
+        arguments = tuple([tree.Argument(index.line, index) for index in indices])
+        return tree.ElementAccess(source.line(brackets), convert(source, inner), arguments)
     element, specifier = array_parts(source, node)
     return tree.ArrayType(element.line, element, rank(specifier))
 
@@ -116,7 +123,7 @@ def _function_pointer_type(source: Source, node: Node) -> tree.FunctionPointerTy
     return tree.FunctionPointerType(line, tuple(parameters), convert(source, part(node, "returns")))
 
 
-CONVERTERS: dict[int, Callable[[Source, Node], tree.Expression]] = by_kind(
+_CONVERTERS: dict[int, Callable[[Source, Node], tree.Expression]] = by_kind(
     {
         "identifier": simple_name,
         "generic_name": simple_name,

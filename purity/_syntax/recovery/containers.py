@@ -18,7 +18,7 @@ from purity._syntax.declarations import (
 )
 from purity._syntax.recovery.fragments import Fragments
 from purity._syntax.recovery.outline import Span
-from purity._syntax.recovery.salvage import failed, salvage
+from purity._syntax.recovery.salvage import failed, salvage, salvage_header
 from purity._syntax.tree import Failure
 from purity._vocabulary import Cause
 
@@ -28,7 +28,6 @@ MAX_NESTING = 100
 """Of namespaces and types, in a file with errors."""
 
 _ENUM_MEMBER = re.compile(rb"[^,\s][^,]*")
-_TYPE_PARAMETERS = re.compile(rb"\s*<[\w\s,]*>")
 _NO_STATEMENT = re.compile(rb"[^\w@(]|(?:global\s+)?using\b|extern\b")
 
 
@@ -66,7 +65,10 @@ def _namespace_contents(
     while span := _next_span(file, position, limit, nesting):
         name = file.outline.container_name(span)
         if name and name[0].startswith(b"namespace"):
-            if not file.outline.code.startswith(b"{", span.body):
+            following = file.outline.skip_space(name.end())
+            if not file.outline.code.startswith((b"{", b";"), following):
+                file.report(file.syntax_error(span.start, "expected { or ; after the namespace"))
+            if not file.outline.code.startswith(b"{", following):
                 span = Span(span.start, span.signature, name.end(), limit)
             parts.append(CompilationUnit(members=(_namespace(file, span, name, nesting),)))
         elif name:
@@ -143,10 +145,7 @@ def _container(file: Fragments, span: Span, name: re.Match[bytes], nesting: int)
     header = file.member(span.start, span.body, after="{}")
     if header is None:
         file.report(file.syntax_error(span.signature, "malformed type declaration"))
-        generic = _TYPE_PARAMETERS.match(file.outline.code, name.end())
-        header = file.member(span.start, (generic or name).end(), after="{}") or file.member(
-            span.signature, name.end(), after="{}"
-        )
+        header = salvage_header(file, span, name)
     if not isinstance(header, TypeDeclaration | ExtensionBlock):
         return None
     members: tuple[Member, ...] = ()

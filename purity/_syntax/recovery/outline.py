@@ -5,6 +5,7 @@ that cannot occur inside a body.
 """
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 
 _MEMBER_ONLY = rb"public|private|protected|internal|override|virtual|abstract|sealed"
@@ -50,6 +51,10 @@ class Outline:
     def __init__(self, code: bytes) -> None:
         self.code = code
         self.is_balanced = code.count(b"{") == code.count(b"}")
+        self._member_marks = [
+            *(found.start() for found in _NEXT_MEMBER.finditer(code)),
+            len(code) + 1,
+        ]
 
     def skip_space(self, position: int) -> int:
         space = _SPACE.match(self.code, position)
@@ -74,27 +79,27 @@ class Outline:
             return Span(start, start, end + 1, end + 1)
         signature = self._signature(start, limit)
         is_container = _CONTAINER.match(self.code, signature) is not None
-        if not is_container and (following := _NEXT_MEMBER.search(self.code, signature + 1, limit)):
-            limit = following.start()
+        if not is_container:
+            limit = min(limit, self._next_member(signature))
         body, end = self._body_and_end(signature, limit)
         return Span(start, signature, body, end)
 
     def by_layout(self, span: Span, limit: int) -> Span:
         """The same declaration, ended by the next line that is not indented under it."""
         indent = self._indent(span.start)
-        if self._is_flat(span, indent):
-            return span
         is_container = self.container_name(span) is not None
+        if (is_container or indent == 0) and self._is_flat(span, indent):
+            return span
         end = limit
         for line in _LINE.finditer(self.code, span.body if is_container else span.signature, limit):
             starts_declaration = line[2][:1].isalpha() or line[2][:1] in b"[~_@("
-            if len(line[1]) <= indent and starts_declaration and line[2] != b"where":
+            if len(line[1]) > indent or not starts_declaration or line[2] == b"where":
+                continue
+            if not is_container or self._leaves_container(line.end(1), indent, limit):
                 end = line.start()
                 break
-        if not is_container and (
-            following := _NEXT_MEMBER.search(self.code, span.signature + 1, end)
-        ):
-            end = following.start()
+        if not is_container:
+            end = min(end, self._next_member(span.signature))
         return Span(span.start, span.signature, min(span.body, end), end)
 
     def ends_early(self, span: Span, limit: int) -> bool:
@@ -148,6 +153,18 @@ class Outline:
                 if not _CONTINUATION.match(self.code, position, limit):
                     return body, position
         return body, limit
+
+    def _leaves_container(self, position: int, indent: int, limit: int) -> bool:
+        """Tells what follows a type or a namespace from a member that is badly indented."""
+        if _CONTAINER.match(self.code, self._signature(position, limit)):
+            return True
+        brace = self.code.rfind(b"}", 0, position)
+        return (
+            brace >= 0 and self.skip_space(brace + 1) == position and self._indent(brace) <= indent
+        )
+
+    def _next_member(self, position: int) -> int:
+        return self._member_marks[bisect_right(self._member_marks, position)]
 
     def _indent(self, position: int) -> int:
         line_start = self.code.rfind(b"\n", 0, position) + 1

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from purity._syntax.declarations import (
     Accessor,
+    ExtensionBlock,
     FieldDeclaration,
     Member,
     MethodDeclaration,
@@ -21,6 +22,10 @@ _ACCESSOR = re.compile(
     rb"(?:get|set|init|add|remove)(?=\s*(?:[;{]|=>))"
 )
 _METHOD_NAME = re.compile(rb"(\boperator\b[^(]*|(?<![@\w])@?\w++)\s*+(?:<[\w\s,]*+>\s*+)?\(")
+_NAME_AFTER_TYPE = re.compile(
+    rb"operator\s*[-+*/%^&|<>=!~]+|(?<=[\w>\]?*] )@?\w++(?![ ]*+[,>]|.operator)"
+)
+_TYPE_PARAMETERS = re.compile(rb"\s*<[\w\s,]*>")
 _PARAMETER_MARK = re.compile(rb"[,<>()\[\]]")
 _INITIALIZER = re.compile(rb"\}\s*=(?![=>])")
 _UNREADABLE = "unreadable type"
@@ -34,6 +39,17 @@ def salvage(file: Fragments, span: Span, failure: Failure) -> Member | None:
     if isinstance(member, PropertyDeclaration) and file.outline.code.startswith(b"{", span.body):
         return _with_accessors(file, span, member, failure)
     return failed(member, failure)
+
+
+def salvage_header(file: Fragments, span: Span, name: re.Match[bytes]) -> Member | None:
+    """A type or an extension block, without whatever follows its name and type parameters."""
+    ending = "(_){}" if name[0] == b"extension" else "{}"
+    generic = _TYPE_PARAMETERS.match(file.outline.code, name.end())
+    header = file.member(span.start, (generic or name).end(), after=ending)
+    header = header or file.member(span.signature, name.end(), after=ending)
+    if isinstance(header, ExtensionBlock):
+        return replace(header, receiver=_unreadable_parameter(header.line))
+    return header
 
 
 def failed(member: Member, failure: Failure) -> Member:
@@ -59,18 +75,25 @@ def _signature(file: Fragments, span: Span) -> Member | None:
 
 def _method_by_name(file: Fragments, span: Span) -> MethodDeclaration | None:
     """Reads a method whose signature has the error, giving up one part of it after another."""
-    name = _METHOD_NAME.search(file.outline.code, span.signature, span.body)
-    if name is None:
+    code = file.outline.code
+    if name := _METHOD_NAME.search(code, span.signature, span.body):
+        opening = name.end() - 1
+    elif b")" in code[span.signature : span.end] and (
+        name := _NAME_AFTER_TYPE.search(code, span.signature + 1, span.body)
+    ):
+        opening = name.end()
+    else:
         return None
-    opening = name.end() - 1
     method = file.member(span.start, opening, after="();")
     if not isinstance(method, MethodDeclaration):
         method = file.member(name.start(), opening, before="void ", after="();")
         if not isinstance(method, MethodDeclaration):
             return None
-        modifiers = file.outline.code[span.start : span.signature].rpartition(b"]")[2]
+        modifiers = code[span.start : span.signature].rpartition(b"]")[2]
         returns = Unsupported(method.line, _UNREADABLE)
         method = replace(method, returns=returns, modifiers=tuple(modifiers.decode().split()))
+    if not code.startswith(b"(", opening):
+        return replace(method, parameters=(_unreadable_parameter(method.line),))
     closing = file.outline.closing(opening, span.body) or span.body
     return replace(method, parameters=_parameters(file, opening, closing))
 
@@ -87,9 +110,12 @@ def _parameters(file: Fragments, opening: int, closing: int) -> tuple[Parameter,
             case MethodDeclaration(parameters=read):
                 parameters += read
             case _:
-                line = file.line(before)
-                parameters.append(Parameter(line, "", Unsupported(line, _UNREADABLE)))
+                parameters.append(_unreadable_parameter(file.line(before)))
     return tuple(parameters)
+
+
+def _unreadable_parameter(line: int) -> Parameter:
+    return Parameter(line, "", Unsupported(line, _UNREADABLE))
 
 
 def _with_accessors(
