@@ -15,7 +15,7 @@ from pathspec import GitIgnoreSpec
 
 from purity._errors import InputError, Notice
 from purity._workspace.builds import Build, ProjectReader, default_build
-from purity._workspace.disk import Disk, relative_name
+from purity._workspace.disk import Disk, is_within, relative_name
 from purity._workspace.frameworks import nearest, newest_first
 from purity._workspace.ignore import Ignores
 from purity._workspace.model import Project, Source, Target, Workspace
@@ -73,7 +73,7 @@ def load_workspace(
 
     order, notices = _order(builds)
     names = _names(order, root)
-    source = cache(lambda file, listed: Source(Path(file), relative_name(file, root), listed))
+    source = cache(lambda file, listed: Source(Path(file), _shown(file, root), listed))
 
     def target(project: str, build: Build) -> Target:
         listing = dict.fromkeys(build.generated, False)
@@ -96,9 +96,11 @@ def load_workspace(
         )
         for project in order
     )
-    notices.update(selection.notices, disk.notices)
+    # Folders above the root are only passed through, which needs no right to list them.
+    unreadable = (n for n in disk.notices if n.file == root or not is_within(root, n.file))
+    notices.update(selection.notices, unreadable)
     notices.update(*(reader.notices.get(project, ()) for project in (*order, *selection.projects)))
-    named = (Notice(relative_name(notice.file, root), notice.message) for notice in notices)
+    named = (Notice(_shown(notice.file, root), notice.message) for notice in notices)
     return Workspace(Path(root), projects, tuple(sorted(named)))
 
 
@@ -192,6 +194,11 @@ def _names(projects: list[str], root: str) -> dict[str, str]:
     return {
         path: stem if uses[stem] == 1 else relative_name(path, root) for path, stem in stems.items()
     }
+
+
+def _shown(path: str, root: str) -> str:
+    """A file name need not be valid Unicode, but a report must be."""
+    return relative_name(path, root).encode(errors="backslashreplace").decode()
 
 
 def _by_name(sources: Iterable[Source]) -> tuple[Source, ...]:

@@ -224,6 +224,14 @@ def test_no_edit_of_a_project_file_loses_a_source(tmp_path):
         assert [source.name for each in projects for source in each.sources] == ["a.cs"]
 
 
+def test_a_name_that_is_not_unicode_can_still_be_printed(check, tmp_path):
+    try:
+        (tmp_path / "caf\udce9.cs").touch()
+    except OSError:
+        pytest.skip("this file system takes only Unicode names")
+    check({}, "", {LOOSE: r"caf\udce9.cs"})
+
+
 def test_link_cycles_end(check, tmp_path):
     try:
         (tmp_path / "again").symlink_to(tmp_path, target_is_directory=True)
