@@ -50,7 +50,8 @@ class Outline:
 
     def __init__(self, code: bytes) -> None:
         self.code = code
-        self.is_balanced = code.count(b"{") == code.count(b"}")
+        self._surplus_closers = code.count(b"}") - code.count(b"{")
+        self.is_balanced = self._surplus_closers == 0
         self._member_marks = [
             *(found.start() for found in _NEXT_MEMBER.finditer(code)),
             len(code) + 1,
@@ -105,7 +106,7 @@ class Outline:
     def ends_early(self, span: Span, limit: int) -> bool:
         """Whether a surplus `}` seems to have cut the declaration short."""
         following = self.skip_space(span.end)
-        if self.is_balanced or following >= limit:
+        if self._surplus_closers <= 0 or following >= limit:
             return False
         if b"\n" in self.code[span.end : following]:
             return self._indent(following) > self._indent(span.start)
