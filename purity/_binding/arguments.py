@@ -1,0 +1,129 @@
+"""Turns the arguments as written into one node for each parameter of the chosen method."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from purity._binding import bound, shapes
+from purity._binding.bound import Node
+from purity._binding.candidates import HANDLER, Candidate
+from purity._binding.coercion import convert
+from purity._binding.context import Context
+from purity._binding.operands import (
+    Argument,
+    Pending,
+    Undeclared,
+    known,
+    sequence,
+    spill_receiver,
+    stabilize,
+    type_of,
+)
+from purity._binding.strings import Interpolated
+from purity._symbols.members import Method, Parameter, RefKind
+from purity._symbols.types import ArrayType, Type
+from purity._syntax import tree
+
+_REF_KINDS = {None: RefKind.VALUE, "ref": RefKind.REF, "out": RefKind.OUT, "in": RefKind.IN}
+
+
+def bind_arguments(context: Context, syntax: Iterable[tree.Argument]) -> list[Argument]:
+    return [
+        Argument(context.bind(each.value), each.name, _REF_KINDS[each.modifier]) for each in syntax
+    ]
+
+
+def positional(*values: Node) -> list[Argument]:
+    return [Argument(each) for each in values]
+
+
+def as_operands(arguments: Iterable[Argument]) -> list[Node]:
+    """The arguments of a call whose target is unknown."""
+    return [
+        _address(each, type_of(each.value))
+        if each.ref_kind in (RefKind.REF, RefKind.OUT)
+        else each.value
+        for each in arguments
+    ]
+
+
+def arrange(
+    context: Context, line: int, candidate: Candidate, arguments: Sequence[Argument]
+) -> tuple[Node, ...]:
+    """Converts and orders the arguments, packs `params` and fills in the defaults."""
+    method = candidate.method
+    parameters = method.parameters
+    packed_at = len(parameters) - 1 if candidate.is_expanded else None
+    slots: list[Node | None] = [None] * len(parameters)
+    packed: list[Node] = []
+    for argument, index, target in zip(
+        arguments, candidate.positions, candidate.targets, strict=True
+    ):
+        if index == packed_at:
+            packed.append(convert(argument.value, target))
+        else:
+            slots[index] = _pass(argument, parameters[index], method)
+    if packed_at is not None:
+        slots[packed_at] = _pack(context, line, parameters[packed_at].type, packed)
+    return tuple(
+        [
+            slot or bound.Constant(line, known(parameter.type), parameter.default)
+            for slot, parameter in zip(slots, parameters, strict=True)
+        ]
+    )
+
+
+def _pass(argument: Argument, parameter: Parameter, method: Method) -> Node:
+    value = argument.value
+    if type(value) is Interpolated and shapes.has_attribute(parameter.type, HANDLER):
+        providers = (shapes.full_name(each.type) for each in method.parameters)
+        return value.handled(parameter.type, "System.IFormatProvider" in providers)
+    if parameter.ref_kind is RefKind.VALUE or parameter.ref_kind is RefKind.IN:
+        return convert(value, parameter.type)
+    return _address(argument, parameter.type)
+
+
+def _address(argument: Argument, type_: Type) -> Node:
+    value = argument.value
+    place = value.complete(type_) if isinstance(value, Pending) else value
+    return bound.AddressOf(place.line, place.type, place, argument.ref_kind is RefKind.OUT)
+
+
+def _pack(context: Context, line: int, type_: Type, elements: list[Node]) -> Node:
+    if type(type_) is ArrayType:
+        return bound.NewArray(line, type_, tuple(elements))
+    return context.body.binders.collection(context, line, type_, elements)
+
+
+def join(
+    candidates: Sequence[Candidate],
+    receiver: Node | None,
+    arguments: Sequence[Argument],
+    build: Callable[[Candidate, Node | None, Sequence[Argument]], Node],
+) -> Node:
+    """The node for the one candidate, or for all of them over operands that they can share."""
+    if len(candidates) == 1:
+        return build(candidates[0], receiver, arguments)
+    steps: list[Node] = []
+    receiver = receiver and spill_receiver(receiver, steps)
+    shared = [Argument(_shared(each, steps), each.name, each.ref_kind) for each in arguments]
+    nodes = tuple(build(each, receiver, shared) for each in candidates)
+    types = {each.type for each in nodes}
+    type_ = nodes[0].type if len(types) == 1 else None
+    for index, each in enumerate(arguments):
+        if type(each.value) is Undeclared and not _agree(candidates, index):
+            each.value.local.type = None
+    return sequence(steps, bound.Ambiguous(nodes[0].line, type_, nodes))
+
+
+def _agree(candidates: Sequence[Candidate], index: int) -> bool:
+    return len({each.targets[index] for each in candidates}) == 1
+
+
+def _shared(argument: Argument, steps: list[Node]) -> Node:
+    value = argument.value
+    if isinstance(value, Pending):
+        return value
+    if argument.ref_kind is RefKind.VALUE:
+        return spill_receiver(value, steps)
+    return stabilize(value, steps)

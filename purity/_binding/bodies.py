@@ -1,0 +1,55 @@
+"""Binds the body of one method, whether it is written or supplied by the compiler.
+
+A crash is not caught here: the caller confines it to the member concerned.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from purity._binding import bound
+from purity._binding.bound import Function, Local, Node
+from purity._binding.collection_literals import build_collection
+from purity._binding.constructors import prologue
+from purity._binding.context import Binders, Body, Context
+from purity._binding.expressions import EXPRESSIONS
+from purity._binding.functions import bind_code, declare_parameters, decoded, frame_of
+from purity._binding.operands import block, known
+from purity._binding.statements import STATEMENTS
+from purity._binding.synthesised import SYNTHESISED, Site
+from purity._symbols.members import Method, MethodKind, Source
+
+_BINDERS: Final = Binders(EXPRESSIONS | STATEMENTS, build_collection)
+_CONSTRUCTORS: Final = (MethodKind.CONSTRUCTOR, MethodKind.STATIC_CONSTRUCTOR)
+
+
+def bind_body(method: Method) -> Function | None:
+    """The code of a method's definition, or `None` if it has none."""
+    source = method.source
+    if source is None:
+        return None
+    this = None if method.is_static else method.owner
+    context = Context(Body(method, _BINDERS), frame_of(method), source.scope, this)
+    parameters = declare_parameters(context, method.parameters)
+    body = _bind(context, source, parameters)
+    if body is None:
+        return None
+    returns, is_iterator = known(method.return_type), context.frame.is_iterator
+    return Function(parameters, body, returns, method.returns_ref, method.is_async, is_iterator)
+
+
+def _bind(context: Context, source: Source, parameters: tuple[Local, ...]) -> Node | None:
+    method, line = context.body.method, source.line
+    if synthesise := SYNTHESISED.get(method.synthesis):
+        variables = tuple(bound.Variable(line, each.type, each) for each in parameters)
+        return synthesise(Site(context, line, variables))
+    is_constructor = method.kind in _CONSTRUCTORS
+    if source.body is None:
+        is_supplied = is_constructor and method.synthesis is not None
+        return block(line, prologue(context, line, parameters)) if is_supplied else None
+    code = decoded(source.body)
+    if isinstance(code, Node):
+        return code
+    steps = prologue(context, line, parameters) if is_constructor else []
+    body = bind_code(context, code)
+    return block(line, [*steps, body]) if steps else body

@@ -1,0 +1,110 @@
+"""Where a piece of code stands: the names it can see, and the function that it is part of.
+
+The context also routes syntax to the module that binds it, so those modules need not import one
+another.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from purity._binding import bound
+from purity._binding.bound import Local, Node
+from purity._binding.coercion import convert
+from purity._binding.operands import Pending, known
+from purity._symbols.members import Method, RefKind
+from purity._symbols.scopes import Scope
+from purity._symbols.types import NamedType, Type
+from purity._syntax import tree
+from purity._vocabulary import Cause
+
+
+class Binders(NamedTuple):
+    """The ways back into modules that themselves depend on calls."""
+
+    syntax: Mapping[type[tree.Node], Callable[[Context, Any], Node]]
+    collection: Callable[[Context, int, Type, Sequence[Node]], Node]
+    """Builds a collection from its converted elements, as `params` does."""
+
+
+class LocalFunction(NamedTuple):
+    signature: Method
+    function: bound.Function
+    scope: Scope
+    """Holds its type parameters."""
+
+
+Declared: TypeAlias = Local | LocalFunction | Node
+"""A `Node` is what a local constant or a range variable stands for."""
+
+
+@dataclass(slots=True)
+class Body:
+    """What all the code of one member shares."""
+
+    method: Method
+    binders: Binders
+    is_initializer: bool = False
+    """Whether the code belongs to a field, so that its calls are not the method's written ones."""
+    lambdas_bound: int = 0
+
+
+@dataclass(slots=True)
+class Frame:
+    """What is known, and found out, about the member, lambda or local function being bound."""
+
+    returns: Type | None = None
+    """The declared return type."""
+    is_async: bool = False
+    is_iterator: bool = False
+    open_returns: list[bound.Return] | None = None
+    """A lambda's returns, whose values are converted only once its target is chosen."""
+    flaws: int = 0
+    """Errors that no missing type explains. They rule out the overload that led to them."""
+
+
+@dataclass(slots=True)
+class Context:
+    body: Body
+    frame: Frame
+    scope: Scope
+    this: NamedType | None
+    """The type of `this`, if there is one."""
+    names: dict[str, Declared] = field(default_factory=dict)
+    is_checked: bool = False
+    placeholder: Node | None = None
+    """The receiver of the conditional access being bound."""
+
+    def nested(self, frame: Frame | None = None, scope: Scope | None = None) -> Context:
+        """A context whose declarations stay inside it."""
+        return Context(
+            self.body,
+            frame or self.frame,
+            scope or self.scope,
+            self.this,
+            self.names.copy(),
+            self.is_checked,
+            self.placeholder,
+        )
+
+    def declare(self, name: str, type_: Type | None, ref_kind: RefKind = RefKind.VALUE) -> Local:
+        self.names[name] = local = Local(name, known(type_), ref_kind)
+        return local
+
+    def bind(self, syntax: tree.Node) -> Node:
+        """Binds a statement or an expression. The latter may be left pending."""
+        binder = self.body.binders.syntax.get(type(syntax))
+        if binder is None:
+            kind = syntax.kind if isinstance(syntax, tree.Unsupported) else type(syntax).__name__
+            return bound.Unresolved(syntax.line, None, Cause.UNSUPPORTED, kind)
+        return binder(self, syntax)
+
+    def value(self, syntax: tree.Node) -> Node:
+        """Binds an expression that has no target type."""
+        node = self.bind(syntax)
+        return node.settle() if isinstance(node, Pending) else node
+
+    def converted(self, syntax: tree.Node, target: Type | None) -> Node:
+        return convert(self.bind(syntax), target)

@@ -1,0 +1,129 @@
+"""Overload resolution: the best of the methods that fit, or all that no other beats."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Final
+
+from purity._binding import shapes
+from purity._binding.betterness import is_better
+from purity._binding.candidates import Candidate, Request, applicable, forms, instantiate
+from purity._binding.conversions import Kind
+from purity._binding.operands import Null, Pending, integer_value
+from purity._symbols.members import Method
+from purity._symbols.types import TypeDefinition, find_attribute
+
+_PRIORITY: Final = "System.Runtime.CompilerServices.OverloadResolutionPriorityAttribute"
+
+_resolved: Final[dict[Hashable, tuple[list[Candidate], object]]] = {}
+"""Keyed by the identities of types, so each entry also holds those types to keep them alive."""
+
+
+def resolve(methods: tuple[Method, ...], request: Request) -> list[Candidate]:
+    """One candidate; several if the call is ambiguous; none if nothing fits."""
+    key = _key(methods, request)
+    if key is not None and (cached := _resolved.get(key)):
+        return cached[0]
+    found = [candidate for each in methods if (candidate := applicable(each, request))]
+    if len(found) > 1:
+        found = _best(_narrow(found), request)
+    if key is not None:
+        if len(_resolved) >= shapes.CACHE_SIZE:
+            _resolved.clear()
+        types = [each.value.type for each in request.arguments]
+        _resolved[key] = found, (types, request.type_arguments)
+    return found
+
+
+def _key(methods: tuple[Method, ...], request: Request) -> Hashable | None:
+    """All that the outcome depends on, unless an argument's meaning depends on its target."""
+    key: list[Hashable] = [methods, request.has_receiver, id(request.use)]
+    for argument in request.arguments:
+        value = argument.value
+        if type(value) is Null:
+            key += (Null, argument.name)
+        elif isinstance(value, Pending):
+            return None
+        else:
+            key += (id(value.type), integer_value(value), argument.name, id(argument.ref_kind))
+    key.append(tuple(map(id, request.type_arguments)))
+    return tuple(key)
+
+
+def sole(methods: Sequence[Method], request: Request) -> list[Candidate]:
+    """The only method that has room for the arguments, whether or not they fit."""
+    found = [layouts for each in methods if (layouts := forms(each, request))]
+    if len(found) != 1:
+        return []
+    instantiate(found[0][-1], request)
+    return found[0][-1:]
+
+
+def _narrow(candidates: list[Candidate]) -> list[Candidate]:
+    """Drops the flawed, those of base types, and those of lower priority."""
+    fewest = min(each.flaws for each in candidates)
+    candidates = [each for each in candidates if each.flaws == fewest]
+    owners = [_introducer(each.method) for each in candidates]
+    if len(set(owners)) > 1:
+        certain = {
+            owner
+            for owner, each in zip(owners, candidates, strict=True)
+            if all(conversion.kind is not Kind.DOUBTFUL for conversion in each.conversions)
+        }
+        candidates = [
+            each
+            for owner, each in zip(owners, candidates, strict=True)
+            if not any(_hides(other, owner) for other in certain)
+        ]
+    if not any(each.method.attributes for each in candidates):
+        return candidates
+    ranked = [(each, each.method.owner.definition, _priority(each.method)) for each in candidates]
+    return [
+        each
+        for each, owner, priority in ranked
+        if not any(other is owner and higher > priority for _, other, higher in ranked)
+    ]
+
+
+def _introducer(method: Method) -> TypeDefinition:
+    while method.is_override and method.overridden:
+        method = method.overridden
+    return method.owner.definition
+
+
+def _hides(derived: TypeDefinition, base: TypeDefinition) -> bool:
+    return base in derived.ancestors or (derived.is_interface and base.full_name == "System.Object")
+
+
+def _priority(method: Method) -> int:
+    attribute = find_attribute(method.attributes, _PRIORITY)
+    value = attribute.arguments[0] if attribute and attribute.arguments else 0
+    return value if isinstance(value, int) else 0
+
+
+def _best(candidates: list[Candidate], request: Request) -> list[Candidate]:
+    arguments, leader = request.arguments, candidates[0]
+    for each in candidates[1:]:
+        if not is_better(leader, each, arguments):
+            leader = each
+    if all(each is leader or is_better(leader, each, arguments) for each in candidates):
+        return [leader]
+    unbeaten = [
+        each
+        for each in candidates
+        if not any(other is not each and is_better(other, each, arguments) for other in candidates)
+    ]
+    return _without_hidden(unbeaten or candidates)
+
+
+def _without_hidden(candidates: list[Candidate]) -> list[Candidate]:
+    """Drops what is hidden by signature, which holds even if an argument's type is missing."""
+    return [
+        each
+        for each in candidates
+        if not any(
+            _hides(other.method.owner.definition, each.method.owner.definition)
+            and other.targets == each.targets
+            for other in candidates
+        )
+    ]

@@ -1,0 +1,81 @@
+"""Interpolation and concatenation, where each operand that is no string is formatted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from purity._binding import bound, conversions, shapes
+from purity._binding.bound import Node
+from purity._binding.candidates import HANDLER
+from purity._binding.coercion import classify, convert
+from purity._binding.context import Context
+from purity._binding.conversions import Conversion
+from purity._binding.operands import Pending, settle, unresolved
+from purity._symbols import core
+from purity._symbols.types import NamedType, Type
+from purity._syntax import tree
+from purity._vocabulary import Cause
+
+_DEFERRED = ("System.FormattableString", "System.IFormattable")
+
+
+@dataclass(slots=True, eq=False)
+class Interpolated(Pending):
+    holes: tuple[Node, ...]
+
+    def fit(self, target: Type) -> Conversion | None:
+        if shapes.full_name(target) in _DEFERRED or shapes.has_attribute(target, HANDLER):
+            return conversions.OTHER
+        return conversions.standard(core.keyword_type("string"), target)
+
+    def preference(self, first: Type, second: Type) -> int | None:
+        order = shapes.has_attribute(first, HANDLER) - shapes.has_attribute(second, HANDLER)
+        return order if order and self.holes else None
+
+    def complete(self, target: Type) -> Node:
+        if shapes.has_attribute(target, HANDLER):
+            return self.handled(target, False)
+        if shapes.full_name(target) in _DEFERRED:
+            # The culture is chosen later, by whatever turns the result into text.
+            return self._joined(target, True)
+        return convert(self._joined(core.keyword_type("string"), False), target)
+
+    def handled(self, handler: Type, has_provider: bool) -> Node:
+        joined = self._joined(handler, has_provider)
+        if isinstance(handler, NamedType) and handler.definition.is_source:
+            subject = shapes.describe_member(handler, "AppendFormatted")
+            return bound.Unresolved(
+                self.line, handler, Cause.UNSUPPORTED, subject, None, (joined,), True
+            )
+        return joined
+
+    def _joined(self, type_: Type, invariant: bool) -> Node:
+        parts = tuple(formatted(each, invariant) for each in self.holes)
+        return bound.Operation(self.line, type_, "+", parts)
+
+
+def bind_interpolation(context: Context, syntax: tree.InterpolatedString) -> Node:
+    holes = tuple(context.value(each.value) for each in syntax.holes)
+    return Interpolated(syntax.line, core.keyword_type("string"), holes)
+
+
+def formatted(value: Node, invariant: bool = False) -> Node:
+    """The text of a value."""
+    string = core.keyword_type("string")
+    if value.type is string or (type(value) is bound.Constant and value.type is None):
+        return value
+    if shapes.is_unseen(value.type):
+        subject = shapes.describe_member(value.type, "ToString")
+        return unresolved(value.line, subject, value, is_call=True, type_=string)
+    return bound.Format(value.line, string, value, invariant)
+
+
+def concatenate(line: int, left: Node, right: Node) -> Node:
+    string = core.keyword_type("string")
+    return bound.Operation(line, string, "+", (_operand(left, string), _operand(right, string)))
+
+
+def _operand(value: Node, string: Type) -> Node:
+    value = settle(value)
+    conversion = classify(value, string)
+    return convert(value, string) if conversion and conversion.operator else formatted(value)
