@@ -5,8 +5,7 @@ The names exported here are the whole public API. Every module with an underscor
 
 from purity._api import scan
 from purity._errors import InputError, Notice
-from purity._reports.records import Method, Report, Summary
-from purity._verdicts.records import Blocker
+from purity._reports.records import Blocker, Method, Report, Summary
 from purity._vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
 
 __version__ = "0.1.0"

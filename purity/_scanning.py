@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from purity._pipeline.analysis import Analysis, analyse
 from purity._pipeline.options import Declaration, Options
-from purity._reports.records import Method, Report
+from purity._reports.records import Blocker, Method, Report
 from purity._settings.discovery import settings_for
 from purity._settings.model import SHIPPED, ForestChoice, Settings
 from purity._verdicts.definitions import allowed_effects
@@ -100,6 +100,7 @@ def _named_model(name: str, definition: Definition) -> Model | None:
 
 
 def _static_record(judgement: Judgement, calls: bool) -> Method:
+    failure = judgement.failure
     return Method(
         id=judgement.id,
         project=judgement.project,
@@ -112,8 +113,8 @@ def _static_record(judgement: Judgement, calls: bool) -> Method:
         level=judgement.level,
         effects=judgement.effects,
         conditions=judgement.conditions,
-        blockers=judgement.blockers,
-        failure=judgement.failure,
+        blockers=tuple(Blocker(each.cause, each.subject) for each in judgement.blockers),
+        failure=None if failure is None else Blocker(failure.cause, failure.subject),
         calls=judgement.calls if calls else None,
     )
 

@@ -5,8 +5,18 @@ from collections import Counter
 from msgspec import Struct
 
 from purity._errors import Notice
-from purity._verdicts.records import Blocker
-from purity._vocabulary import Basis, Definition, Effect, Level, Verdict
+from purity._vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+
+
+class Blocker(Struct, frozen=True):
+    """Something that the analysis could not see.
+
+    The analyser's own is a tuple, which JSON would print as an array and which could never grow.
+    """
+
+    cause: Cause
+    subject: str
+    """The member, name or message concerned."""
 
 
 class Method(Struct, frozen=True, kw_only=True, omit_defaults=True):
