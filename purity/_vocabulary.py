@@ -1,6 +1,7 @@
 """The words that every stage shares: effects, causes of unknown, verdicts and levels."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Effect(StrEnum):
@@ -48,6 +49,14 @@ class Cause(StrEnum):
     def bars_prediction(self) -> bool:
         """Whether the method's metrics are too unreliable to ask the forest about."""
         return self in (Cause.SYNTAX_ERROR, Cause.LIMIT, Cause.INTERNAL_ERROR)
+
+
+class Blocker(NamedTuple):
+    """Something that the analysis could not see."""
+
+    cause: Cause
+    subject: str
+    """The member, name or message concerned."""
 
 
 class Assumption(StrEnum):

@@ -2,15 +2,9 @@
 
 from msgspec import Struct
 
-from purity._vocabulary import Assumption, Basis, Cause, Effect, Level, Verdict
+from purity._vocabulary import Assumption, Basis, Blocker, Cause, Effect, Level, Verdict
 
-
-class Blocker(Struct, frozen=True, order=True):
-    """Something that the analysis could not see."""
-
-    cause: Cause
-    subject: str
-    """The member, name or message concerned."""
+__all__ = ["BlindSpot", "Blocker", "Explanation", "Judgement", "Step"]
 
 
 class Judgement(Struct, frozen=True):
@@ -54,3 +48,17 @@ class Explanation(Struct, frozen=True):
     effects: tuple[tuple[Effect, tuple[Step, ...]], ...]
     blockers: tuple[tuple[Blocker, tuple[Step, ...]], ...]
     assumptions: tuple[Assumption, ...]
+
+
+class BlindSpot(Struct, frozen=True):
+    """One unseen operation that a verdict rests on, as the metrics describe it."""
+
+    cause: Cause
+    subject: str
+    depth: int
+    """How many calls lie between the method and the operation."""
+    is_call: bool
+    is_assignment: bool
+    result_discarded: bool
+    exposes: frozenset[str]
+    """Which of the method's `this`, `argument` and `static` state reaches unseen code."""

@@ -1,0 +1,181 @@
+"""Evaluates one procedure: runs its instructions until its heap stops growing."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Final
+
+from purity._effects.calls import Calls, Site
+from purity._effects.facts import Action, Sighting
+from purity._effects.frame import Frame
+from purity._effects.heap import BASE
+from purity._effects.nodes import EMPTY, HERE, Kind, Nodes, Outside, Shape
+from purity._ir import instructions as ir
+from purity._ir.program import Role
+from purity._vocabulary import Blocker
+
+
+def evaluate(frame: Frame) -> None:
+    """Fills in the frame's facts, and its summary at full precision."""
+    calls = Calls(frame)
+    evaluation = _Evaluation(frame, calls)
+    evaluation.run()
+    # An untracked value can leave a call with no receiver. Skipping the call would be unsound.
+    if calls.met_no_receiver and not calls.is_provisional and frame.procedure.role is not Role.STUB:
+        calls.distrusts_emptiness = True
+        evaluation.run()
+    calls.settle_rivals()
+    frame.summary.keep_visible(frame.heap.edges)
+
+
+class _Evaluation:
+    def __init__(self, frame: Frame, calls: Calls) -> None:
+        self._frame = frame
+        self._calls = calls
+        self._heap = frame.heap
+        procedure = frame.procedure
+        # The extra last variable is `NOTHING`, which is -1, and it stays empty.
+        self._values = [EMPTY] * (procedure.variable_count + 1)
+        for index in range(len(procedure.formals)):
+            self._values[index] = {frame.universe.parameter(index): None}
+        self._was_read: set[ir.Variable] = set()
+        self._index = 0
+
+    def run(self) -> None:
+        while True:
+            self._heap.start_pass()
+            self._was_read.clear()
+            self._calls.pass_number += 1
+            for index, instruction in enumerate(self._frame.procedure.instructions):
+                self._index = index
+                _RULES[type(instruction)](self, instruction)
+            if not self._heap.is_stale:
+                return
+
+    def _read(self, variable: ir.Variable) -> Nodes:
+        self._was_read.add(variable)
+        return self._values[variable]
+
+    def _define(self, variable: ir.Variable, nodes: Nodes) -> None:
+        known = self._values[variable]
+        if variable == ir.NOTHING or nodes.keys() <= known.keys():
+            return
+        self._values[variable] = known | nodes if known else nodes
+        if variable in self._was_read:
+            self._heap.is_stale = True
+
+    def _allocate(self, variable: ir.Variable, shape: Shape) -> Nodes:
+        made: Nodes = {self._frame.universe.fresh(self._index, HERE, shape): None}
+        self._define(variable, made)
+        return made
+
+    def copy(self, copy: ir.Copy) -> None:
+        for source in copy.sources:
+            self._define(copy.target, self._read(source))
+
+    def new(self, new: ir.New) -> None:
+        self._allocate(new.target, Shape(Kind.OBJECT, new.type))
+
+    def closure(self, closure: ir.Closure) -> None:
+        self._allocate(closure.target, Shape(Kind.CLOSURE, closure.procedure))
+
+    def address(self, address: ir.Address) -> None:
+        made = self._allocate(address.target, Shape(Kind.ADDRESS, address.field, address.mode))
+        self._heap.link(made, BASE, self._read(address.base))
+        self._note_read(address.base, address.field)
+
+    def witness(self, witness: ir.Witness) -> None:
+        self._define(witness.target, {self._frame.universe.token(witness.type): None})
+
+    def static(self, static: ir.Static) -> None:
+        self._define(static.target, {self._frame.universe.static(static.field): None})
+        if static.is_read:
+            self._frame.facts.statics_read.setdefault(static.field, static.line)
+
+    def foreign(self, foreign: ir.Foreign) -> None:
+        node = self._frame.universe.foreign(Blocker(foreign.cause, foreign.subject))
+        self._define(foreign.target, {node: None})
+
+    def load(self, load: ir.Load) -> None:
+        if load.target != ir.NOTHING:
+            self._define(load.target, self._heap.load(self._read(load.base), load.field))
+        self._note_read(load.base, load.field)
+
+    def _note_read(self, base: ir.Variable, field: str) -> None:
+        if any(isinstance(node, Outside) for node in self._values[base]):
+            self._frame.facts.fields_read.add(field)
+
+    def store(self, store: ir.Store) -> None:
+        frame, bases, values = self._frame, self._read(store.base), self._read(store.source)
+        self._heap.link(bases, store.field, values)
+        if any(isinstance(node, Outside) for node in values):
+            frame.facts.fields_shared.add(store.field)
+        if store.write is ir.Write.NONE:
+            return
+        change = frame.change_for(store.write, store.cache)
+        action = Action.DISPOSES if store.write is ir.Write.DISPOSE else Action.WRITES
+        for node, addressed in frame.old_objects(bases):
+            field = addressed or store.field
+            frame.write(
+                node, field, change, frame.trace(store.line, action, store.subject or field)
+            )
+
+    def call(self, call: ir.Call) -> None:
+        frame, calls = self._frame, self._calls
+        arguments = [self._read(each) for each in call.arguments]
+        site = Site(
+            self._index, call.line, call.muted, call.generics, call.on_this, call.cache, call.rival
+        )
+        if call.dispatch is ir.Dispatch.VIRTUAL:
+            self._define(call.target, calls.virtual(call, arguments, site))
+            return
+        if call.dispatch is ir.Dispatch.BY_TYPE:
+            calls.by_type(call.callee, arguments, site)
+            return
+        callee = frame.linker.callee(call.callee, frame.procedure)
+        self._define(call.target, calls.apply(callee, arguments, site))
+
+    def invoke(self, invoke: ir.Invoke) -> None:
+        arguments = [self._read(each) for each in invoke.arguments]
+        site = Site(self._index, invoke.line, invoke.muted)
+        self._define(
+            invoke.target, self._calls.invoke(self._read(invoke.delegate), arguments, site)
+        )
+
+    def return_(self, return_: ir.Return) -> None:
+        summary = self._frame.summary
+        summary.returns = summary.returns | self._read(return_.source)
+
+    def perform(self, perform: ir.Perform) -> None:
+        trace = self._frame.trace(perform.line, Action.PERFORMS, perform.effect)
+        self._frame.perform(perform.effect, trace)
+
+    def assume(self, assume: ir.Assume) -> None:
+        self._frame.facts.assumptions.add(assume.assumption)
+
+    def opaque(self, opaque: ir.Opaque) -> None:
+        frame, blocker = self._frame, Blocker(opaque.cause, opaque.subject)
+        handed = {
+            node: None for each in (opaque.receiver, *opaque.operands) for node in self._read(each)
+        }
+        trace = frame.trace(opaque.line, Action.IS_BLOCKED)
+        known = frame.facts.blockers.get(blocker, Sighting(trace, opaque.use))
+        frame.facts.blockers[blocker] = known._replace(exposes=known.exposes | frame.expose(handed))
+        self._define(opaque.target, {frame.universe.foreign(blocker): None})
+
+
+_RULES: Final[Mapping[type[ir.Instruction], Callable[[_Evaluation, Any], None]]] = {
+    ir.Address: _Evaluation.address,
+    ir.Assume: _Evaluation.assume,
+    ir.Call: _Evaluation.call,
+    ir.Closure: _Evaluation.closure,
+    ir.Copy: _Evaluation.copy,
+    ir.Foreign: _Evaluation.foreign,
+    ir.Invoke: _Evaluation.invoke,
+    ir.Load: _Evaluation.load,
+    ir.New: _Evaluation.new,
+    ir.Opaque: _Evaluation.opaque,
+    ir.Perform: _Evaluation.perform,
+    ir.Return: _Evaluation.return_,
+    ir.Static: _Evaluation.static,
+    ir.Store: _Evaluation.store,
+    ir.Witness: _Evaluation.witness,
+}

@@ -1,0 +1,96 @@
+"""The state of one evaluation of one procedure, which records what it does to old objects."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from purity._effects.facts import STATIC_STATE, Action, Facts, Sighting, Trace
+from purity._effects.heap import Heap
+from purity._effects.linker import Linker
+from purity._effects.nodes import Fresh, Kind, Nodes, Origin, Outside, Universe
+from purity._effects.summary import Change, Summary
+from purity._ir import instructions as ir
+from purity._ir.program import Procedure, Role
+from purity._vocabulary import Blocker, Cause, Effect
+
+AMBIGUITY = Blocker(Cause.AMBIGUOUS, "overloads that disagree")
+
+
+class Environment(NamedTuple):
+    """What every evaluation shares."""
+
+    linker: Linker
+    universe: Universe
+    caches: set[str]
+    """The fields that are, so far as is known, caches."""
+
+
+class Frame:
+    def __init__(
+        self,
+        procedure: Procedure,
+        environment: Environment,
+        summary_of: Callable[[Procedure], Summary | None],
+    ) -> None:
+        """`summary_of` gives `None` for a procedure whose first evaluation is still under way."""
+        self.procedure = procedure
+        self.linker, self.universe, self.caches = environment
+        self.summary_of = summary_of
+        self.heap = Heap(self.universe)
+        self.facts = Facts()
+        self.summary = Summary()
+        self._is_initialising = procedure.role in (Role.CONSTRUCTOR, Role.INIT_ACCESSOR)
+
+    def trace(self, line: int, action: Action, subject: str = "") -> Trace:
+        return Trace(self.procedure, line, action, subject)
+
+    def perform(self, effect: Effect, trace: Trace) -> None:
+        self.facts.effects.setdefault(effect, trace)
+
+    def block(self, blocker: Blocker, trace: Trace) -> None:
+        self.facts.blockers.setdefault(blocker, Sighting(trace))
+
+    def old_objects(self, nodes: Nodes) -> Iterator[tuple[Outside, str]]:
+        """The outside objects that writing these would change, each with any addressed field."""
+        pending = [(node, "") for node in nodes]
+        seen = set()
+        for node, field in pending:
+            if isinstance(node, Outside):
+                yield node, field
+            elif isinstance(node, Fresh) and node.shape.kind is Kind.ADDRESS and node not in seen:
+                seen.add(node)
+                pending += [(base, node.shape.name) for base in self.heap.bases_of(node)]
+
+    def write(self, node: Outside, field: str, change: Change, trace: Trace) -> None:
+        facts, root = self.facts, node.root
+        if node.is_callers:
+            self.summary.add_write(node, change, trace)
+        elif root.blocker:
+            self.block(root.blocker, trace)
+        elif change is Change.DOUBTFUL:
+            self.block(AMBIGUITY, trace)
+        elif change is Change.FILL_CACHE:
+            self.perform(Effect.FILLS_CACHE, trace)
+        elif change is Change.DISPOSE:
+            self.perform(Effect.IO, trace)
+        else:
+            facts.statics_written.setdefault(root.field, trace)
+        is_own = self._is_initialising and root.origin is Origin.PARAMETER and root.index == 0
+        if change is Change.MUTATE and not is_own:
+            facts.fields_written_through.update(node.path)
+            facts.fields_assigned.add(field)
+
+    def change_for(self, write: ir.Write, cache: str) -> Change:
+        if write is ir.Write.DISPOSE:
+            return Change.DISPOSE
+        return Change.FILL_CACHE if cache in self.caches else Change.MUTATE
+
+    def expose(self, nodes: Nodes) -> frozenset[int]:
+        """Notes that unseen code gets hold of these, and says whose state that puts at risk."""
+        reached = (each for each in nodes | self.heap.reachable(nodes) if isinstance(each, Outside))
+        exposed = frozenset(
+            each.root.index if each.is_callers else STATIC_STATE
+            for each in reached
+            if each.root.origin is not Origin.FOREIGN
+        )
+        self.summary.exposed |= exposed
+        return exposed

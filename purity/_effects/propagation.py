@@ -1,0 +1,155 @@
+"""Spreads each procedure's facts to its callers.
+
+Each search is breadth first, so the trace that a caller keeps is one of the shortest.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+from purity._effects.facts import Action, Edge, Sighting, Trace
+from purity._effects.frame import AMBIGUITY
+from purity._effects.solver import Unit
+from purity._ir.program import Role
+from purity._vocabulary import Assumption, Blocker, Effect
+
+_MOST_BLOCKERS: Final = 8
+"""A procedure keeps its nearest few, and beyond those one of each cause."""
+
+
+class Blocked(NamedTuple):
+    trace: Trace
+    sighting: Sighting
+    depth: int
+    """How many scanned members lie between the procedure and the sighting."""
+
+
+@dataclass(slots=True)
+class Reach:
+    """What a procedure does, itself or through anything that it calls."""
+
+    effects: dict[Effect, Trace] = field(default_factory=dict)
+    blockers: dict[Blocker, Blocked] = field(default_factory=dict)
+    assumptions: set[Assumption] = field(default_factory=set)
+
+
+class _Caller(NamedTuple):
+    unit: Unit
+    edge: Edge
+    line: int
+
+
+def propagate(
+    units: Mapping[str, Unit], mutable_statics: set[str], forbidden: frozenset[Effect]
+) -> dict[Unit, Reach]:
+    callers: dict[Unit, list[_Caller]] = {unit: [] for unit in units.values()}
+    for unit in units.values():
+        for edge, line in unit.facts.calls.items():
+            callers[units[edge.callee]].append(_Caller(unit, edge, line))
+    reach = {unit: _own_reach(unit, mutable_statics) for unit in units.values()}
+    for effect in Effect:
+        _spread_effect(effect, units, reach, callers)
+    _doubt_rivals(units, reach, forbidden)
+    _spread_blockers(reach, callers)
+    for assumption in Assumption:
+        _spread_assumption(assumption, reach, callers)
+    return reach
+
+
+def _own_reach(unit: Unit, mutable_statics: set[str]) -> Reach:
+    facts = unit.facts
+    effects = dict(facts.effects)
+    for trace in facts.statics_written.values():
+        effects.setdefault(Effect.WRITES_STATIC, trace)
+    for key, line in facts.statics_read.items():
+        if key in mutable_statics:
+            effects.setdefault(Effect.READS_STATIC, Trace(unit.procedure, line, Action.READS, key))
+    if unit.procedure.role is Role.LIBRARY:
+        # It has no effect on a caller unless the receiver is that caller's `this`.
+        effects[Effect.USES_THIS] = Trace(unit.procedure, 0, Action.PERFORMS, Effect.USES_THIS)
+    blockers = {each: Blocked(seen.trace, seen, 0) for each, seen in facts.blockers.items()}
+    return Reach(effects, blockers, set(facts.assumptions))
+
+
+def _rivals_of(unit: Unit, edge: Edge) -> Iterator[list[Edge]]:
+    """The calls that each candidate of an ambiguous call makes."""
+    assert edge.rival
+    group, _, count = edge.rival
+    for number in range(count):
+        yield [each for each in unit.facts.calls if each.rival == (group, number, count)]
+
+
+def _spread_effect(
+    effect: Effect,
+    units: Mapping[str, Unit],
+    reach: Mapping[Unit, Reach],
+    callers: Mapping[Unit, list[_Caller]],
+) -> None:
+    queue = [unit for unit, known in reach.items() if effect in known.effects]
+    for callee in queue:
+        trace = reach[callee].effects[effect]
+        for unit, edge, line in callers[callee]:
+            effects = reach[unit].effects
+            if effect in effects or effect in edge.muted:
+                continue
+            if effect is Effect.USES_THIS and (
+                not edge.on_this or unit.procedure.role is Role.CONSTRUCTOR
+            ):
+                continue
+            if edge.rival and not all(
+                any(effect in reach[units[each.callee]].effects for each in calls)
+                for calls in _rivals_of(unit, edge)
+            ):
+                continue
+            effects[effect] = trace.called_from(unit.procedure, line)
+            queue.append(unit)
+
+
+def _doubt_rivals(
+    units: Mapping[str, Unit], reach: Mapping[Unit, Reach], forbidden: frozenset[Effect]
+) -> None:
+    """An effect that only some candidates have is not traced, but nor is it ruled out."""
+    for unit, known in reach.items():
+        for edge, line in unit.facts.calls.items():
+            if not edge.rival:
+                continue
+            theirs = reach[units[edge.callee]].effects
+            for effect in Effect:
+                is_lost = (
+                    effect in theirs and effect not in known.effects and effect not in edge.muted
+                )
+                if (
+                    is_lost
+                    and effect in forbidden
+                    and (edge.on_this or effect is not Effect.USES_THIS)
+                ):
+                    trace = theirs[effect].called_from(unit.procedure, line)
+                    known.blockers.setdefault(AMBIGUITY, Blocked(trace, Sighting(trace), 0))
+
+
+def _spread_blockers(reach: Mapping[Unit, Reach], callers: Mapping[Unit, list[_Caller]]) -> None:
+    queue = [(unit, blocker) for unit, known in reach.items() for blocker in known.blockers]
+    causes = {unit: {each.cause for each in known.blockers} for unit, known in reach.items()}
+    for callee, blocker in queue:
+        trace, sighting, depth = reach[callee].blockers[blocker]
+        depth += callee.procedure.role not in (Role.LIBRARY, Role.STUB, Role.LAMBDA)
+        for unit, _, line in callers[callee]:
+            blockers = reach[unit].blockers
+            is_full = len(blockers) >= _MOST_BLOCKERS and blocker.cause in causes[unit]
+            if not is_full and blocker not in blockers:
+                blockers[blocker] = Blocked(
+                    trace.called_from(unit.procedure, line), sighting, depth
+                )
+                causes[unit].add(blocker.cause)
+                queue.append((unit, blocker))
+
+
+def _spread_assumption(
+    assumption: Assumption, reach: Mapping[Unit, Reach], callers: Mapping[Unit, list[_Caller]]
+) -> None:
+    queue = [unit for unit, known in reach.items() if assumption in known.assumptions]
+    for callee in queue:
+        for unit, _, _ in callers[callee]:
+            if assumption not in reach[unit].assumptions:
+                reach[unit].assumptions.add(assumption)
+                queue.append(unit)

@@ -1,0 +1,159 @@
+"""Solves a whole program, and says what each member does in the terms that users see."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from purity._effects import state
+from purity._effects.calls import NEW_T, assumption_about, open_delegate
+from purity._effects.facts import STATIC_STATE, Sighting, Trace
+from purity._effects.frame import AMBIGUITY, Environment
+from purity._effects.linker import Linker
+from purity._effects.nodes import Origin, Outside, Universe
+from purity._effects.propagation import Blocked, propagate
+from purity._effects.solver import Solver, Unit
+from purity._effects.summary import Change, Summary
+from purity._ir import instructions as ir
+from purity._ir.program import Procedure, Role, owner_of
+from purity._vocabulary import Assumption, Blocker, Cause, Effect
+
+_CHANGED_RESULT: Final = Blocker(Cause.OPEN_DELEGATE, "a change to what a delegate returned")
+_CHANGES: Final = {Change.DISPOSE: Effect.IO, Change.FILL_CACHE: Effect.FILLS_CACHE}
+
+
+@dataclass(slots=True)
+class Behaviour:
+    """All that a member does, for any caller."""
+
+    procedure: Procedure
+    effects: dict[Effect, Trace]
+    blockers: dict[Blocker, Blocked]
+    assumptions: set[Assumption]
+    conditions: dict[str, None]
+    """The delegate parameters that it invokes."""
+    exposed: frozenset[int]
+    crash: str
+
+    def state_of(self, exposed: frozenset[int]) -> frozenset[str]:
+        """Names parameters, and `STATIC_STATE`, as `this`, `argument` and `static`."""
+        formals = self.procedure.formals
+        return frozenset(
+            "static"
+            if index == STATIC_STATE
+            else "this"
+            if formals[index].is_receiver
+            else "argument"
+            for index in exposed
+            if index or self.procedure.role is not Role.CONSTRUCTOR
+        )
+
+    def block(self, blocker: Blocker, trace: Trace) -> None:
+        self.blockers.setdefault(blocker, Blocked(trace, Sighting(trace), trace.length - 1))
+
+
+class Solution:
+    def __init__(
+        self, linker: Linker, forbidden: frozenset[Effect], progress: Callable[[], None]
+    ) -> None:
+        caches = state.private_caches(linker.scanned.values())
+        environment = Environment(linker, Universe(linker.delegate_fields), set(caches))
+        solver = Solver(environment, progress)
+        for key in linker.scanned:
+            solver.solve(linker.procedure(key))
+        self._units = solver.units
+        # Every cache was taken on trust. Each that proves false may in turn refute others.
+        while refuted := state.false_caches(caches, self._units, linker):
+            environment.caches.difference_update(refuted)
+            fillers = [self._units[caches.pop(field)] for field in sorted(refuted)]
+            solver.reconsider(fillers)
+        self._reach = propagate(self._units, state.mutable_statics(self._units, linker), forbidden)
+
+    def behaviour(self, key: str) -> Behaviour:
+        unit = self._units[key]
+        reach, summary = self._reach[unit], unit.summary
+        assert summary is not None
+        behaviour = Behaviour(
+            unit.procedure,
+            dict(reach.effects),
+            dict(reach.blockers),
+            set(reach.assumptions),
+            {},
+            summary.exposed,
+            unit.crash,
+        )
+        _add_writes(behaviour, summary)
+        _add_questions(behaviour, summary)
+        if unit.procedure.role is Role.TYPE_INITIALIZER:
+            self._excuse_initialisation(behaviour, unit)
+        return behaviour
+
+    def callees(self, key: str) -> Iterator[str]:
+        """The members that a member calls, through any stubs and lambdas."""
+        pending, seen = [self._units[key]], {key}
+        for unit in pending:
+            for callee in (edge.callee for edge in unit.facts.calls if edge.callee not in seen):
+                seen.add(callee)
+                if self._units[callee].procedure.role in (Role.STUB, Role.LAMBDA):
+                    pending.append(self._units[callee])
+                else:
+                    yield callee
+
+    def _excuse_initialisation(self, behaviour: Behaviour, initializer: Unit) -> None:
+        """A type's initialiser may write, and read back, that type's own statics."""
+        owner = initializer.procedure.owner
+        if Effect.WRITES_STATIC not in behaviour.effects:
+            return
+        del behaviour.effects[Effect.WRITES_STATIC]
+        routes: list[tuple[Unit, tuple[tuple[Procedure, int], ...]]] = [(initializer, ())]
+        seen = {initializer}
+        for unit, route in routes:
+            for field, trace in unit.facts.statics_written.items():
+                if owner_of(field) != owner:
+                    for procedure, line in reversed(route):
+                        trace = trace.called_from(procedure, line)
+                    behaviour.effects[Effect.WRITES_STATIC] = trace
+                    return
+            for edge, line in unit.facts.calls.items():
+                callee = self._units[edge.callee]
+                if callee not in seen and Effect.WRITES_STATIC in self._reach[callee].effects:
+                    seen.add(callee)
+                    routes.append((callee, (*route, (unit.procedure, line))))
+
+
+def _is_under_construction(node: Outside, procedure: Procedure) -> bool:
+    return procedure.role is Role.CONSTRUCTOR and node.root == (Origin.PARAMETER, 0, "", None)
+
+
+def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
+    procedure = behaviour.procedure
+    for (node, change), trace in sorted(summary.writes.items(), key=lambda item: item[1].length):
+        formal = procedure.formals[node.root.index]
+        is_result = formal.is_out and not (node.path or node.is_deep or node.last)
+        if is_result or _is_under_construction(node, procedure):
+            continue
+        if change is Change.FILL_CACHE and (node, Change.MUTATE) in summary.writes:
+            continue
+        if change is Change.DOUBTFUL:
+            behaviour.block(AMBIGUITY, trace)
+        elif node.root.origin is Origin.RESULT and change is not Change.FILL_CACHE:
+            behaviour.block(_CHANGED_RESULT, trace)
+        else:
+            written = Effect.WRITES_THIS if formal.is_receiver else Effect.WRITES_ARGUMENT
+            behaviour.effects.setdefault(_CHANGES.get(change, written), trace)
+
+
+def _add_questions(behaviour: Behaviour, summary: Summary) -> None:
+    """With no caller to answer them, pending calls become conditions, blockers or assumptions."""
+    procedure = behaviour.procedure
+    for (node, callee, _), pending in summary.pending.items():
+        if callee == ir.Protocol.CONSTRUCT.value:
+            behaviour.block(NEW_T, pending.trace)
+        elif node is None:
+            behaviour.assumptions.add(assumption_about(callee))
+        elif not _is_under_construction(node, procedure):
+            formal = procedure.formals[node.root.index]
+            is_handed = not (node.is_deep or node.last) and set(node.path) <= {ir.CONTENT}
+            if is_handed and not formal.is_receiver:
+                behaviour.conditions[formal.name] = None
+            else:
+                behaviour.block(open_delegate(node), pending.trace)

@@ -1,0 +1,1 @@
+"""The effect IR: what source, library models and the solver have in common."""

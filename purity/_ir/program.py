@@ -1,0 +1,91 @@
+"""Procedures, and what the solver must know of the types that own them.
+
+Everything here is plain data that names symbols by key, so it can cross between processes.
+"""
+
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from purity._ir.instructions import Instruction, TypeRef
+
+
+class Role(Enum):
+    METHOD = auto()
+    CONSTRUCTOR = auto()
+    INIT_ACCESSOR = auto()
+    TYPE_INITIALIZER = auto()
+    LAMBDA = auto()
+    LIBRARY = auto()
+    STUB = auto()
+    """Made by the linker, and left out of explanations."""
+
+
+class Formal(Struct, frozen=True, array_like=True, gc=False):
+    """A parameter. The first variables of a procedure are its parameters, in order."""
+
+    name: str
+    is_receiver: bool = False
+    is_address: bool = False
+    is_out: bool = False
+    is_delegate: bool = False
+    holds_references: bool = True
+
+
+class Procedure(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    role: Role
+    formals: tuple[Formal, ...]
+    variable_count: int
+    instructions: tuple[Instruction, ...]
+    member: str
+    """The key of the member whose code this is: its own, unless it is a lambda."""
+    owner: str = ""
+    file: str | None = None
+    line: int = 0
+    is_exposed: bool = True
+    """Whether it may have callers other than the direct calls in the scanned code."""
+    is_test: bool = False
+    returns_nothing: bool = False
+
+
+class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    is_readonly: bool
+    is_open: bool
+    """Whether code outside the scan can assign it."""
+    holds_delegate: bool
+    is_event: bool
+
+
+class TypeOutline(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    supertypes: tuple[TypeRef, ...]
+    """In terms of its own type parameters."""
+    implementations: dict[str, tuple[str, ...]]
+    """For each virtual member that it has, what runs on an instance of exactly this type."""
+    is_source: bool
+    is_sealed: bool
+    is_abstract: bool
+    is_struct: bool
+    missing_base: str = ""
+    """An ancestor that could not be found, and that may implement anything."""
+    constructor: str = ""
+    """The one without parameters."""
+    fields: tuple[FieldOutline, ...] = ()
+    is_test: bool = False
+
+
+def id_of(key: str) -> str:
+    """The documentation-comment ID within a key, or the full name within a type's."""
+    return key.rpartition("|")[2]
+
+
+def name_of(key: str) -> str:
+    """A member's full name, without its kind and parameters: `Shop.Cart.Total`."""
+    return id_of(key)[2:].partition("(")[0].partition("~")[0].partition("``")[0]
+
+
+def owner_of(key: str) -> str:
+    """The key of the type that declares a member."""
+    return f"{key.rpartition('|')[0]}|{name_of(key).rpartition('.')[0]}"

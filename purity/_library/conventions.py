@@ -1,0 +1,116 @@
+"""Finds a library member's entry in the table, and says how each method's arguments are passed."""
+
+from functools import lru_cache
+from typing import Final
+
+from purity._ir.program import Formal, Procedure, Role
+from purity._library import layout
+from purity._library.table import Entry, load_table
+from purity._symbols.members import Field, Method, MethodKind, Parameter, RefKind
+from purity._symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
+
+_CACHED_MEMBERS: Final = 1 << 15
+
+
+@lru_cache(_CACHED_MEMBERS)
+def entry_of(member: Method | Field) -> Entry | None:
+    """The entry of a library member's definition, or else that of the member it implements."""
+    owner = member.owner.definition
+    if isinstance(member, Field):
+        return load_table().entry(owner.full_name, member.name, ())
+    types = [_simple_name(parameter.type) for parameter in member.parameters]
+    own = load_table().entry(owner.full_name, member.name.replace(".", "#"), types)
+    if (own and not member.explicit_interface) or member.kind is MethodKind.CONSTRUCTOR:
+        return own
+    implemented = (
+        candidate.definition
+        for base in owner.supertypes
+        if member.explicit_interface in (None, base)
+        for candidate in methods_named(base, member.name)
+        if candidate.is_overridable and has_same_parameters(candidate, member)
+    )
+    return next(filter(None, map(entry_of, implemented)), None)
+
+
+def methods_named(type_: NamedType, name: str) -> list[Method]:
+    """Those that the type itself declares, accessors included."""
+    members = type_.definition.all_members
+    named = (each for each in members if each.name == name and isinstance(each, Method))
+    return [each.as_member_of(type_) for each in named]
+
+
+def has_same_parameters(one: Method, other: Method) -> bool:
+    return [_simple_name(each.type) for each in one.parameters] == [
+        _simple_name(each.type) for each in other.parameters
+    ]
+
+
+def _simple_name(type_: Type | None) -> str:
+    match type_:
+        case NamedType():
+            return type_.definition.name
+        case TypeParameter():
+            return type_.name
+        case ArrayType():
+            return f"{_simple_name(type_.element)}[{',' * (type_.rank - 1)}]"
+        case PointerType():
+            return f"{_simple_name(type_.element)}*"
+    return "Void"
+
+
+def signature_of(method: Method, role: Role) -> Procedure:
+    """A definition's procedure, as yet without a body."""
+    formals = formals_of(method)
+    return Procedure(
+        method.key,
+        role,
+        formals,
+        variable_count=len(formals),
+        instructions=(),
+        member=method.key,
+        owner=method.owner.definition.key,
+        file=method.source.file if method.source else None,
+        line=method.source.line if method.source else 0,
+        returns_nothing=method.return_type is None and method.kind is not MethodKind.CONSTRUCTOR,
+    )
+
+
+@lru_cache(_CACHED_MEMBERS)
+def formals_of(method: Method) -> tuple[Formal, ...]:
+    """The parameters of a definition's procedure: `this`, if there is one, and the written ones."""
+    written = tuple(
+        Formal(
+            parameter.name,
+            is_address=_takes_address_of(parameter, method),
+            is_out=parameter.ref_kind is RefKind.OUT,
+            is_delegate=layout.is_delegate(parameter.type),
+            holds_references=layout.holds_references(parameter.type),
+        )
+        for parameter in method.parameters
+    )
+    if method.is_static:
+        return written
+    return (Formal("this", is_receiver=True, is_address=_may_replace_this(method)), *written)
+
+
+def _may_replace_this(method: Method) -> bool:
+    """Only a struct's method that can change the struct needs its address."""
+    owner = method.owner.definition
+    if not owner.is_value_type:
+        return False
+    if owner.is_source:
+        return not method.preserves_this
+    entry = entry_of(method)
+    if entry is None or "this" not in entry.writes:
+        return False
+    return layout.is_enumerator(method.owner) or not layout.is_view(method.owner)
+
+
+def _takes_address_of(parameter: Parameter, method: Method) -> bool:
+    """An `in` argument is passed as a value, except to library members that hand it back."""
+    if parameter.ref_kind is not RefKind.IN:
+        return parameter.ref_kind is not RefKind.VALUE
+    if method.owner.definition.is_source:
+        return False
+    result = method.owner if method.kind is MethodKind.CONSTRUCTOR else method.return_type
+    return method.returns_ref or layout.is_view(result)

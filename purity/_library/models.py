@@ -1,0 +1,298 @@
+"""Turns a library method's signature and its entry in the table into a procedure.
+
+The solver then treats library code exactly as it treats source. `docs/catalogue.md` lists what is
+assumed here of every member, and so what an entry need not say.
+"""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from purity._ir import instructions as ir
+from purity._ir.builder import Builder
+from purity._ir.instructions import NOTHING, Protocol, Variable
+from purity._ir.program import Formal, Procedure, Role, name_of
+from purity._ir.unseen import unseen
+from purity._library import layout
+from purity._library.conventions import entry_of, formals_of, signature_of
+from purity._library.flows import Flows
+from purity._library.table import Entry
+from purity._symbols.members import Method, MethodKind, RefKind
+from purity._symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
+from purity._vocabulary import Cause, Effect
+
+COMPARERS: Final = tuple(
+    f"System.Collections.{name}"
+    for name in (
+        "IComparer",
+        "IEqualityComparer",
+        "Generic.IComparer`1",
+        "Generic.IEqualityComparer`1",
+    )
+)
+CULTURES: Final = ("System.IFormatProvider", "System.Globalization.CultureInfo")
+_WRITABLE_VIEWS: Final = ("System.Span`1", "System.Memory`1")
+
+
+class _Operand(NamedTuple):
+    """The receiver or an argument."""
+
+    variable: Variable
+    formal: Formal
+    type: Type
+    names: tuple[str, ...]
+    """What the table may call it."""
+    ref_kind: RefKind = RefKind.VALUE
+
+    def is_in(self, names: tuple[str, ...]) -> bool:
+        return any(name in names for name in self.names)
+
+
+def model_of(method: Method) -> Procedure:
+    """The procedure that stands for a library method's definition."""
+    procedure = signature_of(method, Role.LIBRARY)
+    entry = entry_of(method)
+    if entry is None:
+        return unseen(procedure, Cause.UNCATALOGUED)
+    builder = Builder(len(procedure.formals))
+    _Model(builder, method, entry).emit()
+    procedure = builder.finish(procedure)
+    return unseen(procedure, entry.cause) if entry.cause else procedure
+
+
+class _Model:
+    def __init__(self, builder: Builder, method: Method, entry: Entry) -> None:
+        self._builder = builder
+        self._method = method
+        self._entry = entry
+        self._flows = Flows(builder)
+        self._operands = tuple(_operands_of(method))
+        self._is_constructor = method.kind is MethodKind.CONSTRUCTOR
+        self._has_culture = any(
+            layout.is_named(each.type, *CULTURES, "System.StringComparison")
+            for each in method.parameters
+        )
+
+    def emit(self) -> None:
+        entry, builder = self._entry, self._builder
+        for effect in sorted(entry.effects):
+            builder.perform(effect)
+        if entry.cultural and not self._has_culture:
+            builder.perform(Effect.READS_CULTURE)
+        # Every supply must be known before anything draws on it.
+        results = [self._supply(operand) for operand in self._operands]
+        for operand, result in zip(self._operands, results, strict=True):
+            self._call_back(operand, result)
+            self._write(operand)
+        with builder.muting(*((Effect.READS_CULTURE,) if self._has_culture else ())):
+            self._dispatch(Protocol.FORMAT, entry.formats)
+        self._dispatch(Protocol.EQUATE, entry.equates)
+        self._dispatch(Protocol.HASH, entry.hashes)
+        self._dispatch(Protocol.COMPARE, entry.compares)
+        kept_results = (
+            result
+            for operand, result in zip(self._operands, results, strict=True)
+            if operand.is_in(entry.runs)
+        )
+        builder.give_back(builder.union(self._result(), *kept_results))
+
+    def _supply(self, operand: _Operand) -> Variable:
+        """Notes what the operand supplies. For a delegate, returns where its results will be."""
+        if operand.formal.is_out or (operand.formal.is_receiver and self._is_constructor):
+            return NOTHING
+        if signature := self._signature_to_invoke(operand):
+            result = self._builder.variable()
+            if signature.return_type:
+                self._flows.supply(result, signature.return_type)
+            return result
+        path = (ir.CONTENT,) if operand.formal.is_address else ()
+        self._flows.supply(operand.variable, operand.type, path)
+        if layout.is_named(operand.type, "System.Collections.IDictionary"):
+            # A generic dictionary seen through the old interface keeps its values in pairs.
+            self._flows.supply(operand.variable, layout.slots(operand.type)[0][1], (ir.REACHABLE,))
+        return self._builder.variable() if operand.is_in(self._entry.runs) else NOTHING
+
+    def _signature_to_invoke(self, operand: _Operand) -> Method | None:
+        if operand.formal.is_receiver or operand.is_in(self._entry.keeps):
+            return None
+        type_ = operand.type.element if isinstance(operand.type, ArrayType) else operand.type
+        return type_.delegate_signature if isinstance(type_, NamedType) else None
+
+    def _call_back(self, operand: _Operand, result: Variable) -> None:
+        """Runs the code that an operand brings with it."""
+        builder, flows = self._builder, self._flows
+        if signature := self._signature_to_invoke(operand):
+            arguments = [
+                builder.new(holding=flows.produce(each.type))
+                if each.ref_kind in (RefKind.REF, RefKind.OUT)
+                else flows.produce(each.type)
+                for each in signature.parameters
+            ]
+            many = isinstance(operand.type, ArrayType)
+            delegate = builder.load(operand.variable) if many else operand.variable
+            builder.invoke(result, delegate, *arguments)
+        elif operand.is_in(self._entry.runs):
+            builder.invoke(result, operand.variable)
+        elif operand.formal.is_receiver or operand.is_in(self._entry.keeps):
+            return
+        elif layout.is_sequence_interface(operand.type):
+            builder.call_by_type(Protocol.ENUMERATE.value, operand.variable)
+        elif isinstance(operand.type, NamedType) and layout.is_named(operand.type, *COMPARERS):
+            for member in operand.type.definition.all_members:
+                assert isinstance(member, Method)
+                compared = flows.produce(member.as_member_of(operand.type).parameters[0].type)
+                with builder.muting(Effect.NONDETERMINISTIC):
+                    builder.call_by_type(member.key, operand.variable, compared, compared)
+
+    def _write(self, operand: _Operand) -> None:
+        builder, entry, variable = self._builder, self._entry, operand.variable
+        if operand.is_in(entry.disposes):
+            builder.store(variable, write=ir.Write.DISPOSE)
+        by_default = operand.ref_kind in (RefKind.REF, RefKind.OUT) or (
+            layout.is_named(operand.type, *_WRITABLE_VIEWS) and not operand.formal.is_receiver
+        )
+        initialised = operand.formal.is_receiver and self._is_constructor
+        if not (
+            initialised
+            or operand.is_in(entry.writes)
+            or (by_default and not operand.is_in(entry.reads))
+        ):
+            return
+        if operand.formal.is_address:
+            stored = self._flows.produce(operand.type, apart_from=variable)
+            if operand.formal.is_out and not operand.type.is_open and stored != NOTHING:
+                stored = builder.union(stored, *self._aliases_of_receiver())
+            builder.store(variable, source=stored)
+            return
+        builder.store(variable)
+        self._flows.fill(variable, operand.type, apart_from=variable)
+        if operand.formal.is_receiver:
+            self._hold_arguments(variable)
+
+    def _hold_arguments(self, holder: Variable) -> None:
+        """An object may keep what it is given, even where no type parameter says so."""
+        for operand in self._operands:
+            if operand.formal.is_receiver or operand.formal.is_address:
+                continue
+            if operand.formal.is_delegate and operand.is_in(self._entry.keeps):
+                self._builder.link(holder, ir.KEPT, operand.variable)
+            elif _is_plain_object(operand.type) and not operand.is_in(self._entry.formats):
+                is_typed = self._method.owner.arguments or self._method.type_parameters
+                self._builder.link(holder, "#held" if is_typed else ir.CONTENT, operand.variable)
+
+    def _dispatch(self, protocol: Protocol, names: tuple[str, ...]) -> None:
+        method = self._method
+        for parameter in (*method.owner.definition.type_parameters, *method.type_parameters):
+            if parameter.name in names:
+                self._dispatch_on(protocol, self._flows.produce(parameter), parameter)
+        for operand in self._operands:
+            if operand.is_in(names):
+                self._dispatch_on(protocol, self._value_of(operand), operand.type)
+
+    def _dispatch_on(
+        self, protocol: Protocol, value: Variable, type_: Type, depth: int = 2
+    ) -> None:
+        builder = self._builder
+        if depth and layout.holds_references(type_) and (slots := layout.slots(type_)):
+            for field, held in slots:
+                self._dispatch_on(protocol, builder.load(value, field), held, depth - 1)
+        elif layout.is_object(type_):
+            builder.call_by_type(protocol.value, value, value)
+        elif isinstance(type_, TypeParameter):
+            typed = builder.union(value, builder.witness(layout.type_ref(type_)))
+            builder.call_by_type(protocol.value, typed, value)
+
+    def _value_of(self, operand: _Operand) -> Variable:
+        variable = operand.variable
+        return self._builder.load(variable) if operand.formal.is_address else variable
+
+    def _result(self) -> Variable:
+        builder, method, returns = self._builder, self._method, self._entry.returns
+        type_ = method.return_type
+        named = [each for each in self._operands if each.is_in(returns)]
+        if named:
+            return builder.union(*(self._view_of(operand) for operand in named))
+        if type_ is None or not (method.returns_ref or layout.holds_references(type_)):
+            return NOTHING
+        is_fresh = "fresh" in returns
+        if "static" in returns or (
+            method.is_static and method.kind is MethodKind.GETTER and not is_fresh
+        ):
+            return builder.static(method.key)
+        if method.returns_ref:
+            return builder.new() if is_fresh else self._operands[0].variable
+        if isinstance(type_, PointerType) and not is_fresh:
+            return builder.foreign(Cause.POINTER, name_of(method.key))
+        if isinstance(type_, TypeParameter) or layout.is_object(type_):
+            return self._untyped_result(type_, is_fresh)
+        made = self._flows.produce(type_)
+        if method.is_static:
+            self._hold_arguments(made)
+        if is_fresh or not _can_be_part(type_):
+            return made
+        parts = self._aliases_of_receiver()
+        return builder.union(made, *(parts[:1] if type_.is_open else parts))
+
+    def _view_of(self, operand: _Operand) -> Variable:
+        type_ = self._method.owner if self._is_constructor else self._method.return_type
+        if operand.formal.is_address:
+            wants_address = self._method.returns_ref or layout.is_view(type_)
+            return operand.variable if wants_address else self._value_of(operand)
+        if self._method.returns_ref and not layout.is_view(operand.type):
+            self._builder.link(operand.variable, ir.CONTENT, self._flows.produce(type_))
+        if layout.holds_references(operand.type) or not layout.holds_references(type_):
+            return operand.variable
+        if layout.is_named(operand.type, "System.String"):
+            return self._builder.new()
+        return self._builder.foreign(Cause.POINTER, name_of(self._method.key))
+
+    def _untyped_result(self, type_: Type, is_fresh: bool) -> Variable:
+        builder = self._builder
+        if is_fresh and not self._method.is_static and layout.is_object(type_):
+            clone = builder.new(ir.ANY_OBJECT)
+            builder.link(clone, ir.ORIGINAL, self._operands[0].variable)
+            return clone
+        drawn = self._flows.produce(type_)
+        if self._flows.is_supplied(type_):
+            return drawn
+        if drawn != NOTHING and not self._method.is_static:
+            return drawn
+        parts = self._aliases_of_receiver()
+        if parts and layout.is_object(type_):
+            return builder.union(*parts)
+        return builder.union(drawn, builder.foreign(Cause.UNCATALOGUED, name_of(self._method.key)))
+
+    def _aliases_of_receiver(self) -> tuple[Variable, ...]:
+        """What a part of the receiver may be: the receiver itself, or anything that it holds."""
+        if self._method.is_static:
+            return ()
+        receiver = self._value_of(self._operands[0])
+        return receiver, self._builder.load(receiver, ir.REACHABLE)
+
+
+def _operands_of(method: Method) -> Iterator[_Operand]:
+    formals = formals_of(method)
+    first = 0 if method.is_static else 1
+    if first:
+        yield _Operand(0, formals[0], method.owner, ("this",))
+    for position, parameter in enumerate(method.parameters):
+        index, names = first + position, (parameter.name, f"${position}")
+        yield _Operand(index, formals[index], parameter.type, names, parameter.ref_kind)
+
+
+def _is_plain_object(type_: Type) -> bool:
+    """Whether it is mutable, and of a type whose flow the signature does not already tell."""
+    return (
+        isinstance(type_, NamedType)
+        and not type_.is_open
+        and layout.holds_references(type_)
+        and not (layout.is_view(type_) or layout.is_delegate(type_))
+        and not layout.is_named(type_, *CULTURES, *COMPARERS)
+    )
+
+
+def _can_be_part(type_: Type) -> bool:
+    """A generic struct, an enumerator or a read-only sequence offers no way to write its owner."""
+    if type_.is_value_type and type_.is_open and not layout.is_view(type_):
+        return False
+    read_only = layout.is_named(type_, "System.Collections.Generic.IEnumerable`1") and type_.is_open
+    return not (read_only or layout.is_enumerator(type_))

@@ -1,0 +1,85 @@
+"""Recognises the ways in which C# looks up, and stores into, storage that may be a cache."""
+
+from typing import Final, NamedTuple
+
+from purity._binding import bound
+from purity._lowering.places import as_field
+from purity._symbols.types import Accessibility
+
+_KEYED_LOOKUPS: Final = ("TryGetValue", "ContainsKey")
+_KEYED_STORES: Final = ("Add", "TryAdd")
+_KEYED_FILLS: Final = ("GetOrAdd", "GetValue")
+_ATOMIC_FILLS: Final = (
+    "System.Threading.Interlocked.CompareExchange",
+    "System.Threading.LazyInitializer.EnsureInitialized",
+)
+
+
+class Site(NamedTuple):
+    field: str
+    keys: tuple[bound.Node, ...] = ()
+    """Empty when the field itself is the slot."""
+    values: tuple[bound.Node, ...] = ()
+    """What is stored, or the factory that makes it."""
+    result: bound.Local | None = None
+    """The `out` variable of a look-up."""
+    guards_itself: bool = False
+
+
+def cache_field(node: bound.Node | None) -> str | None:
+    """The key of the private field of `this`, or the private static one, that a node names."""
+    if isinstance(node, bound.AddressOf):
+        node = node.place
+    while isinstance(node, bound.Convert):
+        node = node.operand
+    access = node and as_field(node)
+    if not isinstance(access, bound.FieldAccess):
+        return None
+    declared = node.property if isinstance(node, bound.PropertyAccess) else access.field
+    is_own = access.receiver is None or isinstance(access.receiver, bound.This)
+    return access.field.key if is_own and declared.accessibility is Accessibility.PRIVATE else None
+
+
+def lookup_at(node: bound.Node) -> Site | None:
+    if isinstance(node, bound.Call) and node.method.name in _KEYED_LOOKUPS:
+        field = _library_container(node)
+        if field and node.arguments:
+            last = node.arguments[-1]
+            out = last.place if isinstance(last, bound.AddressOf) else None
+            result = out.local if isinstance(out, bound.Variable) else None
+            return Site(field, node.arguments[:1], result=result)
+    return _slot(node)
+
+
+def fill_at(node: bound.Node) -> Site | None:
+    if isinstance(node, bound.Assign):
+        slot = _slot(node.place)
+        return slot and slot._replace(values=(node.value,))
+    if not isinstance(node, bound.Call) or len(node.arguments) < 2:
+        return None
+    name, (first, *rest) = node.method.name, node.arguments
+    if name in _KEYED_STORES + _KEYED_FILLS and (field := _library_container(node)):
+        return Site(field, (first,), tuple(rest), guards_itself=name in _KEYED_FILLS)
+    full_name = f"{node.method.owner.definition.full_name}.{name}"
+    if isinstance(first, bound.AddressOf) and (field := cache_field(first)):
+        if full_name in _ATOMIC_FILLS:
+            return Site(field, values=tuple(rest), guards_itself=True)
+        if full_name == "System.Threading.Volatile.Write":
+            return Site(field, values=tuple(rest))
+    return None
+
+
+def _slot(node: bound.Node) -> Site | None:
+    match node:
+        case bound.Element() if field := cache_field(node.container):
+            return Site(field, node.indices)
+        case bound.PropertyAccess() if node.arguments and (field := cache_field(node.receiver)):
+            is_library = not node.property.owner.definition.is_source
+            return Site(field, node.arguments) if is_library else None
+        case bound.FieldAccess() | bound.PropertyAccess() if field := cache_field(node):
+            return Site(field)
+    return None
+
+
+def _library_container(call: bound.Call) -> str | None:
+    return None if call.method.owner.definition.is_source else cache_field(call.receiver)

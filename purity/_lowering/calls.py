@@ -1,0 +1,272 @@
+"""Lowers calls: passes receivers and arguments, and chooses how each call is dispatched."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from purity._binding import bound
+from purity._ir import instructions as ir
+from purity._ir.instructions import NOTHING, Dispatch, Protocol, Variable
+from purity._ir.program import Formal
+from purity._library import layout
+from purity._library.conventions import entry_of, formals_of
+from purity._library.models import COMPARERS, CULTURES
+from purity._lowering import places
+from purity._lowering.context import Context
+from purity._symbols.members import Method, Property, RefKind
+from purity._symbols.types import NamedType, Type, TypeParameter
+from purity._vocabulary import Cause, Effect
+
+_ENUMERABLES: Final = ("System.Collections.IEnumerable", "System.Collections.Generic.IEnumerable`1")
+
+
+def call(context: Context, node: bound.Call) -> Variable:
+    result = unread_result(context, node)
+    return places.dereference(context, result, node) if node.method.returns_ref else result
+
+
+def read_property(context: Context, node: bound.PropertyAccess) -> Variable:
+    if isinstance(field := places.as_field(node), bound.FieldAccess):
+        return places.read_field(context, field)
+    result = unread_result(context, node)
+    return places.dereference(context, result, node) if node.property.returns_ref else result
+
+
+def invoke(context: Context, node: bound.Invoke) -> Variable:
+    result = unread_result(context, node)
+    return places.dereference(context, result, node) if places.is_reference(node) else result
+
+
+def ambiguous(context: Context, node: bound.Ambiguous) -> Variable:
+    result = unread_result(context, node)
+    return places.dereference(context, result, node) if places.is_reference(node) else result
+
+
+def unread_result(context: Context, node: bound.Node) -> Variable:
+    """What a call returns: for one that returns by reference, the address."""
+    builder = context.builder
+    match node:
+        case bound.Call():
+            cache = context.member.fills.get(node, "")
+            return _call(context, node, node.method, node.arguments, cache=cache)
+        case bound.PropertyAccess():
+            getter = _accessor(node.property, setter=False)
+            return _call(context, node, getter, node.arguments) if getter else _lacks(context, node)
+        case bound.Invoke():
+            delegate = context.value(node.callee)
+            arguments = [context.value(argument) for argument in node.arguments]
+            wanted = layout.holds_references(node.type) or places.is_reference(node)
+            builder.invoke(
+                result := builder.variable() if wanted else NOTHING, delegate, *arguments
+            )
+            return result
+        case bound.Ambiguous():
+            group, results = builder.variable(), []
+            for number, candidate in enumerate(node.candidates):
+                context.rival = (group, number, len(node.candidates))
+                is_new = isinstance(candidate, bound.New)
+                results.append((new if is_new else unread_result)(context, candidate))  # type: ignore[arg-type]
+            context.rival = None
+            return builder.union(*results)
+    return context.value(node)
+
+
+def set_property(context: Context, node: bound.PropertyAccess, value: Variable, cache: str) -> None:
+    if setter := _accessor(node.property, setter=True):
+        _call(context, node, setter, node.arguments, assigned=value, cache=cache)
+    else:
+        _lacks(context, node)
+
+
+def _accessor(property_: Property | None, *, setter: bool) -> Method | None:
+    while property_:
+        if accessor := property_.setter if setter else property_.getter:
+            return accessor
+        property_ = property_.overridden
+    return None
+
+
+def _lacks(context: Context, node: bound.PropertyAccess) -> Variable:
+    builder = context.builder
+    subject = f"{node.property.owner.definition.full_name}.{node.property.name}"
+    builder.emit(ir.Opaque(result := builder.variable(), Cause.UNRESOLVED, subject, builder.line))
+    return result
+
+
+def new(context: Context, node: bound.New) -> Variable:
+    builder, type_, constructor = context.builder, node.type, node.constructor
+    if not isinstance(type_, NamedType):
+        made = builder.new(ir.ANY_OBJECT)
+        if isinstance(type_, TypeParameter):
+            witness = builder.witness(layout.type_ref(type_))
+            builder.call_by_type(Protocol.CONSTRUCT.value, builder.union(made, witness))
+        return made
+    tracked = layout.holds_references(type_)
+    made = builder.new(type_.definition.key) if tracked else NOTHING
+    if constructor is None:
+        return made
+    receiver, *formals = formals_of(constructor.definition)
+    cell = builder.new(holding=made) if receiver.is_address and tracked else made
+    arguments = _pass(context, constructor, formals, node.arguments)
+    # A library's constructor returns what the new object wraps, so that writes reach that too.
+    wrapped = builder.variable() if tracked and not type_.definition.is_source else NOTHING
+    builder.emit(
+        ir.Call(
+            wrapped,
+            constructor.key,
+            (cell, *arguments),
+            builder.line,
+            builder.muted,
+            generics=layout.generics_of(constructor),
+            rival=context.rival,
+        )
+    )
+    return builder.union(builder.load(cell) if receiver.is_address else made, wrapped)
+
+
+def _call(
+    context: Context,
+    node: bound.Call | bound.PropertyAccess,
+    method: Method,
+    written: Sequence[bound.Node],
+    *,
+    assigned: Variable | None = None,
+    cache: str = "",
+) -> Variable:
+    builder, receiver = context.builder, node.receiver
+    formals = formals_of(method.definition)
+    dispatch, receiver_type = Dispatch.DIRECT, None
+    if receiver is None or method.is_static:
+        operands = written if receiver is None else (receiver, *written)
+        arguments = _pass(context, method, formals, operands)
+        if node.qualifier and method.is_overridable:
+            dispatch, receiver_type = Dispatch.VIRTUAL, method.owner
+    else:
+        this = _pass_receiver(context, receiver, formals[0])
+        if method.name == "GetEnumerator" and layout.is_named(method.owner, *_ENUMERABLES):
+            return builder.new(holding=elements(context, this, receiver.type))
+        if node.is_virtual:
+            dispatch, receiver_type = _dispatch_for(method, receiver.type or method.owner)
+            this = _with_witness(context, this, receiver.type, dispatch)
+        arguments = [this, *_pass(context, method, formals[1:], written)]
+    if assigned is not None:
+        arguments.append(assigned)
+    returns = method.return_type
+    wanted = method.returns_ref or (returns is not None and layout.holds_references(returns))
+    instruction = ir.Call(
+        builder.variable() if wanted else NOTHING,
+        method.key,
+        tuple(arguments),
+        builder.line,
+        builder.muted,
+        dispatch,
+        layout.generics_of(method),
+        layout.type_ref(receiver_type),
+        is_static=method.is_static,
+        on_this=isinstance(receiver, bound.This),
+        cache=cache,
+        rival=context.rival,
+    )
+    builder.emit(instruction)
+    return instruction.target
+
+
+def _pass_receiver(context: Context, receiver: bound.Node, formal: Formal) -> Variable:
+    if not formal.is_address:
+        return places.object_of(context, receiver)
+    if places.is_writable(context, receiver):
+        return places.address(context, receiver)
+    return context.builder.new(holding=context.value(receiver))
+
+
+def _pass(
+    context: Context, method: Method, formals: Sequence[Formal], written: Sequence[bound.Node]
+) -> list[Variable]:
+    passed = []
+    for formal, parameter, argument in zip(formals, method.parameters, written, strict=False):
+        place = argument.place if isinstance(argument, bound.AddressOf) else argument
+        if not formal.is_address:
+            passed.append(context.value(place))
+        elif isinstance(place, bound.Variable) and parameter.ref_kind is RefKind.IN:
+            is_copy = place.local.ref_kind is RefKind.IN
+            passed.append(
+                places.read_only_address(context, context.value(place))
+                if is_copy
+                else places.address(context, place)
+            )
+        else:
+            passed.append(places.address(context, place))
+        if _is_null(argument) and layout.is_named(parameter.type, *CULTURES):
+            entry = None if method.owner.definition.is_source else entry_of(method.definition)
+            if entry and entry.cultural:
+                context.builder.perform(Effect.READS_CULTURE)
+    return passed
+
+
+def _is_null(node: bound.Node) -> bool:
+    while isinstance(node, bound.Convert):
+        node = node.operand
+    return isinstance(node, bound.Constant) and node.value is None
+
+
+def _dispatch_for(method: Method, receiver_type: Type) -> tuple[Dispatch, Type | None]:
+    if layout.is_named(method.owner, *COMPARERS) and _is_library_interface(receiver_type):
+        return Dispatch.BY_TYPE, None
+    if layout.is_object(method.owner):
+        return _dispatch_on_value(receiver_type)
+    if isinstance(receiver_type, TypeParameter):
+        owner = method.owner.definition
+        bounds = (each for each in receiver_type.bounds if isinstance(each, NamedType))
+        narrowest = (each for each in bounds if owner in each.definition.ancestors)
+        return Dispatch.VIRTUAL, next(narrowest, method.owner)
+    return Dispatch.VIRTUAL, receiver_type
+
+
+def _dispatch_on_value(type_: Type | None) -> tuple[Dispatch, Type | None]:
+    """How the members that every object has are dispatched on a value of this static type."""
+    if isinstance(type_, TypeParameter):
+        bounds = (each for each in type_.bounds if isinstance(each, NamedType))
+        scanned = next((each for each in bounds if each.definition.is_source), None)
+        return (Dispatch.VIRTUAL, scanned) if scanned else (Dispatch.BY_TYPE, None)
+    if type_ is None or layout.is_object(type_) or _is_library_interface(type_):
+        return Dispatch.BY_TYPE, None
+    return Dispatch.VIRTUAL, type_
+
+
+def _is_library_interface(type_: Type) -> bool:
+    definition = type_.definition if isinstance(type_, NamedType) else None
+    return definition is not None and definition.is_interface and not definition.is_source
+
+
+def _with_witness(context: Context, value: Variable, type_: Type | None, how: Dispatch) -> Variable:
+    """A value of a generic or an untracked type may have no object to dispatch on."""
+    generic = isinstance(type_, TypeParameter)
+    if type_ and (generic or (how is Dispatch.VIRTUAL and value == NOTHING) or type_.is_value_type):
+        return context.builder.union(value, context.builder.witness(layout.type_ref(type_)))
+    return value
+
+
+def follow(context: Context, protocol: Protocol, value: Variable, type_: Type | None) -> None:
+    """Calls one of the protocols on a value."""
+    builder = context.builder
+    dispatch, receiver_type = _dispatch_on_value(type_)
+    receiver = _with_witness(context, value, type_, dispatch)
+    if receiver != NOTHING:
+        builder.emit(
+            ir.Call(
+                NOTHING,
+                protocol.value,
+                (receiver,),
+                builder.line,
+                builder.muted,
+                dispatch,
+                receiver_type=layout.type_ref(receiver_type),
+            )
+        )
+
+
+def elements(context: Context, collection: Variable, type_: Type | None) -> Variable:
+    """Enumerates a collection. The library's own classes run no scanned code in doing so."""
+    is_scanned = isinstance(type_, NamedType) and type_.definition.is_source
+    if is_scanned or isinstance(type_, TypeParameter) or layout.is_sequence_interface(type_):
+        follow(context, Protocol.ENUMERATE, collection, type_)
+    return context.builder.load(collection)

@@ -1,0 +1,69 @@
+"""What the rules of lowering share while they work on one function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from purity._binding import bound
+from purity._ir.builder import Builder
+from purity._ir.instructions import Variable
+from purity._ir.program import Procedure
+from purity._lowering.storage import StoragePlan
+from purity._lowering.variables import Variables
+from purity._symbols.members import Method, MethodKind
+from purity._vocabulary import Effect
+
+Rule: TypeAlias = Callable[["Context", Any], Variable]
+
+
+@dataclass(slots=True)
+class MemberContext:
+    """What the functions of one member have in common."""
+
+    method: Method
+    signature: Procedure
+    plan: StoragePlan
+    rules: Mapping[type[bound.Node], Rule]
+    fills: Mapping[bound.Node, str]
+    """The assignments and calls that look like the filling of a cache, with its field."""
+    lambda_keys: dict[bound.Function | bound.Node, str] = field(default_factory=dict)
+    lambdas: list[Procedure] = field(default_factory=list)
+
+    @property
+    def is_initialising(self) -> bool:
+        kinds = (MethodKind.CONSTRUCTOR, MethodKind.STATIC_CONSTRUCTOR)
+        return self.method.kind in kinds or self.method.is_init
+
+
+class Context:
+    def __init__(self, member: MemberContext, function: bound.Function, builder: Builder) -> None:
+        self.member = member
+        self.function = function
+        self.builder = builder
+        self.variables = Variables(builder, member.plan, function)
+        self.result = builder.variable()
+        """Everything that the function returns or yields."""
+        self.rival: tuple[int, int, int] | None = None
+        """Set while one of several ambiguous calls is lowered."""
+        self._values: dict[bound.Node, Variable] = {}
+
+    def value(self, node: bound.Node) -> Variable:
+        """Lowers a node, and leaves the builder at the line that it was at."""
+        # Ambiguous calls share their arguments, and chains of them would grow exponentially.
+        is_shared = isinstance(node, bound.Ambiguous | bound.Call)
+        if is_shared and node in self._values:
+            return self._values[node]
+        builder = self.builder
+        line, rival = builder.line, self.rival
+        builder.line, self.rival = node.line, None
+        value = self.member.rules[type(node)](self, node)
+        builder.line, self.rival = line, rival
+        if is_shared:
+            self._values[node] = value
+        return value
+
+    def use_this(self) -> None:
+        if self.member.method.kind is not MethodKind.CONSTRUCTOR:
+            self.builder.perform(Effect.USES_THIS)

@@ -1,0 +1,89 @@
+"""Lowers one member. The table here is the one place that says which rule takes which node."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from msgspec.structs import replace
+
+from purity._binding import bound
+from purity._ir.builder import Builder
+from purity._ir.program import Procedure, Role
+from purity._library.conventions import signature_of
+from purity._lowering import calls, functions, places, values
+from purity._lowering.caches import find_fills
+from purity._lowering.context import Context, MemberContext, Rule
+from purity._lowering.outlines import is_exposed
+from purity._lowering.storage import StoragePlan
+from purity._symbols.members import Method, MethodKind, RefKind
+from purity._symbols.types import Accessibility
+
+_RULES: Final[Mapping[type[bound.Node], Rule]] = {
+    bound.AddressOf: values.address_of,
+    bound.Ambiguous: calls.ambiguous,
+    bound.Assign: values.assign,
+    bound.Await: values.await_,
+    bound.Branch: values.branch,
+    bound.Call: calls.call,
+    bound.CaughtException: values.caught_exception,
+    bound.Clone: values.clone,
+    bound.Coalesce: values.coalesce,
+    bound.Constant: values.constant,
+    bound.Convert: values.convert,
+    bound.Element: places.read_element,
+    bound.Enumerate: values.enumerate_,
+    bound.FieldAccess: places.read_field,
+    bound.Format: values.format_,
+    bound.Invoke: calls.invoke,
+    bound.Label: values.nothing,
+    bound.Lambda: functions.lambda_,
+    bound.Lock: values.lock,
+    bound.Loop: values.loop,
+    bound.MethodReference: functions.method_reference,
+    bound.New: calls.new,
+    bound.NewAggregate: values.new_aggregate,
+    bound.NewArray: values.new_array,
+    bound.Operation: values.operation,
+    bound.PropertyAccess: calls.read_property,
+    bound.Return: values.return_,
+    bound.Sequence: values.sequence,
+    bound.This: places.read_this,
+    bound.Throw: values.throw,
+    bound.Try: values.try_,
+    bound.Unresolved: values.unresolved,
+    bound.Variable: places.read_variable,
+}
+
+_ROLES: Final = {
+    MethodKind.CONSTRUCTOR: Role.CONSTRUCTOR,
+    MethodKind.STATIC_CONSTRUCTOR: Role.TYPE_INITIALIZER,
+}
+
+
+def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> list[Procedure]:
+    """The member's own procedure, then those of its lambdas."""
+    signature = source_signature(method, is_test=is_test)
+    by_address = not method.is_static and signature.formals[0].is_address
+    this = bound.Local("this", method.owner, RefKind.REF if by_address else RefKind.VALUE)
+    plan = StoragePlan(function, this)
+    member = MemberContext(method, signature, plan, _RULES, find_fills(method, function, plan))
+    builder = Builder(len(signature.formals))
+    builder.line = signature.line
+    parameters = function.parameters if method.is_static else (this, *function.parameters)
+    numbered = [(local, index) for index, local in enumerate(parameters)]
+    functions.emit_body(Context(member, function, builder), numbered)
+    return [builder.finish(signature), *member.lambdas]
+
+
+def source_signature(method: Method, *, is_test: bool) -> Procedure:
+    role = Role.INIT_ACCESSOR if method.is_init else _ROLES.get(method.kind, Role.METHOD)
+    exposed = is_exposed(method) or _may_be_dispatched_to(method)
+    return replace(signature_of(method, role), is_exposed=exposed, is_test=is_test)
+
+
+def _may_be_dispatched_to(method: Method) -> bool:
+    if method.is_virtual or method.is_override or method.explicit_interface:
+        return True
+    owner = method.owner.definition
+    may_implement = owner.has_missing_ancestor or any(each.is_interface for each in owner.ancestors)
+    is_public = method.accessibility is Accessibility.PUBLIC
+    return may_implement and is_public and method.kind is not MethodKind.CONSTRUCTOR

@@ -1,0 +1,59 @@
+"""Outlines types for the solver: their supertypes, their virtual tables and their fields."""
+
+from typing import Final
+
+from purity._ir.program import FieldOutline, TypeOutline
+from purity._library import layout
+from purity._symbols.hierarchy import virtual_table
+from purity._symbols.members import CONSTRUCTOR, Field, Member, Method
+from purity._symbols.types import Accessibility, TypeDefinition
+
+_SEEN_FROM_OUTSIDE: Final = (
+    Accessibility.PUBLIC,
+    Accessibility.PROTECTED,
+    Accessibility.PROTECTED_INTERNAL,
+)
+
+
+def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutline:
+    members = definition.all_members if definition.is_source else ()
+    constructors = (each for each in definition.members(CONSTRUCTOR) if isinstance(each, Method))
+    return TypeOutline(
+        definition.key,
+        supertypes=tuple(map(layout.type_ref, definition.supertypes)),
+        implementations={
+            slot.key: tuple(each.key for each in targets)
+            for slot, targets in virtual_table(definition).items()
+        },
+        is_source=definition.is_source,
+        is_sealed=definition.is_sealed,
+        is_abstract=definition.is_abstract,
+        is_struct=definition.is_value_type,
+        missing_base=next((each.name for each in definition.missing_ancestors), ""),
+        constructor=next((each.key for each in constructors if not each.parameters), ""),
+        fields=tuple(
+            _outline_field(each)
+            for each in members
+            if isinstance(each, Field) and not each.is_const
+        ),
+        is_test=is_test,
+    )
+
+
+def _outline_field(field: Field) -> FieldOutline:
+    return FieldOutline(
+        field.key,
+        is_readonly=field.is_readonly,
+        is_open=not field.is_readonly and is_exposed(field),
+        holds_delegate=layout.is_delegate(field.type)
+        or layout.is_named(field.type, "System.Lazy`1"),
+        is_event=field.is_event,
+    )
+
+
+def is_exposed(member: Member) -> bool:
+    """Whether code in another assembly can name it."""
+    owner: TypeDefinition | None = member.owner.definition
+    while owner and owner.accessibility in _SEEN_FROM_OUTSIDE:
+        owner = owner.containing_type
+    return owner is None and member.accessibility in _SEEN_FROM_OUTSIDE

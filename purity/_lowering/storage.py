@@ -1,0 +1,161 @@
+"""Decides, before a member is lowered, where each variable lives and what each lambda captures."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from purity._binding import bound
+from purity._binding.walk import children
+from purity._library import layout
+from purity._library.conventions import formals_of
+from purity._symbols.members import Method, RefKind
+
+
+class Storage(Enum):
+    VERSIONED = auto()
+    """Each assignment makes a new IR variable, so that a reassignment forgets the old value."""
+    SINGLE = auto()
+    """One IR variable holds every value that it ever has."""
+    INDIRECT = auto()
+    """The IR variable holds its address."""
+
+
+@dataclass(slots=True)
+class Scope:
+    """What one function says directly, apart from the lambdas within it."""
+
+    parent: bound.Function | None
+    nodes: list[bound.Node] = field(default_factory=list)
+    used: dict[bound.Local, None] = field(default_factory=dict)
+    lambdas: dict[bound.Function, None] = field(default_factory=dict)
+    captures: dict[bound.Local, None] = field(default_factory=dict)
+    has_labels: bool = False
+
+
+class StoragePlan:
+    def __init__(self, root: bound.Function, this: bound.Local) -> None:
+        self.this = this
+        self.scopes = {root: Scope(None)}
+        self._changed_in: dict[bound.Local, set[bound.Function]] = {}
+        self._addressed: set[bound.Local] = set()
+        self._owners: dict[bound.Local, bound.Function] = {this: root}
+        self._captured: set[bound.Local] = set()
+        # Breadth first, so that a local function's parent is the function that declares it.
+        functions = [root]
+        for function in functions:
+            self._survey(function)
+            for nested in self.scopes[function].lambdas:
+                if nested not in self.scopes:
+                    self.scopes[nested] = Scope(function)
+                    functions.append(nested)
+        if len(functions) > 1:
+            self._find_captures()
+
+    def adopt(self, function: bound.Function) -> None:
+        """Admits a function made during lowering, which shares no variable with the others."""
+        self.scopes[function] = Scope(None)
+
+    def storage(self, local: bound.Local, function: bound.Function) -> Storage:
+        if local.ref_kind is RefKind.REF or local in self._addressed:
+            return Storage.INDIRECT
+        if local in self._captured:
+            shared = self._changed_in.get(local, set()) - {self._owners[local]}
+            return Storage.INDIRECT if shared else Storage.SINGLE
+        if local.ref_kind is RefKind.OUT or self.scopes[function].has_labels:
+            return Storage.SINGLE
+        return Storage.VERSIONED
+
+    def _survey(self, function: bound.Function) -> None:
+        scope = self.scopes[function]
+        seen: set[bound.Node] = set()
+        pending = [function.body]
+        while pending:
+            node = pending.pop()
+            if node in seen:
+                continue
+            seen.add(node)
+            scope.nodes.append(node)
+            match node:
+                case bound.Variable():
+                    scope.used[node.local] = None
+                    continue
+                case bound.This():
+                    scope.used[self.this] = None
+                case bound.Lambda():
+                    scope.lambdas[node.function] = None
+                    continue
+                case bound.Label():
+                    scope.has_labels = True
+                case _:
+                    self._note_change(node, function)
+            pending += children(node)
+
+    def _note_change(self, node: bound.Node, function: bound.Function) -> None:
+        place: bound.Node | None = None
+        match node:
+            case bound.Assign() | bound.AddressOf():
+                place = node.place
+            case bound.Call() if _needs_address(node.method):
+                place = node.receiver
+            case bound.PropertyAccess() if any(map(_needs_address, node.property.accessors)):
+                place = node.receiver
+            case bound.Convert() if layout.is_inline_array(node.operand.type):
+                place = node.operand
+        if local := _containing_variable(place):
+            self._changed_in.setdefault(local, set()).add(function)
+            escapes = not node.is_out if isinstance(node, bound.AddressOf) else False
+            rebound = isinstance(node, bound.Assign) and node.rebinds and place is node.place
+            if escapes or isinstance(node, bound.Convert) or (rebound and _is_variable(place)):
+                self._addressed.add(local)
+
+    def _find_captures(self) -> None:
+        for function in self.scopes:
+            self._owners.update(dict.fromkeys(function.parameters, function))
+        for function, scope in self.scopes.items():
+            for local in scope.used:
+                owner = self._owners.setdefault(local, function)
+                self._owners[local] = self._common_ancestor(owner, function)
+        grew = True
+        while grew:
+            grew = False
+            for function, scope in reversed(self.scopes.items()):
+                inner = (local for each in scope.lambdas for local in self.scopes[each].captures)
+                for local in (*scope.used, *inner):
+                    if self._owners[local] is not function and local not in scope.captures:
+                        scope.captures[local] = None
+                        self._captured.add(local)
+                        grew = True
+
+    def _common_ancestor(self, one: bound.Function, other: bound.Function) -> bound.Function:
+        if one is other:
+            return one
+        around_other = self._outwards(other)
+        return next(each for each in self._outwards(one) if each in around_other)
+
+    def _outwards(self, function: bound.Function) -> list[bound.Function]:
+        chain = [function]
+        while parent := self.scopes[chain[-1]].parent:
+            chain.append(parent)
+        return chain
+
+
+def _is_variable(node: bound.Node | None) -> bool:
+    return isinstance(node, bound.Variable)
+
+
+def _needs_address(method: Method) -> bool:
+    return not method.is_static and formals_of(method.definition)[0].is_address
+
+
+def _containing_variable(place: bound.Node | None) -> bound.Local | None:
+    """The variable that a place is, or is a part of by way of structs."""
+    while place and not isinstance(place, bound.Variable):
+        match place:
+            case bound.FieldAccess() if place.field.owner.is_value_type:
+                place = place.receiver
+            case bound.PropertyAccess() if place.property.owner.is_value_type:
+                place = place.receiver
+            case bound.Element() if layout.is_inline_array(place.container.type):
+                place = place.container
+            case _:
+                return None
+    return place.local if place else None

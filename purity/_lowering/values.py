@@ -1,0 +1,241 @@
+"""Lowers the nodes that make, convert and choose between values, and those that steer control."""
+
+from purity._binding import bound
+from purity._ir import instructions as ir
+from purity._ir.instructions import NOTHING, Protocol, Variable
+from purity._library import layout
+from purity._lowering import calls, places
+from purity._lowering.context import Context
+from purity._symbols.types import (
+    FunctionPointerType,
+    MissingType,
+    NamedType,
+    PointerType,
+    Type,
+    TypeParameter,
+)
+from purity._vocabulary import Assumption, Cause, Effect
+
+
+def constant(context: Context, node: bound.Constant) -> Variable:
+    type_ = node.type
+    if isinstance(type_, NamedType) and layout.holds_references(type_):
+        if type_.is_value_type:
+            return context.builder.new(type_.definition.key)
+        if layout.is_named(type_, "System.Type"):
+            return context.builder.new()
+    return NOTHING
+
+
+def nothing(_context: Context, _node: bound.Node) -> Variable:
+    return NOTHING
+
+
+def operation(context: Context, node: bound.Operation) -> Variable:
+    operands = [context.value(operand) for operand in node.operands]
+    if isinstance(node.type, PointerType) or layout.is_delegate(node.type):
+        return context.builder.union(*operands)
+    return NOTHING
+
+
+def convert(context: Context, node: bound.Convert) -> Variable:
+    builder, source, target = context.builder, node.operand.type, node.type
+    if layout.is_inline_array(source) and layout.is_view(target):
+        return places.address(context, node.operand)
+    value = context.value(node.operand)
+    if not layout.holds_references(target):
+        return NOTHING
+    if isinstance(target, PointerType | FunctionPointerType):
+        if source and not layout.holds_references(source):
+            return builder.foreign(Cause.POINTER, "an address made from a number or a string")
+        return value
+    if source is None or not _forgets_type(source, target):
+        return value
+    if isinstance(source, NamedType) and source.is_value_type:
+        source = source.nullable_underlying or source
+    if isinstance(source, NamedType) and source.is_value_type and source.definition.is_source:
+        box = builder.new(source.definition.key)
+        builder.link(box, ir.ORIGINAL, value)
+        value = box
+    return builder.union(value, builder.witness(layout.type_ref(source)))
+
+
+def _forgets_type(source: Type, target: Type | None) -> bool:
+    """Whether a later dispatch on the converted value would need to be told its type."""
+    if not isinstance(target, NamedType) or target.is_value_type or layout.is_object(source):
+        return False
+    if source.is_value_type or not layout.holds_references(source):
+        return True
+    if layout.is_object(target):
+        return not (isinstance(source, NamedType) and _is_library_interface(source))
+    is_scanned = isinstance(source, NamedType) and source.definition.is_source
+    can_override = is_scanned or isinstance(source, TypeParameter | MissingType)
+    return can_override and _is_library_interface(target)
+
+
+def _is_library_interface(type_: NamedType) -> bool:
+    return type_.definition.is_interface and not type_.definition.is_source
+
+
+def format_(context: Context, node: bound.Format) -> Variable:
+    value = context.value(node.operand)
+    with context.builder.muting(*((Effect.READS_CULTURE,) if node.invariant else ())):
+        calls.follow(context, Protocol.FORMAT, value, node.operand.type)
+    return NOTHING
+
+
+def new_array(context: Context, node: bound.NewArray) -> Variable:
+    for size in node.sizes:
+        context.value(size)
+    elements = [context.value(element) for element in node.elements]
+    return context.builder.new(holding=context.builder.union(*elements))
+
+
+def new_aggregate(context: Context, node: bound.NewAggregate) -> Variable:
+    values = [(field.key, context.value(value)) for field, value in node.fields]
+    if not layout.holds_references(node.type):
+        return NOTHING
+    made = context.builder.new()
+    for field, value in values:
+        context.builder.link(made, field, value)
+    return made
+
+
+def clone(context: Context, node: bound.Clone) -> Variable:
+    original, type_ = context.value(node.operand), node.type
+    if type_ and type_.is_value_type:
+        return original
+    is_exact = isinstance(type_, NamedType) and type_.definition.is_sealed
+    copy = context.builder.new(layout.type_ref(type_).name if is_exact else ir.ANY_OBJECT)
+    context.builder.link(copy, ir.ORIGINAL, original)
+    return copy
+
+
+def enumerate_(context: Context, node: bound.Enumerate) -> Variable:
+    element = calls.elements(context, context.value(node.collection), node.collection.type)
+    return element if layout.holds_references(node.type) else NOTHING
+
+
+def await_(context: Context, node: bound.Await) -> Variable:
+    return places.dereference(context, context.value(node.operand), node)
+
+
+def address_of(context: Context, node: bound.Node) -> Variable:
+    """Also asked by `places` for the address that a call returns."""
+    if isinstance(node, bound.AddressOf):
+        return places.address(context, node.place)
+    return calls.unread_result(context, node)
+
+
+def unresolved(context: Context, node: bound.Unresolved, use: ir.Use | None = None) -> Variable:
+    builder = context.builder
+    receiver = context.value(node.receiver) if node.receiver else NOTHING
+    operands = [(operand, context.value(operand)) for operand in node.operands]
+    result = builder.variable()
+    builder.emit(
+        ir.Opaque(
+            result,
+            node.cause,
+            node.subject,
+            node.line,
+            use or (ir.Use.CALL if node.is_call else ir.Use.READ),
+            receiver,
+            tuple(value for _, value in operands if value != NOTHING),
+            tuple(value for operand, value in operands if _is_delegate(operand)),
+        )
+    )
+    for operand, address in operands:
+        if isinstance(operand, bound.AddressOf):
+            write = ir.Write.MUTATE if operand.is_out else ir.Write.NONE
+            builder.store(address, source=result, write=write)
+    return result
+
+
+def _is_delegate(node: bound.Node) -> bool:
+    return isinstance(node, bound.Lambda | bound.MethodReference) or layout.is_delegate(node.type)
+
+
+def assign(context: Context, node: bound.Assign, *, replaces: bool = False) -> Variable:
+    place, value = places.as_field(node.place), context.value(node.value)
+    cache = context.member.fills.get(node, "")
+    match place:
+        case bound.Variable() if node.rebinds:
+            context.builder.copy(context.variables.home(place.local), value)
+        case bound.FieldAccess() if node.rebinds:
+            places.assign_field(context, place, value, cache)
+        case bound.Variable():
+            context.variables.assign(place.local, value, replaces=replaces)
+        case bound.Unresolved():
+            unresolved(context, place, ir.Use.ASSIGNMENT)
+        case bound.Ambiguous():
+            for candidate in place.candidates:
+                assign(context, bound.Assign(node.line, node.type, candidate, node.value))
+        case bound.PropertyAccess() if not place.property.returns_ref:
+            calls.set_property(context, place, value, cache)
+        case _:
+            places.assign(context, place, value, cache)
+    return places.dereference(context, value, node) if node.rebinds else value
+
+
+def sequence(context: Context, node: bound.Sequence) -> Variable:
+    builder = context.builder
+    with context.variables.region():
+        for step in node.steps:
+            builder.line = step.line
+            if isinstance(step, bound.Assign):
+                assign(context, step, replaces=True)
+            elif isinstance(step, bound.Unresolved) and step.is_call:
+                unresolved(context, step, ir.Use.DISCARDED_CALL)
+            else:
+                context.value(step)
+        return context.value(node.value) if node.value else NOTHING
+
+
+def branch(context: Context, node: bound.Branch) -> Variable:
+    if places.is_reference(node):
+        return places.dereference(context, places.address(context, node), node)
+    context.value(node.condition)
+    values = [context.value(arm) for arm in node.arms]
+    return context.builder.union(*values)
+
+
+def coalesce(context: Context, node: bound.Coalesce) -> Variable:
+    return context.builder.union(context.value(node.left), context.value(node.right))
+
+
+def loop(context: Context, node: bound.Loop) -> Variable:
+    with context.variables.region(repeats=True):
+        for part in node.parts:
+            context.value(part)
+    return NOTHING
+
+
+def return_(context: Context, node: bound.Return) -> Variable:
+    if node.value:
+        context.builder.copy(context.result, context.value(node.value))
+    return NOTHING
+
+
+def throw(context: Context, node: bound.Throw) -> Variable:
+    if node.exception:
+        context.value(node.exception)
+    context.builder.perform(Effect.THROWS)
+    return NOTHING
+
+
+def try_(context: Context, node: bound.Try) -> Variable:
+    with context.builder.muting(*((Effect.THROWS,) if node.catches_all else ())):
+        value = context.value(node.body)
+    for handler in node.handlers:
+        context.value(handler)
+    return value
+
+
+def caught_exception(context: Context, _node: bound.CaughtException) -> Variable:
+    return context.builder.foreign(Cause.UNSUPPORTED, "a change to a caught exception")
+
+
+def lock(context: Context, node: bound.Lock) -> Variable:
+    context.value(node.gate)
+    context.builder.emit(ir.Assume(Assumption.LOCK))
+    return context.value(node.body)

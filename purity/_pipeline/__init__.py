@@ -1,0 +1,1 @@
+"""Runs the stages in order. Reading files and starting processes happen here, and not below."""

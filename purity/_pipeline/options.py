@@ -1,0 +1,34 @@
+"""What a run of the analysis is asked to do."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from purity._effects.overlays import Declaration
+from purity._vocabulary import Definition, Effect
+
+__all__ = ["Declaration", "Mask", "Options", "Progress"]
+
+Progress: TypeAlias = Callable[[str, int, int], None]
+"""Is told a stage's name, how much of it is done, and out of how much."""
+
+
+class Mask(Struct, frozen=True):
+    """What to pretend is missing, as `fnmatch` patterns of types' full names."""
+
+    types: tuple[str, ...] = ()
+    """Cannot be named from other projects."""
+    effects: tuple[str, ...] = ()
+    """Keep their signatures, but what their members do is unknown to other types."""
+
+
+class Options(Struct, frozen=True):
+    definition: Definition = Definition.SIDE_EFFECT_FREE
+    allowed: frozenset[Effect] = frozenset()
+    """Beyond those that the definition allows."""
+    declarations: tuple[Declaration, ...] = ()
+    jobs: int | None = None
+    """By default, one for each core."""
+    calls: bool = False
+    mask: Mask = Mask()

@@ -1,0 +1,1 @@
+"""Turns what members do into verdicts, levels and explanations."""

@@ -1,0 +1,101 @@
+"""Puts the solver's traces into words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from purity._effects.facts import Action, Trace
+from purity._effects.solution import Behaviour
+from purity._ir import instructions as ir
+from purity._ir.program import Procedure, Role, id_of, name_of
+from purity._verdicts.records import BlindSpot, Explanation, Step
+from purity._vocabulary import Assumption, Blocker, Effect
+
+_DEEDS: Final = {
+    Effect.USES_THIS: "uses its own object",
+    Effect.WRITES_STATIC: "changes global state",
+    Effect.READS_STATIC: "reads global state",
+    Effect.IO: "does input or output",
+    Effect.LOGS: "writes to a log",
+    Effect.NONDETERMINISTIC: "may give another result each time, or in each process",
+    Effect.READS_CULTURE: "reads the current culture",
+    Effect.THROWS: "throws",
+    Effect.RAISES_EVENT: "raises an event",
+    Effect.FILLS_CACHE: "fills a cache",
+}
+
+
+def explain(behaviours: Sequence[Behaviour]) -> Explanation:
+    """The behaviours are those of one member under each target framework."""
+    effects: dict[Effect, Trace] = {}
+    blockers: dict[Blocker, Trace] = {}
+    for behaviour in reversed(behaviours):
+        effects |= behaviour.effects
+    for behaviour in behaviours:
+        for blocker, blocked in behaviour.blockers.items():
+            blockers.setdefault(blocker, blocked.trace)
+    return Explanation(
+        tuple((each, tuple(_steps(effects[each]))) for each in Effect if each in effects),
+        tuple((each, tuple(_steps(trace, each))) for each, trace in blockers.items()),
+        tuple(each for each in Assumption if any(each in one.assumptions for one in behaviours)),
+    )
+
+
+def blind_spots(behaviour: Behaviour) -> Iterator[BlindSpot]:
+    for (cause, subject), (trace, sighting, depth) in behaviour.blockers.items():
+        is_own = trace.next is None and sighting.trace.procedure is behaviour.procedure
+        yield BlindSpot(
+            cause,
+            subject,
+            depth,
+            is_call=sighting.use in (ir.Use.CALL, ir.Use.DISCARDED_CALL),
+            is_assignment=sighting.use is ir.Use.ASSIGNMENT,
+            result_discarded=sighting.use is ir.Use.DISCARDED_CALL,
+            exposes=behaviour.state_of(sighting.exposes if is_own else behaviour.exposed),
+        )
+
+
+def _steps(first: Trace, blocker: Blocker | None = None) -> Iterator[Step]:
+    chain = [first]
+    while chain[-1].next:
+        chain.append(chain[-1].next)
+    last = chain[-1]
+    shown = [each for each in chain if each.procedure.role is not Role.STUB]
+    for trace, following in zip(shown, [*shown[1:], None], strict=True):
+        action = f"calls {_name(following.procedure)}" if following else _deed(last, blocker)
+        procedure = trace.procedure
+        yield Step(id_of(procedure.member), procedure.file, trace.line, action)
+
+
+def _name(procedure: Procedure) -> str:
+    name = _short(procedure.member)
+    return f"a lambda in {name}" if procedure.role is Role.LAMBDA else name
+
+
+def _short(key: str) -> str:
+    """`Cart.Total`, or for a backing field the property's name."""
+    name = ".".join(re.sub(r"`+\d+", "", name_of(key)).split(".")[-2:])
+    return re.sub(r"[<{](\w+)[>}]\w*", r"\1", name)
+
+
+def _deed(trace: Trace, blocker: Blocker | None) -> str:
+    subject = trace.subject
+    is_member = "|" in subject
+    match trace.action:
+        case Action.WRITES if is_member:
+            return f"writes {_short(subject)}"
+        case Action.WRITES if trace.procedure.role is Role.LIBRARY:
+            return "changes an object that it is given"
+        case Action.WRITES:
+            return "writes an element" if subject == ir.CONTENT else f"writes {subject}"
+        case Action.DISPOSES:
+            return "disposes an object that it is given"
+        case Action.READS:
+            return f"reads {_short(subject)}, which can change"
+        case Action.INVOKES if is_member:
+            return f"invokes {_short(subject)}"
+        case Action.INVOKES if not subject:
+            return "invokes a delegate"
+        case Action.PERFORMS:
+            return _DEEDS[Effect(subject)]
+    return f"depends on {blocker.subject}" if blocker else "cannot be seen"
