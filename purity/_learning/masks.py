@@ -63,9 +63,14 @@ def masked_views(workspace: Workspace, random: Random) -> Iterator[View]:
     yield View("namespace", keep_files(workspace, paths - _some_folders(paths, random)))
 
     opaque = [*packages[1::2], random.choice(_FOUNDATIONS)]
-    opaque += [(f"*.{name}", f"*.{name}`*") for name in names[len(names) - count :]]
+    opaque += [_patterns_for(name) for name in names[len(names) - count :]]
     hidden = tuple(pattern for package in opaque for pattern in package)
     yield View("catalogue", workspace, hidden_effects=hidden)
+
+
+def _patterns_for(name: str) -> tuple[str, ...]:
+    """In any namespace or none, and with any type parameters."""
+    return tuple(prefix + name + suffix for prefix in ("", "*.") for suffix in ("", "`*"))
 
 
 def _some_folders(paths: set[Path], random: Random) -> set[Path]:

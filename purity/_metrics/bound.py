@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from purity._binding import bound
+from purity._binding.walk import children
 from purity._metrics.catalogue import Tally
 from purity._symbols.members import Method
 
@@ -110,10 +111,10 @@ def _walk(body: bound.Node) -> Iterator[tuple[bound.Node, _Use]]:
         if visit not in seen:
             seen.add(visit)
             yield visit
-            pending.extend(_children(*visit))
+            pending.extend(_uses(*visit))
 
 
-def _children(node: bound.Node, use: _Use) -> list[tuple[bound.Node, _Use]]:
+def _uses(node: bound.Node, use: _Use) -> list[tuple[bound.Node, _Use]]:
     match node:
         case bound.Assign():
             return [(node.place, _Use.WRITE), (node.value, _Use.READ)]
@@ -134,12 +135,4 @@ def _children(node: bound.Node, use: _Use) -> list[tuple[bound.Node, _Use]]:
             return [(node.function.body, _Use.DISCARD)]
         case bound.Ambiguous():
             return [(candidate, use) for candidate in node.candidates[:1]]
-        case bound.NewAggregate():
-            return [(value, _Use.READ) for _, value in node.fields]
-    found: list[tuple[bound.Node, _Use]] = []
-    for name in node.__match_args__:
-        value = getattr(node, name)
-        for part in value if isinstance(value, tuple) else (value,):
-            if isinstance(part, bound.Node):
-                found.append((part, _Use.READ))
-    return found
+    return [(child, _Use.READ) for child in children(node)]

@@ -12,7 +12,6 @@ from purity._metrics.syntax import tally_syntax
 from purity._metrics.unresolved import tally_blind_spots
 from purity._symbols.members import Method
 from purity._syntax import tree
-from purity._syntax.declarations import Accessor, MethodDeclaration
 from purity._verdicts.records import BlindSpot
 
 
@@ -25,11 +24,8 @@ def tally_method(
         tally[fact] += 1
     tally[f"named as {mood_of(method.name)}"] = 1
     tally["own risk"] = 1 - namesakes.purity(method.name.lstrip("."))
-    declaration = method.source.syntax if method.source else None
-    if isinstance(declaration, MethodDeclaration | Accessor) and isinstance(
-        declaration.body, bytes
-    ):
-        tally_syntax(tree.decode(declaration.body), tally)
+    if method.source and isinstance(method.source.body, bytes):
+        tally_syntax(tree.decode(method.source.body), tally)
     if not has_failed and (function := bind_body(method)) is not None:
         tally_bound(method, function, tally)
     tally_blind_spots(spots, namesakes, tally)

@@ -4,7 +4,7 @@ A method that a mask turns unknown is the kind that a scan asks about, and yet i
 its metrics come from the masked view and its label from the whole one.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -20,13 +20,11 @@ from purity._learning.sampling import Truth, in_varied_order, is_permitted, type
 from purity._learning.store import save_model, shipped_model
 from purity._metrics.signature import is_inspector
 from purity._pipeline.analysis import Analysis, analyse
-from purity._pipeline.options import Mask, Options
+from purity._pipeline.options import Mask, Options, Progress
 from purity._pipeline.prediction import header, is_askable, links, matrix, with_callees
 from purity._verdicts.records import Judgement
 from purity._vocabulary import Definition
 from purity._workspace.model import Workspace
-
-Progress = Callable[[str, int, int], None]
 
 _VIEWS_A_ROUND = 3
 _PROJECT_FOLDS = 4

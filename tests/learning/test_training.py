@@ -105,7 +105,7 @@ def test_a_tiny_project_is_refused(tmp_path):
 
 def test_the_script_resumes_and_gives_the_same_bytes(repositories, tmp_path, monkeypatch, capsys):
     pytest.importorskip("matplotlib")
-    assert run(repositories, tmp_path, "--jobs", "1", "--rounds", "2") == 0
+    assert run(repositories, tmp_path, "--jobs", "1") == 0
     assert "notes: skipped" in capsys.readouterr().err
     written = contents(tmp_path / "models")
     assert len(written) == 2 * len(Definition) + 3
@@ -119,7 +119,7 @@ def test_the_script_resumes_and_gives_the_same_bytes(repositories, tmp_path, mon
 
     monkeypatch.setattr(corpus, "gather", spy)
     next((tmp_path / "cache" / "second").iterdir()).write_bytes(b"cut short")
-    assert run(repositories, tmp_path, "--jobs", "1", "--rounds", "2") == 0
+    assert run(repositories, tmp_path, "--jobs", "1") == 0
     assert analysed == ["second"]
     assert contents(tmp_path / "models") == written
 
@@ -127,10 +127,10 @@ def test_the_script_resumes_and_gives_the_same_bytes(repositories, tmp_path, mon
 def test_the_script_runs_on_dask(repositories, tmp_path):
     pytest.importorskip("matplotlib")
     distributed = pytest.importorskip("distributed")
-    layout = {"n_workers": 1, "threads_per_worker": 1, "processes": False}
+    layout = {"n_workers": 2, "threads_per_worker": 1, "processes": False, "protocol": "tcp://"}
     with distributed.LocalCluster(**layout, host="127.0.0.1", dashboard_address=None) as cluster:
         address = cluster.scheduler_address
-        assert run(repositories, tmp_path, "--scheduler", address, "--rounds", "2") == 0
+        assert run(repositories, tmp_path, "--scheduler", address) == 0
         assert cluster.scheduler.n_tasks > 0
     assert load_model(tmp_path / "models", DEFAULT).thresholds.pure is not None
 
