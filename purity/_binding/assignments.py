@@ -34,11 +34,10 @@ from purity._syntax import tree
 def bind_assignment(context: Context, syntax: tree.Assignment) -> Node:
     line, operator = syntax.line, syntax.operator
     if operator == "=":
-        value = context.bind(syntax.value)
+        place, value = context.bind(syntax.target), context.bind(syntax.value)
         if isinstance(syntax.value, tree.Ref):
-            place = context.value(syntax.target)
-            return bound.Assign(line, place.type, place, value, True)
-        return assign(context, context.bind(syntax.target), value)
+            return bound.Assign(line, place.type, settle(place), value, True)
+        return assign(context, place, value)
     target = names.meaning(context, syntax.target)
     if isinstance(target, names.EventAccess) and operator in ("+=", "-="):
         return _subscribe(target, operator, context.bind(syntax.value))

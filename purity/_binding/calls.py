@@ -44,7 +44,8 @@ def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool 
             return _unresolved_call(group, arguments)
     receiver = group.receiver
     if is_extension and receiver:
-        receiver, arguments = None, [Argument(receiver), *arguments]
+        arguments = [Argument(receiver), *arguments]
+        receiver = None
 
     def build(candidate: Candidate, receiver: Node | None, given: Sequence[Argument]) -> Node:
         method = candidate.method

@@ -134,9 +134,9 @@ def _modifiers_agree(candidate: Candidate, request: Request) -> bool:
     return True
 
 
-def instantiate(candidate: Candidate, request: Request) -> bool:
-    """Gives the candidate its type arguments and targets, and tells whether those are sound."""
-    method, is_sound = candidate.method, True
+def instantiate(candidate: Candidate, request: Request, *, regardless: bool = False) -> bool:
+    """Gives the candidate its type arguments and targets, unless they break a rule."""
+    method = candidate.method
     if method.type_parameters:
         type_arguments = request.type_arguments
         if not type_arguments:
@@ -148,14 +148,16 @@ def instantiate(candidate: Candidate, request: Request) -> bool:
                 is_by_value = argument.ref_kind is RefKind.VALUE
                 inference.add(argument.value, target, Bound.LOWER if is_by_value else Bound.EXACT)
             type_arguments = inference.solve()
-            is_sound = not inference.failed
+            if inference.failed and not regardless:
+                return False
         method, is_valid = _construct(method, type_arguments, tuple(map(id, type_arguments)))
-        is_sound &= is_valid
+        if not (is_valid or regardless):
+            return False
         candidate.method = method
         # Only an `allows ref struct` parameter takes one, so any other overload is likelier.
         candidate.flaws += any(type(t) is NamedType and t.definition.is_ref for t in type_arguments)
     candidate.targets = candidate.targets_in(method)
-    return is_sound
+    return True
 
 
 @lru_cache(CACHE_SIZE)
@@ -199,7 +201,7 @@ def _satisfies(method: Method, parameter: TypeParameter, argument: Type) -> bool
 
 
 def _arguments_fit(candidate: Candidate, request: Request) -> bool:
-    found = []
+    found: list[Conversion] = []
     for argument, target in zip(request.arguments, candidate.targets, strict=True):
         if argument.ref_kind is not RefKind.VALUE:
             conversion = _by_reference(argument, target)

@@ -50,7 +50,7 @@ def classify(node: Node, target: Type) -> Conversion | None:
     if _holds(target, source, value):
         return conversions.NUMERIC
     operator = conversions.user_defined(source, target, lambda each: _holds(each, source, value))
-    return operator and Conversion(Kind.USER_DEFINED, operator)
+    return Conversion(Kind.USER_DEFINED, operator) if operator else None
 
 
 def _holds(target: Type, source: Type, value: int) -> bool:
@@ -70,7 +70,7 @@ def _classify_pending(node: Pending, target: Type) -> Conversion | None:
     if found or not (node.type or node.parts(target) is None) or isinstance(node, PendingFunction):
         return found
     operator = conversions.user_defined(node.type, target, lambda each: bool(node.fit(each)))
-    return operator and Conversion(Kind.USER_DEFINED, operator)
+    return Conversion(Kind.USER_DEFINED, operator) if operator else None
 
 
 def convert(node: Node, target: Type | None) -> Node:
@@ -103,12 +103,7 @@ def _needs_operator(node: Node, target: Type) -> bool:
         return False
     if type(source) is MissingType:
         return type(target) is NamedType and target.definition.is_sealed
-    is_from_source = type(source) is NamedType and (source.definition.is_source or keyword(source))
-    return type(target) is MissingType and bool(is_from_source) and not _is_open_ended(source)
-
-
-def _is_open_ended(type_: Type) -> bool:
-    return bool(shapes.missing_ancestors(type_))
+    return type(target) is MissingType and not shapes.missing_ancestors(source)
 
 
 def _unseen_conversion(node: Node, target: Type, name: str) -> Node:

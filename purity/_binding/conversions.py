@@ -164,7 +164,11 @@ def _inherits(source: Type, target: Type) -> bool:
     if type(target) is TypeParameter:
         return type(source) is TypeParameter and _depends_on(source, target)
     if type(target) is MissingType:
-        return any(name_of(each) == name_of(target) for each in shapes.missing_ancestors(source))
+        bases: tuple[NamedType | MissingType, ...] = (
+            *shapes.lineage(source),
+            *shapes.missing_ancestors(source),
+        )
+        return any(name_of(each) == name_of(target) for each in bases)
     if type(source) is ArrayType:
         if type(target) is ArrayType:
             return source.rank == target.rank and _is_subtype(source.element, target.element)

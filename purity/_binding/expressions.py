@@ -110,7 +110,7 @@ def _await(context: Context, syntax: tree.Await) -> Node:
 
 
 def _throw(context: Context, syntax: tree.Throw) -> Node:
-    exception = syntax.exception and context.bind(syntax.exception)
+    exception = context.bind(syntax.exception) if syntax.exception else None
     if exception and exception.type is None and isinstance(exception, Pending):
         exception = exception.complete(core.well_known("System.Exception"))
     return Thrown(

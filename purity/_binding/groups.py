@@ -146,7 +146,7 @@ class MethodGroup(PendingFunction):
         ]
         return self.select(arguments, Use.DELEGATE)
 
-    def result(self, parameters: Sequence[Parameter]) -> Type | None:
+    def result(self, parameters: Sequence[Parameter], wanted: Type | None = None) -> Type | None:
         candidates = self._select_for(parameters).candidates
         results = {each.method.return_type for each in candidates}
         if len(results) == 1:

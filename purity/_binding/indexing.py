@@ -101,7 +101,7 @@ def element(
 @lru_cache(shapes.CACHE_SIZE)
 def _as_method(indexer: Property) -> Method:
     """A stand-in that overload resolution can work with."""
-    original = indexer.original and _as_method(indexer.original)
+    original = _as_method(indexer.original) if indexer.original else None
     introducer = indexer
     while introducer.is_override and introducer.overridden:
         introducer = introducer.overridden

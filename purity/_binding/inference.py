@@ -93,16 +93,13 @@ class Inference:
     def _infer_outputs(self) -> None:
         waiting = []
         for function, signature in self._functions:
-            if not self._unfixed_in(signature.return_type):
-                if self._inputs(function, signature):
-                    waiting.append((function, signature))
-            elif self._inputs(function, signature):
+            if self._inputs(function, signature):
                 waiting.append((function, signature))
-            elif signature.return_type:
+            elif signature.return_type and self._unfixed_in(signature.return_type):
                 declared = function.declared_types
                 parameters = [each.substitute(self._fixed) for each in signature.parameters]
                 is_callable = declared is None or len(declared) == len(parameters)
-                if is_callable and (result := function.result(parameters)):
+                if is_callable and (result := function.result(parameters, signature.return_type)):
                     self._infer(result, signature.return_type, Bound.LOWER)
         self._functions = waiting
 

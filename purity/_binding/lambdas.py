@@ -22,7 +22,7 @@ from purity._binding.operands import Pending, PendingFunction, Thrown, is_void, 
 from purity._binding.shapes import UNKNOWN
 from purity._symbols import core, signatures, type_syntax
 from purity._symbols.members import Parameter, RefKind
-from purity._symbols.types import Type
+from purity._symbols.types import NamedType, Type
 from purity._syntax import tree
 from purity._vocabulary import Cause
 
@@ -91,7 +91,7 @@ class UnboundLambda(PendingFunction):
             for own, given in zip(written, parameters, strict=True)
         )
 
-    def result(self, parameters: Sequence[Parameter]) -> Type | None:
+    def result(self, parameters: Sequence[Parameter], wanted: Type | None = None) -> Type | None:
         if self.syntax.returns:
             return self.context.scope.resolve_return_type(self.syntax.returns)
         if not self._takes(parameters):
@@ -100,6 +100,13 @@ class UnboundLambda(PendingFunction):
         found = common_type(values) or _natural_function(values)
         if not self._is_async:
             return found
+        if (
+            found
+            and type(wanted) is NamedType
+            and len(wanted.arguments) == 1
+            and shapes.is_task(wanted)
+        ):
+            return wanted.definition.construct((found,))
         task = "System.Threading.Tasks.Task"
         return core.well_known(f"{task}`1", found) if found else core.well_known(task)
 

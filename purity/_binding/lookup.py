@@ -84,11 +84,7 @@ def _unhidden(members: list[Member]) -> tuple[Member, ...]:
 
 
 def _is_invocable(member: Member) -> bool:
-    return (
-        isinstance(member, Method)
-        or shapes.is_unseen(member.type)
-        or shapes.signature(member.type) is not None
-    )
+    return isinstance(member, Method) or shapes.is_invocable(member.type)
 
 
 def is_accessible(scope: Scope, member: Member) -> bool:

@@ -52,6 +52,10 @@ class _Access:
             return tuple(each for each in found if type(each) is Method and each.type_parameters)
         return found
 
+    def suits(self, type_: Type) -> bool:
+        """Whether a value of that type could be meant. One that cannot be called is passed over."""
+        return not self.is_invoked or shapes.is_invocable(type_)
+
     def group(
         self, members: tuple[Member, ...], receiver: Node | None, container: Type | None
     ) -> MethodGroup:
@@ -147,13 +151,11 @@ def meaning(context: Context, syntax: tree.Expression, *, is_invoked: bool = Fal
             return context.scope.resolve(syntax)
         return context.bind(syntax)
     qualifier = syntax.qualifier
-    type_arguments = syntax.type_arguments and tuple(
-        map(context.scope.resolve_type, syntax.type_arguments)
-    )
+    type_arguments = tuple(map(context.scope.resolve_type, syntax.type_arguments))
     declared = context.names.get(syntax.identifier) if qualifier is None else None
     if type(declared) is Local and not type_arguments:
         return bound.Variable(syntax.line, declared.type, declared)
-    access = _Access(context, syntax.line, syntax.identifier, type_arguments or (), is_invoked)
+    access = _Access(context, syntax.line, syntax.identifier, type_arguments, is_invoked)
     if qualifier is None:
         return _declared(access, declared) or _simple_name(access)
     access.is_base = type(qualifier) is tree.Base
@@ -201,11 +203,12 @@ def _simple_name(access: _Access) -> Meaning:
     if type(as_type) is TypeParameter and as_type.is_method_parameter:
         return as_type
     receiver = this(context, access.line)
-    for enclosing in scope.containing_type.enclosing_types if scope.containing_type else ():
+    innermost = scope.containing_type
+    for enclosing in innermost.enclosing_types if innermost else ():
         members = access.members(enclosing.type)
         if members and not _is_hidden_by_type(members[0], as_type):
             return access.of(members, receiver, enclosing.type)
-        if receiver and (captured := enclosing.captured_parameter(name)):
+        if receiver and innermost and (captured := innermost.captured_parameter(name)):
             return access.of((captured,), receiver, enclosing.type)
         if as_type and scope.lookup_in(enclosing.type, name, arity):
             break
@@ -267,7 +270,8 @@ def _in_type(access: _Access, container: Type) -> Meaning:
         return access.of(members, None, container)
     if not members:
         stand_in = bound.Constant(access.line, container)
-        if extension := extension_property(context, stand_in, name, is_static=True):
+        extension = extension_property(context, stand_in, name, is_static=True)
+        if extension and access.suits(extension.type):
             return access.of((extension,), None, container)
         if not (access.is_invoked or context.scope.extension_members(name)):
             return MissingType(shapes.describe_member(container, name), (), container)
@@ -288,7 +292,7 @@ def _through_value(access: _Access, receiver: Node, is_also_type: bool) -> Meani
         return unresolved(access.line, name, receiver)
     if type(container) is NamedType and container.tuple_elements:
         index = tuple_index(container, name)
-        if index is not None:
+        if index is not None and access.suits(container.tuple_elements[index]):
             return tuple_item(receiver, index)
     members = access.members(container)
     if members and type(members[0]) is not Method:
@@ -320,7 +324,7 @@ def _without_members(access: _Access, receiver: Node, is_also_type: bool) -> Mea
     context, name, container = access.context, access.name, type_of(receiver)
     extensions = context.scope.extension_members(name)
     extension = extensions and extension_property(context, receiver, name, is_static=False)
-    if extension and extension.accessors:
+    if extension and access.suits(extension.type):
         extended = convert(receiver, extension.extended_type)
         return bound.PropertyAccess(
             access.line, known(extension.type), None, extension, (extended,)

@@ -56,8 +56,8 @@ class PendingFunction(Pending):
         """The types of its parameters, if they do not depend on the target."""
         return None
 
-    def result(self, parameters: Sequence[Parameter]) -> Type | None:
-        """What it returns when given those parameters, if that can be told."""
+    def result(self, parameters: Sequence[Parameter], wanted: Type | None = None) -> Type | None:
+        """What it returns for those parameters. `wanted` only chooses an async lambda's task."""
         raise NotImplementedError
 
     def natural_type(self) -> Type | None:

@@ -13,8 +13,10 @@ from purity._binding.bound import Node
 from purity._binding.candidates import Candidate, Request
 from purity._binding.coercion import cast, classify, convert
 from purity._binding.context import Context
+from purity._binding.conversions import IDENTITY
 from purity._binding.operands import (
     Argument,
+    Default,
     Null,
     Pending,
     is_unseen,
@@ -90,6 +92,8 @@ def _no_operator(context: Context, line: int, name: str, operands: Sequence[Node
 def _compare_tuples(
     context: Context, line: int, operator: str, left: Node, right: Node
 ) -> Node | None:
+    if type(left) is Default or type(right) is Default:
+        left, right = predefined.typed(left, right), predefined.typed(right, left)
     steps: list[Node] = []
     sides = [_tuple_operands(each, steps) for each in (left, right)]
     if not sides[0] or len(sides[0]) != len(sides[1]):
@@ -209,7 +213,7 @@ def _call(
     if is_lifted:
         arguments = positional(*map(_unwrapped, operands))
         candidates = overloads.resolve(methods, Request(arguments))
-    if not candidates:
+    if not candidates or not all(_is_sure(each, operands) for each in candidates):
         return None
     qualifier = next((each.type for each in operands if type(each.type) is TypeParameter), None)
 
@@ -226,6 +230,12 @@ def _call(
     if is_lifted and found.type and shapes.keyword(found.type) != "bool":
         return bound.Convert(line, shapes.lift(found.type), found)
     return found
+
+
+def _is_sure(candidate: Candidate, operands: Sequence[Node]) -> bool:
+    """An operand of a missing type may bring operators of its own, unless this one names it."""
+    pairs = zip(operands, candidate.conversions, strict=True)
+    return all(conversion is IDENTITY for operand, conversion in pairs if is_unseen(operand))
 
 
 def _unwrapped(operand: Node) -> Node:

@@ -10,6 +10,7 @@ from purity._binding.betterness import is_better
 from purity._binding.candidates import Candidate, Request, applicable, forms, instantiate
 from purity._binding.conversions import Kind
 from purity._binding.operands import Null, Pending, integer_value
+from purity._binding.sieve import sift
 from purity._symbols.members import Method
 from purity._symbols.types import TypeDefinition, find_attribute
 
@@ -24,7 +25,9 @@ def resolve(methods: tuple[Method, ...], request: Request) -> list[Candidate]:
     key = _key(methods, request)
     if key is not None and (cached := _resolved.get(key)):
         return cached[0]
-    found = [candidate for each in methods if (candidate := applicable(each, request))]
+    found = [
+        candidate for each in sift(methods, request) if (candidate := applicable(each, request))
+    ]
     if len(found) > 1:
         found = _best(_narrow(found), request)
     if key is not None:
@@ -55,7 +58,7 @@ def sole(methods: Sequence[Method], request: Request) -> list[Candidate]:
     found = [layouts for each in methods if (layouts := forms(each, request))]
     if len(found) != 1:
         return []
-    instantiate(found[0][-1], request)
+    instantiate(found[0][-1], request, regardless=True)
     return found[0][-1:]
 
 
@@ -113,7 +116,14 @@ def _best(candidates: list[Candidate], request: Request) -> list[Candidate]:
         for each in candidates
         if not any(other is not each and is_better(other, each, arguments) for other in candidates)
     ]
-    return _without_hidden(unbeaten or candidates)
+    return _without_newcomers(_without_hidden(unbeaten or candidates))
+
+
+def _without_newcomers(candidates: list[Candidate]) -> list[Candidate]:
+    """Code that compiles is not ambiguous: its framework must predate the library's overload."""
+    if any(c.kind is Kind.DOUBTFUL for each in candidates for c in each.conversions):
+        return candidates
+    return [each for each in candidates if each.method.owner.definition.assembly] or candidates
 
 
 def _without_hidden(candidates: list[Candidate]) -> list[Candidate]:

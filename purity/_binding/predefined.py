@@ -77,7 +77,7 @@ def _lifted(type_: Type, *operands: Node) -> Type:
 
 
 def binary(line: int, operator: str, left: Node, right: Node) -> Node | None:
-    left, right = _typed(left, right), _typed(right, left)
+    left, right = typed(left, right), typed(right, left)
     first, second = strip_nullable(type_of(left)), strip_nullable(type_of(right))
     if operator in ("==", "!=") and not (first.is_value_type or second.is_value_type):
         if "string" in (keyword(first), keyword(second)):
@@ -100,7 +100,7 @@ def binary(line: int, operator: str, left: Node, right: Node) -> Node | None:
     return bound.Operation(line, _lifted(type_, left, right), operator, (left, right))
 
 
-def _typed(operand: Node, other: Node) -> Node:
+def typed(operand: Node, other: Node) -> Node:
     """Gives an operand that has no type of its own the type of the other."""
     if not isinstance(operand, Pending):
         return operand

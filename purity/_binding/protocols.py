@@ -60,8 +60,8 @@ def enumerate_over(
     enumerator = temporary(line, start.type)
     if type(start) is bound.Unresolved:
         element = _element_by_name(container)
-        current = unresolved(line, "Current", enumerator, type_=element)
-        return Enumeration((*steps, store(enumerator, start)), None, current)
+        unseen = unresolved(line, "Current", enumerator, type_=element)
+        return Enumeration((*steps, store(enumerator, start)), None, unseen)
     current = member_of(context, line, enumerator, "Current")
     if not (by_reference or _is_scanned(start, container)):
         return Enumeration((*steps,), None, bound.Enumerate(line, current.type, collection))

@@ -44,6 +44,7 @@ ARRAY_INTERFACES: Final = frozenset(
     f"System.Collections.Generic.{name}`1"
     for name in ("IEnumerable", "ICollection", "IList", "IReadOnlyCollection", "IReadOnlyList")
 )
+COLLECTION_BUILDER: Final = "System.Runtime.CompilerServices.CollectionBuilderAttribute"
 EXPRESSION_TREE: Final = "System.Linq.Expressions.Expression`1"
 
 _KEYWORDS: Final = {name: word for word, name in core.KEYWORD_TYPES.items()}
@@ -161,6 +162,10 @@ def signature(type_: Type | None) -> Method | None:
     return None
 
 
+def is_invocable(type_: Type) -> bool:
+    return is_unseen(type_) or signature(type_) is not None
+
+
 def function_signature(type_: Type | None) -> Method | None:
     """Like `signature`, but also sees through an expression tree."""
     if type(type_) is NamedType and type_.definition.full_name == EXPRESSION_TREE:
@@ -265,6 +270,3 @@ def collection_element(type_: Type) -> Type | None:
         return generic[0].arguments[0]
     is_enumerable = constructions(type_, "System.Collections.IEnumerable")
     return core.keyword_type("object") if is_enumerable else None
-
-
-COLLECTION_BUILDER: Final = "System.Runtime.CompilerServices.CollectionBuilderAttribute"

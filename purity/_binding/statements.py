@@ -163,7 +163,7 @@ def _try(context: Context, syntax: tree.Try) -> Node:
     body = _block(context, syntax.body)
     handlers, catches_all = [], False
     for each in syntax.catches:
-        type_ = each.type and context.scope.resolve_type(each.type)
+        type_ = context.scope.resolve_type(each.type) if each.type else None
         is_general = type_ is None or shapes.full_name(type_) == "System.Exception"
         catches_all |= is_general and each.filter is None
         handlers.append(_catch(context.nested(), each, known(type_)))

@@ -12,7 +12,7 @@ from purity._binding.context import Context
 from purity._binding.conversions import Conversion
 from purity._binding.operands import Pending, settle, unresolved
 from purity._symbols import core
-from purity._symbols.types import NamedType, Type
+from purity._symbols.types import NamedType, Type, TypeKind
 from purity._syntax import tree
 from purity._vocabulary import Cause
 
@@ -64,10 +64,19 @@ def formatted(value: Node, invariant: bool = False) -> Node:
     string = core.keyword_type("string")
     if value.type is string or (type(value) is bound.Constant and value.type is None):
         return value
-    if shapes.is_unseen(value.type):
+    if value.type is None or _has_unseen_text(value.type):
         subject = shapes.describe_member(value.type, "ToString")
         return unresolved(value.line, subject, value, is_call=True, type_=string)
     return bound.Format(value.line, string, value, invariant)
+
+
+def _has_unseen_text(type_: Type) -> bool:
+    if shapes.is_unseen(type_):
+        return True
+    if shapes.is_kind(type_, TypeKind.INTERFACE) or shapes.unseen_base(type_) is None:
+        return False
+    scanned = (each for each in shapes.lineage(type_) if each.definition.is_source)
+    return not any(member.is_override for each in scanned for member in each.members("ToString"))
 
 
 def concatenate(line: int, left: Node, right: Node) -> Node:

@@ -12,7 +12,7 @@ from purity._binding.assignments import assign
 from purity._binding.bound import Node
 from purity._binding.constructors import call_base, field_of
 from purity._binding.context import Context
-from purity._binding.operands import block, sequence, store, temporary, test
+from purity._binding.operands import block, sequence, store, temporary, test, type_of
 from purity._binding.strings import formatted
 from purity._symbols import core
 from purity._symbols.members import Field, Method, MethodKind, Property, Synthesis
@@ -114,10 +114,20 @@ def _equals(site: Site) -> Node:
         if _is_primitive(each):
             tests.append(test(site.line, "==", left, right))
         else:
-            tests.append(
-                calls.call_member(site.context, _unwrapped(left), "Equals", _unwrapped(right))
-            )
+            tests.append(_compare(site, _unwrapped(left), _unwrapped(right)))
     return site.result(test(site.line, "&&", *tests))
+
+
+def _compare(site: Site, left: Node, right: Node) -> Node:
+    """Calls what the default equality comparer would."""
+    type_ = type_of(left)
+    equatable = core.well_known("System.IEquatable`1", type_)
+    if equatable in shapes.lineage(type_):
+        (method,) = equatable.members("Equals")
+        assert isinstance(method, Method)
+        return calls.call_exactly(site.line, method, left, right)
+    boxed = bound.Convert(site.line, core.keyword_type("object"), right)
+    return calls.call_member(site.context, left, "Equals", boxed)
 
 
 def _is_primitive(field: Field) -> bool:

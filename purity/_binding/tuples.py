@@ -30,7 +30,7 @@ class PendingTuple(Pending):
 
     def fit(self, target: Type) -> Conversion | None:
         if (parts := self.parts(target)) is None:
-            return self.type and conversions.standard(self.type, target)
+            return conversions.standard(self.type, target) if self.type else None
         return conversions.combine((classify(*part) for part in parts), conversions.TUPLE)
 
     def complete(self, target: Type) -> Node:

@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final
 
+from msgspec.structs import replace
+
 from purity._binding import bound
 from purity._binding.bound import Function, Node
+from purity._symbols.ids import member_id
+from purity._symbols.members import Method
 from purity._symbols.types import NamedType
 
 _CHILDREN: Final[dict[type[Node], Callable[[Any], Iterable[Node | None]]]] = {
@@ -70,10 +74,17 @@ def written_calls(function: Function) -> list[str]:
     found = set()
     for node in walk(function):
         if type(node) is bound.Call and node.is_written:
-            found.add(node.method.id)
+            found.add(_static_id(node.method))
         elif type(node) is bound.New and node.is_written:
             if node.constructor:
                 found.add(node.constructor.id)
             elif isinstance(node.type, NamedType):
                 found.add(f"M:{node.type.definition.full_name}.#ctor")
     return sorted(found)
+
+
+def _static_id(method: Method) -> str:
+    """A member of an extension block is named as the static method that implements it."""
+    if method.extension_block is None:
+        return method.id
+    return member_id(replace(method.definition, extension_block=None))

@@ -1,0 +1,99 @@
+"""Discards generic overloads that cannot fit, by the outlines of the types alone.
+
+Type inference is costly, and a name may have hundreds of generic overloads, as extension methods
+and operators do. Whatever is discarded here would have been rejected anyway.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Final
+
+from purity._binding import shapes
+from purity._binding.candidates import Request
+from purity._binding.operands import Pending
+from purity._binding.shapes import CACHE_SIZE, UNKNOWN
+from purity._symbols.members import Method
+from purity._symbols.types import NamedType, Type, TypeParameter, Variance
+
+_WORTHWHILE: Final = 4
+_OPAQUE: Final = TypeParameter("", 0)
+"""Stands for every type parameter that converts to nothing but itself."""
+
+
+def sift(methods: tuple[Method, ...], request: Request) -> tuple[Method, ...]:
+    for index, argument in enumerate(request.arguments):
+        if len(methods) < _WORTHWHILE or argument.name is not None:
+            break
+        source = argument.value.type
+        if type(source) is NamedType and not isinstance(argument.value, Pending):
+            methods = _sift(methods, index, _outline(source), request.has_receiver and not index)
+    return methods
+
+
+def _outline(type_: Type) -> Type:
+    """Forgets which type parameters occur, so that one answer serves many methods' bodies."""
+    if not type_.is_open:
+        return type_
+    if type(type_) is NamedType:
+        return type_.definition.construct(tuple(map(_outline, type_.arguments)))
+    return _OPAQUE if type(type_) is TypeParameter and not type_.is_reference_type else UNKNOWN
+
+
+@lru_cache(CACHE_SIZE)
+def _sift(
+    methods: tuple[Method, ...], index: int, source: NamedType, is_receiver: bool
+) -> tuple[Method, ...]:
+    if source.definition.has_missing_ancestor:
+        return methods
+    return tuple([each for each in methods if _may_take(each, index, source, is_receiver)])
+
+
+def _may_take(method: Method, index: int, source: NamedType, is_receiver: bool) -> bool:
+    parameters = method.parameters
+    if not method.type_parameters or index >= len(parameters) or parameters[index].is_params:
+        return True
+    target = parameters[index].type
+    if type(target) is not NamedType or _may_be(source, target):
+        return True
+    if is_receiver or source.definition.is_interface or target.definition.is_interface:
+        return False
+    return any(
+        _may_be(source, each.parameters[0].type)
+        for side in (shapes.strip_nullable(source), target)
+        for owner in shapes.lineage(side)
+        for each in owner.members("op_Implicit")
+        if type(each) is Method and each.parameters
+    )
+
+
+def _may_be(source: NamedType, target: Type) -> bool:
+    """Whether a built-in conversion might exist, for some choice of the type parameters."""
+    if type(target) is not NamedType or not target.arguments:
+        return True
+    if target.nullable_underlying or target.tuple_elements or shapes.span_element(target):
+        return not target.tuple_elements or len(source.tuple_elements) == len(target.tuple_elements)
+    found = shapes.constructions(shapes.strip_nullable(source), target.definition.full_name)
+    return any(_arguments_may_agree(each, target) for each in found)
+
+
+def _arguments_may_agree(source: NamedType, target: NamedType) -> bool:
+    parameters = target.definition.type_parameters
+    return all(map(_may_agree, parameters, source.arguments, target.arguments))
+
+
+def _may_agree(parameter: TypeParameter, given: Type, wanted: Type) -> bool:
+    if type(wanted) is not NamedType or shapes.keyword(wanted) == "object":
+        return True
+    if type(given) is not NamedType:
+        return given is not _OPAQUE
+    one, other = given.definition, wanted.definition
+    if one.full_name == other.full_name:
+        return _arguments_may_agree(given, wanted)
+    return parameter.variance is not Variance.INVARIANT and (
+        one in other.ancestors
+        or other in one.ancestors
+        or shapes.keyword(given) == "object"
+        or one.has_missing_ancestor
+        or other.has_missing_ancestor
+    )
