@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Final
 
 from purity._binding import bound, shapes
 from purity._binding.bound import Node
@@ -13,6 +14,7 @@ from purity._binding.operands import (
     Argument,
     Pending,
     Undeclared,
+    is_simple,
     known,
     sequence,
     spill_receiver,
@@ -21,10 +23,14 @@ from purity._binding.operands import (
 )
 from purity._binding.strings import Interpolated
 from purity._symbols.members import Method, Parameter, RefKind
-from purity._symbols.types import ArrayType, Type
+from purity._symbols.types import ArrayType, Type, find_attribute
 from purity._syntax import tree
+from purity._vocabulary import Cause
 
-_REF_KINDS = {None: RefKind.VALUE, "ref": RefKind.REF, "out": RefKind.OUT, "in": RefKind.IN}
+_HANDLER_ARGUMENT: Final = (
+    "System.Runtime.CompilerServices.InterpolatedStringHandlerArgumentAttribute"
+)
+_REF_KINDS: Final = {None: RefKind.VALUE, "ref": RefKind.REF, "out": RefKind.OUT, "in": RefKind.IN}
 
 
 def bind_arguments(context: Context, syntax: Iterable[tree.Argument]) -> list[Argument]:
@@ -48,7 +54,11 @@ def as_operands(arguments: Iterable[Argument]) -> list[Node]:
 
 
 def arrange(
-    context: Context, line: int, candidate: Candidate, arguments: Sequence[Argument]
+    context: Context,
+    line: int,
+    candidate: Candidate,
+    arguments: Sequence[Argument],
+    receiver: Node | None = None,
 ) -> tuple[Node, ...]:
     """Converts and orders the arguments, packs `params` and fills in the defaults."""
     method = candidate.method
@@ -61,8 +71,13 @@ def arrange(
     ):
         if index == packed_at:
             packed.append(convert(argument.value, target))
+        elif type(argument.value) is Interpolated and shapes.has_attribute(target, HANDLER):
+            operands = {"": receiver} | {
+                each.name: slot for each, slot in zip(parameters, slots, strict=True)
+            }
+            slots[index] = _handle(argument.value, parameters[index], method, operands)
         else:
-            slots[index] = _pass(argument, parameters[index], method)
+            slots[index] = _pass(argument, parameters[index])
     if packed_at is not None:
         slots[packed_at] = _pack(context, line, parameters[packed_at].type, packed)
     return tuple(
@@ -73,13 +88,24 @@ def arrange(
     )
 
 
-def _pass(argument: Argument, parameter: Parameter, method: Method) -> Node:
-    value = argument.value
-    if type(value) is Interpolated and shapes.has_attribute(parameter.type, HANDLER):
-        providers = (shapes.full_name(each.type) for each in method.parameters)
-        return value.handled(parameter.type, "System.IFormatProvider" in providers)
+def _handle(
+    text: Interpolated, parameter: Parameter, method: Method, operands: Mapping[str, Node | None]
+) -> Node:
+    """`operands` are the call's others, by the names that the parameter's attribute may list."""
+    attribute = find_attribute(parameter.attributes, _HANDLER_ARGUMENT)
+    extra = []
+    for name in attribute.arguments if attribute else ():
+        operand = operands.get(name) if isinstance(name, str) else None
+        if operand is None or not is_simple(operand):
+            operand = bound.Unresolved(text.line, None, Cause.UNSUPPORTED, "handler argument")
+        extra.append(operand)
+    types = (shapes.full_name(each.type) for each in method.parameters)
+    return text.handled(parameter.type, "System.IFormatProvider" in types, extra)
+
+
+def _pass(argument: Argument, parameter: Parameter) -> Node:
     if parameter.ref_kind is RefKind.VALUE or parameter.ref_kind is RefKind.IN:
-        return convert(value, parameter.type)
+        return convert(argument.value, parameter.type)
     return _address(argument, parameter.type)
 
 

@@ -14,12 +14,13 @@ from purity._binding.constructors import prologue
 from purity._binding.context import Binders, Body, Context
 from purity._binding.expressions import EXPRESSIONS
 from purity._binding.functions import bind_code, declare_parameters, decoded, frame_of
+from purity._binding.handlers import fill_handler
 from purity._binding.operands import block, known
 from purity._binding.statements import STATEMENTS
 from purity._binding.synthesised import SYNTHESISED, Site
 from purity._symbols.members import Method, MethodKind, Source
 
-_BINDERS: Final = Binders(EXPRESSIONS | STATEMENTS, build_collection)
+_BINDERS: Final = Binders(EXPRESSIONS | STATEMENTS, build_collection, fill_handler)
 _CONSTRUCTORS: Final = (MethodKind.CONSTRUCTOR, MethodKind.STATIC_CONSTRUCTOR)
 
 

@@ -49,7 +49,7 @@ def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool 
 
     def build(candidate: Candidate, receiver: Node | None, given: Sequence[Argument]) -> Node:
         method = candidate.method
-        values = arrange(context, line, candidate, given)
+        values = arrange(context, line, candidate, given, receiver)
         type_ = known(method.return_type)
         if group.local_function:
             callee_type = delegate_type(method.parameters, method.return_type)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from purity._binding import bound
 from purity._binding.bound import Local, Node
@@ -20,6 +20,9 @@ from purity._symbols.types import NamedType, Type
 from purity._syntax import tree
 from purity._vocabulary import Cause
 
+if TYPE_CHECKING:
+    from purity._binding.strings import Interpolated
+
 
 class Binders(NamedTuple):
     """The ways back into modules that themselves depend on calls."""
@@ -27,6 +30,8 @@ class Binders(NamedTuple):
     syntax: Mapping[type[tree.Node], Callable[[Context, Any], Node]]
     collection: Callable[[Context, int, Type, Sequence[Node]], Node]
     """Builds a collection from its converted elements, as `params` does."""
+    handler: Callable[[Interpolated, NamedType, Sequence[Node]], Node]
+    """Fills a scanned handler from an interpolated string."""
 
 
 class LocalFunction(NamedTuple):

@@ -60,6 +60,8 @@ class _Access:
         self, members: tuple[Member, ...], receiver: Node | None, container: Type | None
     ) -> MethodGroup:
         methods = tuple([each for each in members if type(each) is Method])
+        if methods and container and _may_be_overridden_unseen(container, methods[0]):
+            methods = ()
         return MethodGroup(
             self.line,
             None,
@@ -304,8 +306,6 @@ def _through_value(access: _Access, receiver: Node, is_also_type: bool) -> Meani
             members = lookup.find_inaccessible(container, name)
     if not is_also_type:
         members = tuple([each for each in members if not each.is_static])
-    if members and _may_be_overridden_unseen(container, members[0]):
-        members = ()
     group = access.group(members, receiver, container)
     group.is_qualified = True
     return group

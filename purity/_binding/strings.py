@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from purity._binding import bound, conversions, shapes
@@ -14,13 +15,14 @@ from purity._binding.operands import Pending, settle, unresolved
 from purity._symbols import core
 from purity._symbols.types import NamedType, Type, TypeKind
 from purity._syntax import tree
-from purity._vocabulary import Cause
 
 _DEFERRED = ("System.FormattableString", "System.IFormattable")
 
 
 @dataclass(slots=True, eq=False)
 class Interpolated(Pending):
+    context: Context
+    syntax: tree.InterpolatedString
     holes: tuple[Node, ...]
 
     def fit(self, target: Type) -> Conversion | None:
@@ -40,14 +42,10 @@ class Interpolated(Pending):
             return self._joined(target, True)
         return convert(self._joined(core.keyword_type("string"), False), target)
 
-    def handled(self, handler: Type, has_provider: bool) -> Node:
-        joined = self._joined(handler, has_provider)
+    def handled(self, handler: Type, has_provider: bool, extra: Sequence[Node] = ()) -> Node:
         if isinstance(handler, NamedType) and handler.definition.is_source:
-            subject = shapes.describe_member(handler, "AppendFormatted")
-            return bound.Unresolved(
-                self.line, handler, Cause.UNSUPPORTED, subject, None, (joined,), True
-            )
-        return joined
+            return self.context.body.binders.handler(self, handler, extra)
+        return self._joined(handler, has_provider)
 
     def _joined(self, type_: Type, invariant: bool) -> Node:
         parts = tuple(formatted(each, invariant) for each in self.holes)
@@ -56,7 +54,7 @@ class Interpolated(Pending):
 
 def bind_interpolation(context: Context, syntax: tree.InterpolatedString) -> Node:
     holes = tuple(context.value(each.value) for each in syntax.holes)
-    return Interpolated(syntax.line, core.keyword_type("string"), holes)
+    return Interpolated(syntax.line, core.keyword_type("string"), context, syntax, holes)
 
 
 def formatted(value: Node, invariant: bool = False) -> Node:
