@@ -15,6 +15,7 @@ from purity._effects.hierarchy import Request
 from purity._effects.nodes import (
     ANY_SHAPE,
     EMPTY,
+    FORGOTTEN,
     HERE,
     LIBRARY_SHAPE,
     Fresh,
@@ -32,7 +33,8 @@ from purity._ir import instructions as ir
 from purity._ir.program import Procedure, Role, name_of
 from purity._vocabulary import Assumption, Blocker, Cause, Effect
 
-_MOST_QUESTIONS: Final = 24
+_MOST_QUESTIONS: Final = 8
+_FURTHEST_QUESTION: Final = 4
 NEW_T: Final = Blocker(Cause.UNRESOLVED, "the constructor that `new T()` runs")
 
 
@@ -202,12 +204,24 @@ class Calls:
             plain = site._replace(generics=ir.NO_GENERICS)
             return {each: None for stub in held for each in self._call_back(stub, given, plain)}
         question = Question(node)
-        has_room = len(frame.summary.pending) < _MOST_QUESTIONS or question in frame.summary.pending
-        if not node.is_callers or not (has_room or not node.last):
+        if node.root == FORGOTTEN:
+            return {frame.universe.outside(FORGOTTEN): None}
+        if not (node.is_callers and self._is_worth_asking(question, site)):
             return self._give_up(node.root.blocker or open_delegate(node), arguments, site)
         trace = self._trace(site, Action.INVOKES, node.last)
         frame.summary.add_pending(question, Pending(tuple(arguments), site.muted, trace))
         return {frame.universe.outside(Root(Origin.RESULT, node.root.index)): None}
+
+    def _is_worth_asking(self, question: Question, site: Site) -> bool:
+        """A delegate inside an object is known only to a caller that has just made that object."""
+        procedure, pending = self._frame.procedure, self._frame.summary.pending
+        node = question.delegate
+        assert node is not None
+        is_in_closure = procedure.role is Role.LAMBDA and node.root.index == 0
+        if question in pending or not (node.last or (node.is_deep and not is_in_closure)):
+            return True
+        distance = site.via.length if site.via else 0
+        return distance < _FURTHEST_QUESTION and len(pending) < _MOST_QUESTIONS
 
     def _give_up(self, blocker: Blocker, arguments: Sequence[Nodes], site: Site) -> Nodes:
         self._frame.block(blocker, self._trace(site, Action.IS_BLOCKED))
@@ -286,7 +300,9 @@ class Calls:
         summary = frame.summary_of(callee)
         if summary is None:
             self.is_provisional = True
-        if summary is None or summary.is_empty:
+            return EMPTY
+        frame.summary.is_hopeless |= summary.is_hopeless
+        if summary.is_empty:
             return EMPTY
         replay = Replay(frame, arguments, site.index, site.generics)
         for (source, name), targets in summary.edges.items():

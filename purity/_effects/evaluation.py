@@ -23,7 +23,7 @@ def evaluate(frame: Frame) -> None:
         calls.distrusts_emptiness = True
         evaluation.run()
     calls.settle_rivals()
-    frame.summary.keep_visible(frame.heap.edges)
+    frame.finish()
 
 
 class _Evaluation:
@@ -153,12 +153,10 @@ class _Evaluation:
 
     def opaque(self, opaque: ir.Opaque) -> None:
         frame, blocker = self._frame, Blocker(opaque.cause, opaque.subject)
-        handed = {
-            node: None for each in (opaque.receiver, *opaque.operands) for node in self._read(each)
-        }
         trace = frame.trace(opaque.line, Action.IS_BLOCKED)
-        known = frame.facts.blockers.get(blocker, Sighting(trace, opaque.use))
-        frame.facts.blockers[blocker] = known._replace(exposes=known.exposes | frame.expose(handed))
+        frame.facts.blockers.setdefault(blocker, Sighting(trace, opaque.use))
+        for operand in (opaque.receiver, *opaque.operands):
+            frame.expose(self._read(operand), blocker)
         self._define(opaque.target, {frame.universe.foreign(blocker): None})
 
 

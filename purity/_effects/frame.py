@@ -1,7 +1,7 @@
 """The state of one evaluation of one procedure, which records what it does to old objects."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from purity._effects.facts import STATIC_STATE, Action, Facts, Sighting, Trace
 from purity._effects.heap import Heap
@@ -12,7 +12,9 @@ from purity._ir import instructions as ir
 from purity._ir.program import Procedure, Role
 from purity._vocabulary import Blocker, Cause, Effect
 
-AMBIGUITY = Blocker(Cause.AMBIGUOUS, "overloads that disagree")
+AMBIGUITY: Final = Blocker(Cause.AMBIGUOUS, "overloads that disagree")
+_INESCAPABLE: Final = frozenset((Effect.WRITES_STATIC, Effect.IO, Effect.LOGS, Effect.RAISES_EVENT))
+"""The effects that every caller shares, whatever it passes and whatever it catches."""
 
 
 class Environment(NamedTuple):
@@ -22,6 +24,7 @@ class Environment(NamedTuple):
     universe: Universe
     caches: set[str]
     """The fields that are, so far as is known, caches."""
+    forbidden: frozenset[Effect]
 
 
 class Frame:
@@ -33,11 +36,12 @@ class Frame:
     ) -> None:
         """`summary_of` gives `None` for a procedure whose first evaluation is still under way."""
         self.procedure = procedure
-        self.linker, self.universe, self.caches = environment
+        self.linker, self.universe, self.caches, self._forbidden = environment
         self.summary_of = summary_of
         self.heap = Heap(self.universe)
         self.facts = Facts()
         self.summary = Summary()
+        self._exposed: dict[Blocker | None, Nodes] = {}
         self._is_initialising = procedure.role in (Role.CONSTRUCTOR, Role.INIT_ACCESSOR)
 
     def trace(self, line: int, action: Action, subject: str = "") -> Trace:
@@ -64,8 +68,9 @@ class Frame:
         facts, root = self.facts, node.root
         if node.is_callers:
             self.summary.add_write(node, change, trace)
-        elif root.blocker:
-            self.block(root.blocker, trace)
+        elif root.origin is Origin.FOREIGN:
+            if root.blocker:
+                self.block(root.blocker, trace)
         elif change is Change.DOUBTFUL:
             self.block(AMBIGUITY, trace)
         elif change is Change.FILL_CACHE:
@@ -84,13 +89,25 @@ class Frame:
             return Change.DISPOSE
         return Change.FILL_CACHE if cache in self.caches else Change.MUTATE
 
-    def expose(self, nodes: Nodes) -> frozenset[int]:
-        """Notes that unseen code gets hold of these, and says whose state that puts at risk."""
-        reached = (each for each in nodes | self.heap.reachable(nodes) if isinstance(each, Outside))
-        exposed = frozenset(
-            each.root.index if each.is_callers else STATIC_STATE
-            for each in reached
-            if each.root.origin is not Origin.FOREIGN
-        )
-        self.summary.exposed |= exposed
-        return exposed
+    def expose(self, nodes: Nodes, to: Blocker | None = None) -> None:
+        """Notes that unseen code gets hold of these."""
+        self._exposed.setdefault(to, {}).update(nodes)
+
+    def finish(self) -> None:
+        """Completes the summary, once the heap has stopped growing."""
+        facts, summary = self.facts, self.summary
+        for blocker, nodes in self._exposed.items():
+            reached = (
+                each for each in nodes | self.heap.reachable(nodes) if isinstance(each, Outside)
+            )
+            exposes = frozenset(
+                each.root.index if each.is_callers else STATIC_STATE
+                for each in reached
+                if each.root.origin is not Origin.FOREIGN
+            )
+            summary.exposed |= exposes
+            if blocker:
+                facts.blockers[blocker] = facts.blockers[blocker]._replace(exposes=exposes)
+        effects = {*facts.effects, *([Effect.WRITES_STATIC] if facts.statics_written else [])}
+        summary.is_hopeless |= bool(facts.blockers or effects & self._forbidden & _INESCAPABLE)
+        summary.keep_visible(self.heap.edges)

@@ -147,9 +147,11 @@ class Hierarchy:
                 yield slot, None
             if callee == Protocol.ENUMERATE.value and keys:
                 return
-        if not outline.is_source and callee not in _SLOTS and callee not in outline.implementations:
-            if self.may_derive(outline.key, owner_of(callee)):
-                yield callee, callee
+        is_unlisted = not (
+            outline.is_source or callee in _SLOTS or callee in outline.implementations
+        )
+        if is_unlisted and self.may_derive(outline.key, owner_of(callee)):
+            yield callee, callee
 
     @staticmethod
     def _generics(receiver: TypeOutline, key: str) -> ir.Generics:

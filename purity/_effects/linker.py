@@ -60,11 +60,10 @@ class Linker:
         return self._as_seen_from(self.procedure(key), caller)
 
     def _as_seen_from(self, callee: Procedure, caller: Procedure) -> Procedure:
-        is_member = callee.owner and callee.member == callee.key
-        if self._hides and is_member and callee.owner != caller.owner:
-            if self._hides(id_of(callee.owner)):
-                stand_in = overlays.hidden(callee)
-                return self._linked.setdefault(stand_in.key, stand_in)
+        is_foreign = callee.owner not in ("", caller.owner) and callee.member == callee.key
+        if self._hides and is_foreign and self._hides(id_of(callee.owner)):
+            stand_in = overlays.hidden(callee)
+            return self._linked.setdefault(stand_in.key, stand_in)
         return callee
 
     def dispatch(self, request: Request, caller: Procedure) -> Procedure | None:

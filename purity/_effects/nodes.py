@@ -35,6 +35,10 @@ class Root(NamedTuple):
     """Why a foreign object is unknown."""
 
 
+FORGOTTEN: Final = Root(Origin.FOREIGN)
+"""What a hopeless procedure made. Nothing that is done to it can make a verdict worse."""
+
+
 @dataclass(slots=True, eq=False)
 class Outside:
     """Objects that existed before the call, named by how they are reached."""

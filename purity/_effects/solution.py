@@ -56,7 +56,7 @@ class Solution:
         self, linker: Linker, forbidden: frozenset[Effect], progress: Callable[[], None]
     ) -> None:
         caches = state.private_caches(linker.scanned.values())
-        environment = Environment(linker, Universe(linker.delegate_fields), set(caches))
+        environment = Environment(linker, Universe(linker.delegate_fields), set(caches), forbidden)
         solver = Solver(environment, progress)
         for key in linker.scanned:
             solver.solve(linker.procedure(key))

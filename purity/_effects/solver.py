@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from purity._effects.evaluation import evaluate
 from purity._effects.facts import Facts
 from purity._effects.frame import Environment, Frame
-from purity._effects.summary import FULL_PRECISION, Precision, Summary, widen
+from purity._effects.summary import Summary
+from purity._effects.widening import FULL_PRECISION, Precision, widen
 from purity._ir.program import Procedure
 from purity._ir.unseen import unseen
 from purity._vocabulary import Cause
@@ -120,14 +121,14 @@ class Solver:
             self._clock += 1
             unit.left = self._clock
         unit.facts, previous = frame.facts, unit.summary
-        precision = unit.precision.coarser() if unit.changes > _PATIENCE else unit.precision
         parts = (frame.summary,) if previous is None else (previous, frame.summary)
         universe = self._environment.universe
         summary, unit.precision = widen(parts, unit.precision, universe)
         if previous is not None and summary.says_the_same_as(previous):
             return
-        if precision != unit.precision and unit.changes > _PATIENCE:
-            summary, unit.precision = widen((summary,), unit.precision.coarser(), universe)
+        if unit.changes > _PATIENCE:
+            coarser = unit.precision.coarser(is_hopeless=summary.is_hopeless)
+            summary, unit.precision = widen((summary,), coarser, universe)
         unit.summary = summary
         unit.changes += 1
         for caller in unit.callers:
