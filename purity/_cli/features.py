@@ -1,18 +1,19 @@
 """`purity features`: every method's metrics, as CSV."""
 
 from argparse import Namespace
+from collections.abc import Iterable, Sequence
 
 from purity._cli.output import check_destination, deliver
 from purity._cli.running import scan_with
 from purity._pipeline.prediction import header, measure
-from purity._reports.data import csv_text
+from purity._reports.data import Cell, csv_text
 
 
 def run(options: Namespace) -> None:
     check_destination(options.output)
     analysis = scan_with(options).analysis
     judgements = analysis.judgements
-    rows = (
+    rows: Iterable[Sequence[Cell]] = (
         (each.id, each.project, each.file, each.line, each.verdict, *metrics)
         for each, metrics in zip(judgements, measure(analysis, judgements), strict=True)
     )

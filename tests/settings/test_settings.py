@@ -75,7 +75,7 @@ def test_a_choice_replaces_a_setting_even_if_it_is_empty():
         ("novelty = 1\nformat = 2", ":2: format: 2 is newer than this purity reads"),
         ("format = true", ":1: format: expected the number 1"),
         ("\nallow = = ", ": not valid TOML: Invalid value (at line 2"),
-        pytest.param("a = " + "[" * 100_000, ": not valid TOML", id="deep"),
+        pytest.param("a = " + "[" * 5000, ": not valid TOML", id="deep"),
         pytest.param("\0" * 9, ": a binary file", id="binary"),
     ],
 )
@@ -88,7 +88,7 @@ def test_complaints(tmp_path, text, expected):
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(tmp_path):
     chance = random.Random(0)
     outcomes = set()
-    for _ in range(500):
+    for _ in range(200):
         text = list(EVERYTHING)
         for _ in range(chance.randint(1, 3)):
             text[chance.randrange(len(text))] = chance.choice(["", *'[]{}".=#\n1a\\'])

@@ -1,0 +1,36 @@
+"""What `purity train` prints."""
+
+from pathlib import Path
+from textwrap import dedent
+
+from purity._learning.evaluation import Scores
+from purity._pipeline.training import Comparison
+from purity._reports.comparison import as_comparison
+from purity._reports.text import plain
+
+PRECISE = Scores(1200, 400, 0.99, 0.8, 0.9, 0.02, 0.05)
+SILENT = Scores(1200, 400, None, 0.0, 0.5, 0.1, 0.2)
+
+
+def render(project, shipped, is_default=True):
+    return plain(as_comparison(Comparison(Path("m.json"), project, shipped), is_default=is_default))
+
+
+def test_the_shipped_forest_is_recommended_when_it_is_better():
+    assert render(SILENT, PRECISE) == dedent("""\
+        Scored on 1,200 held-out methods, 400 pure.
+
+                           project  shipped
+        Precision                -    99.0%  of those called pure, how many are
+        Recall                0.0%    80.0%  of the pure, how many are found
+        Coverage             50.0%    90.0%  how many get either verdict
+        Calibration error    10.0%     2.0%  lower is better
+
+        Saved m.json
+        The shipped forest is better here. To use it, delete this one or pass --model shipped.
+        """)
+
+
+def test_otherwise_it_says_how_the_new_one_is_used():
+    assert render(PRECISE, SILENT).endswith("Scans of this path will use it.\n")
+    assert render(PRECISE, None, is_default=False).endswith("pass that path to --model.\n")
