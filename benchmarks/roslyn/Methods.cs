@@ -14,7 +14,7 @@ static class Methods
         var declarations = model.SyntaxTree.GetRoot().DescendantNodes(node => node is not (StatementSyntax or ExpressionSyntax));
         foreach (var node in declarations)
         {
-            if (BodyOf(node) is not { } body || model.GetDeclaredSymbol(node) is not IMethodSymbol symbol)
+            if (BodyOf(node) is not { } body || SymbolOf(node, model) is not { } symbol)
                 continue;
             var calls = CallsIn(body, model);
             var initializerCalls = node is ConstructorDeclarationSyntax { Initializer: { } initializer }
@@ -37,6 +37,10 @@ static class Methods
         ArrowExpressionClauseSyntax { Parent: BasePropertyDeclarationSyntax } => node,
         _ => null,
     };
+
+    static IMethodSymbol? SymbolOf(SyntaxNode node, SemanticModel model) => node is ArrowExpressionClauseSyntax
+        ? (model.GetDeclaredSymbol(node.Parent!) as IPropertySymbol)?.GetMethod
+        : model.GetDeclaredSymbol(node) as IMethodSymbol;
 
     static SyntaxToken NameOf(SyntaxNode node) => node switch
     {

@@ -25,6 +25,7 @@ def test_the_oracle_lists_written_calls_to_original_definitions(dotnet):
     methods = {method.id: method for method in ask_roslyn(find_sdk(dotnet), HARD_CASES).methods}
     assert not any(method.unbound for method in methods.values())
     assert "M:Hard.Ids.Outer`1.get_Automatic" not in methods
+    assert "M:Hard.Ids.Money.get_Digit(System.Int32)" in methods
     assert methods["M:Hard.Ids.Outer`1.#ctor"].calls == ()
     assert methods["M:Hard.Calls.Inference.NoTargets``1(System.Func{System.Int32})"].calls == (
         "M:System.Math.Sign(System.Int32)",

@@ -6,6 +6,7 @@ import purity
 from benchmarks.execution.generator import generate
 from benchmarks.execution.oracle import judge, observe, write_batch
 from benchmarks.sdk import find_sdk
+from purity._effects.heap import Heap
 
 CASES = [generate(seed=1, index=index) for index in range(200)]
 
@@ -32,3 +33,17 @@ def test_no_method_that_changed_something_is_called_pure(dotnet, tmp_path):
     # Never saying `pure` would pass too.
     harmless = [outcome for outcome in outcomes if not outcome.changes]
     assert sum(outcome.verdict == "pure" for outcome in harmless) > len(harmless) / 2
+
+
+def test_the_check_fails_when_a_rule_is_broken(dotnet, tmp_path, monkeypatch):
+    """The classic mistake: forgetting that a fresh object can hold an old one in a field."""
+    link = Heap.link
+
+    def forgetful_link(heap, bases, field, *rest):
+        if "Item" not in field:
+            link(heap, bases, field, *rest)
+
+    monkeypatch.setattr(Heap, "link", forgetful_link)
+    outcomes = judge(find_sdk(dotnet), CASES, tmp_path, scan)
+    assert any(outcome.is_falsely_pure and "Box<" in outcome.case.source for outcome in outcomes)
+    assert sum(outcome.is_falsely_pure for outcome in outcomes) >= 10
