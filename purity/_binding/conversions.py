@@ -153,7 +153,8 @@ def _is_top(type_: Type) -> bool:
 def _inheritance(source: Type, target: Type) -> Conversion | None:
     if type(source) is NamedType and source.definition.is_ref:
         return None
-    if not _inherits(strip_nullable(source), target):
+    plain = strip_nullable(source)
+    if (plain is not source and target.is_value_type) or not _inherits(plain, target):
         return None
     return REFERENCE if source.is_reference_type or type(source) is MissingType else BOXING
 

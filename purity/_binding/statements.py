@@ -112,17 +112,18 @@ def _for(context: Context, syntax: tree.For) -> Node:
 
 def _foreach(context: Context, syntax: tree.ForEach) -> Node:
     inner, target = context.nested(), syntax.target
-    is_ref = isinstance(target, tree.DeclarationExpression) and isinstance(
-        target.type, tree.RefType
-    )
+    ref_kind = RefKind.VALUE
+    if isinstance(target, tree.DeclarationExpression):
+        ref_kind = variables.ref_kind_of(target.type)
+    is_ref = ref_kind is not RefKind.VALUE
     enumeration = protocols.enumerate_over(
         inner, inner.value(syntax.collection), is_await=syntax.is_await, by_reference=is_ref
     )
     current, place = enumeration.current, inner.bind(target)
     if is_ref:
-        variable = convert(place, current.type)
+        variable = convert(place, place.type or current.type)
         assert isinstance(variable, bound.Variable)
-        variable.local.ref_kind = RefKind.REF
+        variable.local.ref_kind = ref_kind
         address = bound.AddressOf(current.line, current.type, current)
         step: Node = bound.Assign(syntax.line, variable.type, variable, address, True)
     elif isinstance(place, Pending) or place.type is None:

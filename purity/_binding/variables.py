@@ -30,7 +30,7 @@ def declare_variables(context: Context, syntax: tree.LocalDeclaration) -> list[b
     is_ref = isinstance(syntax.type, tree.RefType)
     steps = []
     for each in syntax.declarators:
-        local = context.declare(each.name, type_, RefKind.REF if is_ref else RefKind.VALUE)
+        local = context.declare(each.name, type_, ref_kind_of(syntax.type))
         if each.value is None:
             continue
         value = context.bind(each.value)
@@ -46,6 +46,13 @@ def declare_variables(context: Context, syntax: tree.LocalDeclaration) -> list[b
             variable = bound.Variable(each.line, local.type, local)
             steps.append(bound.Assign(each.line, local.type, variable, settle(value), is_ref))
     return steps
+
+
+def ref_kind_of(syntax: tree.Expression) -> RefKind:
+    """How a variable that is declared with this type refers to its value."""
+    if not isinstance(syntax, tree.RefType):
+        return RefKind.VALUE
+    return RefKind.IN if syntax.is_readonly else RefKind.REF
 
 
 def _inferred(value: Node) -> Node:

@@ -1,4 +1,4 @@
-"""Code that cannot be bound in full. Nothing in it may look harmless, and nothing traced may be lost."""
+"""Code that cannot be bound in full: nothing may look harmless, and nothing traced be lost."""
 
 from tests.binding.harness import check
 
@@ -32,15 +32,14 @@ def test_operators_conversions_and_formatting_are_not() -> None:
             int n = x;
             x = "s";
             _ = (Other)x;
-            _ = $"{x}
-            ";
+            _ = "" + x;
             foreach (var y in x) {}
         }
         """,
         """
         $1 = ?Gone.op_Subtraction(d, x); n = ?Gone.op_Implicit(x); x = ?Gone.op_Implicit('s'); $2
-        = ?Other.op_Explicit(x); $3 = +(x.?Gone.ToString()); {$4 = x.?Gone.GetEnumerator(); loop(y
-        = $4.?Current, {})}
+        = ?Other.op_Explicit(x); $3 = ('' + x.?Gone.ToString()); {$4 = x.?Gone.GetEnumerator();
+        loop(y = $4.?Current, {})}
         """,
     )
 

@@ -15,7 +15,7 @@ def test_user_defined_operator_is_a_call() -> None:
         "bool M(TimeSpan a, TimeSpan? b) => a + b > a;",
         """
         return
-        TimeSpan.op_GreaterThan[TimeSpan,TimeSpan](TimeSpan.op_Addition[TimeSpan,TimeSpan](a,
+        TimeSpan.op_GreaterThan[TimeSpan,TimeSpan]((TimeSpan)(TimeSpan?)TimeSpan.op_Addition[TimeSpan,TimeSpan](a,
         (TimeSpan)b), a)
         """,
     )

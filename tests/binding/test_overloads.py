@@ -22,6 +22,20 @@ def test_constant_fits_a_narrower_parameter() -> None:
     )
 
 
+def test_nullable_does_not_convert_to_its_underlying_type() -> None:
+    check(
+        """
+        void F(int x) {}
+        void F(object x) {}
+        void M(int? i) { F(i + 1); F(i ?? 0); F(i ?? i); }
+        """,
+        """
+        this.C.F[object]((object)(i + 1)); this.C.F[int](coalesce(i, 0));
+        this.C.F[object]((object)coalesce(i, i))
+        """,
+    )
+
+
 def test_signed_beats_unsigned() -> None:
     check("void F(int x) {} void F(uint x) {} void M(byte b) => F(b);", "this.C.F[int](b)")
 
