@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from purity._binding import bound, conversions, overloads, shapes
+from purity._binding import bound, conversions, lookup, overloads, shapes
 from purity._binding.bound import Node
 from purity._binding.candidates import Candidate, Request, Use, keeps_representation
 from purity._binding.coercion import convert
@@ -74,7 +74,7 @@ class MethodGroup(PendingFunction):
         if container is None or self.is_base:
             return
         is_obscure = shapes.is_unseen(container) or shapes.unseen_base(container)
-        for group in self.context.scope.extension_members(self.name):
+        for group in lookup.extensions(self.context.scope, self.name):
             methods = [
                 each
                 for each in group
@@ -237,7 +237,7 @@ def extension_property(
     if shapes.is_unseen(type_of(receiver)):
         return None
     request = Request([Argument(receiver)], has_receiver=True)
-    for group in context.scope.extension_members(name):
+    for group in lookup.extensions(context.scope, name):
         stand_ins = {
             with_receiver(each): each
             for each in group

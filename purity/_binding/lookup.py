@@ -10,7 +10,7 @@ from purity._binding.shapes import CACHE_SIZE
 from purity._symbols import core
 from purity._symbols.compilation import Compilation
 from purity._symbols.members import CONSTRUCTOR, Member, Method, Property
-from purity._symbols.scopes import Scope
+from purity._symbols.scopes import ExtensionGroups, Scope
 from purity._symbols.types import Accessibility, ArrayType, NamedType, Type, TypeParameter
 
 _INTERNAL: Final = (Accessibility.INTERNAL, Accessibility.PROTECTED_INTERNAL)
@@ -33,6 +33,11 @@ def find_inaccessible(type_: Type, name: str) -> tuple[Member, ...]:
 
 def methods(scope: Scope, type_: Type, name: str) -> tuple[Method, ...]:
     return tuple([each for each in find(scope, type_, name, invoked=True) if type(each) is Method])
+
+
+@lru_cache(CACHE_SIZE)
+def extensions(scope: Scope, name: str) -> ExtensionGroups:
+    return scope.extension_members(name)
 
 
 def constructors(scope: Scope, type_: NamedType) -> tuple[Method, ...]:

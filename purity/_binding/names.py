@@ -275,7 +275,7 @@ def _in_type(access: _Access, container: Type) -> Meaning:
         extension = extension_property(context, stand_in, name, is_static=True)
         if extension and access.suits(extension.type):
             return access.of((extension,), None, container)
-        if not (access.is_invoked or context.scope.extension_members(name)):
+        if not (access.is_invoked or lookup.extensions(context.scope, name)):
             return MissingType(shapes.describe_member(container, name), (), container)
     group = access.group(tuple([each for each in members if each.is_static]), None, container)
     group.is_qualified = True
@@ -302,7 +302,7 @@ def _through_value(access: _Access, receiver: Node, is_also_type: bool) -> Meani
     if not members:
         if found := _without_members(access, receiver, is_also_type):
             return found
-        if not context.scope.extension_members(name):
+        if not lookup.extensions(context.scope, name):
             members = lookup.find_inaccessible(container, name)
     if not is_also_type:
         members = tuple([each for each in members if not each.is_static])
@@ -322,7 +322,7 @@ def _may_be_overridden_unseen(container: Type, member: Member) -> bool:
 def _without_members(access: _Access, receiver: Node, is_also_type: bool) -> Meaning | None:
     """What a name that is no member means, unless that may be extension methods."""
     context, name, container = access.context, access.name, type_of(receiver)
-    extensions = context.scope.extension_members(name)
+    extensions = lookup.extensions(context.scope, name)
     extension = extensions and extension_property(context, receiver, name, is_static=False)
     if extension and access.suits(extension.type):
         extended = convert(receiver, extension.extended_type)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
-from purity._binding import bound, overloads, predefined, shapes
+from purity._binding import bound, lookup, overloads, predefined, shapes
 from purity._binding.aggregates import tuple_items
 from purity._binding.arguments import arrange, join, positional
 from purity._binding.bound import Node
@@ -182,7 +182,7 @@ def _distinct(methods: list[Method]) -> tuple[Method, ...]:
 
 
 def extension(context: Context, line: int, name: str, operands: Sequence[Node]) -> Node | None:
-    for group in context.scope.extension_members(name):
+    for group in lookup.extensions(context.scope, name):
         methods = tuple(each for each in group if type(each) is Method)
         if found := _call(context, line, methods, operands):
             return found
