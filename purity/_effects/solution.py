@@ -55,7 +55,7 @@ class Solution:
     def __init__(
         self, linker: Linker, forbidden: frozenset[Effect], progress: Callable[[], None]
     ) -> None:
-        caches = state.private_caches(linker.scanned.values())
+        caches = state.private_caches(linker.scanned)
         environment = Environment(linker, Universe(linker.delegate_fields), set(caches), forbidden)
         solver = Solver(environment, progress)
         for key in linker.scanned:

@@ -12,27 +12,41 @@ from purity._ir.program import Procedure, Role
 from purity._vocabulary import Effect
 
 _INITIALISERS = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
-_UNSTABLE = (Effect.NONDETERMINISTIC, Effect.READS_CULTURE, Effect.READS_STATIC)
+_UNSTABLE = frozenset((Effect.NONDETERMINISTIC, Effect.READS_CULTURE, Effect.READS_STATIC))
 
 
-def private_caches(procedures: Iterable[Procedure]) -> dict[str, str]:
-    """The fields that one member fills as a cache and no other reads, each with that member."""
+def private_caches(procedures: Mapping[str, Procedure]) -> dict[str, str]:
+    """The fields that one member fills as a cache and no other reveals, each with that member."""
     fillers: dict[str, set[str]] = {}
     readers: dict[str, set[str]] = {}
-    for procedure in procedures:
+    callers: dict[str, set[str]] = {}
+    for procedure in procedures.values():
         for each in procedure.instructions:
             if isinstance(each, ir.Store | ir.Call) and each.cache:
                 fillers.setdefault(each.cache, set()).add(procedure.member)
-            is_read = isinstance(each, ir.Load | ir.Address) or (
-                isinstance(each, ir.Static) and each.is_read
-            )
-            if is_read and procedure.role not in _INITIALISERS:
-                readers.setdefault(each.field, set()).add(procedure.member)  # type: ignore[union-attr]
+            if isinstance(each, ir.Call):
+                callers.setdefault(each.callee, set()).add(procedure.member)
+            elif (field := _field_read_by(each)) and procedure.role not in _INITIALISERS:
+                readers.setdefault(field, set()).add(procedure.member)
+
+    def serves(reader: str, filler: str, field: str) -> bool:
+        """A helper that only the filler calls may look other keys up."""
+        helper = procedures[reader]
+        is_private = not helper.is_exposed and callers.get(reader) == {filler}
+        return reader == filler or (is_private and field in helper.looks_up)
+
     return {
-        field: next(iter(members))
-        for field, members in fillers.items()
-        if len(members | readers.get(field, set())) == 1
+        field: filler
+        for field, (filler, *others) in fillers.items()
+        if not others and all(serves(each, filler, field) for each in readers.get(field, ()))
     }
+
+
+def _field_read_by(instruction: ir.Instruction) -> str:
+    match instruction:
+        case ir.Load() | ir.Address() | ir.Static(is_read=True):
+            return instruction.field
+    return ""
 
 
 def mutable_statics(units: Mapping[str, Unit], linker: Linker) -> set[str]:
@@ -87,28 +101,28 @@ def false_caches(caches: Mapping[str, str], units: Mapping[str, Unit], linker: L
             return True
         inputs = _closure(units, [filler], sharing_only=True)
         return any(
-            each != field and caches.get(each) != unit.procedure.member
-            for unit in inputs
-            for each in unit.facts.fields_read & mutable
+            each not in caches for unit in inputs for each in unit.facts.fields_read & mutable
         )
 
     return {field for field, member in caches.items() if is_false(field, units[member])}
 
 
 def _unstable_units(units: Mapping[str, Unit], mutable_statics: set[str]) -> set[Unit]:
-    """Those whose result may differ between two calls in one process. A hash code does not."""
-    unstable = [
-        unit
-        for unit in units.values()
-        if not mutable_statics.isdisjoint(unit.facts.statics_read)
-        or (
-            any(each in unit.facts.effects for each in _UNSTABLE)
-            and "HashCode" not in unit.procedure.key
+    """Those whose result may differ between two calls in one process."""
+
+    def is_source(unit: Unit) -> bool:
+        # A hash code differs between processes only.
+        varies = (
+            not _UNSTABLE.isdisjoint(unit.facts.effects) and "HashCode" not in unit.procedure.key
         )
-    ]
+        return varies or not mutable_statics.isdisjoint(unit.facts.statics_read)
+
+    unstable = list(filter(is_source, units.values()))
     seen = set(unstable)
     for unit in unstable:
-        callers = [caller for caller in unit.callers if caller not in seen]
-        seen.update(callers)
-        unstable += callers
+        for caller in unit.callers:
+            edges = (each for each in caller.facts.calls if each.callee == unit.procedure.key)
+            if caller not in seen and any(ir.INSTABILITY not in each.muted for each in edges):
+                seen.add(caller)
+                unstable.append(caller)
     return seen

@@ -110,7 +110,7 @@ class Builder:
             self.emit(ir.Perform(effect, self.line))
 
     @contextmanager
-    def muting(self, *effects: Effect) -> Iterator[None]:
+    def muting(self, *effects: str) -> Iterator[None]:
         outer = self.muted
         self.muted = outer.union(effects)
         try:

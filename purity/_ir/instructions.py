@@ -22,8 +22,11 @@ Variable: TypeAlias = int
 NOTHING: Final[Variable] = -1
 """Stands for a value that holds no reference, or for a result that nobody wants."""
 
-Effects: TypeAlias = frozenset[Effect]
+Effects: TypeAlias = frozenset[str]
+"""Each is an `Effect`, or `INSTABILITY`."""
 NO_EFFECTS: Final[Effects] = frozenset()
+INSTABILITY: Final = "instability"
+"""Giving a result that may change within one process, and that therefore cannot be cached."""
 
 CONTENT: Final = "[]"
 """The field that holds the elements of a collection, or the target of an address."""

@@ -47,6 +47,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """Whether it may have callers other than the direct calls in the scanned code."""
     is_test: bool = False
     returns_nothing: bool = False
+    looks_up: tuple[str, ...] = ()
+    """The private collections that it uses only to look a key up in."""
 
 
 class FieldOutline(Struct, frozen=True, array_like=True, gc=False):

@@ -1,5 +1,7 @@
 """Recognises the ways in which C# looks up, and stores into, storage that may be a cache."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from purity._binding import bound
@@ -49,6 +51,15 @@ def lookup_at(node: bound.Node) -> Site | None:
             result = out.local if isinstance(out, bound.Variable) else None
             return Site(field, node.arguments[:1], result=result)
     return _slot(node)
+
+
+def only_looked_up(nodes: Sequence[bound.Node]) -> tuple[str, ...]:
+    """The fields that these nodes name only in order to look a key up."""
+    uses = Counter(cache_field(each) for each in nodes if isinstance(each, bound.FieldAccess))
+    if not any(uses):
+        return ()
+    lookups = Counter(site.field for each in nodes if (site := lookup_at(each)) and site.keys)
+    return tuple(field for field, count in lookups.items() if uses[field] == count)
 
 
 def fill_at(node: bound.Node) -> Site | None:

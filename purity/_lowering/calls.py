@@ -12,7 +12,7 @@ from purity._library.conventions import entry_of, formals_of
 from purity._library.models import COMPARERS, CULTURES
 from purity._lowering import places
 from purity._lowering.context import Context
-from purity._symbols.members import Method, Property, RefKind
+from purity._symbols.members import Method, Parameter, Property, RefKind
 from purity._symbols.types import NamedType, Type, TypeParameter
 from purity._vocabulary import Cause, Effect
 
@@ -182,10 +182,11 @@ def _pass(
     context: Context, method: Method, formals: Sequence[Formal], written: Sequence[bound.Node]
 ) -> list[Variable]:
     passed = []
-    for formal, parameter, argument in zip(formals, method.parameters, written, strict=False):
+    parameters = zip(formals, method.parameters, method.definition.parameters, strict=False)
+    for (formal, parameter, declared), argument in zip(parameters, written, strict=False):
         place = argument.place if isinstance(argument, bound.AddressOf) else argument
         if not formal.is_address:
-            passed.append(context.value(place))
+            passed.append(_pass_value(context, place, declared))
         elif isinstance(place, bound.Variable) and parameter.ref_kind is RefKind.IN:
             is_copy = place.local.ref_kind is RefKind.IN
             passed.append(
@@ -200,6 +201,22 @@ def _pass(
             if entry and entry.cultural:
                 context.builder.perform(Effect.READS_CULTURE)
     return passed
+
+
+def _pass_value(context: Context, argument: bound.Node, declared: Parameter) -> Variable:
+    """Generic code cannot tell that its `T` is a struct, and would write the caller's own."""
+    value, type_ = context.value(argument), argument.type
+    is_constrained = isinstance(declared.type, TypeParameter) and declared.type.bounds
+    if is_constrained and value != NOTHING and isinstance(type_, NamedType) and type_.is_value_type:
+        return copy_of(context, value, type_)
+    return value
+
+
+def copy_of(context: Context, value: Variable, struct: NamedType) -> Variable:
+    """A struct as an object that can be changed in place, as its box can."""
+    copy = context.builder.new(struct.definition.key)
+    context.builder.link(copy, ir.ORIGINAL, value)
+    return copy
 
 
 def _is_null(node: bound.Node) -> bool:

@@ -10,6 +10,7 @@ from purity._ir.builder import Builder
 from purity._ir.program import Procedure, Role
 from purity._library.conventions import signature_of
 from purity._lowering import calls, functions, places, values
+from purity._lowering.cache_sites import only_looked_up
 from purity._lowering.caches import find_fills
 from purity._lowering.context import Context, MemberContext, Rule
 from purity._lowering.outlines import is_exposed
@@ -66,6 +67,8 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     this = bound.Local("this", method.owner, RefKind.REF if by_address else RefKind.VALUE)
     plan = StoragePlan(function, this)
     member = MemberContext(method, signature, plan, _RULES, find_fills(method, function, plan))
+    if not signature.is_exposed:
+        signature = replace(signature, looks_up=only_looked_up(plan.scopes[function].nodes))
     builder = Builder(len(signature.formals))
     builder.line = signature.line
     parameters = function.parameters if method.is_static else (this, *function.parameters)

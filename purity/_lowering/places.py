@@ -127,9 +127,6 @@ def address(context: Context, place: bound.Node) -> Variable:
             return _cells(context, place)
         case bound.AddressOf():
             return address(context, place.place)
-        case bound.Branch() if is_reference(place):
-            context.value(place.condition)
-            return builder.union(*(address(context, arm) for arm in place.arms))
         case bound.Sequence(value=bound.Node() as last):
             for step in place.steps:
                 context.value(step)
@@ -143,7 +140,7 @@ def address(context: Context, place: bound.Node) -> Variable:
 
 
 def is_reference(node: bound.Node) -> bool:
-    """Whether it is a call, or a choice, that yields a place and not just a value."""
+    """Whether it is a call that yields a place and not just a value."""
     match node:
         case bound.Call():
             return node.method.returns_ref
@@ -153,8 +150,6 @@ def is_reference(node: bound.Node) -> bool:
             return callee.function.returns_ref
         case bound.Invoke(callee=bound.Node(type=NamedType() as delegate)):
             return bool(delegate.delegate_signature and delegate.delegate_signature.returns_ref)
-        case bound.Branch():
-            return any(isinstance(arm, bound.AddressOf) for arm in node.arms)
         case bound.Ambiguous():
             return any(map(is_reference, node.candidates))
     return False

@@ -54,9 +54,7 @@ def convert(context: Context, node: bound.Convert) -> Variable:
     if isinstance(source, NamedType) and source.is_value_type:
         source = source.nullable_underlying or source
     if isinstance(source, NamedType) and source.is_value_type and source.definition.is_source:
-        box = builder.new(source.definition.key)
-        builder.link(box, ir.ORIGINAL, value)
-        value = box
+        value = calls.copy_of(context, value, source)
     return builder.union(value, builder.witness(layout.type_ref(source)))
 
 
@@ -192,8 +190,6 @@ def sequence(context: Context, node: bound.Sequence) -> Variable:
 
 
 def branch(context: Context, node: bound.Branch) -> Variable:
-    if places.is_reference(node):
-        return places.dereference(context, places.address(context, node), node)
     context.value(node.condition)
     values = [context.value(arm) for arm in node.arms]
     return context.builder.union(*values)
@@ -218,7 +214,8 @@ def return_(context: Context, node: bound.Return) -> Variable:
 
 def throw(context: Context, node: bound.Throw) -> Variable:
     if node.exception:
-        context.value(node.exception)
+        with context.builder.muting(ir.INSTABILITY):
+            context.value(node.exception)
     context.builder.perform(Effect.THROWS)
     return NOTHING
 
