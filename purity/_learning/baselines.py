@@ -11,6 +11,8 @@ from purity._learning.fitting import grow
 from purity._learning.forest import Floats
 from purity._learning.model import settle
 
+_TYPE_FOLDS = 4
+
 
 def always_pure(examples: Examples) -> Floats:
     return np.ones(len(examples.rows))
@@ -27,15 +29,20 @@ def name_and_void(examples: Examples) -> Floats:
 
 
 def metpurity(examples: Examples, metrics: Sequence[str], seed: int) -> Floats:
-    """The paper's recipe: a forest for each repository, from its own decided methods alone."""
+    """The paper's recipe: forests for each repository, from its own decided methods alone.
+
+    A masked method is also among the decided ones, so its type is held out.
+    """
     columns = [examples.metrics.index(name) for name in metrics]
     narrow = replace(examples, header=np.array(metrics), rows=examples.rows[:, columns])
     votes = np.zeros(len(examples.rows))
     for repository in np.unique(examples.repositories):
-        own = examples.repositories == repository
-        decided = own & examples.plain
-        if decided.any():
-            votes[own] = grow(narrow.where(decided), seed).votes(narrow.rows[own])
+        is_own = examples.repositories == repository
+        own = narrow.where(is_own)
+        for fold in own.folds(_TYPE_FOLDS):
+            if (decided := own.plain & ~fold).any():
+                forest = grow(own.where(decided), seed)
+                votes[np.flatnonzero(is_own)[fold]] = forest.votes(own.rows[fold])
     return votes
 
 

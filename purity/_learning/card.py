@@ -6,7 +6,7 @@ import numpy as np
 
 from purity._learning import plots
 from purity._learning.evaluation import Scores, mean_of, recall_at
-from purity._learning.fitting import PURE_PRECISION
+from purity._learning.fitting import FALLBACK_CONFIDENCE, PURE_PRECISION
 from purity._learning.forest import Flags
 from purity._learning.study import Study, importances
 from purity._metrics.catalogue import metrics
@@ -31,6 +31,9 @@ between probability and outcome, over ten bins.
 
 {definitions}
 
+A `pure` threshold of exactly {fallback} is the fallback: no threshold reached {target:.0%} precision on
+the folds that set it.
+
 The rest of this page is about `{default}`.
 
 ## Repositories
@@ -41,17 +44,17 @@ The rest of this page is about `{default}`.
 
 {slices}
 
-Masks of the .NET library hide the same members in every repository, so they are easier than a
+Masks of the .NET library hide the same members in every repository, so they may be easier than a
 package that the forest has never met. The `namespace` mask hides only a repository's own code.
 
 ![Reliability](reliability.svg) ![Precision against coverage](precision-coverage.svg)
 
 ## Baselines
 
-Each gives a vote on the same methods. The first two columns take a vote of a half or more for
+Each gives an uncalibrated vote on the same methods. The first two columns take a half or more for
 `pure`. The others give the best recall that any cut reaches at that precision, a cut chosen with
-hindsight for every row alike. MetPurity's recipe fits one forest to each repository's own decided
-methods, with its seven categories of metrics.
+hindsight for every row alike. MetPurity's recipe fits forests to each repository's own decided
+methods, less the type being scored, with its seven categories of metrics.
 
 {baselines}
 
@@ -75,6 +78,8 @@ def card_files(studies: Sequence[Study], lines: int, seed: int) -> dict[str, byt
     ]
     text = _CARD.format(
         seed=seed,
+        fallback=FALLBACK_CONFIDENCE,
+        target=PURE_PRECISION,
         lines=lines,
         default=main.model.definition,
         definitions=_definitions(studies),

@@ -38,6 +38,7 @@ class Scores(Struct, frozen=True):
 class Answers:
     """What was said of each row of some examples."""
 
+    votes: Floats
     probabilities: Floats
     says_pure: Flags
     says_impure: Flags
@@ -58,10 +59,14 @@ class Answers:
 
 
 def ask(model: Model, examples: Examples) -> Answers:
-    probabilities = model.probabilities(examples.metrics, examples.rows, examples.links)
+    votes = model.votes(examples.metrics, examples.rows, examples.links)
+    probabilities = model.calibration.probabilities(votes)
     thresholds = model.thresholds
     return Answers(
-        probabilities, thresholds.says_pure(probabilities), thresholds.says_impure(probabilities)
+        votes,
+        probabilities,
+        thresholds.says_pure(probabilities),
+        thresholds.says_impure(probabilities),
     )
 
 
@@ -71,9 +76,12 @@ def cross_validate(examples: Examples, definition: Definition, folds: int, seed:
     parts = examples.folds(folds)
     models = Parallel()(delayed(fit)(examples.where(~part), definition, seed) for part in parts)
     size = len(examples.rows)
-    answers = Answers(np.empty(size), np.empty(size, np.bool_), np.empty(size, np.bool_))
+    answers = Answers(
+        np.empty(size), np.empty(size), np.empty(size, np.bool_), np.empty(size, np.bool_)
+    )
     for part, model in zip(parts, models, strict=True):
         given = ask(model, examples.where(part))
+        answers.votes[part] = given.votes
         answers.probabilities[part] = given.probabilities
         answers.says_pure[part] = given.says_pure
         answers.says_impure[part] = given.says_impure

@@ -14,9 +14,12 @@ from purity._learning.model import Calibration, Model, Thresholds, settle
 from purity._vocabulary import Definition
 
 PURE_PRECISION = 0.98
-IMPURE_PRECISION = 0.95
+FALLBACK_CONFIDENCE = 0.95
+"""What `pure` needs where no threshold reaches `PURE_PRECISION`."""
+IMPURE_PRECISION = 0.85
 FEWEST_OF_A_CLASS = 20
 _CALIBRATION_FOLDS = 3
+_PLAIN_STRIDE = 4
 _BIN_SIZE = 60
 _MOST_BINS = 25
 _NEIGHBOURS = 5
@@ -36,7 +39,7 @@ def fit(examples: Examples, definition: Definition, seed: int) -> Model:
     calibration = calibrate(votes, pure)
     probabilities = calibration.probabilities(votes)
     thresholds = Thresholds(
-        pure=threshold_for(PURE_PRECISION, probabilities, pure),
+        pure=threshold_for(PURE_PRECISION, probabilities, pure) or FALLBACK_CONFIDENCE,
         impure=threshold_for(IMPURE_PRECISION, 1 - probabilities, ~pure),
     )
     return Model(definition, examples.metrics, grow(examples, seed), calibration, thresholds)
@@ -65,7 +68,11 @@ def _held_out_votes(examples: Examples, folds: list[Flags], seed: int) -> Floats
 
 
 def grow(examples: Examples, seed: int, *, smote: bool = True) -> Forest:
-    rows, pure = examples.rows[examples.labelled], examples.pure[examples.labelled]
+    used = examples.labelled
+    if examples.scored.any():
+        # Decided methods are easy and plentiful. All of them would crowd out the masked ones.
+        used &= ~examples.plain | (np.cumsum(examples.plain) % _PLAIN_STRIDE == 0)
+    rows, pure = examples.rows[used], examples.pure[used]
     if smote:
         rows, pure = balance(rows, pure, seed)
     return flatten(random_forest(seed).fit(rows, pure))

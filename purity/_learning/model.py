@@ -65,8 +65,10 @@ class Model:
 
     def probabilities(self, header: Sequence[str], rows: Matrix, links: Indices) -> Floats:
         """The probability that each row's method is pure. `links` is as in `settle`."""
-        votes = self.forest.votes(rows[:, self.columns(header)])
-        return self.calibration.probabilities(settle(votes, links))
+        return self.calibration.probabilities(self.votes(header, rows, links))
+
+    def votes(self, header: Sequence[str], rows: Matrix, links: Indices) -> Floats:
+        return settle(self.forest.votes(rows[:, self.columns(header)]), links)
 
 
 def settle(votes: Floats, links: Indices) -> Floats:

@@ -1,7 +1,7 @@
 """Labels methods from the unmasked analysis, and picks a varied few of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import TypeAlias
 
@@ -11,6 +11,7 @@ from purity._verdicts.records import Judgement
 from purity._vocabulary import Definition
 
 _Place: TypeAlias = tuple[str, str, int, str]
+_MOST_FOR_A_BLOCKER = 10
 
 
 class Truth:
@@ -58,6 +59,19 @@ def in_varied_order(judgements: Iterable[Judgement], random: Random) -> list[Jud
     shuffled = list(judgements)
     random.shuffle(shuffled)
     return sorted(shuffled, key=turn)
+
+
+def with_varied_blockers(judgements: Iterable[Judgement]) -> Iterator[Judgement]:
+    """Only the first few that each unseen member blocks.
+
+    One hidden guard can turn hundreds of methods unknown, and they are all the same lesson.
+    """
+    blocked: Counter[str] = Counter()
+    for judgement in judgements:
+        subject = judgement.blockers[0].subject
+        blocked[subject] += 1
+        if blocked[subject] <= _MOST_FOR_A_BLOCKER:
+            yield judgement
 
 
 def _place(judgement: Judgement) -> _Place:

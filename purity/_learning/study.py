@@ -35,11 +35,7 @@ def conduct(examples: Examples, definition: Definition, seed: int) -> Study:
     if is_default and (repositories := len(np.unique(examples.repositories[examples.scored]))) > 1:
         folds = repositories
     held_out = cross_validate(examples, definition, folds, seed)
-    rivals = (
-        {"This forest": held_out.probabilities, **_rivals(examples, folds, seed)}
-        if is_default
-        else {}
-    )
+    rivals = {"This forest": held_out.votes, **_rivals(examples, folds, seed)} if is_default else {}
     return Study(
         examples, fit(examples, definition, seed), len(examples.folds(folds)), held_out, rivals
     )

@@ -16,7 +16,13 @@ from purity._learning.examples import PLAIN, Examples, Label
 from purity._learning.excerpt import excerpt
 from purity._learning.fitting import PURE_PRECISION, fit
 from purity._learning.masks import masked_views
-from purity._learning.sampling import Truth, in_varied_order, is_permitted, type_of
+from purity._learning.sampling import (
+    Truth,
+    in_varied_order,
+    is_permitted,
+    type_of,
+    with_varied_blockers,
+)
 from purity._learning.store import save_model, shipped_model
 from purity._metrics.signature import is_inspector
 from purity._pipeline.analysis import Analysis, analyse
@@ -35,7 +41,7 @@ class Plan(Struct, frozen=True):
 
     lines: int = 25_000
     """The most code to analyse, not counting blank lines and comments."""
-    rounds: int = 1
+    rounds: int = 2
     """How many masks of each kind."""
     examples: int = 700
     """The most from one view."""
@@ -67,7 +73,7 @@ def train_project(
     progress: Progress | None = None,
 ) -> Comparison:
     """Fits a forest to one project and saves it in `folder`. Types are held out to score it."""
-    plan = Plan(lines=100_000, rounds=2, examples=3000, seed=seed, jobs=jobs)
+    plan = Plan(lines=100_000, rounds=3, examples=3000, seed=seed, jobs=jobs)
     examples = gather(workspace, workspace.root.name, plan, [definition], progress)[definition]
     held_out = cross_validate(examples, definition, _PROJECT_FOLDS, seed)
     shipped = shipped_model(definition)
@@ -117,13 +123,10 @@ def _analyses(workspace: Workspace, plan: Plan, random: Random) -> Iterator[tupl
 def _labels(
     candidates: Sequence[Judgement], truth: Truth, definition: Definition, view: str, most: int
 ) -> dict[Judgement, Label]:
-    labelled = [
-        (candidate, label)
-        for candidate in candidates
-        if (view == PLAIN or is_permitted(candidate, definition))
-        and (label := truth.label(candidate, definition)) is not Label.NONE
-    ]
-    return dict(labelled[:most])
+    found = [each for each in candidates if truth.label(each, definition) is not Label.NONE]
+    if view != PLAIN:
+        found = list(with_varied_blockers(each for each in found if is_permitted(each, definition)))
+    return {each: truth.label(each, definition) for each in found[:most]}
 
 
 def _examples(

@@ -72,6 +72,14 @@ def test_threshold_is_the_lowest_that_reaches_the_precision():
     assert threshold_for(0.98, confidences[-10:], correct[-10:]) is None
 
 
+def test_where_nothing_is_precise_enough_pure_needs_high_confidence(synthetic):
+    examples = synthetic(300)
+    noise = replace(examples, labels=(np.arange(300) % 2).astype(np.int8))
+    model = fit(noise, DEFAULT, 0)
+    assert model.thresholds.pure == 0.95
+    assert not ask(model, noise).says_pure.any()
+
+
 def test_misleading_votes_give_the_base_rate():
     votes, pure = np.repeat([0.1, 0.9], [750, 250]), np.arange(1000) < 750
     assert calibrate(votes, pure).probabilities(votes) == pytest.approx(0.75, abs=1e-3)
@@ -128,7 +136,7 @@ def test_too_little_to_learn_from_is_explained(synthetic):
 def test_scores():
     probabilities = np.array([0.95, 0.95, 0.55, 0.05])
     pure = np.array([True, False, True, False])
-    answers = Answers(probabilities, probabilities > 0.9, probabilities < 0.1)
+    answers = Answers(probabilities, probabilities, probabilities > 0.9, probabilities < 0.1)
     scores = answers.scores(pure, np.ones(4, np.bool_))
     assert (scores.precision, scores.recall, scores.coverage) == (0.5, 0.5, 0.75)
     assert scores.calibration_error == pytest.approx((2 * 0.45 + 0.45 + 0.05) / 4)
