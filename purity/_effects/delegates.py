@@ -1,18 +1,36 @@
-"""Finds every lambda and method that scanned code stores in a delegate field.
+"""Finds every lambda and method that scanned code stores in a delegate field or a static table.
 
 It searches backwards from each store, through copies, returns and the parameters of members that
-outsiders cannot call. Wherever the trail goes cold, the field is open.
+outsiders cannot call. A table is also followed forwards, to all that is ever put into it. Wherever
+the trail goes cold, the field is open.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
 
 from purity._ir import instructions as ir
 from purity._ir.program import FieldOutline, Procedure
 
-_Holder: TypeAlias = str | tuple[str, ir.Variable]
-"""A field, or a variable of a procedure."""
+
+class _Value(Struct, frozen=True):
+    """Something whose sources are wanted."""
+
+    procedure: str
+    variable: ir.Variable
+
+
+class _Table(Struct, frozen=True):
+    """A variable that holds a table, and whose uses are wanted."""
+
+    procedure: str
+    variable: ir.Variable
+
+
+_Lead: TypeAlias = str | _Value | _Table | ir.Closure
+"""A string is a field."""
 
 
 class _OpenError(Exception):
@@ -20,17 +38,22 @@ class _OpenError(Exception):
 
 
 class _Index(NamedTuple):
-    stores: dict[str, list[tuple[str, ir.Variable]]]
+    stores: dict[str, list[_Value]]
+    static_reads: dict[str, list[_Table]]
     addressed: set[str]
     calls: dict[str, list[tuple[Procedure, ir.Call]]]
 
 
 class DelegateFields:
     def __init__(
-        self, procedures: Mapping[str, Procedure], fields: Mapping[str, FieldOutline]
+        self,
+        procedures: Mapping[str, Procedure],
+        fields: Mapping[str, FieldOutline],
+        library_procedure: Callable[[str], Procedure],
     ) -> None:
         self._procedures = procedures
         self._fields = fields
+        self._library_procedure = library_procedure
         self._held: dict[str, tuple[str, ...] | None] = {}
 
     def held_by(self, field: str) -> tuple[str, ...] | None:
@@ -43,79 +66,119 @@ class DelegateFields:
         return self._held[field]
 
     def _search(self, field: str) -> tuple[str, ...]:
-        found: dict[str, None] = {}
-        holders: list[_Holder] = [field]
-        seen = set(holders)
-        for holder in holders:
-            sources = (
-                self._stored_in(holder)
-                if isinstance(holder, str)
-                else self._defining(*holder, found)
-            )
-            for source in sources:
-                if source not in seen:
-                    seen.add(source)
-                    holders.append(source)
-        return tuple(found)
+        leads: list[_Lead] = [field]
+        seen = set(leads)
+        for lead in leads:
+            for following in self._follow(lead):
+                if following not in seen:
+                    seen.add(following)
+                    leads.append(following)
+        return tuple(
+            dict.fromkeys(each.procedure for each in leads if isinstance(each, ir.Closure))
+        )
 
-    def _stored_in(self, field: str) -> list[tuple[str, ir.Variable]]:
-        outline = self._fields.get(field)
-        if outline is None or outline.is_open or outline.is_event or field in self._index.addressed:
-            raise _OpenError
-        return self._index.stores.get(field, [])
+    def _follow(self, lead: _Lead) -> Iterator[_Lead]:
+        match lead:
+            case str():
+                outline = self._fields.get(lead)
+                if (
+                    not outline
+                    or outline.is_open
+                    or outline.is_event
+                    or lead in self._index.addressed
+                ):
+                    raise _OpenError
+                yield from self._index.stores.get(lead, ())
+                if outline.is_table:
+                    yield from self._index.static_reads.get(lead, ())
+            case _Value() if lead.variable != ir.NOTHING:
+                yield from self._sources(self._procedures[lead.procedure], lead.variable)
+            case _Table():
+                yield from self._deposits(self._procedures[lead.procedure], lead.variable)
 
-    def _defining(
-        self, key: str, variable: ir.Variable, found: dict[str, None]
-    ) -> Iterator[_Holder]:
-        if variable == ir.NOTHING:
-            return
-        procedure = self._procedures[key]
+    def _sources(self, procedure: Procedure, variable: ir.Variable) -> Iterator[_Lead]:
+        key = procedure.key
         if variable < len(procedure.formals):
             yield from self._passed_to(procedure, variable)
-        for instruction in procedure.instructions:
-            if getattr(instruction, "target", None) != variable:
+        for each in procedure.instructions:
+            if getattr(each, "target", None) != variable:
                 continue
-            match instruction:
+            match each:
                 case ir.Closure():
-                    found[instruction.procedure] = None
+                    yield each
                 case ir.Copy():
-                    yield from ((key, source) for source in instruction.sources)
+                    yield from (_Value(key, source) for source in each.sources)
                 case ir.Load() | ir.Static():
-                    yield instruction.field
+                    yield each.field
                 case ir.Call():
-                    yield from self._returned_by(key, instruction)
-                case ir.New() | ir.Witness():
+                    yield from self._returned_by(key, each)
+                case ir.New():
+                    yield _Table(key, variable)
+                case ir.Witness():
                     pass
                 case _:
                     raise _OpenError
 
-    def _passed_to(self, procedure: Procedure, parameter: int) -> Iterator[_Holder]:
+    def _passed_to(self, procedure: Procedure, parameter: int) -> Iterator[_Lead]:
         if procedure.is_exposed:
             raise _OpenError
         for caller, call in self._index.calls.get(procedure.key, ()):
             if procedure.is_test or not caller.is_test:
-                yield caller.key, call.arguments[parameter]
+                yield _Value(caller.key, call.arguments[parameter])
 
-    def _returned_by(self, caller: str, call: ir.Call) -> Iterator[_Holder]:
+    def _returned_by(self, caller: str, call: ir.Call) -> Iterator[_Lead]:
         callee = self._procedures.get(call.callee)
-        if callee is None and ".#ctor(System.Func{" in call.callee:
-            # A `Lazy<T>` stands for the factory that it keeps.
-            yield caller, call.arguments[1]
-        elif callee is None or call.dispatch is not ir.Dispatch.DIRECT:
-            raise _OpenError
-        else:
+        if callee and call.dispatch is ir.Dispatch.DIRECT:
             returns = (each for each in callee.instructions if isinstance(each, ir.Return))
-            yield from ((callee.key, each.source) for each in returns)
+            yield from (_Value(callee.key, each.source) for each in returns)
+        elif callee is None and ".#ctor" in call.callee:
+            yield from (_Value(caller, argument) for argument in call.arguments)
+        else:
+            raise _OpenError
+
+    def _deposits(self, procedure: Procedure, table: ir.Variable) -> Iterator[_Lead]:
+        """What is put into a collection, or into a `Lazy<T>`, here or wherever it is passed."""
+        key = procedure.key
+        for each in procedure.instructions:
+            match each:
+                case ir.Copy() if table in each.sources:
+                    yield _Table(key, each.target)
+                case ir.Store() if each.base == table and each.field not in self._fields:
+                    yield _Value(key, each.source)
+                case ir.Store() if each.source == table and each.field not in self._fields:
+                    raise _OpenError
+                case ir.Call() if table in each.arguments:
+                    yield from self._deposits_by(key, each, table)
+                case ir.Return() if each.source == table:
+                    if procedure.is_exposed:
+                        raise _OpenError
+                    calls = self._index.calls.get(key, ())
+                    yield from (_Table(caller.key, call.target) for caller, call in calls)
+                case ir.Invoke(arguments=handed) | ir.Opaque(operands=handed) if table in handed:
+                    raise _OpenError
+
+    def _deposits_by(self, caller: str, call: ir.Call, table: ir.Variable) -> Iterator[_Lead]:
+        position = call.arguments.index(table)
+        if call.callee in self._procedures:
+            if call.dispatch is not ir.Dispatch.DIRECT:
+                raise _OpenError
+            yield _Table(call.callee, position)
+        elif "|" in call.callee:
+            model = self._library_procedure(call.callee).instructions
+            if any(isinstance(each, ir.Store) and each.base == position for each in model):
+                yield from (_Value(caller, each) for each in call.arguments if each != table)
 
     @cached_property
     def _index(self) -> _Index:
-        index = _Index({}, set(), {})
-        for procedure in self._procedures.values():
+        index = _Index({}, {}, set(), {})
+        for key, procedure in self._procedures.items():
             for each in procedure.instructions:
                 if isinstance(each, ir.Call):
                     index.calls.setdefault(each.callee, []).append((procedure, each))
                 elif isinstance(each, ir.Store) and each.field in self._fields:
-                    index.stores.setdefault(each.field, []).append((procedure.key, each.source))
+                    index.stores.setdefault(each.field, []).append(_Value(key, each.source))
+                elif isinstance(each, ir.Static) and each.field in self._fields:
+                    index.static_reads.setdefault(each.field, []).append(_Table(key, each.target))
                 elif isinstance(each, ir.Address):
                     index.addressed.add(each.field)
         return index

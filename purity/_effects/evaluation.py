@@ -3,11 +3,15 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Final
 
-from purity._effects.calls import Calls, Site
-from purity._effects.facts import Action, Sighting
+from purity._effects.application import Application, Site
+from purity._effects.dispatch import call_by_type, call_virtual
+from purity._effects.facts import Action, Facts, Sighting
 from purity._effects.frame import Frame
 from purity._effects.heap import BASE
+from purity._effects.invocation import invoke
 from purity._effects.nodes import EMPTY, HERE, Kind, Nodes, Outside, Shape
+from purity._effects.replay import Replay
+from purity._effects.summary import ByType, Invocation, Pending, Question, Summary, Virtual
 from purity._ir import instructions as ir
 from purity._ir.program import Role
 from purity._vocabulary import Blocker
@@ -15,9 +19,13 @@ from purity._vocabulary import Blocker
 
 def evaluate(frame: Frame) -> None:
     """Fills in the frame's facts, and its summary at full precision."""
-    calls = Calls(frame)
+    calls = Application(frame, _answer)
     evaluation = _Evaluation(frame, calls)
     evaluation.run()
+    if frame.procedure.defers and frame.is_hopeless:
+        # Deferring has gained nothing, and callers will use the procedure itself.
+        frame.summary, frame.facts = Summary(is_hopeless=True), Facts()
+        return
     # An untracked value can leave a call with no receiver. Skipping the call would be unsound.
     if calls.met_no_receiver and not calls.is_provisional and frame.procedure.role is not Role.STUB:
         calls.distrusts_emptiness = True
@@ -26,8 +34,28 @@ def evaluate(frame: Frame) -> None:
     frame.finish()
 
 
+def _answer(
+    calls: Application, question: Question, pending: Pending, replay: Replay, site: Site
+) -> None:
+    """Resolves a call that a callee left pending, or passes it on."""
+    arguments = [replay.nodes(each) for each in pending.arguments]
+    match question:
+        case ByType():
+            call_by_type(calls, question.callee, arguments, site)
+        case Invocation():
+            result = invoke(calls, replay.node(question.delegate), arguments, site)
+            replay.add_results(question.results, result)
+        case Virtual():
+            call = question._replace(
+                declared=replay.type(question.declared),
+                generics=replay.generics(question.generics),
+                qualifier=question.qualifier and replay.type(question.qualifier),
+            )
+            replay.add_results(question.results, call_virtual(calls, call, arguments, site))
+
+
 class _Evaluation:
-    def __init__(self, frame: Frame, calls: Calls) -> None:
+    def __init__(self, frame: Frame, calls: Application) -> None:
         self._frame = frame
         self._calls = calls
         self._heap = frame.heap
@@ -40,6 +68,7 @@ class _Evaluation:
         self._index = 0
 
     def run(self) -> None:
+        defers = self._frame.procedure.defers
         while True:
             self._heap.start_pass()
             self._was_read.clear()
@@ -47,6 +76,8 @@ class _Evaluation:
             for index, instruction in enumerate(self._frame.procedure.instructions):
                 self._index = index
                 _RULES[type(instruction)](self, instruction)
+                if defers and self._frame.is_hopeless:
+                    return
             if not self._heap.is_stale:
                 return
 
@@ -124,21 +155,21 @@ class _Evaluation:
         site = Site(
             self._index, call.line, call.muted, call.generics, call.on_this, call.cache, call.rival
         )
-        if call.dispatch is ir.Dispatch.VIRTUAL:
-            self._define(call.target, calls.virtual(call, arguments, site))
-            return
-        if call.dispatch is ir.Dispatch.BY_TYPE:
-            calls.by_type(call.callee, arguments, site)
-            return
-        callee = frame.linker.callee(call.callee, frame.procedure)
-        self._define(call.target, calls.apply(callee, arguments, site))
+        if call.dispatch is ir.Dispatch.DIRECT:
+            callee = frame.linker.callee(call.callee, frame.procedure)
+            self._define(call.target, calls.call(callee, arguments, site))
+        elif call.dispatch is ir.Dispatch.VIRTUAL:
+            virtual = Virtual(
+                call.callee, call.receiver_type, call.generics, call.qualifier, call.is_static
+            )
+            self._define(call.target, call_virtual(calls, virtual, arguments, site))
+        else:
+            call_by_type(calls, call.callee, arguments, site)
 
-    def invoke(self, invoke: ir.Invoke) -> None:
-        arguments = [self._read(each) for each in invoke.arguments]
-        site = Site(self._index, invoke.line, invoke.muted)
-        self._define(
-            invoke.target, self._calls.invoke(self._read(invoke.delegate), arguments, site)
-        )
+    def invoke(self, call: ir.Invoke) -> None:
+        arguments = [self._read(each) for each in call.arguments]
+        site = Site(self._index, call.line, call.muted)
+        self._define(call.target, invoke(self._calls, self._read(call.delegate), arguments, site))
 
     def return_(self, return_: ir.Return) -> None:
         summary = self._frame.summary

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from purity._ir.instructions import Effects, Use
+from purity._ir.instructions import Effects, Rival, Use
 from purity._ir.program import Procedure
 from purity._vocabulary import Assumption, Blocker, Effect
 
@@ -45,7 +45,7 @@ class Edge(NamedTuple):
     callee: str
     muted: Effects
     on_this: bool
-    rival: tuple[int, int, int] | None
+    rival: Rival | None
 
 
 class Sighting(NamedTuple):

@@ -36,13 +36,26 @@ class Frame:
     ) -> None:
         """`summary_of` gives `None` for a procedure whose first evaluation is still under way."""
         self.procedure = procedure
-        self.linker, self.universe, self.caches, self._forbidden = environment
+        self.linker, self.universe, self.caches, forbidden = environment
+        self._fatal = forbidden & _INESCAPABLE
+        if procedure.role is Role.TYPE_INITIALIZER:
+            self._fatal -= {Effect.WRITES_STATIC}
         self.summary_of = summary_of
         self.heap = Heap(self.universe)
         self.facts = Facts()
         self.summary = Summary()
         self._exposed: dict[Blocker | None, Nodes] = {}
         self._is_initialising = procedure.role in (Role.CONSTRUCTOR, Role.INIT_ACCESSOR)
+
+    @property
+    def is_hopeless(self) -> bool:
+        facts = self.facts
+        return bool(
+            self.summary.is_hopeless
+            or facts.blockers
+            or (facts.statics_written and Effect.WRITES_STATIC in self._fatal)
+            or (facts.effects and not self._fatal.isdisjoint(facts.effects))
+        )
 
     def trace(self, line: int, action: Action, subject: str = "") -> Trace:
         return Trace(self.procedure, line, action, subject)
@@ -79,7 +92,7 @@ class Frame:
             self.perform(Effect.IO, trace)
         else:
             facts.statics_written.setdefault(root.field, trace)
-        is_own = self._is_initialising and root.origin is Origin.PARAMETER and root.index == 0
+        is_own = self._is_initialising and root.origin is Origin.PARAMETER and root.number == 0
         if change is Change.MUTATE and not is_own:
             facts.fields_written_through.update(node.path)
             facts.fields_assigned.add(field)
@@ -101,13 +114,12 @@ class Frame:
                 each for each in nodes | self.heap.reachable(nodes) if isinstance(each, Outside)
             )
             exposes = frozenset(
-                each.root.index if each.is_callers else STATIC_STATE
+                each.root.number if each.is_callers else STATIC_STATE
                 for each in reached
                 if each.root.origin is not Origin.FOREIGN
             )
             summary.exposed |= exposes
             if blocker:
                 facts.blockers[blocker] = facts.blockers[blocker]._replace(exposes=exposes)
-        effects = {*facts.effects, *([Effect.WRITES_STATIC] if facts.statics_written else [])}
-        summary.is_hopeless |= bool(facts.blockers or effects & self._forbidden & _INESCAPABLE)
+        summary.is_hopeless = self.is_hopeless
         summary.keep_visible(self.heap.edges)

@@ -80,6 +80,16 @@ class Hierarchy:
     def outline(self, key: str) -> TypeOutline | None:
         return self._scanned.get(key) or self._library(key)
 
+    def is_scanned(self, key: str) -> bool:
+        return key in self._scanned
+
+    def is_sealed(self, key: str) -> bool:
+        outline = self.outline(key)
+        return outline is not None and outline.is_sealed
+
+    def may_be_overridden(self, key: str) -> bool:
+        return key in self._subtypes
+
     def resolve(self, request: Request) -> Resolution:
         callee, receiver = request.callee, request.receiver
         own = self.outline(receiver.name)

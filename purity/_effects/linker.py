@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from purity._effects import overlays
 from purity._effects.delegates import DelegateFields
 from purity._effects.hierarchy import Hierarchy, Request, Resolution, Target, stub_for
@@ -38,7 +40,7 @@ class Linker:
         self.declarations = declarations
         self._libraries = libraries
         self._hides = hides
-        self._delegates = DelegateFields(self.scanned, self.delegate_fields)
+        self._delegates = DelegateFields(self.scanned, self.delegate_fields, libraries.procedure)
         self._linked: dict[str, Procedure] = {}
         self._dispatched: dict[Request, Procedure | None] = {}
         self._stubs: dict[Resolution, Procedure] = {}
@@ -65,6 +67,12 @@ class Linker:
             stand_in = overlays.hidden(callee)
             return self._linked.setdefault(stand_in.key, stand_in)
         return callee
+
+    def deferring(self, procedure: Procedure) -> Procedure:
+        key = f"deferring {procedure.key}"
+        if key not in self._linked:
+            self._linked[key] = replace(procedure, key=key, defers=True)
+        return self._linked[key]
 
     def dispatch(self, request: Request, caller: Procedure) -> Procedure | None:
         """What stands for all the targets of a dispatched call. `None` if it has none."""

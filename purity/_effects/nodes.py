@@ -20,17 +20,17 @@ LONGEST_PATH: Final = 3
 class Origin(Enum):
     PARAMETER = auto()
     RESULT = auto()
-    """Whatever the delegates that came with a parameter return."""
+    """Whatever a pending call returns: that of a parameter's delegates, or of a virtual member."""
     STATIC = auto()
     FOREIGN = auto()
 
 
 class Root(NamedTuple):
     origin: Origin
-    index: int = 0
+    number: int = 0
     """Which parameter."""
     field: str = ""
-    """Which static field. Empty once several have been merged."""
+    """Which static field or virtual member. Empty once several fields have been merged."""
     blocker: Blocker | None = None
     """Why a foreign object is unknown."""
 
@@ -97,6 +97,11 @@ EMPTY: Final[Nodes] = {}
 """Shared, like every set that is handed on, so never changed in place."""
 
 
+def is_slot(field: str) -> bool:
+    """Whether it is where a library's collection keeps its contents."""
+    return field.startswith((ir.CONTENT, "#"))
+
+
 class Universe:
     """Interns the nodes of one analysis."""
 
@@ -136,7 +141,8 @@ class Universe:
     def _find_child(self, node: Outside, name: str) -> Outside:
         last = name if name in self._delegate_fields else ""
         if not node.is_callers:
-            return self.outside(node.root, last=last)
+            # The delegates in a static table are known by the field that holds the table.
+            return self.outside(node.root, last=node.last if is_slot(name) else last)
         if last:
             return self.outside(node.root, node.path, node.is_deep or bool(node.last), last)
         is_recursive = name in node.path and name != ir.CONTENT

@@ -4,17 +4,25 @@ from collections.abc import Sequence
 from typing import Final
 
 from purity._effects.frame import Frame
-from purity._effects.nodes import EMPTY, LIBRARY_SHAPE, Fresh, Node, Nodes, Origin, Outside
+from purity._effects.nodes import EMPTY, LIBRARY_SHAPE, Fresh, Node, Nodes, Origin, Outside, Root
 from purity._ir import instructions as ir
 
 _RESULTS: Final = -3
-"""The inner site of the object whose fields hold what a call's delegates return."""
+"""The inner site of the object whose fields hold what a callee's pending calls return."""
 
 
 class Replay:
     def __init__(
-        self, frame: Frame, arguments: Sequence[Nodes], site: int, generics: ir.Generics
+        self,
+        frame: Frame,
+        arguments: Sequence[Nodes],
+        site: int,
+        generics: ir.Generics,
+        *,
+        is_thorough: bool,
     ) -> None:
+        """Unless it is thorough, what lies deep inside an argument is never another's object."""
+        self._is_thorough = is_thorough
         self._heap = frame.heap
         self._universe = frame.universe
         self._arguments = arguments
@@ -36,8 +44,19 @@ class Replay:
             translated = self._translated[node] = self._translate(node)
         return translated
 
-    def add_results(self, parameter: int, results: Nodes) -> None:
-        self._heap.link(self._results(), str(parameter), results)
+    def type(self, type_: ir.TypeRef) -> ir.TypeRef:
+        return self._generics.apply(type_)
+
+    def generics(self, generics: ir.Generics) -> ir.Generics:
+        """The type arguments of a call that the callee makes."""
+        of_type, of_method = generics.of_type, generics.of_method
+        return ir.Generics(
+            self._generics.of_type if of_type is None else tuple(map(self.type, of_type)),
+            self._generics.of_method if of_method is None else tuple(map(self.type, of_method)),
+        )
+
+    def add_results(self, root: Root, results: Nodes) -> None:
+        self._heap.link(self._results(), f"{root.number}{root.field}", results)
 
     def _results(self) -> Nodes:
         return {self._universe.fresh(self._site, _RESULTS, LIBRARY_SHAPE): None}
@@ -47,17 +66,20 @@ class Replay:
             return {self._universe.fresh(self._site, node.site, node.shape): None}
         if isinstance(node, Outside):
             return self._follow(node) if node.is_callers else {node: None}
-        type_ = self._generics.apply(node.type)
+        type_ = self.type(node.type)
         return {self._universe.token(type_): None} if type_.name else EMPTY
 
     def _follow(self, node: Outside) -> Nodes:
-        heap, index = self._heap, node.root.index
+        heap, index = self._heap, node.root.number
         if node.root.origin is Origin.RESULT:
-            found = heap.load(self._results(), str(index))
+            found = heap.load(self._results(), f"{index}{node.root.field}")
         else:
             found = self._arguments[index] if index < len(self._arguments) else EMPTY
         for field in node.path:
             found = heap.load(found, field)
-        if node.is_deep:
+        if node.is_deep and self._is_thorough:
             found = heap.reachable(found)
+        elif node.is_deep:
+            old = (each for each in found if isinstance(each, Outside))
+            found = {self._universe.child(each, ir.REACHABLE): None for each in old}
         return heap.load(found, node.last) if node.last else found

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from typing import Final
 
 from purity._effects import state
-from purity._effects.calls import NEW_T, assumption_about, open_delegate
+from purity._effects.dispatch import NEW_T, assumption_about
 from purity._effects.facts import STATIC_STATE, Sighting, Trace
 from purity._effects.frame import AMBIGUITY, Environment
+from purity._effects.invocation import open_delegate
 from purity._effects.linker import Linker
-from purity._effects.nodes import Origin, Outside, Universe
+from purity._effects.nodes import Origin, Outside, Universe, is_slot
 from purity._effects.propagation import Blocked, propagate
 from purity._effects.solver import Solver, Unit
-from purity._effects.summary import Change, Summary
+from purity._effects.summary import ByType, Change, Invocation, Summary
 from purity._ir import instructions as ir
 from purity._ir.program import Procedure, Role, owner_of
 from purity._vocabulary import Assumption, Blocker, Cause, Effect
@@ -64,7 +65,8 @@ class Solution:
         # Every cache was taken on trust. Each that proves false may in turn refute others.
         while refuted := state.false_caches(caches, self._units, linker):
             environment.caches.difference_update(refuted)
-            fillers = [self._units[caches.pop(field)] for field in sorted(refuted)]
+            members = {caches.pop(field) for field in refuted}
+            fillers = [each for each in self._units.values() if each.procedure.member in members]
             solver.reconsider(fillers)
         self._reach = propagate(self._units, state.mutable_statics(self._units, linker), forbidden)
 
@@ -96,7 +98,7 @@ class Solution:
                 if self._units[callee].procedure.role in (Role.STUB, Role.LAMBDA):
                     pending.append(self._units[callee])
                 else:
-                    yield callee
+                    yield self._units[callee].procedure.member
 
     def _excuse_initialisation(self, behaviour: Behaviour, initializer: Unit) -> None:
         """A type's initialiser may write, and read back, that type's own statics."""
@@ -127,7 +129,7 @@ def _is_under_construction(node: Outside, procedure: Procedure) -> bool:
 def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
     procedure = behaviour.procedure
     for (node, change), trace in sorted(summary.writes.items(), key=lambda item: item[1].length):
-        formal = procedure.formals[node.root.index]
+        formal = procedure.formals[node.root.number]
         is_result = formal.is_out and not (node.path or node.is_deep or node.last)
         if is_result or _is_under_construction(node, procedure):
             continue
@@ -145,15 +147,16 @@ def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
 def _add_questions(behaviour: Behaviour, summary: Summary) -> None:
     """With no caller to answer them, pending calls become conditions, blockers or assumptions."""
     procedure = behaviour.procedure
-    for (node, callee, _), pending in summary.pending.items():
-        if callee == ir.Protocol.CONSTRUCT.value:
-            behaviour.block(NEW_T, pending.trace)
-        elif node is None:
-            behaviour.assumptions.add(assumption_about(callee))
-        elif not _is_under_construction(node, procedure):
-            formal = procedure.formals[node.root.index]
-            is_handed = not (node.is_deep or node.last) and set(node.path) <= {ir.CONTENT}
-            if is_handed and not formal.is_receiver:
-                behaviour.conditions[formal.name] = None
-            else:
-                behaviour.block(open_delegate(node), pending.trace)
+    for question, pending in summary.pending.items():
+        match question:
+            case ByType(ir.Protocol.CONSTRUCT.value):
+                behaviour.block(NEW_T, pending.trace)
+            case ByType(callee):
+                behaviour.assumptions.add(assumption_about(callee))
+            case Invocation(node) if not _is_under_construction(node, procedure):
+                formal = procedure.formals[node.root.number]
+                is_handed = not (node.is_deep or node.last) and all(map(is_slot, node.path))
+                if is_handed and not formal.is_receiver:
+                    behaviour.conditions[formal.name] = None
+                else:
+                    behaviour.block(open_delegate(node), pending.trace)

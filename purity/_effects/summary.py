@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from purity._effects.facts import Trace
 from purity._effects.nodes import (
     EMPTY,
     Node,
     Nodes,
+    Origin,
     Outside,
+    Root,
 )
 from purity._ir import instructions as ir
 
@@ -26,14 +28,42 @@ class Change(IntEnum):
     """Made by some of a call's ambiguous candidates, and not by all."""
 
 
-class Question(NamedTuple):
-    """Identifies a call that only a caller can resolve."""
+class Invocation(NamedTuple):
+    """A pending call of a delegate that the caller supplies."""
 
-    delegate: Outside | None
-    """What is invoked, or `None` for a call that is dispatched by type."""
-    callee: str = ""
-    types: frozenset[ir.TypeRef] = frozenset()
+    delegate: Outside
+
+    @property
+    def results(self) -> Root:
+        return self.delegate.root._replace(origin=Origin.RESULT)
+
+
+class ByType(NamedTuple):
+    """A pending call that is dispatched on whatever type the caller supplies."""
+
+    callee: str
+    types: frozenset[ir.TypeRef]
     """The type parameters that its receiver may have."""
+
+
+class Virtual(NamedTuple):
+    """A virtual call, which is pending only in a procedure that defers."""
+
+    callee: str
+    declared: ir.TypeRef
+    generics: ir.Generics
+    qualifier: ir.TypeRef | None
+    is_static: bool
+
+    @property
+    def results(self) -> Root:
+        return Root(Origin.RESULT, field=self.callee)
+
+
+Question: TypeAlias = Invocation | ByType | Virtual
+
+TYPE_ARGUMENTS: Final = -1
+"""Stands among the numbers of parameters for all the type parameters."""
 
 
 @dataclass(slots=True)
@@ -57,6 +87,8 @@ class Summary:
     pending: dict[Question, Pending] = field(default_factory=dict)
     exposed: frozenset[int] = frozenset()
     """The parameters that reach unseen code."""
+    guesses: dict[int, int] = field(default_factory=dict)
+    """The parameters on which a call joined all its possible targets, and how many calls down."""
     is_hopeless: bool = False
     """Whether no caller can be pure, since it is blocked or has a forbidden, global effect."""
 
@@ -72,6 +104,7 @@ class Summary:
             and self.edges == other.edges
             and self.pending == other.pending
             and self.exposed == other.exposed
+            and self.guesses == other.guesses
             and self.is_hopeless == other.is_hopeless
         )
 
@@ -83,6 +116,9 @@ class Summary:
     def add_pending(self, question: Question, pending: Pending) -> None:
         known = self.pending.get(question)
         self.pending[question] = known.joined(pending) if known else pending
+
+    def add_guess(self, parameter: int, distance: int) -> None:
+        self.guesses[parameter] = min(distance, self.guesses.get(parameter, distance))
 
     def add_edge(self, source: Node, name: str, targets: Nodes) -> None:
         known = self.edges.get((source, name))
@@ -96,7 +132,7 @@ class Summary:
         for node, _ in self.writes:
             yield node
         for question, pending in self.pending.items():
-            if question.delegate:
+            if isinstance(question, Invocation):
                 yield question.delegate
             for argument in pending.arguments:
                 yield from argument

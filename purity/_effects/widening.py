@@ -29,7 +29,7 @@ from purity._effects.nodes import (
     Token,
     Universe,
 )
-from purity._effects.summary import Pending, Summary
+from purity._effects.summary import Invocation, Pending, Question, Summary
 from purity._ir import instructions as ir
 from purity._vocabulary import Blocker, Cause
 
@@ -130,13 +130,21 @@ def _join(
         for (node, change), trace in each.writes.items():
             joined.add_write(outside(node), change, trace)
         for question, pending in each.pending.items():
-            delegate = question.delegate and outside(question.delegate)
+            if precision.is_abridged and not _is_on_parameter(question):
+                continue
+            if isinstance(question, Invocation):
+                question = Invocation(outside(question.delegate))
             arguments = tuple(map(renamed, pending.arguments))
-            joined.add_pending(
-                question._replace(delegate=delegate),
-                Pending(arguments, pending.muted, pending.trace),
-            )
+            joined.add_pending(question, Pending(arguments, pending.muted, pending.trace))
+        for parameter, distance in each.guesses.items():
+            joined.add_guess(parameter, distance)
     return joined
+
+
+def _is_on_parameter(question: Question) -> bool:
+    return isinstance(question, Invocation) and not (
+        question.delegate.is_deep or question.delegate.last
+    )
 
 
 def _can_blur(source: Node, name: str) -> bool:

@@ -112,7 +112,7 @@ class Builder:
     @contextmanager
     def muting(self, *effects: str) -> Iterator[None]:
         outer = self.muted
-        self.muted = outer.union(effects)
+        self.muted = outer.union(effects) if effects else outer
         try:
             yield
         finally:

@@ -12,7 +12,7 @@ the same field.
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -127,6 +127,14 @@ class Use(Enum):
     DISCARDED_CALL = auto()
 
 
+class Rival(NamedTuple):
+    """One of the candidates of a call whose overloads are ambiguous."""
+
+    group: int
+    number: int
+    total: int
+
+
 class _Instruction(Struct, frozen=True, array_like=True, tag=True, tag_field="op", gc=False):
     pass
 
@@ -223,8 +231,9 @@ class Call(_Instruction, frozen=True):
     on_this: bool = False
     cache: str = ""
     """As in `Store`, for the callee's writes."""
-    rival: tuple[int, int, int] | None = None
-    """Where overloads are ambiguous: the group, this candidate's number, and how many there are."""
+    rival: Rival | None = None
+    qualifier: TypeRef | None = None
+    """The type parameter that the receiver has, or through which a static member is reached."""
 
 
 class Invoke(_Instruction, frozen=True):

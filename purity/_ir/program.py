@@ -47,6 +47,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """Whether it may have callers other than the direct calls in the scanned code."""
     is_test: bool = False
     returns_nothing: bool = False
+    defers: bool = False
+    """Whether it is the version that leaves calls on its arguments for its caller to resolve."""
     looks_up: tuple[str, ...] = ()
     """The private collections that it uses only to look a key up in."""
 
@@ -58,6 +60,8 @@ class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
     """Whether code outside the scan can assign it."""
     holds_delegate: bool
     is_event: bool
+    is_table: bool = False
+    """Whether it is a static collection of delegates."""
 
 
 class TypeOutline(Struct, frozen=True, array_like=True, gc=False):

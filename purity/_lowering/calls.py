@@ -62,7 +62,7 @@ def unread_result(context: Context, node: bound.Node) -> Variable:
         case bound.Ambiguous():
             group, results = builder.variable(), []
             for number, candidate in enumerate(node.candidates):
-                context.rival = (group, number, len(node.candidates))
+                context.rival = ir.Rival(group, number, len(node.candidates))
                 is_new = isinstance(candidate, bound.New)
                 results.append((new if is_new else unread_result)(context, candidate))  # type: ignore[arg-type]
             context.rival = None
@@ -134,7 +134,8 @@ def _call(
 ) -> Variable:
     builder, receiver = context.builder, node.receiver
     formals = formals_of(method.definition)
-    dispatch, receiver_type = Dispatch.DIRECT, None
+    dispatch, qualifier = Dispatch.DIRECT, node.qualifier
+    receiver_type: Type | None = None
     if receiver is None or method.is_static:
         operands = written if receiver is None else (receiver, *written)
         arguments = _pass(context, method, formals, operands)
@@ -146,7 +147,10 @@ def _call(
             return builder.new(holding=elements(context, this, receiver.type))
         if node.is_virtual:
             dispatch, receiver_type = _dispatch_for(method, receiver.type or method.owner)
-            this = _with_witness(context, this, receiver.type, dispatch)
+            if dispatch is Dispatch.VIRTUAL and isinstance(receiver.type, TypeParameter):
+                qualifier = receiver.type
+            else:
+                this = _with_witness(context, this, receiver.type, dispatch)
         arguments = [this, *_pass(context, method, formals[1:], written)]
     if assigned is not None:
         arguments.append(assigned)
@@ -165,6 +169,7 @@ def _call(
         on_this=isinstance(receiver, bound.This),
         cache=cache,
         rival=context.rival,
+        qualifier=layout.type_ref(qualifier) if isinstance(qualifier, TypeParameter) else None,
     )
     builder.emit(instruction)
     return instruction.target

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from purity._binding import bound
 from purity._ir.builder import Builder
-from purity._ir.instructions import Variable
+from purity._ir.instructions import Rival, Variable
 from purity._ir.program import Procedure
 from purity._lowering.storage import StoragePlan
 from purity._lowering.variables import Variables
@@ -45,7 +45,7 @@ class Context:
         self.variables = Variables(builder, member.plan, function)
         self.result = builder.variable()
         """Everything that the function returns or yields."""
-        self.rival: tuple[int, int, int] | None = None
+        self.rival: Rival | None = None
         """Set while one of several ambiguous calls is lowered."""
         self._values: dict[bound.Node, Variable] = {}
 

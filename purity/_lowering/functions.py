@@ -65,7 +65,7 @@ def lambda_(context: Context, node: bound.Lambda) -> Variable:
 def method_reference(context: Context, node: bound.MethodReference) -> Variable:
     """Lowered as the lambda that calls the method, with the receiver for its one capture."""
     method, receiver, line = node.method, node.receiver, node.line
-    held = bound.Local("", receiver and receiver.type)
+    held = bound.Local("", receiver.type if receiver else None)
     curried = receiver is not None and method.is_static
     parameters = tuple(
         bound.Local(

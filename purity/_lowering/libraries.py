@@ -1,6 +1,6 @@
 """Supplies the solver with library types and members, which the IR names by key alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from purity._ir.program import Procedure, Role, TypeOutline, id_of, owner_of
 from purity._ir.unseen import unseen
@@ -33,6 +33,12 @@ class LibraryIndex:
                 model_of(method) if method else unseen(nameless, Cause.UNRESOLVED)
             )
         return self._procedures[key]
+
+    def subtypes(self, key: str) -> Sequence[TypeOutline]:
+        return ()
+
+    def may_change(self, field: str) -> bool:
+        return False
 
     def _method(self, key: str) -> Method | None:
         owner = owner_of(key)

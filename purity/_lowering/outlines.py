@@ -6,8 +6,9 @@ from purity._ir.program import FieldOutline, TypeOutline
 from purity._library import layout
 from purity._symbols.hierarchy import virtual_table
 from purity._symbols.members import CONSTRUCTOR, Field, Member, Method
-from purity._symbols.types import Accessibility, TypeDefinition
+from purity._symbols.types import Accessibility, NamedType, Type, TypeDefinition
 
+_FACTORY_KEEPERS: Final = ("System.Lazy`1", "System.Threading.ThreadLocal`1")
 _SEEN_FROM_OUTSIDE: Final = (
     Accessibility.PUBLIC,
     Accessibility.PROTECTED,
@@ -41,13 +42,27 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
 
 
 def _outline_field(field: Field) -> FieldOutline:
+    is_table = field.is_static and not is_exposed(field) and _is_table_of_delegates(field.type)
     return FieldOutline(
         field.key,
         is_readonly=field.is_readonly,
         is_open=not field.is_readonly and is_exposed(field),
-        holds_delegate=layout.is_delegate(field.type)
-        or layout.is_named(field.type, "System.Lazy`1"),
+        holds_delegate=_is_delegate_like(field.type) or is_table,
+        is_table=is_table,
         is_event=field.is_event,
+    )
+
+
+def _is_delegate_like(type_: Type) -> bool:
+    return layout.is_delegate(type_) or layout.is_named(type_, *_FACTORY_KEEPERS)
+
+
+def _is_table_of_delegates(type_: Type, depth: int = 2) -> bool:
+    if not depth or (isinstance(type_, NamedType) and type_.definition.is_source):
+        return False
+    contents = (held for _, held in layout.slots(type_)) if not _is_delegate_like(type_) else ()
+    return any(
+        layout.is_delegate(held) or _is_table_of_delegates(held, depth - 1) for held in contents
     )
 
 

@@ -54,6 +54,9 @@ class StoragePlan:
         """Admits a function made during lowering, which shares no variable with the others."""
         self.scopes[function] = Scope(None)
 
+    def is_assigned(self, local: bound.Local) -> bool:
+        return local in self._changed_in
+
     def storage(self, local: bound.Local, function: bound.Function) -> Storage:
         if local.ref_kind is RefKind.REF or local in self._addressed:
             return Storage.INDIRECT
@@ -158,4 +161,4 @@ def _containing_variable(place: bound.Node | None) -> bound.Local | None:
                 place = place.container
             case _:
                 return None
-    return place.local if place else None
+    return place.local if isinstance(place, bound.Variable) else None

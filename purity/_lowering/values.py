@@ -1,11 +1,14 @@
 """Lowers the nodes that make, convert and choose between values, and those that steer control."""
 
+from contextlib import nullcontext
+
 from purity._binding import bound
 from purity._ir import instructions as ir
 from purity._ir.instructions import NOTHING, Protocol, Variable
 from purity._library import layout
 from purity._lowering import calls, places
 from purity._lowering.context import Context
+from purity._lowering.identity import identity_test
 from purity._symbols.types import (
     FunctionPointerType,
     MissingType,
@@ -177,7 +180,9 @@ def assign(context: Context, node: bound.Assign, *, replaces: bool = False) -> V
 
 def sequence(context: Context, node: bound.Sequence) -> Variable:
     builder = context.builder
-    with context.variables.region():
+    ends_in_throw = bool(node.steps) and isinstance(node.steps[-1], bound.Throw)
+    is_guard = ends_in_throw and all(isinstance(each, bound.Assign) for each in node.steps[:-1])
+    with context.variables.region(), builder.muting(*([ir.INSTABILITY] if is_guard else [])):
         for step in node.steps:
             builder.line = step.line
             if isinstance(step, bound.Assign):
@@ -191,7 +196,11 @@ def sequence(context: Context, node: bound.Sequence) -> Variable:
 
 def branch(context: Context, node: bound.Branch) -> Variable:
     context.value(node.condition)
-    values = [context.value(arm) for arm in node.arms]
+    test, values = identity_test(context, node), []
+    for number, arm in enumerate(node.arms):
+        is_guarded = test and number == test.arm
+        with context.variables.identical(*test.pair) if test and is_guarded else nullcontext():
+            values.append(context.value(arm))
     return context.builder.union(*values)
 
 

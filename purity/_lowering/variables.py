@@ -73,6 +73,17 @@ class Variables:
         self._current[local] = version
 
     @contextmanager
+    def identical(self, local: bound.Local, other: bound.Local) -> Iterator[None]:
+        """Code that runs only if two variables hold one object, so either may stand for both."""
+        plain = Storage.INDIRECT not in (self.storage(local), self.storage(other))
+        if not plain or self._plan.is_assigned(local):
+            yield
+            return
+        own, self._current[local] = self.home(local), self.home(other)
+        yield
+        self._current[local] = own
+
+    @contextmanager
     def region(self, *, repeats: bool = False) -> Iterator[None]:
         """Code that control may leave early, or run again."""
         self._history.append({})

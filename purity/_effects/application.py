@@ -1,0 +1,208 @@
+"""Applies a callee at a call site, by replaying its summary on the caller's heap."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Final, NamedTuple
+
+from purity._effects.facts import STATIC_STATE, Action, Edge, Trace
+from purity._effects.frame import Frame
+from purity._effects.nodes import EMPTY, Fresh, Kind, Nodes, Origin, Outside
+from purity._effects.replay import Replay
+from purity._effects.summary import TYPE_ARGUMENTS, Change, Pending, Question, Summary
+from purity._ir import instructions as ir
+from purity._ir.program import Procedure, Role
+from purity._vocabulary import Blocker, Cause
+
+FURTHEST_QUESTION: Final = 5
+"""How many calls up a question may travel if it could be answered, less well, on the spot."""
+_MOST_EFFORT: Final = 2000
+"""How many questions, raised by the answers to others, one evaluation may follow."""
+_TOO_HARD: Final = Blocker(Cause.LIMIT, "too many calls through delegates")
+
+
+class Site(NamedTuple):
+    """The instruction on whose behalf something is called."""
+
+    number: int
+    line: int
+    muted: ir.Effects
+    generics: ir.Generics = ir.NO_GENERICS
+    on_this: bool = False
+    cache: str = ""
+    rival: ir.Rival | None = None
+    via: Trace | None = None
+    """Where a callee made the call, if it was left pending there."""
+
+    @property
+    def distance(self) -> int:
+        return self.via.length if self.via else 0
+
+    def trace(self, frame: Frame, action: Action, subject: str = "") -> Trace:
+        if self.via:
+            return self.via.called_from(frame.procedure, self.line)
+        return frame.trace(self.line, action, subject)
+
+
+@dataclass(slots=True)
+class _Callback:
+    """The calls that one site makes of one procedure in answering questions."""
+
+    arguments: tuple[Nodes, ...] = ()
+    result: Nodes = field(default_factory=dict)
+    is_running: bool = False
+    was_reentered: bool = False
+    last_pass: int = -1
+
+
+class Application:
+    def __init__(
+        self, frame: Frame, answer: Callable[[Application, Question, Pending, Replay, Site], None]
+    ) -> None:
+        """`answer` resolves a call that a callee left pending."""
+        self.frame = frame
+        self.pass_number = 0
+        self.is_provisional = False
+        """Whether a callee's summary was not there yet."""
+        self.met_no_receiver = False
+        self.distrusts_emptiness = False
+        """Whether a virtual call on no object at all is dispatched by its static type."""
+        self._answer = answer
+        self._effort = 0
+        self._callbacks: dict[tuple[int, str, ir.Generics, ir.Effects], _Callback] = {}
+        self._rival_writes: dict[ir.Rival, dict[tuple[Outside, Change], Trace]] = {}
+
+    def call(self, callee: Procedure, arguments: Sequence[Nodes], site: Site) -> Nodes:
+        """Does here what a call of the procedure would do, and gives what it would return."""
+        if site.via is None and callee.role is not Role.LAMBDA:
+            return self._apply(callee, arguments, site)
+        # A summary can lead back to the same call, as that of a recursive lambda does.
+        key = (site.number, callee.key, site.generics, site.muted)
+        callback = self._callbacks.setdefault(key, _Callback())
+        pairs = zip_longest(callback.arguments, arguments, fillvalue=EMPTY)
+        joined = tuple([known | given for known, given in pairs])
+        has_grown = joined != callback.arguments
+        callback.arguments = joined
+        if callback.is_running:
+            callback.was_reentered = True
+            self.frame.heap.is_stale |= has_grown
+        elif has_grown or callback.last_pass != self.pass_number:
+            callback.is_running, callback.last_pass = True, self.pass_number
+            result = callback.result | self._apply(callee, joined, site)
+            if callback.was_reentered and len(result) > len(callback.result):
+                self.frame.heap.is_stale = True
+            callback.is_running, callback.result = False, result
+        return callback.result
+
+    def _apply(self, callee: Procedure, arguments: Sequence[Nodes], site: Site) -> Nodes:
+        frame = self.frame
+        summary = frame.summary_of(callee)
+        if summary and summary.guesses:
+            if self._can_do_better(summary, arguments, site):
+                deferring = frame.linker.deferring(callee)
+                better = frame.summary_of(deferring)
+                if not (better and better.is_hopeless):
+                    callee, summary = deferring, better
+            else:
+                self._inherit_guesses(summary, arguments, site)
+        edge = Edge(callee.key, site.muted, site.on_this, site.rival)
+        frame.facts.calls.setdefault(edge, site.line)
+        if callee.role is not Role.LIBRARY and any(map(_has_outside, arguments)):
+            frame.facts.sharing_calls.add(callee.key)
+        if site.rival:
+            self._rival_writes.setdefault(site.rival, {})
+        if summary is None:
+            self.is_provisional = True
+            return EMPTY
+        frame.summary.is_hopeless |= summary.is_hopeless
+        return EMPTY if summary.is_empty else self._replay(summary, arguments, site)
+
+    def _can_do_better(self, summary: Summary, arguments: Sequence[Nodes], site: Site) -> bool:
+        """Whether this call knows, or can ask its caller, what the callee had to guess."""
+        caller = self.frame.procedure
+        if self._effort > _MOST_EFFORT // 4:
+            return False
+        if not (summary.is_hopeless or summary.writes or summary.pending or caller.is_test):
+            return False
+        for index in summary.guesses:
+            if index == TYPE_ARGUMENTS:
+                given = (*(site.generics.of_type or ()), *(site.generics.of_method or ()))
+                if caller.defers or any("|" in each.name for each in given):
+                    return True
+            elif index < len(arguments):
+                for node in arguments[index]:
+                    if isinstance(node, Fresh) and node.shape.kind is not Kind.CLOSURE:
+                        return True
+                    if caller.defers and isinstance(node, Outside) and node.is_callers:
+                        return True
+        return False
+
+    def _inherit_guesses(self, summary: Summary, arguments: Sequence[Nodes], site: Site) -> None:
+        for index, distance in summary.guesses.items():
+            if index == TYPE_ARGUMENTS:
+                if site.generics != ir.NO_GENERICS:
+                    self.note_guess(TYPE_ARGUMENTS, distance + 1)
+            elif index < len(arguments):
+                self.note_guesses(arguments[index], distance + 1)
+
+    def note_guesses(self, receivers: Nodes, distance: int) -> None:
+        """Notes that a call was resolved for any object, where a caller may know which it is."""
+        for node in receivers:
+            if isinstance(node, Outside) and node.root.origin is Origin.PARAMETER:
+                self.note_guess(node.root.number, distance + len(node.path))
+
+    def note_guess(self, index: int, distance: int) -> None:
+        if distance < FURTHEST_QUESTION and not self.frame.procedure.defers:
+            self.frame.summary.add_guess(index, distance)
+
+    def _replay(self, summary: Summary, arguments: Sequence[Nodes], site: Site) -> Nodes:
+        frame = self.frame
+        replay = Replay(
+            frame, arguments, site.number, site.generics, is_thorough=not summary.is_hopeless
+        )
+        for (source, name), targets in summary.edges.items():
+            frame.heap.link(replay.node(source), name, replay.nodes(targets))
+        for question, pending in summary.pending.items():
+            if not self._can_afford(site):
+                break
+            muted = site.muted | pending.muted
+            inner = Site(site.number, site.line, muted, rival=site.rival, via=pending.trace)
+            self._answer(self, question, pending, replay, inner)
+        for (node, change), trace in summary.writes.items():
+            if change is Change.MUTATE and site.cache in frame.caches:
+                change = Change.FILL_CACHE
+            for written, name in frame.old_objects(replay.node(node)):
+                extended = trace.called_from(frame.procedure, site.line)
+                if site.rival:
+                    self._rival_writes[site.rival].setdefault((written, change), extended)
+                else:
+                    frame.write(written, name, change, extended)
+        for index in summary.exposed:
+            if index == STATIC_STATE:
+                frame.summary.exposed |= {STATIC_STATE}
+            elif index < len(arguments):
+                frame.expose(arguments[index])
+        return replay.nodes(summary.returns)
+
+    def _can_afford(self, site: Site) -> bool:
+        """Answers lead to further questions. Where the verdict is lost anyway, few are followed."""
+        frame = self.frame
+        self._effort += site.via is not None
+        if self._effort > _MOST_EFFORT and not frame.is_hopeless:
+            frame.block(_TOO_HARD, site.trace(frame, Action.IS_BLOCKED))
+        return self._effort <= _MOST_EFFORT // 10 or not frame.is_hopeless
+
+    def settle_rivals(self) -> None:
+        """A write by one of several ambiguous candidates is certain only if each of them writes."""
+        for (group, _, count), writes in self._rival_writes.items():
+            rivals = (self._rival_writes.get(ir.Rival(group, each, count)) for each in range(count))
+            is_certain = all(rivals)
+            for (node, change), trace in writes.items():
+                is_doubtful = not is_certain and change is not Change.FILL_CACHE
+                self.frame.write(node, "", Change.DOUBTFUL if is_doubtful else change, trace)
+
+
+def _has_outside(nodes: Nodes) -> bool:
+    return any(isinstance(node, Outside) for node in nodes)

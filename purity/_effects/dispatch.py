@@ -1,0 +1,173 @@
+"""Resolves virtual calls against the objects that reach them.
+
+An object that the procedure made has one target. For any other there are two ways. An ordinary
+virtual call joins every override that the static type admits, and notes that it had to guess; a
+caller that knows better then asks for a version of the procedure that defers the call to it. A
+call by type, such as `ToString` on a `T`, is always left to the callers.
+"""
+
+from collections.abc import Sequence
+from typing import Final
+
+from purity._effects.application import FURTHEST_QUESTION, Application, Site
+from purity._effects.facts import Action
+from purity._effects.hierarchy import Request
+from purity._effects.nodes import (
+    ANY_SHAPE,
+    EMPTY,
+    LIBRARY_SHAPE,
+    Fresh,
+    Kind,
+    Nodes,
+    Outside,
+    Token,
+)
+from purity._effects.summary import TYPE_ARGUMENTS, ByType, Pending, Virtual
+from purity._ir import instructions as ir
+from purity._vocabulary import Assumption, Blocker, Cause, Effect
+
+MOST_QUESTIONS: Final = 12
+NEW_T: Final = Blocker(Cause.UNRESOLVED, "the constructor that `new T()` runs")
+
+
+def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], site: Site) -> Nodes:
+    hierarchy = app.frame.linker.hierarchy
+    declared, qualifier = call.declared, call.qualifier
+    site = site._replace(generics=call.generics)
+    if qualifier and "|" in qualifier.name and hierarchy.may_derive(qualifier.name, declared.name):
+        if call.is_static or hierarchy.is_sealed(qualifier.name):
+            return _dispatch(app, call.callee, qualifier, True, arguments, site)
+        declared, qualifier = qualifier, None
+    if qualifier and qualifier.is_parameter:
+        if _can_defer(app, call, site):
+            return _defer(app, call, arguments, site)
+        app.note_guess(TYPE_ARGUMENTS, site.distance)
+    if call.is_static:
+        return _dispatch(app, call.callee, declared, False, arguments, site)
+    receivers, rest = arguments[0], arguments[1:]
+    exact, unknown, from_library = _partition(app, receivers, declared)
+    result: Nodes = {}
+    for type_, nodes in exact.items():
+        # Merging can bring an object to a call that its type could never reach.
+        if hierarchy.may_derive(type_.name, declared.name):
+            held = nodes or unknown | from_library
+            result |= _dispatch(app, call.callee, type_, True, (held, *rest), site)
+    if from_library and not hierarchy.is_scanned(declared.name):
+        result |= _dispatch(app, call.callee, declared, True, (from_library, *rest), site)
+    if _can_defer(app, call, site):
+        near = {each: None for each in unknown if _is_near(each)}
+        if near:
+            result |= _defer(app, call, (near, *rest), site)
+            unknown = {each: None for each in unknown if each not in near}
+    # A value of a generic type may be of a kind that has no node.
+    is_generic = qualifier or any(isinstance(n, Token) and n.type.is_parameter for n in receivers)
+    app.met_no_receiver |= not receivers
+    if unknown or is_generic or (app.distrusts_emptiness and not receivers):
+        if hierarchy.may_be_overridden(declared.name):
+            app.note_guesses(unknown, site.distance)
+        result |= _dispatch(app, call.callee, declared, False, (unknown, *rest), site)
+    return result
+
+
+def _partition(
+    app: Application, receivers: Nodes, declared: ir.TypeRef
+) -> tuple[dict[ir.TypeRef, Nodes], Nodes, Nodes]:
+    """Those whose exact type is known, those of any type, and those of some library's type."""
+    exact: dict[ir.TypeRef, Nodes] = {}
+    unknown: Nodes = {}
+    from_library: Nodes = {}
+    for node in receivers:
+        if isinstance(node, Token):
+            if app.frame.linker.hierarchy.is_sealed(node.type.name):
+                exact.setdefault(node.type, {})
+        elif isinstance(node, Outside) or node.shape == ANY_SHAPE or node.shape.mode:
+            unknown[node] = None
+        elif node.shape == LIBRARY_SHAPE or node.shape.kind is Kind.CLOSURE:
+            from_library[node] = None
+        else:
+            type_ = declared if node.shape.name == declared.name else ir.TypeRef(node.shape.name)
+            exact.setdefault(type_, {})[node] = None
+    return exact, unknown, from_library
+
+
+def _is_near(node: object) -> bool:
+    return isinstance(node, Outside) and node.is_callers and not node.is_deep
+
+
+def _can_defer(app: Application, call: Virtual, site: Site) -> bool:
+    frame = app.frame
+    if not frame.procedure.defers or not frame.linker.hierarchy.may_be_overridden(
+        call.declared.name
+    ):
+        return False
+    pending = frame.summary.pending
+    return call in pending or (site.distance < FURTHEST_QUESTION and len(pending) < MOST_QUESTIONS)
+
+
+def _defer(app: Application, call: Virtual, arguments: Sequence[Nodes], site: Site) -> Nodes:
+    frame = app.frame
+    trace = site.trace(frame, Action.INVOKES, call.callee)
+    frame.summary.add_pending(call, Pending(tuple(arguments), site.muted, trace))
+    if site.on_this:
+        frame.perform(Effect.USES_THIS, frame.trace(site.line, Action.PERFORMS, Effect.USES_THIS))
+    return {frame.universe.outside(call.results): None}
+
+
+def call_by_type(app: Application, callee: str, arguments: Sequence[Nodes], site: Site) -> None:
+    receivers, rest = arguments[0], arguments[1:]
+    exact: dict[str, Nodes] = {}
+    untyped: Nodes = {}
+    types: dict[ir.TypeRef, None] = {}
+    parameters: dict[Token, None] = {}
+    for node in receivers:
+        if isinstance(node, Token):
+            if node.type.is_parameter:
+                parameters[node] = None
+            else:
+                types[node.type] = None
+        elif isinstance(node, Fresh) and node.shape.kind is Kind.OBJECT and "|" in node.shape.name:
+            exact.setdefault(node.shape.name, {})[node] = None
+        else:
+            untyped[node] = None
+    for name, nodes in exact.items():
+        type_ = next((each for each in types if each.name == name), ir.TypeRef(name))
+        _dispatch(app, callee, type_, True, (nodes, *rest), site)
+    for type_ in types:
+        is_sealed = app.frame.linker.hierarchy.is_sealed(type_.name)
+        if untyped or (is_sealed and type_.name not in exact) or type_.is_missing:
+            _dispatch(app, callee, type_, is_sealed, (untyped, *rest), site)
+
+    frame = app.frame
+    asked: Nodes = {node: None for node in (*untyped, *parameters) if parameters or _is_near(node)}
+    if asked:
+        question = ByType(callee, frozenset(each.type for each in parameters))
+        trace = site.trace(frame, Action.INVOKES, callee)
+        frame.summary.add_pending(question, Pending((asked, *rest), site.muted, trace))
+    elif untyped and not types:
+        if callee == ir.Protocol.CONSTRUCT.value:
+            frame.block(NEW_T, site.trace(frame, Action.IS_BLOCKED))
+        elif any(isinstance(node, Outside) for node in untyped):
+            frame.facts.assumptions.add(assumption_about(callee))
+
+
+def assumption_about(callee: str) -> Assumption:
+    enumerates = callee == ir.Protocol.ENUMERATE.value
+    return Assumption.ENUMERATION if enumerates else Assumption.OBJECT_METHODS
+
+
+def _dispatch(
+    app: Application,
+    callee: str,
+    type_: ir.TypeRef,
+    is_exact: bool,
+    arguments: Sequence[Nodes],
+    site: Site,
+) -> Nodes:
+    caller = app.frame.procedure
+    outer = tuple([ir.TypeRef("" if each.is_parameter else each.name) for each in type_.arguments])
+    request = Request(callee, ir.TypeRef(type_.name, outer), is_exact, caller.is_test)
+    target = app.frame.linker.dispatch(request, caller)
+    if target is None:
+        return EMPTY
+    generics = ir.Generics(type_.arguments, site.generics.of_method)
+    return app.call(target, arguments, site._replace(generics=generics))

@@ -1,0 +1,90 @@
+"""Resolves the invocation of delegates against the objects that reach it."""
+
+from collections.abc import Sequence
+
+from purity._effects.application import FURTHEST_QUESTION, Application, Site
+from purity._effects.dispatch import MOST_QUESTIONS
+from purity._effects.facts import Action
+from purity._effects.nodes import (
+    ANY_SHAPE,
+    FORGOTTEN,
+    HERE,
+    LIBRARY_SHAPE,
+    Fresh,
+    Kind,
+    Node,
+    Nodes,
+    Outside,
+)
+from purity._effects.summary import Invocation, Pending
+from purity._ir import instructions as ir
+from purity._ir.program import Role, name_of
+from purity._vocabulary import Blocker, Cause, Effect
+
+
+def open_delegate(node: Node) -> Blocker:
+    named = node.last if isinstance(node, Outside) else ""
+    return Blocker(Cause.OPEN_DELEGATE, name_of(named) if named else "a delegate of unknown origin")
+
+
+def invoke(app: Application, delegates: Nodes, arguments: Sequence[Nodes], site: Site) -> Nodes:
+    frame = app.frame
+    result: Nodes = {}
+    pending = list(delegates)
+    for node in pending:
+        if isinstance(node, Outside):
+            result |= _invoke_outside(app, node, arguments, site)
+        elif isinstance(node, Fresh) and node.shape.kind is Kind.CLOSURE:
+            # A closure shares its maker's type parameters, which only its maker can name.
+            generics = ir.INHERITED if node.inner == HERE else ir.NO_GENERICS
+            lambda_ = frame.linker.procedure(node.shape.name)
+            result |= app.call(
+                lambda_, ({node: None}, *arguments), site._replace(generics=generics)
+            )
+        elif isinstance(node, Fresh):
+            kept = frame.heap.load({node: None}, ir.KEPT)
+            pending += [each for each in kept if each not in pending]
+            if node.shape in (ANY_SHAPE, LIBRARY_SHAPE):
+                result |= _give_up(app, open_delegate(node), arguments, site)
+    return result
+
+
+def _invoke_outside(
+    app: Application, node: Outside, arguments: Sequence[Nodes], site: Site
+) -> Nodes:
+    frame = app.frame
+    if node.last and frame.linker.fields[node.last].is_event:
+        frame.perform(Effect.RAISES_EVENT, site.trace(frame, Action.INVOKES, node.last))
+        return {frame.universe.foreign(open_delegate(node)): None}
+    held = frame.linker.held_by(node.last) if node.last else None
+    if (held is None or frame.procedure.defers) and _is_worth_asking(app, node, site):
+        question, trace = Invocation(node), site.trace(frame, Action.INVOKES, node.last)
+        frame.summary.add_pending(question, Pending(tuple(arguments), site.muted, trace))
+        return {frame.universe.outside(question.results): None}
+    if held is not None:
+        app.note_guesses({node: None}, site.distance)
+        given: list[Nodes] = [{node: None}, *arguments]
+        plain = site._replace(generics=ir.NO_GENERICS)
+        return {each: None for stub in held for each in app.call(stub, given, plain)}
+    if node.root == FORGOTTEN:
+        return {frame.universe.outside(FORGOTTEN): None}
+    return _give_up(app, node.root.blocker or open_delegate(node), arguments, site)
+
+
+def _is_worth_asking(app: Application, node: Outside, site: Site) -> bool:
+    """A delegate inside an object is known only to a caller that has just made that object."""
+    if not node.is_callers:
+        return False
+    procedure, pending = app.frame.procedure, app.frame.summary.pending
+    is_captured = procedure.role is Role.LAMBDA and node.root.number == 0
+    if Invocation(node) in pending or not (node.last or (node.is_deep and not is_captured)):
+        return True
+    return site.distance < FURTHEST_QUESTION and len(pending) < MOST_QUESTIONS
+
+
+def _give_up(app: Application, blocker: Blocker, arguments: Sequence[Nodes], site: Site) -> Nodes:
+    frame = app.frame
+    frame.block(blocker, site.trace(frame, Action.IS_BLOCKED))
+    for argument in arguments:
+        frame.expose(argument)
+    return {frame.universe.foreign(blocker): None}
