@@ -147,12 +147,15 @@ def call_by_type(app: Application, callee: str, arguments: Sequence[Nodes], site
         if callee == ir.Protocol.CONSTRUCT.value:
             frame.block(NEW_T, site.trace(frame, Action.IS_BLOCKED))
         elif any(isinstance(node, Outside) for node in untyped):
-            frame.facts.assumptions.add(assumption_about(callee))
+            frame.facts.assumptions.update(assumptions_about(callee))
 
 
-def assumption_about(callee: str) -> Assumption:
+def assumptions_about(callee: str) -> tuple[Assumption, ...]:
+    """What is taken on trust when nobody knows the type for a call by type."""
+    if callee in (ir.Protocol.REACT.value, ir.Protocol.CONSULT.value):
+        return ()
     enumerates = callee == ir.Protocol.ENUMERATE.value
-    return Assumption.ENUMERATION if enumerates else Assumption.OBJECT_METHODS
+    return (Assumption.ENUMERATION if enumerates else Assumption.OBJECT_METHODS,)
 
 
 def _dispatch(

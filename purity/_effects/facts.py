@@ -76,5 +76,7 @@ class Facts:
     """Those that lead to an object that was changed."""
     fields_shared: set[str] = field(default_factory=set)
     """Those that were given an object that existed before the call."""
+    statics_kept: set[tuple[str, str]] = field(default_factory=set)
+    """Pairs of a static field, and a field that was given its object."""
     sharing_calls: set[str] = field(default_factory=set)
     """The callees that are handed anything that existed before the call."""

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from purity._effects import overlays
 from purity._effects.delegates import DelegateFields
-from purity._effects.hierarchy import Hierarchy, Request, Resolution, Target, stub_for
-from purity._ir import instructions as ir
+from purity._effects.hierarchy import Hierarchy, Request, Resolution, Target
+from purity._effects.stubs import needs_stub, stub_for
 from purity._ir.program import Procedure, TypeOutline, id_of
 
 
@@ -86,7 +86,7 @@ class Linker:
         held = self._delegates.held_by(field)
         if held is None:
             return None
-        stub = self._joining(Resolution(tuple(map(Target, held)), (), False, True))
+        stub = self._joining(Resolution(tuple(map(Target, held)), assumes_closed_world=True))
         return (stub,) if stub else ()
 
     def _joining(self, resolution: Resolution) -> Procedure | None:
@@ -94,17 +94,8 @@ class Linker:
             return None
         if resolution not in self._stubs:
             callees = [self.procedure(target.key) for target in resolution.targets]
-            if _is_plain(resolution, callees):
+            if not needs_stub(resolution, callees):
                 return callees[0]
             stub = stub_for(f"stub {len(self._stubs)}", resolution, callees)
             self._stubs[resolution] = self._linked[stub.key] = stub
         return self._stubs[resolution]
-
-
-def _is_plain(resolution: Resolution, callees: Sequence[Procedure]) -> bool:
-    """Whether a stub would do nothing but pass its arguments on."""
-    return (
-        len(callees) == 1
-        and resolution == Resolution((Target(callees[0].key, ir.INHERITED),), (), False, False)
-        and not any(formal.is_receiver and formal.is_address for formal in callees[0].formals)
-    )

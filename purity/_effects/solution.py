@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from purity._effects import state
-from purity._effects.dispatch import NEW_T, assumption_about
+from purity._effects.dispatch import NEW_T, assumptions_about
 from purity._effects.facts import STATIC_STATE, Sighting, Trace
 from purity._effects.frame import AMBIGUITY, Environment
 from purity._effects.invocation import open_delegate
@@ -152,7 +152,7 @@ def _add_questions(behaviour: Behaviour, summary: Summary) -> None:
             case ByType(ir.Protocol.CONSTRUCT.value):
                 behaviour.block(NEW_T, pending.trace)
             case ByType(callee):
-                behaviour.assumptions.add(assumption_about(callee))
+                behaviour.assumptions.update(assumptions_about(callee))
             case Invocation(node) if not _is_under_construction(node, procedure):
                 formal = procedure.formals[node.root.number]
                 is_handed = not (node.is_deep or node.last) and all(map(is_slot, node.path))

@@ -53,8 +53,14 @@ def mutable_statics(units: Mapping[str, Unit], linker: Linker) -> set[str]:
     """Those that outsiders can assign, or that anything changes after its type is initialised."""
     mutable = {key for key, field in linker.fields.items() if field.is_open}
     running = _reached_after_initialisation(units)
+    changed: set[str] = set()
     for unit in running:
         mutable.update(unit.facts.statics_written)
+        changed |= unit.facts.fields_written_through
+    kept = (pair for unit in units.values() for pair in unit.facts.statics_kept)
+    mutable.update(
+        static for static, holder in kept if holder in changed and holder in linker.fields
+    )
     return mutable
 
 

@@ -100,6 +100,13 @@ class Protocol(Enum):
     COMPARE = "$compare"
     ENUMERATE = "$enumerate"
     CONSTRUCT = "$construct"
+    """`new T()`."""
+    COPY = "$copy"
+    """The copy constructor that `with` runs."""
+    REACT = "$react"
+    """The overrides that a library's class may call when it changes its own object."""
+    CONSULT = "$consult"
+    """Those that it may call when it only reads."""
 
 
 class Dispatch(Enum):

@@ -69,15 +69,14 @@ class TypeOutline(Struct, frozen=True, array_like=True, gc=False):
     supertypes: tuple[TypeRef, ...]
     """In terms of its own type parameters."""
     implementations: dict[str, tuple[str, ...]]
-    """For each virtual member that it has, what runs on an instance of exactly this type."""
+    """For each virtual member and each protocol, what runs on an instance of exactly this type."""
     is_source: bool
     is_sealed: bool
     is_abstract: bool
-    is_struct: bool
     missing_base: str = ""
     """An ancestor that could not be found, and that may implement anything."""
-    constructor: str = ""
-    """The one without parameters."""
+    lacks_base_class: bool = False
+    """Whether that ancestor seems to be a class, and not just an interface."""
     fields: tuple[FieldOutline, ...] = ()
     is_test: bool = False
 

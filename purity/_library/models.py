@@ -83,6 +83,7 @@ class _Model:
         for operand, result in zip(self._operands, results, strict=True):
             self._call_back(operand, result)
             self._write(operand)
+            self._call_overrides(operand)
         with builder.muting(*((Effect.READS_CULTURE,) if self._has_culture else ())):
             self._dispatch(Protocol.FORMAT, entry.formats)
         self._dispatch(Protocol.EQUATE, entry.equates)
@@ -130,6 +131,8 @@ class _Model:
             many = isinstance(operand.type, ArrayType)
             delegate = builder.load(operand.variable) if many else operand.variable
             builder.invoke(result, delegate, *arguments)
+            if layout.is_sequence_interface(signature.return_type):
+                builder.call_by_type(Protocol.ENUMERATE.value, result)
         elif operand.is_in(self._entry.runs):
             builder.invoke(result, operand.variable)
         elif operand.formal.is_receiver or operand.is_in(self._entry.keeps):
@@ -142,6 +145,20 @@ class _Model:
                 compared = flows.produce(member.as_member_of(operand.type).parameters[0].type)
                 with builder.muting(Effect.NONDETERMINISTIC):
                     builder.call_by_type(member.key, operand.variable, compared, compared)
+
+    def _call_overrides(self, operand: _Operand) -> None:
+        """A class that invites overriding calls its own virtual members, but does not say which."""
+        is_accessor = self._method.associated is not None
+        if not _invites_overrides(operand.type) or self._is_constructor:
+            return
+        if operand.is_in(self._entry.writes):
+            others = (each for each in self._operands if not each.formal.is_receiver)
+            given = self._builder.union(
+                *(self._value_of(each) for each in others if each.type.is_open)
+            )
+            self._builder.call_by_type(Protocol.REACT.value, operand.variable, given, given, given)
+        elif operand.formal.is_receiver and not is_accessor:
+            self._builder.call_by_type(Protocol.CONSULT.value, operand.variable)
 
     def _write(self, operand: _Operand) -> None:
         builder, entry, variable = self._builder, self._entry, operand.variable
@@ -277,6 +294,16 @@ def _operands_of(method: Method) -> Iterator[_Operand]:
     for position, parameter in enumerate(method.parameters):
         index, names = first + position, (parameter.name, f"${position}")
         yield _Operand(index, formals[index], parameter.type, names, parameter.ref_kind)
+
+
+def _invites_overrides(type_: Type) -> bool:
+    if not isinstance(type_, NamedType) or type_.definition.is_sealed:
+        return False
+    classes = (each for each in layout.lineage(type_) if not each.definition.is_interface)
+    members = (
+        m for each in classes if not layout.is_object(each) for m in each.definition.all_members
+    )
+    return any(each.is_overridable and not each.is_override for each in members)
 
 
 def _is_plain_object(type_: Type) -> bool:

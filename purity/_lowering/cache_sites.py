@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from purity._binding import bound
+from purity._binding.walk import children
 from purity._lowering.places import as_field
 from purity._symbols.types import Accessibility
 
@@ -26,6 +27,21 @@ class Site(NamedTuple):
     result: bound.Local | None = None
     """The `out` variable of a look-up."""
     guards_itself: bool = False
+
+    @property
+    def slot(self) -> object:
+        """Equal for two sites that spell the same key of the same field."""
+        return self.field, tuple(map(_spelling, self.keys))
+
+
+def _spelling(node: bound.Node) -> object:
+    detail = (getattr(node, name, None) for name in ("local", "value", "operator"))
+    member = (
+        getattr(node, "field", None)
+        or getattr(node, "property", None)
+        or getattr(node, "method", None)
+    )
+    return type(node), *detail, member and member.key, *map(_spelling, children(node))
 
 
 def cache_field(node: bound.Node | None) -> str | None:

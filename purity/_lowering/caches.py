@@ -105,6 +105,7 @@ class _Interpreter:
     fills: dict[str, bound.Node] = field(default_factory=dict)
     guards: dict[bound.Node | None, tuple[set[str], set[str]]] = field(default_factory=dict)
     """For each guard, the fields that it tests and those that are filled under it."""
+    looked_up: set[object] = field(default_factory=set)
     returns_cached: bool = False
 
     def confirmed_fills(self) -> Mapping[bound.Node, str]:
@@ -173,6 +174,7 @@ class _Interpreter:
     def _look_up(self, site: Site, state: _State) -> _Origins:
         for key in site.keys:
             self._note_key(key, state)
+        self.looked_up.add(site.slot)
         age = _Age.FILLED if site.field in state.filled else _Age.STALE
         origins = frozenset([_Stored(age, site.field)])
         if site.result:
@@ -205,6 +207,7 @@ class _Interpreter:
             _parameters(value) <= checked if site.keys else not (checked or _parameters(value))
         )
         if not site.guards_itself:
+            _require(not site.keys or site.slot in self.looked_up)
             tested = _fields(state.conditions, _Age.STALE)
             self.guards.setdefault(state.guard, (tested, set()))[1].add(site.field)
         state.filled |= {site.field}

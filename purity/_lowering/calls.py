@@ -14,14 +14,26 @@ from purity._lowering import places
 from purity._lowering.context import Context
 from purity._symbols.members import Method, Parameter, Property, RefKind
 from purity._symbols.types import NamedType, Type, TypeParameter
+from purity._syntax.declarations import MethodDeclaration
 from purity._vocabulary import Cause, Effect
 
+_ERASABLE: Final = {"partial", "static", "unsafe"}
 _ENUMERABLES: Final = ("System.Collections.IEnumerable", "System.Collections.Generic.IEnumerable`1")
 
 
 def call(context: Context, node: bound.Call) -> Variable:
+    if _is_erased(node.method):
+        return NOTHING
     result = unread_result(context, node)
     return places.dereference(context, result, node) if node.method.returns_ref else result
+
+
+def _is_erased(method: Method) -> bool:
+    """The compiler drops calls of such a partial method. An attribute suggests a generator."""
+    if not (method.is_unimplemented_partial and method.source) or method.attributes:
+        return False
+    syntax = method.source.syntax
+    return isinstance(syntax, MethodDeclaration) and set(syntax.modifiers) <= _ERASABLE
 
 
 def read_property(context: Context, node: bound.PropertyAccess) -> Variable:
@@ -267,15 +279,16 @@ def _with_witness(context: Context, value: Variable, type_: Type | None, how: Di
     return value
 
 
-def follow(context: Context, protocol: Protocol, value: Variable, type_: Type | None) -> None:
+def follow(context: Context, protocol: Protocol, value: Variable, type_: Type | None) -> Variable:
     """Calls one of the protocols on a value."""
     builder = context.builder
     dispatch, receiver_type = _dispatch_on_value(type_)
     receiver = _with_witness(context, value, type_, dispatch)
+    result = builder.variable() if protocol is Protocol.COPY else NOTHING
     if receiver != NOTHING:
         builder.emit(
             ir.Call(
-                NOTHING,
+                result,
                 protocol.value,
                 (receiver,),
                 builder.line,
@@ -284,6 +297,7 @@ def follow(context: Context, protocol: Protocol, value: Variable, type_: Type | 
                 receiver_type=layout.type_ref(receiver_type),
             )
         )
+    return result
 
 
 def elements(context: Context, collection: Variable, type_: Type | None) -> Variable:

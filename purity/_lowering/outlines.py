@@ -1,11 +1,14 @@
 """Outlines types for the solver: their supertypes, their virtual tables and their fields."""
 
+import re
+from collections.abc import Iterable
 from typing import Final
 
 from purity._ir.program import FieldOutline, TypeOutline
 from purity._library import layout
+from purity._lowering.protocols import protocols_of
 from purity._symbols.hierarchy import virtual_table
-from purity._symbols.members import CONSTRUCTOR, Field, Member, Method
+from purity._symbols.members import Field, Member, Method
 from purity._symbols.types import Accessibility, NamedType, Type, TypeDefinition
 
 _FACTORY_KEEPERS: Final = ("System.Lazy`1", "System.Threading.ThreadLocal`1")
@@ -18,20 +21,20 @@ _SEEN_FROM_OUTSIDE: Final = (
 
 def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutline:
     members = definition.all_members if definition.is_source else ()
-    constructors = (each for each in definition.members(CONSTRUCTOR) if isinstance(each, Method))
+    table = virtual_table(definition)
+    implementations = {slot.key: _keys(targets) for slot, targets in table.items()}
+    for protocol, targets in protocols_of(definition, table).items():
+        implementations[protocol.value] = _keys(targets)
+    missing = sorted((each.name for each in definition.missing_ancestors), key=_seems_interface)
     return TypeOutline(
         definition.key,
         supertypes=tuple(map(layout.type_ref, definition.supertypes)),
-        implementations={
-            slot.key: tuple(each.key for each in targets)
-            for slot, targets in virtual_table(definition).items()
-        },
+        implementations=implementations,
         is_source=definition.is_source,
         is_sealed=definition.is_sealed,
         is_abstract=definition.is_abstract,
-        is_struct=definition.is_value_type,
-        missing_base=next((each.name for each in definition.missing_ancestors), ""),
-        constructor=next((each.key for each in constructors if not each.parameters), ""),
+        missing_base=missing[0] if missing else "",
+        lacks_base_class=bool(missing) and not _seems_interface(missing[0]),
         fields=tuple(
             _outline_field(each)
             for each in members
@@ -39,6 +42,15 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
         ),
         is_test=is_test,
     )
+
+
+def _keys(methods: Iterable[Method]) -> tuple[str, ...]:
+    """A scanned type's abstract members run nothing, but a library's stand for their contract."""
+    return tuple(each.key for each in methods if not (each.is_abstract and each.source))
+
+
+def _seems_interface(name: str) -> bool:
+    return re.match(r"I[A-Z]", name.rpartition(".")[2]) is not None
 
 
 def _outline_field(field: Field) -> FieldOutline:

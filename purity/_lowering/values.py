@@ -109,7 +109,9 @@ def clone(context: Context, node: bound.Clone) -> Variable:
     is_exact = isinstance(type_, NamedType) and type_.definition.is_sealed
     copy = context.builder.new(layout.type_ref(type_).name if is_exact else ir.ANY_OBJECT)
     context.builder.link(copy, ir.ORIGINAL, original)
-    return copy
+    if is_exact or not (isinstance(type_, NamedType) and type_.definition.is_record):
+        return copy
+    return context.builder.union(copy, calls.follow(context, Protocol.COPY, original, type_))
 
 
 def enumerate_(context: Context, node: bound.Enumerate) -> Variable:

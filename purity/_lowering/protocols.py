@@ -1,0 +1,59 @@
+"""Says which of a type's members each protocol runs."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from purity._binding.creation import copy_constructor
+from purity._ir.instructions import Protocol
+from purity._library import layout
+from purity._symbols.hierarchy import VirtualTable
+from purity._symbols.members import CONSTRUCTOR, Method, MethodKind
+from purity._symbols.types import TypeDefinition
+
+_SLOTS: Final = {
+    Protocol.FORMAT: (
+        "M:System.Object.ToString",
+        "M:System.IFormattable.ToString(System.String,System.IFormatProvider)",
+    ),
+    Protocol.EQUATE: (
+        "M:System.Object.Equals(System.Object)",
+        "M:System.IEquatable`1.Equals(`0)",
+        "M:System.Object.GetHashCode",
+    ),
+    Protocol.HASH: ("M:System.Object.GetHashCode",),
+    Protocol.COMPARE: (
+        "M:System.IComparable.CompareTo(System.Object)",
+        "M:System.IComparable`1.CompareTo(`0)",
+    ),
+}
+_GET_ENUMERATORS: Final = (
+    "M:System.Collections.Generic.IEnumerable`1.GetEnumerator",
+    "M:System.Collections.IEnumerable.GetEnumerator",
+)
+_ENDS_OF_LIFE: Final = ("Close", "Dispose", "DisposeAsync", "Finalize")
+
+
+def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protocol, list[Method]]:
+    by_id = {slot.id: targets or (slot,) for slot, targets in table.items() if not slot.source}
+    found = {
+        protocol: [each for slot in slots for each in by_id.get(slot, ())]
+        for protocol, slots in _SLOTS.items()
+    }
+    constructors = (each for each in definition.members(CONSTRUCTOR) if isinstance(each, Method))
+    found[Protocol.CONSTRUCT] = [each for each in constructors if not each.parameters]
+    if definition.is_source:
+        getters = next(filter(None, map(by_id.get, _GET_ENUMERATORS)), ())
+        found[Protocol.ENUMERATE] = [each for each in getters if each.source]
+        found[Protocol.REACT] = overrides = list(dict.fromkeys(_overrides_of_libraries(table)))
+        found[Protocol.CONSULT] = [each for each in overrides if each.kind is MethodKind.GETTER]
+        copier = copy_constructor(definition.type) if definition.is_record else None
+        found[Protocol.COPY] = [copier] if copier and not copier.synthesis else []
+    return found
+
+
+def _overrides_of_libraries(table: VirtualTable) -> Iterator[Method]:
+    for slot, targets in table.items():
+        owner = slot.owner.definition
+        is_hook = not (owner.is_source or owner.is_interface or owner.is_value_type)
+        if is_hook and not layout.is_object(slot.owner) and slot.name not in _ENDS_OF_LIFE:
+            yield from (each for each in targets if each.source)
