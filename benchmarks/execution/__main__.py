@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.execution.generator import generate
-from benchmarks.execution.oracle import Outcome, judge
+from benchmarks.execution.oracle import Outcome, judge, observe, write_batch
 from benchmarks.scanning import scan_statically
 from benchmarks.sdk import ToolError, find_sdk
 
@@ -23,8 +23,10 @@ def _run(seed: int, count: int) -> Iterator[Outcome]:
     sdk = find_sdk()
     for start in range(0, count, _BATCH):
         cases = [generate(seed, index) for index in range(start, min(start + _BATCH, count))]
-        with tempfile.TemporaryDirectory() as folder:
-            yield from judge(sdk, cases, Path(folder), lambda p: scan_statically(p, "--no-cache"))
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            write_batch(cases, folder)
+            yield from judge(cases, observe(sdk, folder), scan_statically(folder, "--no-cache"))
 
 
 def _describe(outcomes: list[Outcome], examples: int) -> Iterator[str]:

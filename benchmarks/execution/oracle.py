@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -65,12 +65,10 @@ def observe(sdk: Sdk, folder: Path) -> dict[str, tuple[str, ...]]:
 
 
 def judge(
-    sdk: Sdk, cases: Sequence[Case], folder: Path, scan: Callable[[Path], Iterable[Scanned]]
+    cases: Sequence[Case], changes: Mapping[str, tuple[str, ...]], methods: Iterable[Scanned]
 ) -> list[Outcome]:
-    """Write `cases` into an empty folder, run them, and have `scan` analyse the folder."""
-    write_batch(cases, folder)
-    changes = observe(sdk, folder)
-    scanned = {method.id.partition("(")[0]: method for method in scan(folder)}
+    """Set what each case of a batch was observed to change beside its verdict in a scan."""
+    scanned = {method.id.partition("(")[0]: method for method in methods}
     outcomes = []
     for case in cases:
         method = scanned.get(f"M:{case.name}.Run")

@@ -1,28 +1,35 @@
 """Roslyn judges our method IDs and call targets on the project's own C#."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+import purity
 from benchmarks.binding import compare, describe
 from benchmarks.roslyn.oracle import Method, ask_roslyn
-from benchmarks.scanning import Scanned, scan_statically
+from benchmarks.scanning import Scanned
 from benchmarks.sdk import find_sdk
 
 HARD_CASES = Path(__file__).with_name("binding.cs")
 FIXTURES = [HARD_CASES, *sorted(Path(__file__).parent.parent.glob("conformance/*.cs"))]
 
 
+@cache
+def roslyn_methods(dotnet, fixture):
+    return ask_roslyn(find_sdk(dotnet), fixture).methods
+
+
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
 def test_we_agree_with_roslyn(dotnet, fixture):
-    roslyn = ask_roslyn(find_sdk(dotnet), fixture).methods
-    result = compare(roslyn, scan_statically(fixture, "--calls"))
+    roslyn = roslyn_methods(dotnet, fixture)
+    result = compare(roslyn, purity.scan(fixture, static_only=True, calls=True, jobs=1).methods)
     assert roslyn
     assert not result.disagreements, "\n".join(describe(result, examples=20))
 
 
 def test_the_oracle_lists_written_calls_to_original_definitions(dotnet):
-    methods = {method.id: method for method in ask_roslyn(find_sdk(dotnet), HARD_CASES).methods}
+    methods = {method.id: method for method in roslyn_methods(dotnet, HARD_CASES)}
     assert not any(method.unbound for method in methods.values())
     assert "M:Hard.Ids.Outer`1.get_Automatic" not in methods
     assert "M:Hard.Ids.Money.get_Digit(System.Int32)" in methods

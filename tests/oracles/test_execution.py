@@ -11,6 +11,18 @@ from purity._effects.heap import Heap
 CASES = [generate(seed=1, index=index) for index in range(200)]
 
 
+@pytest.fixture(scope="module")
+def batch(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("batch")
+    write_batch(CASES, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def changes(dotnet, batch):
+    return observe(find_sdk(dotnet), batch)
+
+
 def scan(folder):
     return purity.scan(folder, static_only=True, jobs=1).methods
 
@@ -19,15 +31,14 @@ def test_a_seed_gives_the_same_case_every_time():
     assert generate(1, 7) == CASES[7] != generate(2, 7)
 
 
-def test_the_runner_sees_every_intended_write_and_no_other(dotnet, tmp_path):
-    write_batch(CASES, tmp_path)
-    changed = {name for name, changes in observe(find_sdk(dotnet), tmp_path).items() if changes}
+def test_the_runner_sees_every_intended_write_and_no_other(changes):
+    changed = {name for name, locations in changes.items() if locations}
     assert changed == {case.name for case in CASES if case.meant_to_write}
     assert len(changed) == pytest.approx(len(CASES) / 2, rel=0.2)
 
 
-def test_no_method_that_changed_something_is_called_pure(dotnet, tmp_path):
-    outcomes = judge(find_sdk(dotnet), CASES, tmp_path, scan)
+def test_no_method_that_changed_something_is_called_pure(batch, changes):
+    outcomes = judge(CASES, changes, scan(batch))
     wrong = [outcome for outcome in outcomes if outcome.is_falsely_pure]
     assert not wrong, "\n".join(map(str, wrong))
     # Never saying `pure` would pass too.
@@ -35,7 +46,7 @@ def test_no_method_that_changed_something_is_called_pure(dotnet, tmp_path):
     assert sum(outcome.verdict == "pure" for outcome in harmless) > len(harmless) / 2
 
 
-def test_the_check_fails_when_a_rule_is_broken(dotnet, tmp_path, monkeypatch):
+def test_the_check_fails_when_a_rule_is_broken(batch, changes, monkeypatch):
     """The classic mistake: forgetting that a fresh object can hold an old one in a field."""
     link = Heap.link
 
@@ -44,6 +55,6 @@ def test_the_check_fails_when_a_rule_is_broken(dotnet, tmp_path, monkeypatch):
             link(heap, bases, field, *rest)
 
     monkeypatch.setattr(Heap, "link", forgetful_link)
-    outcomes = judge(find_sdk(dotnet), CASES, tmp_path, scan)
+    outcomes = judge(CASES, changes, scan(batch))
     assert any(outcome.is_falsely_pure and "Box<" in outcome.case.source for outcome in outcomes)
     assert sum(outcome.is_falsely_pure for outcome in outcomes) >= 10
