@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Final
 
 from purity._binding import bound, shapes
@@ -19,9 +20,12 @@ from purity._binding.operands import (
     sequence,
     spill_receiver,
     stabilize,
+    store,
+    temporary,
     type_of,
 )
 from purity._binding.strings import Interpolated
+from purity._binding.walk import children
 from purity._symbols.members import Method, Parameter, RefKind
 from purity._symbols.types import ArrayType, Type, find_attribute
 from purity._syntax import tree
@@ -80,11 +84,40 @@ def arrange(
             slots[index] = _pass(argument, parameters[index])
     if packed_at is not None:
         slots[packed_at] = _pack(context, line, parameters[packed_at].type, packed)
-    return tuple(
-        [
-            slot or bound.Constant(line, known(parameter.type), parameter.default)
-            for slot, parameter in zip(slots, parameters, strict=True)
-        ]
+    values = [
+        slot or bound.Constant(line, known(parameter.type), parameter.default)
+        for slot, parameter in zip(slots, parameters, strict=True)
+    ]
+    if any(each.name for each in arguments):
+        _keep_written_order(values, list(dict.fromkeys(candidate.positions)))
+    return tuple(values)
+
+
+def _keep_written_order(values: list[Node], written: list[int]) -> None:
+    """Named arguments run in the order written, which shows when one of them assigns a variable."""
+    if written == sorted(written) or not any(map(_may_assign, values)):
+        return
+    steps: list[Node] = []
+    for index in written:
+        match value := values[index]:
+            case bound.AddressOf():
+                values[index] = replace(value, place=stabilize(value.place, steps))
+            case bound.Constant() | bound.Lambda():
+                pass
+            case _:
+                # Not `spill`: even a plain variable must be read before a later argument sets it.
+                values[index] = temporary(value.line, value.type)
+                steps.append(store(values[index], value))
+    first = values[0]
+    if type(first) is bound.AddressOf:
+        values[0] = replace(first, place=sequence(steps, first.place))
+    else:
+        values[0] = sequence(steps, first)
+
+
+def _may_assign(node: Node) -> bool:
+    return type(node) is bound.Assign or any(
+        type(each) is bound.AddressOf or _may_assign(each) for each in children(node)
     )
 
 

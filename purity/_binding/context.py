@@ -64,6 +64,8 @@ class Frame:
     """The declared return type."""
     is_async: bool = False
     is_iterator: bool = False
+    gotos: int = 0
+    """How many have been bound so far."""
     open_returns: list[bound.Return] | None = None
     """A lambda's returns, whose values are converted only once its target is chosen."""
     flaws: int = 0

@@ -72,7 +72,11 @@ def _switch(context: Context, syntax: tree.Switch) -> Node:
     shared = context.nested()
     for section in syntax.sections:
         variables.hoist_local_functions(shared, section.statements)
+    gotos = context.frame.gotos
     arms = tuple(_section(shared, each, subject) for each in syntax.sections)
+    if context.frame.gotos > gotos:
+        # `goto case` and `goto default` may enter any section from any other.
+        arms = tuple(block(arm.line, (bound.Label(arm.line, None), arm)) for arm in arms)
     branch: Node = bound.Branch(syntax.line, None, subject, arms)
     return block(syntax.line, [*steps, branch]) if steps else branch
 
@@ -137,6 +141,8 @@ def _jump(context: Context, syntax: tree.Jump) -> Node:
     if syntax.keyword == "yield break":
         context.frame.is_iterator = True
         return bound.Return(syntax.line, None, None)
+    if syntax.keyword == "goto":
+        context.frame.gotos += 1
     return block(syntax.line, ())
 
 
