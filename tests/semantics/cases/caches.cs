@@ -93,6 +93,7 @@ public class Keyed
     public IReadOnlyDictionary<int, int> View => leaked;
     public int Claim(string s, int owner) { if (!owners.TryGetValue(s, out var n)) owners[s] = n = owner; return n; } // expect impure writes-this
     public int Scaled(int k) { if (!scaled.TryGetValue(k, out var n)) scaled[k] = n = k * Factor; return n; } // expect impure writes-this
+    public int OtherSlot(int k) { if (!shifted.TryGetValue(k, out var n)) shifted[k + 1] = n = k; return n; } // expect impure writes-this
     public bool Take(int k) { if (taken.ContainsKey(k)) return false; taken[k] = k; return true; } // expect impure writes-this
     public bool FirstSight(int k) => seen.Add(k); // expect impure writes-this
     public static int Number(int n) => numbered.GetOrAdd(n, _ => next++); // expect impure writes-static

@@ -65,5 +65,12 @@ public static class Calls
     public static int Counted(Feed f) => f.Count(); // expect impure writes-static
     public static object Copied(Feed f) => new List<byte>(f); // expect impure writes-static
     public static byte[] Spread(Feed f) => [.. f]; // expect impure writes-static
+    public static object Flattened(Feed[] fs) => fs.SelectMany(f => f).ToList(); // expect impure writes-static
+    public static void Inserted() => new Watched().Add(1); // expect impure writes-static
+    public static void KeyForItem() => new ByName().Add("a"); // expect impure writes-static
+    public static void Written() => new Tap().WriteLine("a"); // expect impure writes-static
+    public static void CopiedTo() => new MemoryStream(new byte[1]).CopyTo(new Spy()); // expect impure writes-static
+    public static string Described() => new Chatty().ToString(); // expect impure writes-static
+    public static double Rolled() => new Dice().NextDouble(); // expect impure writes-static
     public static int FreshSubclass() { var xs = new Ints(); xs.Twice(1); return xs.Count; } // expect pure
 }

@@ -12,6 +12,7 @@ public class Paths
     int ticks;
     public static void Backwards(Cell c) { var d = new Cell(); again: d.N++; if (d != c) { d = c; goto again; } } // expect impure writes-argument
     public static void Skipped(Cell c, bool b) { var d = c; if (b) goto end; d = new Cell(); end: d.N++; } // expect impure writes-argument
+    public static void GotoCase(Cell c, int k) { var d = new Cell(); switch (k) { case 0: d.N++; break; case 1: d = c; goto case 0; } } // expect impure writes-argument
     public static void NoDefault(Cell c, int k) { switch (k) { case 0: c = new Cell(); break; } c.N++; } // expect impure writes-argument
     public static void Breaks(Cell c, bool b) { do { if (b) break; c = new Cell(); } while (false); c.N++; } // expect impure writes-argument
     public static void Continues(Cell c, int[] xs) { var d = new Cell(); foreach (var x in xs) { d.N++; d = c; if (x > 0) continue; d = new Cell(); } } // expect impure writes-argument

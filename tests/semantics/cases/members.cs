@@ -97,6 +97,7 @@ public static class Uses
     public static void ShallowWith(Bag b) => (b with { Size = 1 }).Items.Add(1); // expect impure writes-argument
     public static void Deconstructed(Bag b) { var (items, _) = b; items.Add(1); } // expect impure writes-argument
     public static object CopyConstructor(Copying c) => c with { }; // expect impure writes-static
+    public static object DerivedCopy(Root r) => r with { }; // expect impure writes-static
     public static object Init(Checked c) => c with { N = 1 }; // expect impure writes-static
     public static string Printed(Printing p) => p.ToString(); // expect impure writes-static
     public static bool Compared(Spot a, Spot b) => a == b; // expect pure level=pure
@@ -151,6 +152,7 @@ public partial class Parts
     partial void Present();
     public partial int Size { get; }
     public partial Parts();
+    public void CallsAbsent() => Absent(1); // expect pure
     public void CallsPresent() => Present(); // expect impure writes-this
     public int Reads() => Size; // expect impure writes-this
     public static object Makes() => new Parts(); // expect impure writes-static

@@ -72,6 +72,7 @@ public class Retained
     int[] kept;
     public void Keep() => kept = aliased;
     public void PokeKept() => kept[0]++;
+    public static int ReadAliased() => aliased[0]; // expect pure reads-static
 }
 
 public static class Registry { public static int Count; }
