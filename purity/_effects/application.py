@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from purity._effects.facts import STATIC_STATE, Action, Edge, Trace
 from purity._effects.frame import Frame
-from purity._effects.nodes import EMPTY, Fresh, Kind, Nodes, Origin, Outside
+from purity._effects.nodes import EMPTY, Fresh, Kind, Node, Nodes, Origin, Outside
 from purity._effects.replay import Replay
 from purity._effects.summary import TYPE_ARGUMENTS, Change, Pending, Question, Summary
 from purity._ir import instructions as ir
@@ -100,12 +100,12 @@ class Application:
         frame = self.frame
         summary = frame.summary_of(callee)
         if summary and summary.guesses:
-            if self._can_do_better(summary, arguments, site):
+            if self._can_do_better(callee, summary, arguments, site):
                 deferring = frame.linker.deferring(callee)
                 better = frame.summary_of(deferring)
                 if not (better and better.is_hopeless):
                     callee, summary = deferring, better
-            else:
+            if summary:
                 self._inherit_guesses(summary, arguments, site)
         edge = Edge(callee.key, site.muted, site.on_this, site.rival)
         frame.facts.calls.setdefault(edge, site.line)
@@ -119,7 +119,9 @@ class Application:
         frame.summary.is_hopeless |= summary.is_hopeless
         return EMPTY if summary.is_empty else self._replay(summary, arguments, site)
 
-    def _can_do_better(self, summary: Summary, arguments: Sequence[Nodes], site: Site) -> bool:
+    def _can_do_better(
+        self, callee: Procedure, summary: Summary, arguments: Sequence[Nodes], site: Site
+    ) -> bool:
         """Whether this call knows, or can ask its caller, what the callee had to guess."""
         caller = self.frame.procedure
         if self._effort > _MOST_EFFORT // 4:
@@ -132,12 +134,19 @@ class Application:
                 if caller.defers or any("|" in each.name for each in given):
                     return True
             elif index < len(arguments):
-                for node in arguments[index]:
-                    if isinstance(node, Fresh) and node.shape.kind is not Kind.CLOSURE:
-                        return True
-                    if caller.defers and isinstance(node, Outside) and node.is_callers:
-                        return True
+                expected = callee.parameter_types[index] if callee.parameter_types else ""
+                if any(self._is_telling(node, expected) for node in arguments[index]):
+                    return True
         return False
+
+    def _is_telling(self, node: Node, expected: str) -> bool:
+        frame = self.frame
+        if not isinstance(node, Outside):
+            return isinstance(node, Fresh) and node.shape.kind is not Kind.CLOSURE
+        if frame.procedure.defers:
+            return node.is_callers
+        declared = frame.declared_type(node)
+        return bool(declared) and frame.linker.hierarchy.is_below(declared, expected)
 
     def _inherit_guesses(self, summary: Summary, arguments: Sequence[Nodes], site: Site) -> None:
         for index, distance in summary.guesses.items():

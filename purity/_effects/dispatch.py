@@ -59,6 +59,13 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
         if near:
             result |= _defer(app, call, (near, *rest), site)
             unknown = {each: None for each in unknown if each not in near}
+    for node in [each for each in unknown if isinstance(each, Outside)]:
+        narrower = app.frame.declared_type(node)
+        if narrower and hierarchy.is_below(narrower, declared.name):
+            del unknown[node]
+            app.note_guesses({node: None}, site.distance)
+            given: list[Nodes] = [{node: None}, *rest]
+            result |= _dispatch(app, call.callee, ir.TypeRef(narrower), False, given, site)
     # A value of a generic type may be of a kind that has no node.
     is_generic = qualifier or any(isinstance(n, Token) and n.type.is_parameter for n in receivers)
     app.met_no_receiver |= not receivers

@@ -57,6 +57,18 @@ class Frame:
             or (facts.effects and not self._fatal.isdisjoint(facts.effects))
         )
 
+    def declared_type(self, node: Outside) -> str:
+        """The key of the scanned type that its parameter or field is declared with, if any."""
+        root, types, key = node.root, self.procedure.parameter_types, ""
+        if node.is_deep or node.last or root.origin is not Origin.PARAMETER:
+            return ""
+        if node.path:
+            field = self.linker.fields.get(node.path[-1])
+            key = field.type if field else ""
+        elif root.number < len(types):
+            key = types[root.number]
+        return key if self.linker.hierarchy.is_scanned(key) else ""
+
     def trace(self, line: int, action: Action, subject: str = "") -> Trace:
         return Trace(self.procedure, line, action, subject)
 

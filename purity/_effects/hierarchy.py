@@ -1,6 +1,6 @@
 """Class hierarchy analysis: which procedures a dispatched call may run."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from purity._ir import instructions as ir
@@ -39,10 +39,14 @@ class Resolution(NamedTuple):
 
 class Hierarchy:
     def __init__(
-        self, scanned: Mapping[str, TypeOutline], library: Callable[[str], TypeOutline | None]
+        self,
+        scanned: Mapping[str, TypeOutline],
+        library: Callable[[str], TypeOutline | None],
+        library_subtypes: Callable[[str], Sequence[TypeOutline]],
     ) -> None:
         self._scanned = scanned
         self._library = library
+        self._library_subtypes = library_subtypes
         self._subtypes: dict[str, list[tuple[TypeOutline, TypeRef]]] = {}
         for outline in scanned.values():
             for supertype in outline.supertypes:
@@ -58,8 +62,13 @@ class Hierarchy:
         outline = self.outline(key)
         return outline is not None and outline.is_sealed
 
+    def is_below(self, key: str, ancestor: str) -> bool:
+        """Whether the first is known to be a proper subtype of the second."""
+        outline = self.outline(key)
+        return outline is not None and any(each.name == ancestor for each in outline.supertypes)
+
     def may_be_overridden(self, key: str) -> bool:
-        return key in self._subtypes
+        return key in self._subtypes or bool(self._library_subtypes(key))
 
     def resolve(self, request: Request) -> Resolution:
         callee, receiver = request.callee, request.receiver
@@ -89,7 +98,14 @@ class Hierarchy:
 
     def _admitted(self, request: Request) -> Iterator[TypeOutline]:
         wanted = request.receiver.arguments
-        for outline, supertype in self._subtypes.get(request.receiver.name, ()):
+        key = request.receiver.name
+        compiled = (
+            (outline, supertype)
+            for outline in self._library_subtypes(key)
+            for supertype in outline.supertypes
+            if supertype.name == key
+        )
+        for outline, supertype in (*self._subtypes.get(key, ()), *compiled):
             is_visible = request.from_test or not outline.is_test
             if is_visible and all(map(self._may_be_related, supertype.arguments, wanted)):
                 yield outline

@@ -19,6 +19,10 @@ class Libraries(Protocol):
 
     def outline(self, key: str) -> TypeOutline | None: ...
 
+    def subtypes(self, key: str) -> Sequence[TypeOutline]: ...
+
+    def may_change(self, field: str) -> bool: ...
+
 
 class Linker:
     def __init__(
@@ -36,7 +40,8 @@ class Linker:
         self.delegate_fields = {
             key: each for key, each in self.fields.items() if each.holds_delegate
         }
-        self.hierarchy = Hierarchy(outlines, libraries.outline)
+        self.hierarchy = Hierarchy(outlines, libraries.outline, libraries.subtypes)
+        self.may_change = libraries.may_change
         self.declarations = declarations
         self._libraries = libraries
         self._hides = hides

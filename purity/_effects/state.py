@@ -52,6 +52,8 @@ def _field_read_by(instruction: ir.Instruction) -> str:
 def mutable_statics(units: Mapping[str, Unit], linker: Linker) -> set[str]:
     """Those that outsiders can assign, or that anything changes after its type is initialised."""
     mutable = {key for key, field in linker.fields.items() if field.is_open}
+    read = {field for unit in units.values() for field in unit.facts.statics_read}
+    mutable.update(filter(linker.may_change, read))
     running = _reached_after_initialisation(units)
     changed: set[str] = set()
     for unit in running:

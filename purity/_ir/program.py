@@ -47,6 +47,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """Whether it may have callers other than the direct calls in the scanned code."""
     is_test: bool = False
     returns_nothing: bool = False
+    parameter_types: tuple[str, ...] = ()
+    """The keys of their declared types, or empty strings."""
     defers: bool = False
     """Whether it is the version that leaves calls on its arguments for its caller to resolve."""
     looks_up: tuple[str, ...] = ()
@@ -55,6 +57,7 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
 
 class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
     key: str
+    type: str
     is_readonly: bool
     is_open: bool
     """Whether code outside the scan can assign it."""

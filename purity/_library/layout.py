@@ -112,9 +112,10 @@ def slots(type_: Type) -> tuple[tuple[str, Type], ...]:
 
 
 def _declared_slots(definition: TypeDefinition) -> list[tuple[str, Type]]:
-    if definition.type.tuple_elements:
-        members = definition.all_members
-        return [(each.key, each.type) for each in members if isinstance(each, Field)]
+    fields = (each for each in definition.all_members if isinstance(each, Field))
+    shown = [(each.key, each.type) for each in fields if each.type.is_open and not each.is_static]
+    if shown and not definition.is_source:
+        return shown
     parameters = definition.type_parameters
     if element := _element_type(definition.type):
         others = (each for each in parameters if not mentions(element, each))

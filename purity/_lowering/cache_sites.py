@@ -27,6 +27,7 @@ class Site(NamedTuple):
     result: bound.Local | None = None
     """The `out` variable of a look-up."""
     guards_itself: bool = False
+    yields_old_value: bool = False
 
     @property
     def slot(self) -> object:
@@ -90,7 +91,8 @@ def fill_at(node: bound.Node) -> Site | None:
     full_name = f"{node.method.owner.definition.full_name}.{name}"
     if isinstance(first, bound.AddressOf) and (field := cache_field(first)):
         if full_name in _ATOMIC_FILLS:
-            return Site(field, values=tuple(rest), guards_itself=True)
+            exchanges = name == "CompareExchange"
+            return Site(field, values=tuple(rest), guards_itself=True, yields_old_value=exchanges)
         if full_name == "System.Threading.Volatile.Write":
             return Site(field, values=tuple(rest))
     return None

@@ -14,6 +14,7 @@ from typing import Final, NamedTuple, TypeAlias
 from purity._binding import bound
 from purity._binding.walk import children
 from purity._lowering.cache_sites import Site, cache_field, fill_at, lookup_at
+from purity._lowering.places import as_field
 from purity._lowering.storage import StoragePlan
 from purity._symbols.members import Method, RefKind
 
@@ -67,7 +68,13 @@ def find_fills(
     in_lambdas = (node for each in plan.scopes.values() if each.parent for node in each.nodes)
     if any(cache_field(node) in candidates for node in in_lambdas):
         return {}
-    interpreter = _Interpreter(candidates, plan)
+    accesses = (as_field(node) for node in plan.scopes[function].nodes)
+    statics = {
+        each.field.key
+        for each in accesses
+        if isinstance(each, bound.FieldAccess) and each.field.is_static
+    }
+    interpreter = _Interpreter(candidates, statics, plan)
     state = _State({local: frozenset([local]) for local in function.parameters})
     try:
         interpreter.visit(function.body, state)
@@ -101,11 +108,14 @@ def _refreshed(origins: _Origins, filled: Iterable[str]) -> _Origins:
 @dataclass(slots=True)
 class _Interpreter:
     candidates: set[str]
+    statics: set[str]
     plan: StoragePlan
     fills: dict[str, bound.Node] = field(default_factory=dict)
     guards: dict[bound.Node | None, tuple[set[str], set[str]]] = field(default_factory=dict)
     """For each guard, the fields that it tests and those that are filled under it."""
-    looked_up: set[object] = field(default_factory=set)
+    slots: dict[str, object] = field(default_factory=dict)
+    """The one slot of each field that the member may touch."""
+    keys: set[bound.Local] = field(default_factory=set)
     returns_cached: bool = False
 
     def confirmed_fills(self) -> Mapping[bound.Node, str]:
@@ -122,7 +132,10 @@ class _Interpreter:
         match node:
             case bound.Variable():
                 return state.values.get(node.local, _NONE)
+            case bound.This():
+                return frozenset([self.plan.this])
             case bound.Assign(place=bound.Variable() as place):
+                _require(place.local not in self.keys)
                 origins = state.values[place.local] = self.visit(node.value, state)
                 if place.local.ref_kind is not RefKind.VALUE:
                     self._reveal(origins, state)
@@ -174,7 +187,7 @@ class _Interpreter:
     def _look_up(self, site: Site, state: _State) -> _Origins:
         for key in site.keys:
             self._note_key(key, state)
-        self.looked_up.add(site.slot)
+        _require(self.slots.setdefault(site.field, site.slot) == site.slot)
         age = _Age.FILLED if site.field in state.filled else _Age.STALE
         origins = frozenset([_Stored(age, site.field)])
         if site.result:
@@ -186,6 +199,7 @@ class _Interpreter:
         match key:
             case bound.Variable():
                 state.values[key.local] = _NONE
+                self.keys.add(key.local)
             case bound.Convert() | bound.NewAggregate():
                 for part in children(key):
                     self._note_key(part, state)
@@ -196,18 +210,17 @@ class _Interpreter:
 
     def _fill(self, node: bound.Node, site: Site, state: _State) -> _Origins:
         _require(self.fills.setdefault(site.field, node) is node)
+        _require(self.slots.setdefault(site.field, site.slot) == site.slot)
         for key in site.keys:
             self._note_key(key, state)
         value = _NONE.union(*(self.visit(each, state) for each in site.values))
         _require(not _fields(value, _Age.STALE) and not _fields(value, _Age.MISS))
         _require(site.field not in _fields(value, _Age.FILLED))
         # A slot that several keys share is sound if the guard checks which of them it holds.
-        checked = _parameters(state.conditions)
-        _require(
-            _parameters(value) <= checked if site.keys else not (checked or _parameters(value))
-        )
+        constant = set() if site.field in self.statics else {self.plan.this}
+        checked, inputs = _parameters(state.conditions) - constant, _parameters(value) - constant
+        _require(inputs <= checked if site.keys else not (checked or inputs))
         if not site.guards_itself:
-            _require(not site.keys or site.slot in self.looked_up)
             tested = _fields(state.conditions, _Age.STALE)
             self.guards.setdefault(state.guard, (tested, set()))[1].add(site.field)
         state.filled |= {site.field}
@@ -218,7 +231,7 @@ class _Interpreter:
             place = each.place if isinstance(each, bound.Assign) else each
             if isinstance(place, bound.Variable):
                 state.values[place.local] = origins
-        return origins
+        return frozenset([_Stored(_Age.STALE, site.field)]) if site.yields_old_value else origins
 
     def _choose(
         self,

@@ -124,6 +124,7 @@ def _closure(
             key=key,
             role=Role.LAMBDA,
             formals=formals,
+            parameter_types=(),
             line=function.body.line,
             is_exposed=True,
         )

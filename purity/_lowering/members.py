@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from purity._binding import bound
 from purity._ir.builder import Builder
 from purity._ir.program import Procedure, Role
+from purity._library import layout
 from purity._library.conventions import signature_of
 from purity._lowering import calls, functions, places, values
 from purity._lowering.cache_sites import only_looked_up
@@ -80,7 +81,16 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
 def source_signature(method: Method, *, is_test: bool) -> Procedure:
     role = Role.INIT_ACCESSOR if method.is_init else _ROLES.get(method.kind, Role.METHOD)
     exposed = is_exposed(method) or _may_be_dispatched_to(method)
-    return replace(signature_of(method, role), is_exposed=exposed, is_test=is_test)
+    signature = signature_of(method, role)
+    types = (
+        *(() if method.is_static else (method.owner,)),
+        *(each.type for each in method.parameters),
+    )
+    keys = (
+        "" if formal.is_address else layout.type_ref(type_).name
+        for formal, type_ in zip(signature.formals, types, strict=True)
+    )
+    return replace(signature, is_exposed=exposed, is_test=is_test, parameter_types=tuple(keys))
 
 
 def _may_be_dispatched_to(method: Method) -> bool:

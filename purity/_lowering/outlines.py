@@ -57,6 +57,7 @@ def _outline_field(field: Field) -> FieldOutline:
     is_table = field.is_static and not is_exposed(field) and _is_table_of_delegates(field.type)
     return FieldOutline(
         field.key,
+        layout.type_ref(field.type).name,
         is_readonly=field.is_readonly,
         is_open=not field.is_readonly and is_exposed(field),
         holds_delegate=_is_delegate_like(field.type) or is_table,
