@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from purity._errors import InputError
 from purity._reports.records import Report
@@ -12,6 +12,7 @@ from purity._settings.model import ForestChoice, Settings
 from purity._vocabulary import Definition, Effect
 
 _Word = TypeVar("_Word", bound=StrEnum)
+_Path: TypeAlias = str | os.PathLike[str]
 
 
 def scan(
@@ -22,11 +23,13 @@ def scan(
     define: Iterable[str] | None = None,
     exclude: Iterable[str] | None = None,
     framework: str | None = None,
+    reference: _Path | Iterable[_Path] | None = None,
     static_only: bool = False,
     model: str | os.PathLike[str] | None = None,
     threshold: float | None = None,
     calls: bool = False,
     jobs: int | None = None,
+    cache: bool = True,
 ) -> Report:
     """Judge every method in a `.cs` file, a folder, a project or a solution.
 
@@ -39,12 +42,14 @@ def scan(
         define: Preprocessor symbols, in place of those in project files.
         exclude: Files to leave out, as `.gitignore` patterns relative to `path`.
         framework: The one target framework to analyse, instead of all.
+        reference: Assemblies, or folders of them, whose code the scanned code calls.
         static_only: Leave unknown methods unknown, instead of asking the forest.
         model: A forest saved by `purity train`, or `"shipped"`. By default, the one in the
             project's `.purity` folder if there is one.
         threshold: The probability, from 0.5 to 1, that a predicted `pure` needs.
         calls: Fill in `Method.calls`.
         jobs: The most processes to use; by default, one for each core.
+        cache: Keep what is read from assemblies in the user's cache folder.
 
     Raises:
         InputError: The path, the settings or an option cannot be used.
@@ -62,6 +67,8 @@ def scan(
         define=None if define is None else _several(define),
         exclude=None if exclude is None else _several(exclude),
         framework=framework,
+        reference=None if reference is None else _paths(reference),
+        cache=cache,
         jobs=jobs,
         calls=calls,
     )
@@ -72,6 +79,10 @@ def scan(
 def _several(values: Iterable[str]) -> tuple[str, ...]:
     # A string is an iterable of strings too, but nobody means its letters.
     return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _paths(given: _Path | Iterable[_Path]) -> tuple[Path, ...]:
+    return (Path(given),) if isinstance(given, str | os.PathLike) else tuple(map(Path, given))
 
 
 def _word(vocabulary: type[_Word], value: str) -> _Word:

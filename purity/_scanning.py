@@ -56,6 +56,8 @@ def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
         declarations=tuple(Declaration(*declared) for declared in settings.declare or ()),
         jobs=settings.jobs,
         calls=bool(settings.calls),
+        references=settings.reference or (),
+        caches=settings.cache is not False,
     )
     return workspace, options
 

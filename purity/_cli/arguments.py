@@ -212,13 +212,19 @@ def _analysis(parser: ArgumentParser, *, takes_allow: bool = True) -> None:
         "--framework", metavar="TFM", help="analyse one target framework instead of all"
     )
     group.add_argument(
+        "--reference",
+        action="append",
+        metavar="DLL_OR_FOLDER",
+        help="analyse calls into this assembly, or into those in this folder (repeatable)",
+    )
+    group.add_argument(
         "--jobs",
         type=_number(int, 1, 1024),
         metavar="N",
         help="use at most N processes (default: one a core)",
     )
     group.add_argument(
-        "--no-cache", action="store_true", help="no effect: purity keeps nothing between runs"
+        "--no-cache", action="store_true", help="read every DLL afresh, and keep nothing"
     )
 
 

@@ -16,6 +16,8 @@ def overrides_in(options: Namespace) -> Settings:
         define=options.define and tuple(filter(None, options.define)),
         exclude=options.exclude and tuple(filter(None, options.exclude)),
         framework=options.framework,
+        reference=options.reference and tuple(map(Path, filter(None, options.reference))),
+        cache=not options.no_cache,
         jobs=options.jobs,
         calls=options.calls,
     )

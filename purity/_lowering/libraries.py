@@ -1,53 +1,133 @@
-"""Supplies the solver with library types and members, which the IR names by key alone."""
+"""Supplies the solver with library types and members, which the IR names by key alone.
+
+A member of the base library is modelled on its entry in the catalogue. One of a referenced
+assembly is lowered from its IL, when it is first called.
+"""
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
+from purity._il.assemblies import Assembly
 from purity._ir.program import Procedure, Role, TypeOutline, id_of, owner_of
 from purity._ir.unseen import unseen
+from purity._library import layout
+from purity._library.conventions import signature_of
 from purity._library.models import model_of
+from purity._lowering.members import lower_member
 from purity._lowering.outlines import outline_of
 from purity._symbols.library import Library
-from purity._symbols.members import Method
-from purity._symbols.types import TypeDefinition
+from purity._symbols.members import Field, Member, Method
+from purity._symbols.types import NamedType, Type, TypeDefinition
 from purity._vocabulary import Cause
 
 
 class LibraryIndex:
     def __init__(self, libraries: Iterable[Library]) -> None:
         self._libraries = {library.assembly: library for library in libraries}
+        self._assemblies = [each for each in self._libraries.values() if isinstance(each, Assembly)]
         self._outlines: dict[str, TypeOutline | None] = {}
-        self._methods: dict[str, dict[str, Method]] = {}
+        self._subtypes: dict[str, list[TypeOutline]] = {}
+        self._members: dict[str, dict[str, Member | None]] = {}
         self._procedures: dict[str, Procedure] = {}
 
     def outline(self, key: str) -> TypeOutline | None:
         if key not in self._outlines:
             definition = self._definition(key)
-            self._outlines[key] = definition and outline_of(definition)
+            self._outlines[key] = self._outline(definition) if definition else None
         return self._outlines[key]
+
+    def _outline(self, definition: TypeDefinition) -> TypeOutline:
+        outline, library = outline_of(definition), self._libraries[definition.assembly]
+        if not isinstance(library, Assembly):
+            return outline
+        if definition.is_abstract and not library.image.is_reference:
+            return outline
+        # Something that cannot be seen fills these slots, and the abstract member stands for it.
+        filled = {
+            slot: keys if keys or "|" not in slot else (slot,)
+            for slot, keys in outline.implementations.items()
+        }
+        return replace(outline, implementations=filled)
+
+    def subtypes(self, key: str) -> Sequence[TypeOutline]:
+        """The types that assemblies derive from one of their own.
+
+        Those derived from the base library's are left out: its entries cover any implementation.
+        """
+        if key not in self._subtypes:
+            root = self._definition(key)
+            reached = [root] if root and root.is_source else []
+            for definition in reached:
+                found = (each for one in self._assemblies for each in one.subtypes(definition))
+                reached += [each for each in found if each not in reached]
+            self._subtypes[key] = [*filter(None, (self.outline(each.key) for each in reached[1:]))]
+        return self._subtypes[key]
+
+    def may_change(self, field: str) -> bool:
+        """Whether an assembly's static field may be changed by code that is never lowered."""
+        found = self._member(field) if self._assemblies else None
+        return isinstance(found, Field) and found.owner.definition.is_source and _may_change(found)
 
     def procedure(self, key: str) -> Procedure:
         if key not in self._procedures:
-            method = self._method(key)
-            nameless = Procedure(key, Role.LIBRARY, (), 0, (), member=key)
-            self._procedures[key] = (
-                model_of(method) if method else unseen(nameless, Cause.UNRESOLVED)
-            )
+            self._procedures.update((each.key, each) for each in self._lower(key))
         return self._procedures[key]
 
-    def subtypes(self, key: str) -> Sequence[TypeOutline]:
-        return ()
+    def _lower(self, key: str) -> list[Procedure]:
+        method = self._member(key)
+        if not isinstance(method, Method):
+            return [unseen(Procedure(key, Role.LIBRARY, (), 0, (), member=key), Cause.UNRESOLVED)]
+        library = self._libraries[method.owner.definition.assembly]
+        return (
+            lower_compiled(library, method) if isinstance(library, Assembly) else [model_of(method)]
+        )
 
-    def may_change(self, field: str) -> bool:
-        return False
-
-    def _method(self, key: str) -> Method | None:
+    def _member(self, key: str) -> Member | None:
         owner = owner_of(key)
-        if owner not in self._methods:
-            definition = self._definition(owner)
-            members = definition.all_members if definition else ()
-            self._methods[owner] = {each.key: each for each in members if isinstance(each, Method)}
-        return self._methods[owner].get(key)
+        if owner not in self._members:
+            # The key of an extension block's member names the block, within its class.
+            definition = self._definition(owner) or self._definition(owner.rpartition(".<G>$")[0])
+            members: dict[str, Member | None] = {}
+            for each in definition.all_members if definition else ():
+                # IL allows overloads that a key cannot tell apart.
+                members[each.key] = None if each.key in members else each
+            self._members[owner] = members
+        return self._members[owner].get(key)
 
     def _definition(self, key: str) -> TypeDefinition | None:
         library = self._libraries.get(key.rpartition("|")[0]) if "|" in key else None
         return library.find_type(id_of(key)) if library else None
+
+
+def lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
+    """The method's procedure, then those of its delegates. A failure costs only this method."""
+    from purity._il.bodies import UnreadableError  # Most scans need not import dncil.
+    from purity._il.raising import raise_method
+
+    cause, subject = Cause.UNCATALOGUED if assembly.image.is_reference else Cause.EXTERN, ""
+    try:
+        if function := raise_method(assembly, method):
+            return lower_member(method, function, is_test=False)
+        if method.is_abstract:
+            cause = Cause.UNIMPLEMENTED
+    except UnreadableError:
+        cause = Cause.UNSUPPORTED
+    except Exception as error:  # Damaged code may fail in any way.
+        cause, subject = Cause.INTERNAL_ERROR, f"{method.id}: {type(error).__name__}: {error}"
+    return [unseen(signature_of(method, Role.LIBRARY), cause, subject)]
+
+
+def _may_change(field: Field, around: tuple[Type, ...] = ()) -> bool:
+    type_ = field.type
+    if not (field.is_readonly or field.is_const or (around and field.owner.is_value_type)):
+        return True
+    if not layout.holds_references(type_) or layout.is_delegate(type_) or type_ in around:
+        return False
+    if not (isinstance(type_, NamedType) and type_.definition.is_source and not type_.arguments):
+        return True
+    lineage = (each.definition for each in layout.lineage(type_))
+    fields = (each for owner in lineage for each in owner.all_members if isinstance(each, Field))
+    return type_.definition.is_abstract or any(
+        _may_change(each, (*around, type_)) for each in fields if not each.is_static
+    )

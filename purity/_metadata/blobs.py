@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
-from typing import Final, NamedTuple
+from typing import Final
 
 from purity._metadata.records import (
     Array,
     Constant,
     FunctionPointer,
+    MethodSignature,
     Named,
     ParameterRecord,
     Pointer,
+    Slot,
     TypeReference,
     Variable,
 )
@@ -22,6 +24,7 @@ _VOID, _STRING, _POINTER, _BY_REF, _VALUE_TYPE, _CLASS = 0x01, 0x0E, 0x0F, 0x10,
 _TYPE_VARIABLE, _ARRAY, _GENERIC, _FUNCTION_POINTER = 0x13, 0x14, 0x15, 0x1B
 _VECTOR, _METHOD_VARIABLE, _REQUIRED_MODIFIER, _OPTIONAL_MODIFIER = 0x1D, 0x1E, 0x1F, 0x20
 _CONVENTION_MASK, _VARARG, _HAS_TYPE_PARAMETERS = 0x0F, 0x05, 0x10
+_FIELD, _LOCALS, _INSTANTIATION, _HAS_THIS, _PINNED = 0x06, 0x07, 0x0A, 0x20, 0x45
 _NULL_STRING: Final = 0xFF
 
 # By element type: the name in `System`, and the layout of a constant.
@@ -46,20 +49,6 @@ _PRIMITIVES: Final = {
 }
 _TYPES: Final = {code: Named(f"System.{name}") for code, (name, _) in _PRIMITIVES.items()}
 _LAYOUTS: Final = {_TYPES[code]: layout for code, (_, layout) in _PRIMITIVES.items() if layout}
-
-
-class Slot(NamedTuple):
-    """The type of a parameter, a field or a return value."""
-
-    type: TypeReference | None
-    by_ref: bool
-    modifiers: tuple[TypeReference, ...]
-
-
-class MethodSignature(NamedTuple):
-    returns: Slot
-    parameters: tuple[Slot, ...]
-    is_vararg: bool
 
 
 def referenced_type(tables: Tables, table: Table | None, number: int) -> TypeReference:
@@ -110,12 +99,21 @@ class Blob:
 
     def method_signature(self) -> MethodSignature:
         convention = self._byte()
-        if convention & _HAS_TYPE_PARAMETERS:
-            self._compressed()
+        arity = self._compressed() if convention & _HAS_TYPE_PARAMETERS else 0
         count = self._compressed()
         returns = self._slot()
         parameters = tuple(self._slot() for _ in range(count))
-        return MethodSignature(returns, parameters, convention & _CONVENTION_MASK == _VARARG)
+        is_vararg = convention & _CONVENTION_MASK == _VARARG
+        return MethodSignature(returns, parameters, is_vararg, bool(convention & _HAS_THIS), arity)
+
+    def signature(self) -> Slot | MethodSignature | tuple[Slot, ...]:
+        """That of a field, of a method, or of a list of local variables or type arguments."""
+        convention = self._data[self._position]
+        if convention == _FIELD:
+            return self.field_signature()
+        if self._accept(_LOCALS, _INSTANTIATION):
+            return tuple(self._slot() for _ in range(self._compressed()))
+        return self.method_signature()
 
     def _modifiers(self) -> Iterator[TypeReference]:
         while self._accept(_REQUIRED_MODIFIER, _OPTIONAL_MODIFIER):
@@ -123,6 +121,7 @@ class Blob:
 
     def _slot(self) -> Slot:
         modifiers = tuple(self._modifiers())
+        self._accept(_PINNED)
         by_ref = self._accept(_BY_REF)
         modifiers += tuple(self._modifiers())
         return Slot(None if self._accept(_VOID) else self.type(), by_ref, modifiers)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final, Literal
 
+from msgspec.structs import replace
+
 from purity._metadata.attributes import Attributes, method_parent
-from purity._metadata.blobs import Blob, Slot, referenced_type
+from purity._metadata.blobs import Blob, referenced_type
 from purity._metadata.records import (
     Access,
     Constant,
@@ -17,6 +19,7 @@ from purity._metadata.records import (
     ParameterRecord,
     Passing,
     PropertyRecord,
+    Slot,
     TypeParameterRecord,
     TypeReference,
 )
@@ -32,6 +35,7 @@ from purity._metadata.tables import (
 
 _ACCESS_MASK: Final = 0x7
 _ACCESS: Final[dict[int, Access]] = {4: "protected", 5: "protected", 6: "public"}
+_HIDDEN: Final[dict[int, Access]] = {2: "internal", 3: "internal"}
 _STATIC, _FINAL, _VIRTUAL, _NEW_SLOT, _ABSTRACT, _SPECIAL = 0x10, 0x20, 0x40, 0x100, 0x400, 0x800
 _INIT_ONLY, _LITERAL = 0x20, 0x40
 _IN, _OUT, _OPTIONAL = 0x1, 0x2, 0x10
@@ -43,17 +47,21 @@ _IS_INIT: Final = Named("System.Runtime.CompilerServices.IsExternalInit")
 _IS_VOLATILE: Final = Named("System.Runtime.CompilerServices.IsVolatile")
 
 
-def read_fields(tables: Tables, type_number: int) -> Iterator[FieldRecord]:
-    for number in tables.run(Table.TypeDef, type_number, "FieldList_Index", Table.Field):
+def _access(flags: int) -> Access:
+    return _ACCESS.get(flags & _ACCESS_MASK) or _HIDDEN.get(flags & _ACCESS_MASK, "private")
+
+
+def read_fields(tables: Tables, type_number: int, *, whole: bool) -> Iterator[FieldRecord]:
+    for number in tables.fields_of(type_number):
         row = tables.row(Table.Field, number)
-        if access := _ACCESS.get(row.Flags & _ACCESS_MASK):
+        if whole or row.Flags & _ACCESS_MASK in _ACCESS:
             slot = Blob(tables, row.Signature_BlobIndex).field_signature()
             attributes = Attributes(tables, Table.Field, number)
             is_const = bool(row.Flags & _LITERAL) or attributes.has("DecimalConstant")
             yield FieldRecord(
                 tables.string(row.Name_StringIndex),
                 _value_type(slot, attributes),
-                access,
+                _access(row.Flags),
                 is_static=bool(row.Flags & _STATIC),
                 is_readonly=bool(row.Flags & _INIT_ONLY) and not is_const,
                 is_const=is_const,
@@ -65,13 +73,17 @@ def read_fields(tables: Tables, type_number: int) -> Iterator[FieldRecord]:
 
 
 def read_methods(
-    tables: Tables, type_number: int, *, in_interface: bool
+    tables: Tables, type_number: int, *, in_interface: bool, whole: bool = False
 ) -> dict[int, MethodRecord]:
-    """The visible methods, accessors included, by row number."""
+    """The methods, accessors included, by row number: all of them, or the visible ones."""
     found = {}
     for number in tables.methods_of(type_number):
-        access = _ACCESS.get(tables.row(Table.MethodDef, number).Flags & _ACCESS_MASK, "private")
-        if access != "private" or _implemented(tables, number):
+        flags = tables.row(Table.MethodDef, number).Flags
+        if whole:
+            method = read_method(tables, number, _access(flags), in_interface=in_interface)
+            found[number] = replace(method, row=number)
+        elif (access := _ACCESS.get(flags & _ACCESS_MASK)) or _implemented(tables, number):
+            access = access or "private"
             found[number] = read_method(tables, number, access, in_interface=in_interface)
     return found
 

@@ -1,16 +1,16 @@
-"""The signatures of an assembly's visible types, as plain data in C#'s terms.
+"""The signatures of an assembly's types, as plain data in C#'s terms.
 
 Records refer to types by name alone. Linking the names is left to `_symbols`.
 """
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-Access: TypeAlias = Literal["public", "protected", "private"]
-"""Of private members, only explicit interface implementations are kept."""
+Access: TypeAlias = Literal["public", "protected", "internal", "private"]
+"""Unless an assembly is read whole, only explicit interface implementations are not visible."""
 Passing: TypeAlias = Literal["value", "ref", "out", "in"]
 Kind: TypeAlias = Literal["class", "struct", "interface", "enum", "delegate"]
 Constant: TypeAlias = bool | int | float | str | None
@@ -53,6 +53,22 @@ class Dynamic(_Reference, frozen=True, tag=5):
 
 
 TypeReference: TypeAlias = Named | Array | Pointer | FunctionPointer | Variable | Dynamic
+
+
+class Slot(NamedTuple):
+    """The type of a parameter, a field or a return value."""
+
+    type: TypeReference | None
+    by_ref: bool
+    modifiers: tuple[TypeReference, ...]
+
+
+class MethodSignature(NamedTuple):
+    returns: Slot
+    parameters: tuple[Slot, ...]
+    is_vararg: bool
+    has_this: bool
+    arity: int
 
 
 class _Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -115,6 +131,8 @@ class MethodRecord(_Record, frozen=True):
     block: ExtensionRecord | None = None
     explicit_interface: TypeReference | None = None
     attributes: tuple[AttributeRecord, ...] = ()
+    row: int = 0
+    """Its number in an assembly that was read whole."""
 
 
 class FieldRecord(_Record, frozen=True):

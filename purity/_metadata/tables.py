@@ -40,6 +40,9 @@ class Table(Enum):
     NestedClass = auto()
     GenericParam = auto()
     GenericParamConstraint = auto()
+    StandAloneSig = auto()
+    MethodSpec = auto()
+    Assembly = auto()
 
 
 class Coding(NamedTuple):
@@ -74,6 +77,7 @@ HAS_ATTRIBUTE: Final = Coding(
         Table.Param: 4,
         Table.InterfaceImpl: 5,
         Table.Property: 9,
+        Table.Assembly: 14,
     },
 )
 
@@ -87,16 +91,24 @@ class Tables:
 
     def __init__(self, image: bytes) -> None:
         try:
-            net: Any = dnfile.dnPE(data=image, clr_lazy_load=True).net  # type: ignore[no-untyped-call]
+            file: Any = dnfile.dnPE(data=image, clr_lazy_load=True)  # type: ignore[no-untyped-call]
+            net = file.net
             self._rows: dict[Table, list[Row]] = {
-                table: [row.struct for row in getattr(net.mdtables, table.name) or ()]
+                table: [row.struct for row in getattr(net.mdtables, table.name, None) or ()]
                 for table in Table
             }
             self._strings: bytes = net.strings.__data__
             self.blob_heap: Final[bytes] = net.blobs.__data__
         except Exception as error:  # dnfile and pefile have no one error for a bad image.
             raise MalformedError("it has no readable .NET metadata") from error
+        self._file = file
         self._groups: dict[tuple[Table, str], dict[int, list[int]]] = {}
+
+    def file_offset(self, address: int) -> int:
+        section = self._file.get_section_by_rva(address)
+        if section is None:
+            raise MalformedError("a method's code lies in no section")
+        return int(section.get_offset_from_rva(address))
 
     def numbers(self, table: Table) -> range:
         return range(1, len(self._rows[table]) + 1)
@@ -105,7 +117,9 @@ class Tables:
         return self._rows[table][number - 1]
 
     def string(self, offset: int) -> str:
-        return self._strings[offset : self._strings.index(0, offset)].decode(errors="replace")
+        text = self._strings[offset : self._strings.index(0, offset)].decode(errors="replace")
+        # The compiler puts a bar in the names of local functions, and keys reserve it.
+        return text.replace("|", "-")
 
     def where(self, table: Table, column: str, value: int) -> list[int]:
         """The numbers of the rows that have that value in that column."""
@@ -128,6 +142,9 @@ class Tables:
 
     def methods_of(self, type_number: int) -> range:
         return self.run(Table.TypeDef, type_number, "MethodList_Index", Table.MethodDef)
+
+    def fields_of(self, type_number: int) -> range:
+        return self.run(Table.TypeDef, type_number, "FieldList_Index", Table.Field)
 
     def enclosing_type(self, type_number: int) -> int | None:
         rows = self.rows_where(Table.NestedClass, "NestedClass_Index", type_number)
@@ -159,6 +176,11 @@ class Tables:
     def method_owners(self) -> dict[int, int]:
         types = self.numbers(Table.TypeDef)
         return {method: owner for owner in types for method in self.methods_of(owner)}
+
+    @cached_property
+    def field_owners(self) -> dict[int, int]:
+        types = self.numbers(Table.TypeDef)
+        return {field: owner for owner in types for field in self.fields_of(owner)}
 
     @cached_property
     def types_by_name(self) -> dict[str, int]:

@@ -16,6 +16,7 @@ from purity._lowering.libraries import LibraryIndex
 from purity._pipeline.compiling import Compiled, compile_
 from purity._pipeline.options import Options, Progress
 from purity._pipeline.reading import Reading, Texts
+from purity._pipeline.references import References
 from purity._pipeline.workers import collector_paused
 from purity._pipeline.worlds import Build, World, plan_worlds
 from purity._symbols.compilation import Compilation
@@ -104,7 +105,8 @@ def _analyse(workspace: Workspace, options: Options, progress: Progress) -> Anal
     builds = list(dict.fromkeys(build for world in worlds for build in world.builds))
     readings = list(dict.fromkeys(each for build in builds for each in build.readings))
     units = texts.parse(readings, options.jobs, progress)
-    compilations = _compilations(builds, units, options)
+    references = References(workspace, options, progress)
+    compilations = _compilations(builds, units, references, options)
     tick = _ticker(
         progress, "Binding", sum(len(each.source_types) for each in compilations.values())
     )
@@ -116,7 +118,7 @@ def _analyse(workspace: Workspace, options: Options, progress: Progress) -> Anal
     }
     allowed = allowed_effects(options.definition) | options.allowed
     declarations = Declarations(options.declarations)
-    libraries = LibraryIndex([base_library()])
+    libraries = LibraryIndex([base_library(), *references.assemblies])
     total = sum(len(compiled[build].procedures) for world in worlds for build in world.builds)
     tick = _ticker(progress, "Analysing", total)
     views: dict[tuple[str, str, str], list[_View]] = {}
@@ -141,6 +143,7 @@ def _analyse(workspace: Workspace, options: Options, progress: Progress) -> Anal
     notices = [
         *workspace.notices,
         *texts.notices,
+        *references.notices,
         *_problems(units),
         *_unmatched(options, declarations),
     ]
@@ -148,7 +151,10 @@ def _analyse(workspace: Workspace, options: Options, progress: Progress) -> Anal
 
 
 def _compilations(
-    builds: Sequence[Build], units: Mapping[Reading, CompilationUnit], options: Options
+    builds: Sequence[Build],
+    units: Mapping[Reading, CompilationUnit],
+    references: References,
+    options: Options,
 ) -> dict[Build, Compilation]:
     compilations: dict[Build, Compilation] = {}
     hides = _matcher(options.mask.types)
@@ -158,6 +164,7 @@ def _compilations(
             [(reading.source.name, units[reading]) for reading in build.readings],
             global_usings=build.target.usings,
             references=[compilations[each] for each in build.references],
+            libraries=references.of(build.target),
             hides=hides,
         )
     return compilations

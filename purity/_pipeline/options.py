@@ -1,6 +1,7 @@
 """What a run of the analysis is asked to do."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -32,3 +33,6 @@ class Options(Struct, frozen=True):
     """By default, one for each core."""
     calls: bool = False
     mask: Mask = Mask()
+    references: tuple[Path, ...] = ()
+    """Assemblies, or folders of them, that every project can use."""
+    caches: bool = True

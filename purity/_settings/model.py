@@ -1,5 +1,6 @@
 """What a user may choose about a scan, whether in `purity.toml`, by a flag or through the API."""
 
+from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
@@ -28,6 +29,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     framework: str | None = None
     declare: tuple[tuple[str, frozenset[Effect]], ...] | None = None
     """Name patterns with the effects declared for them, in the order written."""
+    reference: tuple[Path, ...] | None = None
+    cache: bool | None = None
     jobs: int | None = None
     calls: bool | None = None
 

@@ -42,6 +42,9 @@ def read_settings(path: Path) -> Settings:
             subject = f"{key}: " if key in _READERS else ""
             raise InputError(f"{place}: {subject}{error}") from None
     chosen.pop("format", None)
+    if "reference" in chosen:
+        written = (each.replace("\\", "/") for each in chosen["reference"])
+        chosen["reference"] = tuple(path.parent / each for each in written)
     return Settings(**chosen)
 
 
@@ -96,6 +99,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "define": _strings,
     "exclude": _strings,
     "framework": _string,
+    "reference": _strings,
     "declare": _declarations,
 }
 

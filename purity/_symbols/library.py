@@ -37,6 +37,9 @@ def link_libraries(stores: Mapping[str, Store]) -> tuple[Library, ...]:
 
 
 class Library:
+    has_code = False
+    """Whether its private members and its bodies are known, as those of source are."""
+
     def __init__(self, assembly: str, store: Store, dependencies: Sequence[Library]) -> None:
         self.assembly: Final = assembly
         self._store = store
@@ -86,6 +89,7 @@ class LibraryType(TypeDefinition):
             kind=TypeKind[record.kind.upper()],
             accessibility=ACCESSIBILITIES[record.access],
         )
+        self.is_source = library.has_code
         self.is_sealed = record.is_sealed
         self.is_abstract = record.is_abstract
         self.is_static = record.is_static

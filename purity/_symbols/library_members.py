@@ -45,6 +45,7 @@ MemberRecord: TypeAlias = (
 ACCESSIBILITIES: Final = {
     "public": Accessibility.PUBLIC,
     "protected": Accessibility.PROTECTED,
+    "internal": Accessibility.INTERNAL,
     "private": Accessibility.PRIVATE,
 }
 _REF_KINDS: Final = {kind.name.lower(): kind for kind in RefKind}
@@ -204,6 +205,7 @@ class Linker:
             extension_block=block,
             extended_type=receiver.type if receiver else None,
             explicit_interface=self.optional_type(record.explicit_interface),
+            row=record.row,
             attributes=self.attributes(record.attributes),
         )
 

@@ -213,6 +213,8 @@ class Method(_Member, kw_only=True):
     """Its body is either generated at build time or absent, with every call of it."""
     associated: Property | Event | None = None
     """The definition of the property or event whose accessor it is."""
+    row: int = 0
+    """Its number in its assembly, if that assembly's code can be read."""
 
     @property
     def preserves_this(self) -> bool:

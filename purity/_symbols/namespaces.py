@@ -76,8 +76,13 @@ class MergedNamespaces:
             for assembly in (self._own, *self._others):
                 for container in assembly.extension_containers(name):
                     if not self.is_hidden(container):
+                        # An assembly that was built from scanned code repeats its members.
+                        known = found.setdefault(container.namespace, [])
+                        ids = {each.id for each in known if _is_repeated(each, container)}
                         members = container.extension_members(name)
-                        found.setdefault(container.namespace, []).extend(members)
+                        known += [
+                            each for each in members if not ids or each.source or each.id not in ids
+                        ]
         return found
 
     def is_foreign_internal(self, symbol: TypeDefinition | Method | Property) -> bool:
@@ -96,3 +101,7 @@ class MergedNamespaces:
             yield found
         elif not (self._hides and self._hides(full_name)):
             yield from filter(None, (assembly.find_type(full_name) for assembly in self._others))
+
+
+def _is_repeated(member: Method | Property, container: TypeDefinition) -> bool:
+    return member.source is not None and member.owner.definition.full_name == container.full_name

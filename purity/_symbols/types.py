@@ -342,6 +342,7 @@ class TypeDefinition(ABC):
     """A declared type, compared by identity. Whatever needs a look-up is found on first use."""
 
     is_source = False
+    """Whether its code is read, from C# or from IL, and not taken from the catalogue."""
     is_sealed = False
     """Also true of structs, enums, delegates and static classes."""
     is_abstract = False

@@ -1,0 +1,72 @@
+"""Referenced assemblies as libraries whose code can be read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from purity._metadata.images import Code, Image
+from purity._metadata.store import Store
+from purity._symbols.library import Library, LibraryType, base_library
+from purity._symbols.types import TypeDefinition
+
+
+class AssemblyFile(NamedTuple):
+    image: Image
+    data: bytes
+
+
+def link_assemblies(files: Iterable[AssemblyFile]) -> tuple[Assembly, ...]:
+    """Assemblies of different names, which may refer to each other and to the base library."""
+    linked: list[Assembly] = []
+    linked += [Assembly(file, linked) for file in files]
+    return tuple(linked)
+
+
+class Assembly(Library):
+    has_code = True
+
+    def __init__(self, file: AssemblyFile, peers: Sequence[Assembly]) -> None:
+        image = file.image
+        super().__init__(image.name, Store(image.signatures, image.name), ())
+        self.image: Final = image
+        self.data: Final = file.data
+        self._peers = peers
+        self._referenced: dict[str, TypeDefinition | None] = {}
+
+    @cached_property
+    def code(self) -> Code:
+        return self.image.read_code()
+
+    def find_type(self, full_name: str) -> LibraryType | None:
+        """A public type that the base library has too is left to the base library."""
+        if full_name not in self.type_names:
+            return None
+        found = super().find_type(full_name)
+        is_copy = full_name in base_library().type_names and self._exports(full_name)
+        return None if is_copy else found
+
+    def find_referenced_type(self, full_name: str) -> TypeDefinition | None:
+        if full_name not in self._referenced:
+            self._referenced[full_name] = next(filter(None, self._namesakes(full_name)), None)
+        return self._referenced[full_name]
+
+    def _namesakes(self, full_name: str) -> Iterator[TypeDefinition | None]:
+        yield self.find_type(full_name)
+        yield base_library().find_type(full_name)
+        holders = [each for each in self._peers if full_name in each.type_names]
+        for peer in sorted(holders, key=lambda each: not each._exports(full_name)):
+            yield peer.find_type(full_name)
+
+    def _exports(self, full_name: str) -> bool:
+        """Whether the type, or the outermost one around it, is public."""
+        while full_name and full_name not in self.image.public_types:
+            full_name = full_name.rpartition(".")[0]
+        return bool(full_name)
+
+    def subtypes(self, definition: TypeDefinition) -> Iterator[TypeDefinition]:
+        """The types here that derive from it directly."""
+        names = self.image.subtypes.get(definition.full_name, ())
+        found = filter(None, map(self.find_type, names))
+        return (each for each in found if definition in each.ancestors)

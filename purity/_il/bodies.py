@@ -1,0 +1,95 @@
+"""Decodes one method's IL (ECMA-335, III) with dncil, into instructions with plain operands."""
+
+from enum import Enum, auto
+from typing import Any, Final, NamedTuple
+
+from dncil.cil.body import CilMethodBody
+from dncil.cil.body.reader import CilMethodBodyReaderBytes
+from dncil.cil.enums import FlowControl, OperandType
+from dncil.cil.error import MethodBodyFormatError
+
+_VARIABLES: Final = ("ldarg", "ldarga", "starg", "ldloc", "ldloca", "stloc")
+_JUMPS: Final = (OperandType.InlineBrTarget, OperandType.ShortInlineBrTarget)
+_ENDS: Final = (FlowControl.Branch, FlowControl.Return, FlowControl.Throw)
+
+
+class UnreadableError(Exception):
+    """The code is not valid, or not of a form that compilers produce."""
+
+
+class Instruction(NamedTuple):
+    offset: int
+    name: str
+    """Without its variant: `ldelem` for `ldelem.ref`, `ldarg` for `ldarg.0`."""
+    variant: str
+    operand: int
+    """A token, a variable's number or a constant."""
+    targets: tuple[int, ...]
+    falls_through: bool
+
+
+class Handling(Enum):
+    CATCH = auto()
+    FILTER = auto()
+    FINALLY = auto()
+
+
+class Region(NamedTuple):
+    """A protected block, with one of its handlers."""
+
+    protects: range
+    handling: Handling
+    entries: tuple[int, ...]
+    """Where control arrives with the exception on the stack."""
+    caught: int
+    """The token of the type that is caught."""
+
+
+class Body(NamedTuple):
+    instructions: tuple[Instruction, ...]
+    regions: tuple[Region, ...]
+    """The innermost come first."""
+    locals: int
+    """The token of their signature, or 0."""
+
+
+def read_body(file: bytes, offset: int) -> Body:
+    reader = CilMethodBodyReaderBytes(file)
+    reader.seek(offset)
+    try:
+        body = CilMethodBody(reader)
+    except MethodBodyFormatError as error:
+        raise UnreadableError("damaged code") from error
+    start = offset + body.header_size
+    return Body(
+        tuple(_instruction(each, start) for each in body.instructions),
+        tuple(map(_region, body.exception_handlers)),
+        body.local_var_sig_tok.value if body.local_var_sig_tok else 0,
+    )
+
+
+def _instruction(decoded: Any, start: int) -> Instruction:
+    opcode, operand = decoded.opcode, decoded.operand
+    name, _, variant = opcode.name.partition(".")
+    targets: tuple[int, ...] = ()
+    if opcode.operand_type is OperandType.InlineSwitch:
+        targets, operand = tuple(each - start for each in operand), 0
+    elif opcode.operand_type in _JUMPS:
+        targets, operand = (operand - start,), 0
+    elif name in _VARIABLES:
+        operand = int(variant) if operand is None else operand.index
+    elif name == "ldc":
+        operand = int(variant != "i4.0")
+    else:
+        operand = getattr(operand, "value", 0)
+    falls_through = opcode.flow_control not in _ENDS
+    return Instruction(decoded.offset - start, name, variant, operand, targets, falls_through)
+
+
+def _region(handler: Any) -> Region:
+    protects = range(handler.try_start, handler.try_end)
+    if handler.is_catch():
+        return Region(protects, Handling.CATCH, (handler.handler_start,), handler.catch_type.value)
+    if handler.is_filter():
+        return Region(protects, Handling.FILTER, (handler.filter_start, handler.handler_start), 0)
+    return Region(protects, Handling.FINALLY, (), 0)
