@@ -71,6 +71,7 @@ public class Once
     public void Start() { if (started) throw new InvalidOperationException(); started = true; } // expect impure writes-this
     public void Close() { if (!disposed) disposed = true; } // expect impure writes-this
     public void Use() => ObjectDisposedException.ThrowIf(disposed, this); // expect pure throws
+    public bool Enter() => Interlocked.CompareExchange(ref gate, 1, 0) == 0; // expect impure writes-this
     public static bool Warn() { if (warned) return false; return warned = true; } // expect impure writes-static
     public int Next() => (made ??= new Cell()).N++; // expect impure writes-this
 }
@@ -89,9 +90,13 @@ public class Slots
     public int Pair(int a, int b) { if (!pairs.TryGetValue((a, b), out var v)) pairs[(a, b)] = v = a * b; return v; } // expect pure fills-cache
     public int Colliding(int n) { if (modulo[n % 8] == 0) modulo[n % 8] = n; return modulo[n % 8]; } // expect impure writes-this
     public int LossyKey(string s) { if (!byLength.TryGetValue(s.Length, out var v)) byLength[s.Length] = v = s[0]; return v; } // expect impure writes-this
+    public int ReadsNeighbour(int n) { if (wrong[n] == 0) wrong[n] = n; return wrong[n + 1]; } // expect impure writes-this
     public bool ReportsHit(int k) { var hit = reported.TryGetValue(k, out var v); if (!hit) reported[k] = k; return hit; } // expect impure writes-this
+    public int KeyChanged(int k) { if (!rebound.TryGetValue(k, out var v)) { k++; rebound[k] = v = k; } return v; } // expect impure writes-this
     public int Doubles(int k) { if (!sharedBy.TryGetValue(k, out var v)) sharedBy[k] = v = k * 2; return v; } // expect impure writes-this
     public int Triples(int k) { if (!sharedBy.TryGetValue(k, out var v)) sharedBy[k] = v = k * 3; return v; } // expect impure writes-this
+    public int ReturnsCount(int k) { if (!sized.ContainsKey(k)) sized[k] = k; return sized.Count; } // expect impure writes-this
+    public int StaticOfInstance(int k) { if (!perInstance.TryGetValue(k, out var v)) perInstance[k] = v = k * factor; return v; } // expect impure writes-static
     public int MutableKey(Cell c) { if (!byCell.TryGetValue(c, out var v)) byCell[c] = v = c.N; return v; } // expect impure writes-this
     public static void Change(Cell c) => c.N++;
     public void Bucket(int k, int x) { if (!buckets.TryGetValue(k, out var l)) buckets[k] = l = new(); l.Add(x); } // expect impure writes-this

@@ -45,6 +45,7 @@ public static class Calls
     public static int Exact() { Base b = new Mid(); return b.V(); } // expect pure
     static int Via(Base b) => b.V();
     public static int ExactThroughCall() => Via(new Calm()); // expect pure
+    public static int TypedThroughCall(Calm c) => Via(c); // expect pure
     public static int NotHidden(Base b) => b.Hidden(); // expect pure
     public static int Hiding(Mid m) => m.Hidden(); // expect impure writes-static
     public static int OldSlot(Base b) => b.Slot(); // expect pure

@@ -51,6 +51,7 @@ public static class Objects
     public static void InLongTuple(Cell c) => (1, 2, 3, 4, 5, 6, 7, c).Rest.Item1.N++; // expect impure writes-argument
     public static void InPair(Cell c) => KeyValuePair.Create(c, 1).Key.N++; // expect impure writes-argument
     public static void InLazy(Cell c) => new Lazy<Cell>(() => c).Value.N++; // expect impure writes-argument
+    public static void InStrongBox(Cell c) => new StrongBox<Cell>(c).Value.N++; // expect impure writes-argument
     public static void InException(Exception e) => new Exception("", e).InnerException.Source = ""; // expect impure writes-argument
     public static void InHandle(Cell c) => ((Cell)GCHandle.Alloc(c).Target).N++; // expect not-pure
     public static void InTarget(Action a) => ((Cell)a.Target).N++; // expect not-pure

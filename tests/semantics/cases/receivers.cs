@@ -46,6 +46,7 @@ public class Calls
     public int FromField() => Via(field); // expect impure writes-static
     public static int FromStatic() => Via(shared); // expect impure writes-static
     public static int Elements(List<Base> bs) => bs.Sum(Via); // expect impure writes-static
+    public static int TemplateOnCalm(Calm c) => c.Template(); // expect pure
     public static int TemplateOnFresh() => new Base().Template(); // expect pure
     public static int TemplateOnAny(Base b) => b.Template(); // expect impure writes-static
     public static int Caught() => Guarded(new Loud()); // expect pure no-throws
