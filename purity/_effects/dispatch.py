@@ -48,10 +48,12 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
     exact, unknown, from_library = _partition(app, receivers, declared)
     result: Nodes = {}
     for type_, nodes in exact.items():
-        # Merging can bring an object to a call that its type could never reach.
         if hierarchy.may_derive(type_.name, declared.name):
             held = nodes or unknown | from_library
             result |= _dispatch(app, call.callee, type_, True, (held, *rest), site)
+        else:
+            # A library's wrapper stands for what it wraps. Otherwise only merging brings it here.
+            from_library |= nodes
     if from_library and not hierarchy.is_scanned(declared.name):
         result |= _dispatch(app, call.callee, declared, True, (from_library, *rest), site)
     if _can_defer(app, call, site):

@@ -70,6 +70,7 @@ public static class Calls
     public static void KeyForItem() => new ByName().Add("a"); // expect impure writes-static
     public static void Written() => new Tap().WriteLine("a"); // expect impure writes-static
     public static void CopiedTo() => new MemoryStream(new byte[1]).CopyTo(new Spy()); // expect impure writes-static
+    public static void ThroughWriter() => new BinaryWriter(new Spy()).Write(new byte[1]); // expect impure writes-static
     public static string Described() => new Chatty().ToString(); // expect impure writes-static
     public static double Rolled() => new Dice().NextDouble(); // expect impure writes-static
     public static int FreshSubclass() { var xs = new Ints(); xs.Twice(1); return xs.Count; } // expect pure
