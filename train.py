@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -69,6 +70,8 @@ def _positive(text: str) -> int:
 @contextmanager
 def _workers(jobs: int | None, scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
+        # joblib replaces a worker that a large repository has made grow. No work is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
         with parallel_config(n_jobs=jobs or -1):
             yield
         return

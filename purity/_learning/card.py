@@ -31,8 +31,8 @@ between probability and outcome, over ten bins.
 
 {definitions}
 
-A `pure` threshold of exactly {fallback} is the fallback: no threshold reached {target:.0%} precision on
-the folds that set it.
+A `pure` threshold of exactly {fallback} is the fallback: no threshold reached {target:.0%}
+precision on the folds that set it.
 
 The rest of this page is about `{default}`.
 

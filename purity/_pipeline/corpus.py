@@ -4,7 +4,6 @@ The work goes through joblib, so the caller decides where it runs. Each reposito
 kept as they arrive, under a digest of all that they depend on, and a later run resumes from them.
 """
 
-import gc
 import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -86,7 +85,6 @@ def _harvest(
         found = {each: Examples.from_bytes(path.read_bytes()) for each, path in paths.items()}
     except (OSError, ValueError):
         found = gather(workspace, folder.name, plan)
-        gc.collect()  # Analyses are full of cycles, and joblib restarts a worker that grows.
         for each, path in paths.items():
             for stale in path.parent.glob(f"{each}.*.npz"):
                 stale.unlink()
