@@ -9,7 +9,8 @@ from typing import Final, NamedTuple
 from purity._metadata.images import Code, Image
 from purity._metadata.store import Store
 from purity._symbols.library import Library, LibraryType, base_library
-from purity._symbols.types import TypeDefinition
+from purity._symbols.members import Member
+from purity._symbols.types import NamedType, TypeDefinition
 
 
 class AssemblyFile(NamedTuple):
@@ -32,7 +33,7 @@ class Assembly(Library):
         super().__init__(image.name, Store(image.signatures, image.name), ())
         self.image: Final = image
         self.data: Final = file.data
-        self._peers = peers
+        self.peers: Final = peers
         self._referenced: dict[str, TypeDefinition | None] = {}
 
     @cached_property
@@ -41,11 +42,11 @@ class Assembly(Library):
 
     def find_type(self, full_name: str) -> LibraryType | None:
         """A public type that the base library has too is left to the base library."""
-        if full_name not in self.type_names:
-            return None
-        found = super().find_type(full_name)
-        is_copy = full_name in base_library().type_names and self._exports(full_name)
-        return None if is_copy else found
+        return None if self.repeats_base_library(full_name) else super().find_type(full_name)
+
+    def repeats_base_library(self, full_name: str) -> bool:
+        is_shared = full_name in self.type_names and full_name in base_library().type_names
+        return is_shared and self._exports(full_name)
 
     def find_referenced_type(self, full_name: str) -> TypeDefinition | None:
         if full_name not in self._referenced:
@@ -55,7 +56,7 @@ class Assembly(Library):
     def _namesakes(self, full_name: str) -> Iterator[TypeDefinition | None]:
         yield self.find_type(full_name)
         yield base_library().find_type(full_name)
-        holders = [each for each in self._peers if full_name in each.type_names]
+        holders = [each for each in self.peers if full_name in each.type_names]
         for peer in sorted(holders, key=lambda each: not each._exports(full_name)):
             yield peer.find_type(full_name)
 
@@ -70,3 +71,17 @@ class Assembly(Library):
         names = self.image.subtypes.get(definition.full_name, ())
         found = filter(None, map(self.find_type, names))
         return (each for each in found if definition in each.ancestors)
+
+    # What code here means by a member. `runtime` needs other answers.
+
+    def public_face(self, type_: NamedType) -> NamedType:
+        """The type of `this` in a type's code."""
+        return type_
+
+    def declarers(self, type_: NamedType, user: TypeDefinition) -> Iterator[NamedType]:
+        """Where to look. A member may have moved to a base class since `user` was compiled."""
+        yield type_
+        yield from (each for each in type_.supertypes if not each.definition.is_interface)
+
+    def can_call(self, member: Member) -> bool:
+        return True

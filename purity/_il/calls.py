@@ -34,7 +34,7 @@ def _call(
         return _missing(frame, use, operands)
     if method.kind is MethodKind.CONSTRUCTOR and method.owner.is_value_type:
         made = _create(frame, use, operands[1:])
-        frame.emit(values.assignment(values.place_at(operands[0], method.owner), made))
+        frame.emit(values.assignment(values.place_at(operands[0], use.owner), made))
         return made
     if constraint:
         method = _implementation(method, constraint)

@@ -117,6 +117,11 @@ def _constant_span(frame: Frame, method: Method, _operands: list[Node]) -> Node:
     return frame.keep(bound.NewArray(LINE, method.return_type, ()))
 
 
+def _pinned_string(_frame: Frame, _method: Method, _operands: list[Node]) -> Node:
+    """A string is not tracked, so its characters lie at an address of unknown origin."""
+    return values.address_of(values.place_at(values.number(), core.keyword_type("char")))
+
+
 def _type_of(frame: Frame, _method: Method, _operands: list[Node]) -> Node:
     return frame.keep(bound.Constant(LINE, core.well_known("System.Type")))
 
@@ -146,6 +151,7 @@ def _lock(frame: Frame, _method: Method, operands: list[Node]) -> Node | None:
 _IDIOMS: Final[dict[str, _Idiom]] = {
     "System.Activator.CreateInstance": _new_instance,
     "System.Object.#ctor": _ignored,
+    "System.String.GetPinnableReference": _pinned_string,
     "System.Threading.Monitor.Enter": _lock,
     "System.Threading.Monitor.Exit": _lock,
     "System.Type.GetTypeFromHandle": _type_of,

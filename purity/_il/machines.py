@@ -9,7 +9,7 @@ from typing import Final
 
 from purity._binding import bound
 from purity._symbols.members import Field, Method
-from purity._symbols.types import NamedType, Type
+from purity._symbols.types import NamedType, Type, name_with_arity
 
 CURRENT: Final = "<>2__current"
 BUILDER: Final = "<>t__builder"
@@ -23,7 +23,7 @@ class Machine:
 
     def __init__(self, starter: Method) -> None:
         self.type: NamedType | None = None
-        self._starter = starter.owner.definition
+        self._starter = starter.owner.definition.full_name
         self._locals: dict[str, bound.Local] = {}
 
     def claims(self, type_: Type | None) -> bool:
@@ -31,7 +31,8 @@ class Machine:
         if not isinstance(type_, NamedType):
             return False
         definition = type_.definition
-        is_nested = definition.containing_type is self._starter
+        own_name = name_with_arity(definition.name, definition.arity)
+        is_nested = definition.full_name == f"{self._starter}.{own_name}"
         if self.type is None and is_nested and _NAME.fullmatch(definition.name):
             self.type = type_
         return self.type is not None and self.type.definition is definition

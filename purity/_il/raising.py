@@ -27,7 +27,7 @@ def raise_method(assembly: Assembly, method: Method) -> bound.Function | None:
     parameters = tuple(
         bound.Local(each.name, each.type, each.ref_kind) for each in method.parameters
     )
-    this: Node = bound.This(LINE, method.owner)
+    this: Node = bound.This(LINE, assembly.public_face(method.owner))
     receiver = values.address_of(this) if method.owner.is_value_type else this
     arguments: list[bound.Local | Node] = [*([] if method.is_static else [receiver]), *parameters]
     machine = Machine(method)

@@ -10,6 +10,7 @@ from purity._il.bodies import Instruction, UnreadableError
 from purity._il.frames import Frame
 from purity._il.tokens import FieldUse, describe
 from purity._il.values import LINE
+from purity._library import layout
 from purity._symbols import core
 from purity._symbols.members import Field, RefKind
 from purity._symbols.types import ArrayType, NamedType, PointerType, Type
@@ -111,7 +112,7 @@ def _field(frame: Frame, use: FieldUse, receiver: Node | None) -> Node:
 
 
 def _is_struct(node: Node, field: Field) -> bool:
-    return isinstance(node.type, NamedType) and node.type.definition is field.owner.definition
+    return layout.is_named(node.type, field.owner.definition.full_name)
 
 
 def element(frame: Frame, array: Node, indices: list[Node]) -> Node:

@@ -55,7 +55,8 @@ class Tokens:
     def __init__(self, assembly: Assembly, method: Method) -> None:
         """Types are given in terms of the method's own type arguments, and its type's."""
         self.assembly = assembly
-        own = method.owner.definition.type_parameters
+        self._user = method.owner.definition
+        own = self._user.type_parameters
         self._linker = Linker(assembly.find_referenced_type, own, method.type_parameters)
         self._substitution = method.substitution
 
@@ -113,12 +114,13 @@ class Tokens:
         return MethodUse(owner, reference.name, signature, method)
 
     def _members(self, owner: Type, name: str) -> Iterator[tuple[NamedType, Member]]:
-        """A member may have moved to a base class since the code was compiled."""
-        declarer = owner if isinstance(owner, NamedType) else None
-        while declarer:
-            for member in _by_name(declarer.definition).get(name, ()):
-                yield declarer, member
-            declarer = None if name == CONSTRUCTOR else declarer.base_type
+        if not isinstance(owner, NamedType):
+            return
+        for declarer in self.assembly.declarers(owner, self._user):
+            if name == CONSTRUCTOR and declarer.definition.full_name != owner.definition.full_name:
+                return
+            members = _by_name(declarer.definition).get(name, ())
+            yield from ((declarer, each) for each in members if self.assembly.can_call(each))
 
     def _has_signature(self, method: Method, signature: MethodSignature) -> bool:
         shape = (not method.is_static, len(method.type_parameters), len(method.parameters))

@@ -5,6 +5,7 @@ from typing import Final
 
 from purity._ir.program import Formal, Procedure, Role
 from purity._library import layout
+from purity._library.derived import derived_entry
 from purity._library.table import Entry, load_table
 from purity._symbols.members import Field, Method, MethodKind, Parameter, RefKind
 from purity._symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
@@ -14,7 +15,14 @@ _CACHED_MEMBERS: Final = 1 << 15
 
 @lru_cache(_CACHED_MEMBERS)
 def entry_of(member: Method | Field) -> Entry | None:
-    """The entry of a library member's definition, or else that of the member it implements."""
+    """The entry of a base-library member's definition. The table's wins over a derived one."""
+    entry = curated_entry(member)
+    return derived_entry(member.id) if entry is None and isinstance(member, Method) else entry
+
+
+@lru_cache(_CACHED_MEMBERS)
+def curated_entry(member: Method | Field) -> Entry | None:
+    """The table's entry for a member, or else that for the member it implements."""
     owner = member.owner.definition
     if isinstance(member, Field):
         return load_table().entry(owner.full_name, member.name, ())
@@ -29,7 +37,7 @@ def entry_of(member: Method | Field) -> Entry | None:
         for candidate in methods_named(base, member.name)
         if candidate.is_overridable and has_same_parameters(candidate, member)
     )
-    return next(filter(None, map(entry_of, implemented)), None)
+    return next(filter(None, map(curated_entry, implemented)), None)
 
 
 def methods_named(type_: NamedType, name: str) -> list[Method]:

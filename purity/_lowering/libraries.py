@@ -71,17 +71,22 @@ class LibraryIndex:
 
     def procedure(self, key: str) -> Procedure:
         if key not in self._procedures:
-            self._procedures.update((each.key, each) for each in self._lower(key))
+            method = self._member(key)
+            nameless = Procedure(key, Role.LIBRARY, (), 0, (), member=key)
+            made = (
+                self.lower(method)
+                if isinstance(method, Method)
+                else [unseen(nameless, Cause.UNRESOLVED)]
+            )
+            self._procedures.update((each.key, each) for each in made)
         return self._procedures[key]
 
-    def _lower(self, key: str) -> list[Procedure]:
-        method = self._member(key)
-        if not isinstance(method, Method):
-            return [unseen(Procedure(key, Role.LIBRARY, (), 0, (), member=key), Cause.UNRESOLVED)]
+    def lower(self, method: Method) -> list[Procedure]:
+        """The method's procedure, then those of its delegates."""
         library = self._libraries[method.owner.definition.assembly]
-        return (
-            lower_compiled(library, method) if isinstance(library, Assembly) else [model_of(method)]
-        )
+        if isinstance(library, Assembly):
+            return _lower_compiled(library, method)
+        return [model_of(method)]
 
     def _member(self, key: str) -> Member | None:
         owner = owner_of(key)
@@ -97,11 +102,11 @@ class LibraryIndex:
 
     def _definition(self, key: str) -> TypeDefinition | None:
         library = self._libraries.get(key.rpartition("|")[0]) if "|" in key else None
-        return library.find_type(id_of(key)) if library else None
+        return library.defined_type(id_of(key)) if library else None
 
 
-def lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
-    """The method's procedure, then those of its delegates. A failure costs only this method."""
+def _lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
+    """A failure costs only this method."""
     from purity._il.bodies import UnreadableError  # Most scans need not import dncil.
     from purity._il.raising import raise_method
 
@@ -109,7 +114,7 @@ def lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
     try:
         if function := raise_method(assembly, method):
             return lower_member(method, function, is_test=False)
-        if method.is_abstract:
+        if method.is_abstract and not assembly.image.is_reference:
             cause = Cause.UNIMPLEMENTED
     except UnreadableError:
         cause = Cause.UNSUPPORTED

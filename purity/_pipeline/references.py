@@ -4,7 +4,7 @@ A scan has one assembly of each name: the newest, and one with code before one w
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,12 +27,11 @@ class _Found(NamedTuple):
 
 class References:
     def __init__(self, workspace: Workspace, options: Options, progress: Progress) -> None:
-        self.notices: list[Notice] = []
-        self._given = [dll for path in options.references for dll in _assemblies_at(path)]
+        self._given = [dll for path in options.references for dll in assemblies_at(path)]
         named = (path for project in workspace.projects for path in project.assemblies)
         paths = dict.fromkeys((*self._given, *named))
         sources = {path: _implementation_of(path) for path in paths}
-        files = self._read(list(dict.fromkeys(sources.values())), options, progress)
+        files, self.notices = read_assemblies([*dict.fromkeys(sources.values())], options, progress)
         scanned = {name for each in workspace.projects for name in (each.name, each.path.stem)}
         best: dict[str, AssemblyFile] = {}
         for file in sorted(files.values(), key=lambda each: _merit(each.image), reverse=True):
@@ -50,31 +49,34 @@ class References:
         """Those that a compilation can name."""
         return [*filter(None, map(self._by_path.get, (*target.assemblies, *self._given)))]
 
-    def _read(
-        self, paths: Sequence[Path], options: Options, progress: Progress
-    ) -> dict[Path, AssemblyFile]:
-        found = list(self._open(paths, cache.cache_folder() if options.caches else None))
-        images = {each.path: each.cached_as and cache.load(each.cached_as) for each in found}
-        missing = [each for each in found if images[each.path] is None]
-        results = spread(_read_image, missing, options.jobs)
-        for done, (each, result) in enumerate(zip(missing, results, strict=True), 1):
-            progress("Reading assemblies", done, len(missing))
-            if isinstance(result, Notice):
-                self.notices.append(result)
-            else:
-                images[each.path] = result
-        return {
-            path: AssemblyFile(image, data) for path, data, _ in found if (image := images[path])
-        }
 
-    def _open(self, paths: Sequence[Path], folder: Path | None) -> Iterator[_Found]:
-        for path in paths:
-            try:
-                data = path.read_bytes()
-            except OSError as error:
-                self.notices.append(Notice(str(path), f"not used: {error.strerror}"))
-            else:
-                yield _Found(path, data, folder and folder / hashlib.sha256(data).hexdigest())
+def read_assemblies(
+    paths: Sequence[Path], options: Options, progress: Progress
+) -> tuple[dict[Path, AssemblyFile], list[Notice]]:
+    """Those that can be read, and a notice for each of the others."""
+    folder = cache.cache_folder() if options.caches else None
+    opened = [_open(path, folder) for path in paths]
+    notices = [each for each in opened if isinstance(each, Notice)]
+    found = [each for each in opened if isinstance(each, _Found)]
+    images = {each.path: cache.load(each.cached_as) if each.cached_as else None for each in found}
+    missing = [each for each in found if images[each.path] is None]
+    results = spread(_read_image, missing, options.jobs)
+    for done, (each, result) in enumerate(zip(missing, results, strict=True), 1):
+        progress("Reading assemblies", done, len(missing))
+        if isinstance(result, Notice):
+            notices.append(result)
+        else:
+            images[each.path] = result
+    files = {path: AssemblyFile(image, data) for path, data, _ in found if (image := images[path])}
+    return files, notices
+
+
+def _open(path: Path, folder: Path | None) -> _Found | Notice:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        return Notice(str(path), f"cannot be read: {error.strerror}")
+    return _Found(path, data, folder and folder / hashlib.sha256(data).hexdigest())
 
 
 def _read_image(found: _Found) -> Image | Notice:
@@ -89,7 +91,7 @@ def _read_image(found: _Found) -> Image | Notice:
     return image
 
 
-def _assemblies_at(path: Path) -> list[Path]:
+def assemblies_at(path: Path) -> list[Path]:
     try:
         if not path.is_dir():
             path.stat()

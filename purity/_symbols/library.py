@@ -59,6 +59,10 @@ class Library:
         return filter(None, map(self.find_type, self.type_names))
 
     def find_type(self, full_name: str) -> LibraryType | None:
+        """One that other code can mean by that name."""
+        return self.defined_type(full_name)
+
+    def defined_type(self, full_name: str) -> LibraryType | None:
         found = self._types.get(full_name)
         if found is None and (record := self._store.read(full_name)):
             found = self._types[full_name] = LibraryType(self, record)
@@ -75,7 +79,7 @@ class Library:
 
 class LibraryType(TypeDefinition):
     def __init__(self, library: Library, record: records.TypeRecord) -> None:
-        outer = library.find_type(record.containing_type) if record.containing_type else None
+        outer = library.defined_type(record.containing_type) if record.containing_type else None
         around = outer.type_parameters if outer else ()
         self._linker = Linker(library.find_referenced_type, around).declare(
             record.type_parameters, of_method=False

@@ -1,0 +1,125 @@
+"""Derives entries for the members that the curated table lacks, from the base library's IL.
+
+Run `python -m purity._pipeline.derivation RUNTIME_FOLDER`.
+"""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from purity._deep import run_deep
+from purity._effects.linker import Linker
+from purity._effects.overlays import Declarations
+from purity._effects.solution import Solution
+from purity._effects.summary import Summary
+from purity._errors import InputError
+from purity._il.runtime import RuntimeAssembly, is_abstracted, link_runtime
+from purity._ir.program import Procedure, Role
+from purity._ir.unseen import unseen
+from purity._library.conventions import curated_entry, signature_of
+from purity._library.derived import derived_path, pack_clauses
+from purity._lowering.libraries import LibraryIndex
+from purity._pipeline.abridging import Finding, abridge, disagreements
+from purity._pipeline.options import Options
+from purity._pipeline.references import assemblies_at, read_assemblies
+from purity._pipeline.workers import collector_paused
+from purity._symbols.library import base_library
+from purity._symbols.members import Method
+from purity._vocabulary import Cause
+
+_RESOURCE_STRINGS: Final = "System.SR"
+
+
+class Derivation(NamedTuple):
+    clauses: dict[str, str]
+    """By member's ID."""
+    disagreements: list[str]
+
+
+class _RuntimeIndex(LibraryIndex):
+    def lower(self, method: Method) -> list[Procedure]:
+        owner, signature = method.owner.definition, signature_of(method, Role.LIBRARY)
+        if owner.full_name == _RESOURCE_STRINGS:
+            return [signature]
+        if not owner.is_source and curated_entry(method) is None:
+            # What was derived before must not feed what is derived now.
+            return [unseen(signature, Cause.UNCATALOGUED)]
+        return super().lower(method)
+
+
+class _Summaries(Solution):
+    def summary(self, key: str) -> Summary:
+        found = self._units[key].summary
+        assert found is not None
+        return found
+
+
+def derive(paths: Sequence[Path], *, compares: bool) -> Derivation:
+    """With `compares`, the members that the table has are analysed too."""
+    files, notices = read_assemblies(paths, Options(), lambda *_: None)
+    if not files:
+        raise InputError(f"{notices[0].file}: {notices[0].message}")
+    assemblies = link_runtime(files.values())
+    index = _RuntimeIndex([base_library(), *assemblies])
+    derivation = Derivation({}, [])
+    for assembly in assemblies:
+        for finding in _findings(index, dict(_subjects(assembly, compares))):
+            method = finding.method
+            if entry := curated_entry(method):
+                found = disagreements(finding, entry)
+                derivation.disagreements.extend(f"{method.id}: {each}" for each in found)
+            elif clauses := abridge(finding):
+                derivation.clauses[method.id] = clauses
+    return derivation
+
+
+def _subjects(assembly: RuntimeAssembly, compares: bool) -> Iterator[tuple[str, Method]]:
+    """The key of each implementation to analyse, with the shipped method that it implements."""
+    for inside in assembly.insides():
+        if is_abstracted(inside.full_name):
+            continue
+        face = assembly.public_face(inside.type).definition
+        shipped = {each.id: each for each in face.all_members if isinstance(each, Method)}
+        for member in inside.all_members:
+            method = shipped.get(member.id)
+            if method is None or method.explicit_interface:
+                continue
+            # The entry of a virtual member would have to cover its overrides too.
+            if compares if curated_entry(method) else not method.is_overridable:
+                yield member.key, method
+
+
+def _findings(index: LibraryIndex, subjects: dict[str, Method]) -> Iterator[Finding]:
+    linker = Linker(map(index.procedure, subjects), (), index, Declarations(()))
+    solution = _Summaries(linker, frozenset(), lambda: None)
+    for key, method in subjects.items():
+        yield Finding(method, solution.behaviour(key), solution.summary(key))
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog=f"python -m {__spec__.name}", description=__doc__)
+    parser.add_argument(
+        "folder", type=Path, help="the SDK's shared/Microsoft.NETCore.App/<version>"
+    )
+    parser.add_argument("--output", type=Path, default=derived_path())
+    parser.add_argument(
+        "--compare", action="store_true", help="also list where the IL and the table disagree"
+    )
+    options = parser.parse_args(arguments)
+    draft = options.output.with_name(f"{options.output.name}.tmp")
+    try:
+        paths = assemblies_at(options.folder)
+        with collector_paused():
+            derivation = run_deep(lambda: derive(paths, compares=options.compare))
+        draft.write_bytes(pack_clauses(derivation.clauses))
+        draft.replace(options.output)
+    except (InputError, OSError) as error:
+        parser.exit(2, f"error: {error}\n")
+    for line in sorted(derivation.disagreements):
+        print(line)
+    print(f"Wrote {len(derivation.clauses)} entries to {options.output}")
+
+
+if __name__ == "__main__":
+    main()
