@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from purity._binding import bound
+from purity._binding import bound, shapes
 from purity._binding.anonymous import AnonymousType
 from purity._binding.bound import Node
 from purity._binding.operands import known, type_of, unresolved
@@ -68,6 +68,6 @@ def _field(type_: NamedType, name: str) -> Field:
 
 def _read(value: Node, name: str) -> Node:
     if not isinstance(value.type, NamedType):
-        return unresolved(value.line, name, value)
+        return unresolved(value.line, shapes.describe_member(value.type, name), value)
     field = _field(value.type, name)
     return bound.FieldAccess(value.line, known(field.type), value, field)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Final
 
-from purity._binding import bound, shapes
+from purity._binding import bound, origins, shapes
 from purity._binding.bound import Node
 from purity._binding.candidates import HANDLER, Candidate
 from purity._binding.coercion import convert
@@ -45,6 +45,13 @@ def bind_arguments(context: Context, syntax: Iterable[tree.Argument]) -> list[Ar
 
 def positional(*values: Node) -> list[Argument]:
     return [Argument(each) for each in values]
+
+
+def supply(arguments: Sequence[Argument], subject: str) -> None:
+    """Tells lambdas and `out var` which missing member will give them their values."""
+    for each in arguments:
+        if isinstance(each.value, Pending):
+            each.value.come_from(origins.root_of(subject))
 
 
 def as_operands(arguments: Iterable[Argument]) -> list[Node]:

@@ -22,6 +22,8 @@ class Local:
     """Empty for a temporary."""
     type: Type | None
     ref_kind: RefKind = RefKind.VALUE
+    origin: str = ""
+    """If its type is unknown, the missing member that it has its value from. See `origins`."""
 
 
 @dataclass(slots=True, eq=False)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from purity._binding import bound, lookup, overloads, shapes
-from purity._binding.arguments import arrange, as_operands, join
+from purity._binding import bound, lookup, origins, overloads, shapes
+from purity._binding.arguments import arrange, as_operands, join, supply
 from purity._binding.bound import Node
 from purity._binding.candidates import Candidate, Request
 from purity._binding.context import Context
@@ -34,6 +34,8 @@ def call_member(context: Context, receiver: Node, name: str, *arguments: Node) -
 
 def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool = False) -> Node:
     context, line = group.context, group.line
+    if group.container and shapes.is_unseen(group.container):
+        supply(arguments, origins.origin_of(group.receiver) or group.subject)
     if group.local_function is None and _is_late_bound(arguments):
         return _unresolved_call(group, arguments)
     candidates, is_extension = group.select(arguments)
@@ -128,7 +130,7 @@ def construct(
     is_bindable = constructors and not _is_late_bound(arguments)
     if candidates := choose(context, constructors, arguments) if is_bindable else []:
         return join(candidates, None, arguments, build)
-    subject = f"{shapes.describe(type_)}.#ctor".lstrip(".")
+    subject = f"{shapes.describe(type_) or origins.NAMELESS}.#ctor"
     return unresolved(line, subject, None, as_operands(arguments), is_call=True, type_=type_)
 
 

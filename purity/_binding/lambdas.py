@@ -50,6 +50,10 @@ class UnboundLambda(PendingFunction):
     syntax: tree.Lambda
     declared: tuple[Parameter, ...] | None
     _trials: dict[tuple[Type, ...], _Trial] = field(default_factory=dict)
+    _origin: str = ""
+
+    def come_from(self, origin: str) -> None:
+        self._origin = origin
 
     @property
     def declared_types(self) -> tuple[Type, ...] | None:
@@ -71,6 +75,8 @@ class UnboundLambda(PendingFunction):
         frame = Frame(is_async=self._is_async, open_returns=[])
         context = self.context.nested(frame)
         declared = _declare(context, self.syntax, parameters)
+        for each in declared:
+            each.origin = self._origin
         context.body.lambdas_bound += 1
         if context.body.lambdas_bound > MAX_TRIALS:
             code: Node = bound.Unresolved(self.line, None, Cause.LIMIT, "nested lambdas")

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from purity._binding import bound, calls, lookup, shapes
 from purity._binding.aggregates import tuple_index, tuple_item
-from purity._binding.arguments import as_operands, bind_arguments
+from purity._binding.arguments import as_operands, bind_arguments, supply
 from purity._binding.bound import Local, Node
 from purity._binding.coercion import convert
 from purity._binding.context import Context, Declared, LocalFunction
@@ -110,6 +110,7 @@ def bind_invocation(context: Context, syntax: tree.Invocation) -> Node:
         return calls.call(found, arguments, is_written=True)
     value = settle(as_value(context, callee.line, found))
     if type(value) is bound.Unresolved and type(callee) is tree.Name and not value.is_call:
+        supply(arguments, value.subject)
         operands = as_operands(arguments)
         return unresolved(value.line, value.subject, value.receiver, operands, is_call=True)
     return calls.invoke(context, callee.line, value, arguments)
@@ -291,7 +292,7 @@ def member_of(context: Context, line: int, receiver: Node, name: str) -> Node:
 def _through_value(access: _Access, receiver: Node, is_also_type: bool) -> Meaning:
     context, name, container = access.context, access.name, type_of(receiver)
     if container is DYNAMIC:
-        return unresolved(access.line, name, receiver)
+        return unresolved(access.line, shapes.describe_member(container, name), receiver)
     if type(container) is NamedType and container.tuple_elements:
         index = tuple_index(container, name)
         if index is not None and access.suits(container.tuple_elements[index]):

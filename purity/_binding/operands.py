@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from purity._binding import bound, conversions, shapes
+from purity._binding import bound, conversions, origins, shapes
 from purity._binding.bound import Local, Node
 from purity._binding.conversions import Conversion
 from purity._binding.shapes import UNKNOWN
@@ -34,6 +34,9 @@ class Pending(Node):
     def settle(self) -> Node:
         """The finished node where there is no target."""
         return self.complete(self.type or UNKNOWN)
+
+    def come_from(self, origin: str) -> None:
+        """Says which missing member, if any, supplies the variables that it declares."""
 
     def parts(self, target: Type) -> Iterable[tuple[Node, Type]] | None:
         """Its elements with their targets, if type inference is to look at those instead."""
@@ -115,6 +118,9 @@ class Undeclared(Pending):
 
     local: Local
 
+    def come_from(self, origin: str) -> None:
+        self.local.origin = origin
+
     def complete(self, target: Type) -> Node:
         self.local.type = known(target)
         return bound.Variable(self.line, self.local.type, self.local)
@@ -191,6 +197,7 @@ def unresolved(
 ) -> bound.Unresolved:
     receiver = receiver and settle(receiver)
     settled = tuple(map(settle, operands))
+    subject = origins.qualified(subject, (receiver,) if receiver else settled)
     if any(each and each.type == DYNAMIC for each in (receiver, *settled)):
         return bound.Unresolved(
             line, type_ or DYNAMIC, Cause.DYNAMIC, subject, receiver, settled, is_call
@@ -218,6 +225,7 @@ def block(line: int, steps: Iterable[Node]) -> Node:
 
 
 def store(place: Node, value: Node) -> Node:
+    origins.record(place, value)
     return bound.Assign(place.line, place.type, place, value)
 
 

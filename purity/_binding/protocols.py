@@ -59,9 +59,10 @@ def enumerate_over(
     start = _get_enumerator(context, collection, is_await)
     enumerator = temporary(line, start.type)
     if type(start) is bound.Unresolved:
-        element = _element_by_name(container)
-        unseen = unresolved(line, "Current", enumerator, type_=element)
-        return Enumeration((*steps, store(enumerator, start)), None, unseen)
+        steps.append(store(enumerator, start))
+        subject = shapes.describe_member(None, "Current")
+        unseen = unresolved(line, subject, enumerator, type_=_element_by_name(container))
+        return Enumeration((*steps,), None, unseen)
     current = member_of(context, line, enumerator, "Current")
     if not (by_reference or _is_scanned(start, container)):
         return Enumeration((*steps,), None, bound.Enumerate(line, current.type, collection))

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Final
 
+from purity._binding.origins import NAMELESS
 from purity._symbols import core
 from purity._symbols.members import Field, Method, Parameter
 from purity._symbols.type_syntax import UNREADABLE
@@ -69,13 +70,15 @@ def describe(type_: Type | None) -> str:
             return type_.name
         case ArrayType():
             return "System.Array"
+        case DynamicType():
+            return "dynamic"
     return ""
 
 
 def describe_member(container: Type | None, name: str) -> str:
     """Where a member that was not found is most likely to be declared, and its name."""
     prefix = describe((container and unseen_base(container)) or container)
-    return f"{prefix}.{name}" if prefix else name
+    return f"{prefix or NAMELESS}.{name}"
 
 
 def is_unseen(type_: Type | None) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from purity._binding import bound, calls, shapes
+from purity._binding import bound, calls, origins, shapes
 from purity._binding.assignments import declared_type
 from purity._binding.bound import Node
 from purity._binding.coercion import convert
@@ -36,7 +36,7 @@ def declare_variables(context: Context, syntax: tree.LocalDeclaration) -> list[b
         value = context.bind(each.value)
         if type_ is None:
             value = _inferred(value)
-            local.type = value.type
+            local.type, local.origin = value.type, origins.origin_of(value)
         elif not is_ref:
             value = convert(value, type_)
         if "const" in syntax.modifiers:
