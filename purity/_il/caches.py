@@ -15,7 +15,15 @@ from purity._symbols.types import Accessibility
 from purity._vocabulary import Cause
 
 _TESTS: Final = ("TryGetValue", "ContainsKey", "get_HasValue", "GetOrAdd", "EnsureInitialized")
-_FILLS: Final = ("Add", "TryAdd", "set_Item", "GetOrAdd", "EnsureInitialized", "CompareExchange")
+_FILLS: Final = (
+    "Add",
+    "TryAdd",
+    "Clear",
+    "set_Item",
+    "GetOrAdd",
+    "EnsureInitialized",
+    "CompareExchange",
+)
 
 
 def note_test(frame: Frame, tested: Node) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Final
 
@@ -52,6 +53,10 @@ def _subtypes(types: list[TypeRecord]) -> dict[str, list[str]]:
         for base in (record.base_type, *record.interfaces):
             if isinstance(base, Named):
                 found.setdefault(base.name, []).append(record.full_name)
+    try:
+        TopologicalSorter(found).prepare()
+    except CycleError as error:
+        raise MalformedError("a type derives from itself") from error
     return found
 
 

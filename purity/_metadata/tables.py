@@ -6,6 +6,7 @@ mean in C# is left to `reader`.
 
 from __future__ import annotations
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -90,6 +91,9 @@ class Tables:
     """Rows are numbered from 1, as in the file."""
 
     def __init__(self, image: bytes) -> None:
+        # dnfile logs each fault that it finds, and the caller reports the file once.
+        quiet = logging.root.manager.disable
+        logging.disable(logging.ERROR)
         try:
             file: Any = dnfile.dnPE(data=image, clr_lazy_load=True)  # type: ignore[no-untyped-call]
             net = file.net
@@ -101,6 +105,8 @@ class Tables:
             self.blob_heap: Final[bytes] = net.blobs.__data__
         except Exception as error:  # dnfile and pefile have no one error for a bad image.
             raise MalformedError("it has no readable .NET metadata") from error
+        finally:
+            logging.disable(quiet)
         self._file = file
         self._groups: dict[tuple[Table, str], dict[int, list[int]]] = {}
 
@@ -170,6 +176,11 @@ class Tables:
             self.type_name(table, outer) if outer else self.string(row.TypeNamespace_StringIndex)
         )
         name = self.string(row.TypeName_StringIndex)
+        if table is Table.TypeDef:
+            # Only C# can be relied on to put the arity in the name, and keys need it there.
+            inherited = len(self.generic_parameters(table, outer)) if outer else 0
+            arity = len(self.generic_parameters(table, number)) - inherited
+            name = name.partition("`")[0] + (f"`{arity}" if arity > 0 else "")
         return f"{prefix}.{name}" if prefix else name
 
     @cached_property
