@@ -9,14 +9,13 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import Final
 
-from purity._symbols import core
 from purity._symbols.library import Library, base_library
-from purity._symbols.members import Member, Method
+from purity._symbols.members import Method
 from purity._symbols.namespaces import MergedNamespaces
 from purity._symbols.scopes import Imports, NamespaceScope
 from purity._symbols.source_assembly import SourceAssembly
 from purity._symbols.source_types import SourceType
-from purity._symbols.types import NamedType, Type, TypeDefinition
+from purity._symbols.types import TypeDefinition
 from purity._syntax.declarations import CompilationUnit, UsingDirective
 from purity._syntax.parser import parse
 
@@ -70,16 +69,6 @@ class Compilation:
         """Every type declared here, nested ones included, in order of first appearance."""
         return self.source.types
 
-    def members_in(self, file: str) -> tuple[Member, ...]:
-        """The members that a file gives rise to, by line: accessors and synthesised ones too."""
-        found = [
-            (member.source.line, member)
-            for definition in self.source.types_in(file)
-            for member in definition.all_members
-            if member.source and member.source.file == file
-        ]
-        return tuple(member for _, member in sorted(found, key=lambda pair: pair[0]))
-
     @cached_property
     def methods(self) -> tuple[Method, ...]:
         """Every method declared or synthesised here, type by type."""
@@ -93,11 +82,6 @@ class Compilation:
     def find_type(self, full_name: str) -> TypeDefinition | None:
         """The type that source would get by writing this name out: a polyfill, if any."""
         return self.namespaces.find_type(full_name)
-
-    @staticmethod
-    def well_known(full_name: str, *arguments: Type) -> NamedType:
-        """The base library's type of that name, whatever is hidden. `core` has more of these."""
-        return core.well_known(full_name, *arguments)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Final
 
@@ -26,14 +26,6 @@ from purity._symbols.types import (
 def base_library() -> Library:
     """The .NET reference pack."""
     return Library("", Store.open(base_library_path()), ())
-
-
-def link_libraries(stores: Mapping[str, Store]) -> tuple[Library, ...]:
-    """Libraries, by assembly name, that may refer to each other and to the base library."""
-    dependencies: list[Library] = [base_library()]
-    libraries = tuple(Library(name, store, dependencies) for name, store in stores.items())
-    dependencies += libraries
-    return libraries
 
 
 class Library:

@@ -173,7 +173,8 @@ class _Member(Struct, kw_only=True, eq=False, dict=True):
         """`assembly|id`, which is unique in a scan."""
         if self.original:
             return self.original.key
-        suffix = f"|{self.namesakes_before}" if self.namesakes_before else ""
+        # What follows the last `|` must still read as an ID, in which `~` ends the name.
+        suffix = f"~{self.namesakes_before}" if self.namesakes_before else ""
         return f"{self.owner.definition.key_prefix}{self.id}{suffix}"
 
     @property
@@ -288,10 +289,6 @@ class Field(_Member, kw_only=True):
     def has_initializer(self) -> bool:
         """Whether a constructor has code, `source.body`, to run for it."""
         return not self.is_const and self.source is not None and self.source.body is not None
-
-    @property
-    def is_captured_parameter(self) -> bool:
-        return self.synthesis is Synthesis.CAPTURED_PARAMETER
 
     def as_member_of(self, owner: NamedType) -> Field:
         original = self.definition

@@ -33,16 +33,9 @@ class SourceAssembly:
         self._compilation = compilation
         self._shared: dict[str, SourceType] = {}
         """By full name, the types that every file can see."""
-        self._by_file: dict[str, dict[SourceType, None]] = {}
-        for file, unit in compilation.files.items():
-            _FileReader(self, file).read(unit)
-
-    @cached_property
-    def types(self) -> tuple[SourceType, ...]:
-        return tuple(dict.fromkeys(each for found in self._by_file.values() for each in found))
-
-    def types_in(self, file: str) -> Iterable[SourceType]:
-        return self._by_file[file].keys()
+        files = compilation.files.items()
+        declared = (each for file, unit in files for each in _FileReader(self, file).read(unit))
+        self.types: Final = tuple(dict.fromkeys(declared))
 
     def find_type(self, full_name: str) -> TypeDefinition | None:
         return self._shared.get(full_name)
@@ -78,9 +71,10 @@ class _FileReader:
         self._assembly = assembly
         self._file = file
         self._local: dict[str, SourceType] = {}
-        self._declared = assembly._by_file[file] = {}
+        self._declared: dict[SourceType, None] = {}
 
-    def read(self, unit: CompilationUnit) -> None:
+    def read(self, unit: CompilationUnit) -> Iterable[SourceType]:
+        """Declares the file's types, and gives those of which it holds a part."""
         compilation = self._assembly._compilation
         usings = (using for using in unit.usings if not using.is_global)
         bare = NamespaceScope(compilation, None, "", (), self._local)
@@ -89,6 +83,7 @@ class _FileReader:
         if unit.statements:
             self._declare_program(unit.statements, scope)
         self._read_namespace(unit.members, scope)
+        return self._declared
 
     def _read_namespace(
         self, members: Iterable[NamespaceDeclaration | TypeDeclaration], scope: NamespaceScope

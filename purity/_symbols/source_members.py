@@ -1,4 +1,4 @@
-"""Builds the members that a type's declarations spell out, and joins the halves of partial ones.
+"""Builds the members that a type's declarations spell out.
 
 What the compiler adds to a type as a whole is left to `synthesis`.
 """
@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Final
-
-from msgspec import structs
 
 from purity._symbols import operators, signatures
 from purity._symbols.accessors import event_of, property_of
@@ -31,6 +29,7 @@ from purity._symbols.members import (
     Property,
     Source,
 )
+from purity._symbols.partial_members import join_partial_members
 from purity._symbols.scopes import Scope
 from purity._symbols.synthesis import add_backing_field
 from purity._symbols.types import (
@@ -92,7 +91,7 @@ def declared_members(definition: SourceType) -> list[Member]:
         site = _Site(definition.type, part.file, part.scope)
         members += _members(site, part.syntax.members)
         members += _enum_members(site, part.syntax.members)
-    return _join_partial_members(members)
+    return join_partial_members(members)
 
 
 def extension_names(members: Iterable[declarations.Member]) -> Iterator[str]:
@@ -365,45 +364,3 @@ def _enum_members(site: _Site, members: Iterable[declarations.Member]) -> Iterat
 def _count_from(anchor: LazyConstant | None, distance: int) -> ConstantValue:
     start = anchor() if anchor else 0
     return start + distance if isinstance(start, int) else None
-
-
-# Partial members
-
-
-def _join_partial_members(members: list[Member]) -> list[Member]:
-    declaring = {each.id: each for each in members if _is_declaring_half(each)}
-    if not declaring:
-        return members
-    joined = set()
-    for member in members:
-        half = declaring.get(member.id)
-        if half and not _is_declaring_half(member):
-            _adopt(member, half)
-            joined.add(half)
-    return [member for member in members if member not in joined]
-
-
-def _is_declaring_half(member: Member) -> bool:
-    if isinstance(member, Property | Event):
-        member = member.accessors[0]
-    return isinstance(member, Method) and member.is_unimplemented_partial
-
-
-def _adopt(member: Member, half: Member) -> None:
-    """Gives the implementing half what only the declaring half may say."""
-    member.attributes += half.attributes
-    if isinstance(member, Method | Property) and isinstance(half, Method | Property):
-        member.parameters = tuple(
-            structs.replace(
-                own,
-                is_optional=declared.is_optional,
-                evaluate_default=declared.evaluate_default,
-                attributes=own.attributes + declared.attributes,
-            )
-            for own, declared in zip(member.parameters, half.parameters, strict=False)
-        )
-    match member, half.source:
-        case Property(backing_field=Field() as field), Source(
-            syntax=PropertyDeclaration(initializer=initializer)
-        ) as source if initializer is not None:
-            field.source = structs.replace(source, body=initializer)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from purity._symbols import core, signatures, type_syntax
-from purity._symbols.members import Event, Field, Member, Method, Property, Synthesis
+from purity._symbols.members import Event, Field, Member, Method, Property
 from purity._symbols.scopes import Scope, TypeParameterScope, TypeScope
 from purity._symbols.source_members import declared_members
 from purity._symbols.synthesis import synthesised_members
@@ -235,18 +235,6 @@ class SourceType(TypeDefinition):
     def fields(self) -> tuple[Field, ...]:
         """All its storage, in order: constants, backing fields and captured parameters too."""
         return tuple(member for member in self.all_members if isinstance(member, Field))
-
-    @cached_property
-    def initialized_fields(self) -> tuple[Field, ...]:
-        """Those, static or not, whose initialiser (`source.body`) a constructor runs, in order."""
-        return tuple(each for each in self.fields if each.has_initializer)
-
-    @cached_property
-    def primary_constructor(self) -> Method | None:
-        found = (each for each in self._own_members if isinstance(each, Method))
-        return next(
-            (each for each in found if each.synthesis is Synthesis.PRIMARY_CONSTRUCTOR), None
-        )
 
     def captured_parameter(self, name: str) -> Field | None:
         """The field for a primary constructor's parameter. Any member of that name hides it."""

@@ -11,7 +11,7 @@ from purity._metadata.reader import read_assembly
 from purity._metadata.store import Store, pack
 from purity._symbols.compilation import Compilation
 from purity._symbols.ids import type_id
-from purity._symbols.library import link_libraries
+from purity._symbols.library import Library, base_library
 from purity._symbols.members import Field, Method
 from purity._symbols.types import Accessibility, Attribute
 from purity._syntax.parser import parse
@@ -33,7 +33,7 @@ def assembly(dotnet, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def library(assembly):
-    return link_libraries({"Sample": Store(pack(read_assembly(assembly)), "Sample")})[0]
+    return Library("Sample", Store(pack(read_assembly(assembly)), "Sample"), [base_library()])
 
 
 def describe_type(definition):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from purity._ir.program import name_of
 from tests.symbols.snippets import compile_files
 
 
@@ -116,3 +117,4 @@ def test_keys_stay_unique_where_ids_do_not():
     keys = [each.key for each in compile_files(twice, twice, pointers).methods]
     assert len(keys) == len(set(keys))
     assert "App|M:Loose.M" in keys
+    assert [name_of(key) for key in keys].count("C.M") == 2

@@ -2,6 +2,7 @@
 
 import pytest
 
+from purity._symbols.core import well_known
 from purity._symbols.members import Method, Synthesis
 from purity._symbols.types import Attribute
 from tests.symbols.snippets import compile_files, member
@@ -48,15 +49,15 @@ def test_synthesised_methods(source, expected):
 def test_a_captured_parameter_does_not_collide_with_a_field():
     definition = compile_files("class C(int a) { long a = a; }").find_type("C")
     (written,) = definition.members("a")
-    assert definition.captured_parameter("a").is_captured_parameter
-    assert definition.initialized_fields == (written,)
+    assert definition.captured_parameter("a").synthesis is Synthesis.CAPTURED_PARAMETER
+    assert [each for each in definition.fields if each.has_initializer] == [written]
 
 
 def test_initialisers_run_in_order():
     source = (
         "class C { int B { get; } = 1; const int K = 1; int n; int A = 2; event Action E = null; }"
     )
-    fields = compile_files(source).find_type("C").initialized_fields
+    fields = [each for each in compile_files(source).find_type("C").fields if each.has_initializer]
     assert [(each.associated or each).name for each in fields] == ["B", "A", "E"]
 
 
@@ -74,7 +75,7 @@ def test_partial_members_are_joined():
     assert method.attributes == (Attribute("System.ObsoleteAttribute"),)
     assert member(compilation, "Never").is_unimplemented_partial
     assert member(compilation, "P").backing_field is None
-    assert [each.name for each in compilation.members_in("1.cs")] == ["M", "P", "get_P"]
+    assert member(compilation, "get_P").source.file == "1.cs"
 
 
 def test_extension_block_members_are_static_and_take_the_receiver():
@@ -83,7 +84,7 @@ def test_extension_block_members_are_static_and_take_the_receiver():
             extension<T>(List<T> list) { public T Top => default; public static void S() {} }
         }"""
     )
-    text = compilation.well_known("System.String")
+    text = well_known("System.String")
     top = member(compilation, "Top").construct((text,))
     assert top.type == text
     assert top.getter.is_static
@@ -96,7 +97,7 @@ def test_extension_block_members_are_static_and_take_the_receiver():
 def test_construction_substitutes_both_kinds_of_parameter():
     compilation = compile_files("class C<T> { public U M<U>(T[] a) => default; C<int> x; }")
     (method,) = member(compilation, "x").type.members("M")
-    constructed = method.construct((compilation.well_known("System.String"),))
+    constructed = method.construct((well_known("System.String"),))
     assert repr(constructed.return_type) == "System.String"
     assert repr(constructed.parameters[0].type.element) == "System.Int32"
     assert constructed.definition is member(compilation, "M")
