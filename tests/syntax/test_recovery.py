@@ -163,3 +163,18 @@ def test_nesting_past_the_limit_fails_the_member():
 def test_a_bug_fails_the_member(monkeypatch):
     monkeypatch.setattr(literals, "_dedent", lambda _: 1 / 0)
     check('string M() => """a""";', "M!", Cause.INTERNAL_ERROR)
+
+
+@pytest.mark.parametrize(
+    ("header", "bases"),
+    [
+        ("class E : B,", ["B"]),
+        ("class E<T> : B<T, int>, , I where T :", ["B", "I"]),
+        ("class E(int a, = ) : B(a), I", ["B", "I"]),
+        ("class E<T> where T : B,", []),
+    ],
+)
+def test_a_malformed_header_keeps_the_bases_that_can_be_read(header, bases):
+    unit, _ = methods(header + " { }")
+    assert unit.problems
+    assert [each.identifier for each in unit.members[0].bases] == bases

@@ -1,6 +1,7 @@
 """Keeps what can be read of a member that has an error: its signature, or at least its name."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -12,10 +13,11 @@ from purity._syntax.declarations import (
     Member,
     MethodDeclaration,
     PropertyDeclaration,
+    TypeDeclaration,
 )
 from purity._syntax.recovery.fragments import Fragments
 from purity._syntax.recovery.outline import Span
-from purity._syntax.tree import Failure, Parameter, Unsupported
+from purity._syntax.tree import Expression, Failure, Parameter, Unsupported
 
 _ACCESSOR = re.compile(
     rb"(?<![.@\w])(?:(?:private|protected|internal|readonly)\s+){0,3}"
@@ -26,7 +28,8 @@ _NAME_AFTER_TYPE = re.compile(
     rb"operator\s*[-+*/%^&|<>=!~]+|(?<=[\w>\]?*] )@?\w++(?![ ]*+[,>]|.operator)"
 )
 _TYPE_PARAMETERS = re.compile(rb"\s*<[\w\s,]*>")
-_PARAMETER_MARK = re.compile(rb"[,<>()\[\]]")
+_LIST_MARK = re.compile(rb"[,<>()\[\]]")
+_BASE_LIST = re.compile(rb"\bwhere\b|(:.*?)(?:\bwhere\b|\Z)", re.DOTALL)
 _INITIALIZER = re.compile(rb"\}\s*=(?![=>])")
 _UNREADABLE = "unreadable type"
 
@@ -42,14 +45,25 @@ def salvage(file: Fragments, span: Span, failure: Failure) -> Member | None:
 
 
 def salvage_header(file: Fragments, span: Span, name: re.Match[bytes]) -> Member | None:
-    """A type or an extension block, without whatever follows its name and type parameters."""
+    """A type or an extension block, with only its name, its type parameters and its bases."""
     ending = "(_){}" if name[0] == b"extension" else "{}"
     generic = _TYPE_PARAMETERS.match(file.outline.code, name.end())
     header = file.member(span.start, (generic or name).end(), after=ending)
     header = header or file.member(span.signature, name.end(), after=ending)
     if isinstance(header, ExtensionBlock):
         return replace(header, receiver=_unreadable_parameter(header.line))
+    if isinstance(header, TypeDeclaration):
+        return replace(header, bases=tuple(_bases(file, name.end(), span.body)))
     return header
+
+
+def _bases(file: Fragments, start: int, end: int) -> Iterator[Expression]:
+    """A type that lost its bases would override nothing, and so hide its effects from callers."""
+    listed = _BASE_LIST.search(file.outline.code, start, end)
+    for item in _items(file, *listed.span(1)) if listed and listed[1] else ():
+        read = file.member(*item, before="class _:", after="{}")
+        if isinstance(read, TypeDeclaration):
+            yield from read.bases
 
 
 def failed(member: Member, failure: Failure) -> Member:
@@ -98,19 +112,24 @@ def _method_by_name(file: Fragments, span: Span) -> MethodDeclaration | None:
     return replace(method, parameters=_parameters(file, opening, closing))
 
 
-def _parameters(file: Fragments, opening: int, closing: int) -> tuple[Parameter, ...]:
+def _items(file: Fragments, opening: int, closing: int) -> list[tuple[int, int]]:
+    """The ranges between the commas of a list, which starts after the mark at `opening`."""
     separators, depth = [opening], 0
-    for mark in _PARAMETER_MARK.finditer(file.outline.code, opening + 1, closing):
+    for mark in _LIST_MARK.finditer(file.outline.code, opening + 1, closing):
         depth += (mark[0] in b"<([") - (mark[0] in b">)]")
         if mark[0] == b"," and depth <= 0:
             separators.append(mark.start())
+    return [(before + 1, after) for before, after in pairwise([*separators, closing])]
+
+
+def _parameters(file: Fragments, opening: int, closing: int) -> tuple[Parameter, ...]:
     parameters: list[Parameter] = []
-    for before, after in pairwise([*separators, closing]):
-        match file.member(before + 1, after, before="void _(", after=");"):
+    for start, end in _items(file, opening, closing):
+        match file.member(start, end, before="void _(", after=");"):
             case MethodDeclaration(parameters=read):
                 parameters += read
             case _:
-                parameters.append(_unreadable_parameter(file.line(before)))
+                parameters.append(_unreadable_parameter(file.line(start - 1)))
     return tuple(parameters)
 
 
