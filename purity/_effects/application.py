@@ -7,19 +7,16 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Final, NamedTuple
 
+from purity._effects import limits
 from purity._effects.facts import STATIC_STATE, Action, Edge, Trace
 from purity._effects.frame import Frame
 from purity._effects.nodes import EMPTY, Fresh, Kind, Node, Nodes, Origin, Outside
 from purity._effects.replay import Replay
 from purity._effects.summary import TYPE_ARGUMENTS, Change, Pending, Question, Summary
 from purity._ir import instructions as ir
-from purity._ir.program import Procedure, Role
+from purity._ir.program import Procedure, Role, is_key
 from purity._vocabulary import Blocker, Cause
 
-FURTHEST_QUESTION: Final = 5
-"""How many calls up a question may travel if it could be answered, less well, on the spot."""
-_MOST_EFFORT: Final = 2000
-"""How many questions, raised by the answers to others, one evaluation may follow."""
 _TOO_HARD: Final = Blocker(Cause.LIMIT, "too many calls through delegates")
 
 
@@ -124,14 +121,14 @@ class Application:
     ) -> bool:
         """Whether this call knows, or can ask its caller, what the callee had to guess."""
         caller = self.frame.procedure
-        if self._effort > _MOST_EFFORT // 4:
+        if self._effort > limits.MOST_EFFORT_TO_DEFER:
             return False
         if not (summary.is_hopeless or summary.writes or summary.pending or caller.is_test):
             return False
         for index in summary.guesses:
             if index == TYPE_ARGUMENTS:
                 given = (*(site.generics.of_type or ()), *(site.generics.of_method or ()))
-                if caller.defers or any("|" in each.name for each in given):
+                if caller.defers or any(is_key(each.name) for each in given):
                     return True
             elif index < len(arguments):
                 expected = callee.parameter_types[index] if callee.parameter_types else ""
@@ -146,7 +143,9 @@ class Application:
         if frame.procedure.defers:
             return node.is_callers
         declared = frame.declared_type(node)
-        return bool(declared) and frame.linker.hierarchy.is_below(declared, expected)
+        return bool(declared) and (
+            not expected or frame.linker.hierarchy.is_below(declared, expected)
+        )
 
     def _inherit_guesses(self, summary: Summary, arguments: Sequence[Nodes], site: Site) -> None:
         for index, distance in summary.guesses.items():
@@ -163,7 +162,7 @@ class Application:
                 self.note_guess(node.root.number, distance + len(node.path))
 
     def note_guess(self, index: int, distance: int) -> None:
-        if distance < FURTHEST_QUESTION and not self.frame.procedure.defers:
+        if distance < limits.FURTHEST_QUESTION and not self.frame.procedure.defers:
             self.frame.summary.add_guess(index, distance)
 
     def _replay(self, summary: Summary, arguments: Sequence[Nodes], site: Site) -> Nodes:
@@ -199,9 +198,9 @@ class Application:
         """Answers lead to further questions. Where the verdict is lost anyway, few are followed."""
         frame = self.frame
         self._effort += site.via is not None
-        if self._effort > _MOST_EFFORT and not frame.is_hopeless:
+        if self._effort > limits.MOST_EFFORT and not frame.is_hopeless:
             frame.block(_TOO_HARD, site.trace(frame, Action.IS_BLOCKED))
-        return self._effort <= _MOST_EFFORT // 10 or not frame.is_hopeless
+        return self._effort <= limits.MOST_HOPELESS_EFFORT or not frame.is_hopeless
 
     def settle_rivals(self) -> None:
         """A write by one of several ambiguous candidates is certain only if each of them writes."""

@@ -11,8 +11,9 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 
+from purity._effects.doubts import Doubts
 from purity._ir import instructions as ir
-from purity._ir.program import FieldOutline, Procedure
+from purity._ir.program import FieldOutline, Procedure, is_key
 
 
 class _Value(Struct, frozen=True):
@@ -50,9 +51,12 @@ class DelegateFields:
         procedures: Mapping[str, Procedure],
         fields: Mapping[str, FieldOutline],
         library_procedure: Callable[[str], Procedure],
+        doubts: Doubts,
     ) -> None:
         self._procedures = procedures
         self._fields = fields
+        self._doubts = doubts
+        self._mentions: dict[str, dict[ir.Variable, list[ir.Instruction]]] = {}
         self._library_procedure = library_procedure
         self._held: dict[str, tuple[str, ...] | None] = {}
 
@@ -86,6 +90,7 @@ class DelegateFields:
                     or outline.is_open
                     or outline.is_event
                     or lead in self._index.addressed
+                    or self._doubts.may_touch(lead)
                 ):
                     raise _OpenError
                 yield from self._index.stores.get(lead, ())
@@ -100,7 +105,7 @@ class DelegateFields:
         key = procedure.key
         if variable < len(procedure.formals):
             yield from self._passed_to(procedure, variable)
-        for each in procedure.instructions:
+        for each in self._mentioning(procedure, variable):
             if getattr(each, "target", None) != variable:
                 continue
             match each:
@@ -120,7 +125,7 @@ class DelegateFields:
                     raise _OpenError
 
     def _passed_to(self, procedure: Procedure, parameter: int) -> Iterator[_Lead]:
-        if procedure.is_exposed:
+        if procedure.is_exposed or self._doubts.may_call(procedure):
             raise _OpenError
         for caller, call in self._index.calls.get(procedure.key, ()):
             if procedure.is_test or not caller.is_test:
@@ -139,14 +144,14 @@ class DelegateFields:
     def _deposits(self, procedure: Procedure, table: ir.Variable) -> Iterator[_Lead]:
         """What is put into a collection, or into a `Lazy<T>`, here or wherever it is passed."""
         key = procedure.key
-        for each in procedure.instructions:
+        for each in self._mentioning(procedure, table):
             match each:
                 case ir.Copy() if table in each.sources:
                     yield _Table(key, each.target)
                 case ir.Store() if each.base == table and each.field not in self._fields:
                     yield _Value(key, each.source)
-                case ir.Store() if each.source == table and each.field not in self._fields:
-                    raise _OpenError
+                case ir.Store() if each.source == table:
+                    yield each.field
                 case ir.Call() if table in each.arguments:
                     yield from self._deposits_by(key, each, table)
                 case ir.Return() if each.source == table:
@@ -163,10 +168,20 @@ class DelegateFields:
             if call.dispatch is not ir.Dispatch.DIRECT:
                 raise _OpenError
             yield _Table(call.callee, position)
-        elif "|" in call.callee:
+        elif is_key(call.callee):
             model = self._library_procedure(call.callee).instructions
+            if any(isinstance(each, ir.Return) and each.source == position for each in model):
+                yield _Table(caller, call.target)
             if any(isinstance(each, ir.Store) and each.base == position for each in model):
                 yield from (_Value(caller, each) for each in call.arguments if each != table)
+
+    def _mentioning(self, procedure: Procedure, variable: ir.Variable) -> list[ir.Instruction]:
+        if procedure.key not in self._mentions:
+            mentions = self._mentions[procedure.key] = {}
+            for each in procedure.instructions:
+                for mentioned in {*ir.variables_of(each)} - {ir.NOTHING}:
+                    mentions.setdefault(mentioned, []).append(each)
+        return self._mentions[procedure.key].get(variable, [])
 
     @cached_property
     def _index(self) -> _Index:

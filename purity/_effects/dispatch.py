@@ -9,7 +9,8 @@ call by type, such as `ToString` on a `T`, is always left to the callers.
 from collections.abc import Sequence
 from typing import Final
 
-from purity._effects.application import FURTHEST_QUESTION, Application, Site
+from purity._effects import limits
+from purity._effects.application import Application, Site
 from purity._effects.facts import Action
 from purity._effects.hierarchy import Request
 from purity._effects.nodes import (
@@ -24,9 +25,9 @@ from purity._effects.nodes import (
 )
 from purity._effects.summary import TYPE_ARGUMENTS, ByType, Pending, Virtual
 from purity._ir import instructions as ir
+from purity._ir.program import is_key
 from purity._vocabulary import Assumption, Blocker, Cause, Effect
 
-MOST_QUESTIONS: Final = 12
 NEW_T: Final = Blocker(Cause.UNRESOLVED, "the constructor that `new T()` runs")
 
 
@@ -34,7 +35,7 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
     hierarchy = app.frame.linker.hierarchy
     declared, qualifier = call.declared, call.qualifier
     site = site._replace(generics=call.generics)
-    if qualifier and "|" in qualifier.name and hierarchy.may_derive(qualifier.name, declared.name):
+    if qualifier and is_key(qualifier.name) and hierarchy.may_derive(qualifier.name, declared.name):
         if call.is_static or hierarchy.is_sealed(qualifier.name):
             return _dispatch(app, call.callee, qualifier, True, arguments, site)
         declared, qualifier = qualifier, None
@@ -46,6 +47,9 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
         return _dispatch(app, call.callee, declared, False, arguments, site)
     receivers, rest = arguments[0], arguments[1:]
     exact, unknown, from_library = _partition(app, receivers, declared)
+    if hierarchy.is_scanned(declared.name):
+        # A library can make a scanned object, as it does an attribute.
+        unknown |= from_library
     result: Nodes = {}
     for type_, nodes in exact.items():
         if hierarchy.may_derive(type_.name, declared.name):
@@ -110,7 +114,9 @@ def _can_defer(app: Application, call: Virtual, site: Site) -> bool:
     ):
         return False
     pending = frame.summary.pending
-    return call in pending or (site.distance < FURTHEST_QUESTION and len(pending) < MOST_QUESTIONS)
+    return call in pending or (
+        site.distance < limits.FURTHEST_QUESTION and len(pending) < limits.MOST_QUESTIONS
+    )
 
 
 def _defer(app: Application, call: Virtual, arguments: Sequence[Nodes], site: Site) -> Nodes:
@@ -134,7 +140,7 @@ def call_by_type(app: Application, callee: str, arguments: Sequence[Nodes], site
                 parameters[node] = None
             else:
                 types[node.type] = None
-        elif isinstance(node, Fresh) and node.shape.kind is Kind.OBJECT and "|" in node.shape.name:
+        elif isinstance(node, Fresh) and node.shape.kind is Kind.OBJECT and is_key(node.shape.name):
             exact.setdefault(node.shape.name, {})[node] = None
         else:
             untyped[node] = None

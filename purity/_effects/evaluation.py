@@ -131,7 +131,7 @@ class _Evaluation:
         self._note_read(load.base, load.field)
 
     def _note_read(self, base: ir.Variable, field: str) -> None:
-        if any(isinstance(node, Outside) for node in self._values[base]):
+        if any(isinstance(node, Outside) for node in self._read(base)):
             self._frame.facts.fields_read.add(field)
 
     def store(self, store: ir.Store) -> None:

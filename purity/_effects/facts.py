@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from purity._ir.instructions import Effects, Rival, Use
 from purity._ir.program import Procedure
@@ -57,7 +57,8 @@ class Sighting(NamedTuple):
     """The parameters that unseen code is handed, and `STATIC_STATE`."""
 
 
-STATIC_STATE = -1
+STATIC_STATE: Final = -1
+"""Stands among the numbers of parameters for all static fields."""
 
 
 @dataclass(slots=True)

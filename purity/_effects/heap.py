@@ -6,6 +6,7 @@ evaluation knows when it has reached its fixpoint without making a last, idle pa
 
 from typing import Final
 
+from purity._effects import limits
 from purity._effects.nodes import EMPTY, Fresh, Kind, Node, Nodes, Outside, Token, Universe
 from purity._ir.instructions import CONTENT, ORIGINAL, REACHABLE, Addressing
 
@@ -13,7 +14,6 @@ BASE: Final = "$base"
 """Leads from an address to what it points into."""
 ANY_FIELD: Final = "$any"
 """Holds what may be in any field of an object that widening has merged with others."""
-_WIDEST_SET: Final = 32
 
 
 class Heap:
@@ -33,7 +33,7 @@ class Heap:
             return self.reachable(bases)
         found: Nodes = {}
         self._load_into(found, bases, field, set())
-        return self._narrowed(found) if len(found) > _WIDEST_SET else found
+        return self._narrowed(found) if len(found) > limits.WIDEST_SET else found
 
     def _load_into(self, found: Nodes, bases: Nodes, field: str, seen: set[object]) -> None:
         for base in bases:
@@ -75,7 +75,7 @@ class Heap:
         shortened = self._universe.shortened
         for length in (1, 0):
             nodes = {shortened(n, length) if isinstance(n, Outside) else n: None for n in nodes}
-            if len(nodes) <= _WIDEST_SET:
+            if len(nodes) <= limits.WIDEST_SET:
                 break
         return nodes
 
@@ -98,7 +98,7 @@ class Heap:
                     if target not in visited:
                         visited.add(target)
                         pending.append(target)
-        return self._narrowed(found) if len(found) > _WIDEST_SET else found
+        return self._narrowed(found) if len(found) > limits.WIDEST_SET else found
 
     def link(self, bases: Nodes, field: str, targets: Nodes, seen: set[Node] | None = None) -> None:
         if not targets:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from purity._effects.application import FURTHEST_QUESTION, Application, Site
-from purity._effects.dispatch import MOST_QUESTIONS
+from purity._effects import limits
+from purity._effects.application import Application, Site
 from purity._effects.facts import Action
 from purity._effects.nodes import (
     ANY_SHAPE,
@@ -79,7 +79,7 @@ def _is_worth_asking(app: Application, node: Outside, site: Site) -> bool:
     is_captured = procedure.role is Role.LAMBDA and node.root.number == 0
     if Invocation(node) in pending or not (node.last or (node.is_deep and not is_captured)):
         return True
-    return site.distance < FURTHEST_QUESTION and len(pending) < MOST_QUESTIONS
+    return site.distance < limits.FURTHEST_QUESTION and len(pending) < limits.MOST_QUESTIONS
 
 
 def _give_up(app: Application, blocker: Blocker, arguments: Sequence[Nodes], site: Site) -> Nodes:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from purity._effects import overlays
 from purity._effects.delegates import DelegateFields
+from purity._effects.doubts import Doubts
 from purity._effects.hierarchy import Hierarchy, Request, Resolution, Target
 from purity._effects.stubs import needs_stub, stub_for
 from purity._ir.program import Procedure, TypeOutline, id_of
@@ -43,9 +44,12 @@ class Linker:
         self.hierarchy = Hierarchy(outlines, libraries.outline, libraries.subtypes)
         self.may_change = libraries.may_change
         self.declarations = declarations
+        self.doubts = Doubts(self.scanned.values())
         self._libraries = libraries
         self._hides = hides
-        self._delegates = DelegateFields(self.scanned, self.delegate_fields, libraries.procedure)
+        self._delegates = DelegateFields(
+            self.scanned, self.delegate_fields, libraries.procedure, self.doubts
+        )
         self._linked: dict[str, Procedure] = {}
         self._dispatched: dict[Request, Procedure | None] = {}
         self._stubs: dict[Resolution, Procedure] = {}

@@ -11,10 +11,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Final, NamedTuple, TypeAlias
 
+from purity._effects import limits
 from purity._ir import instructions as ir
 from purity._vocabulary import Blocker
-
-LONGEST_PATH: Final = 3
 
 
 class Origin(Enum):
@@ -71,6 +70,10 @@ LIBRARY_SHAPE: Final = Shape(Kind.OBJECT, ir.LIBRARY_OBJECT)
 ANY_SHAPE: Final = Shape(Kind.OBJECT, ir.ANY_OBJECT)
 HERE: Final = -1
 """The `inner` site of an object that the procedure allocates itself."""
+RESULTS: Final = -2
+"""The `inner` site of the object whose fields hold what a callee's pending calls return."""
+MERGED: Final = -3
+"""The site of objects that widening has merged."""
 
 
 @dataclass(slots=True, eq=False)
@@ -146,7 +149,7 @@ class Universe:
         if last:
             return self.outside(node.root, node.path, node.is_deep or bool(node.last), last)
         is_recursive = name in node.path and name != ir.CONTENT
-        is_cut = node.is_deep or node.last or len(node.path) == LONGEST_PATH or is_recursive
+        is_cut = node.is_deep or node.last or len(node.path) == limits.LONGEST_PATH or is_recursive
         if is_cut or name == ir.REACHABLE:
             return self.outside(node.root, node.path, is_deep=True)
         return self.outside(node.root, (*node.path, name))

@@ -1,14 +1,20 @@
 """Translates the nodes of a callee's summary into those of the caller, at one call."""
 
 from collections.abc import Sequence
-from typing import Final
 
 from purity._effects.frame import Frame
-from purity._effects.nodes import EMPTY, LIBRARY_SHAPE, Fresh, Node, Nodes, Origin, Outside, Root
+from purity._effects.nodes import (
+    EMPTY,
+    LIBRARY_SHAPE,
+    RESULTS,
+    Fresh,
+    Node,
+    Nodes,
+    Origin,
+    Outside,
+    Root,
+)
 from purity._ir import instructions as ir
-
-_RESULTS: Final = -3
-"""The inner site of the object whose fields hold what a callee's pending calls return."""
 
 
 class Replay:
@@ -59,7 +65,7 @@ class Replay:
         self._heap.link(self._results(), f"{root.number}{root.field}", results)
 
     def _results(self) -> Nodes:
-        return {self._universe.fresh(self._site, _RESULTS, LIBRARY_SHAPE): None}
+        return {self._universe.fresh(self._site, RESULTS, LIBRARY_SHAPE): None}
 
     def _translate(self, node: Node) -> Nodes:
         if isinstance(node, Fresh):

@@ -6,11 +6,11 @@ from typing import Final
 
 from purity._effects import state
 from purity._effects.dispatch import NEW_T, assumptions_about
-from purity._effects.facts import STATIC_STATE, Sighting, Trace
+from purity._effects.facts import STATIC_STATE, Action, Sighting, Trace
 from purity._effects.frame import AMBIGUITY, Environment
 from purity._effects.invocation import open_delegate
 from purity._effects.linker import Linker
-from purity._effects.nodes import Origin, Outside, Universe, is_slot
+from purity._effects.nodes import Origin, Outside, Root, Universe, is_slot
 from purity._effects.propagation import Blocked, propagate
 from purity._effects.solver import Solver, Unit
 from purity._effects.summary import ByType, Change, Invocation, Summary
@@ -19,6 +19,7 @@ from purity._ir.program import Procedure, Role, owner_of
 from purity._vocabulary import Assumption, Blocker, Cause, Effect
 
 _CHANGED_RESULT: Final = Blocker(Cause.OPEN_DELEGATE, "a change to what a delegate returned")
+_ABRIDGED: Final = Blocker(Cause.LIMIT, "a recursion that settled too slowly")
 _CHANGES: Final = {Change.DISPOSE: Effect.IO, Change.FILL_CACHE: Effect.FILLS_CACHE}
 
 
@@ -33,7 +34,7 @@ class Behaviour:
     conditions: dict[str, None]
     """The delegate parameters that it invokes."""
     exposed: frozenset[int]
-    crash: str
+    failure: Blocker | None
 
     def state_of(self, exposed: frozenset[int]) -> frozenset[str]:
         """Names parameters, and `STATIC_STATE`, as `this`, `argument` and `static`."""
@@ -56,12 +57,12 @@ class Solution:
     def __init__(
         self, linker: Linker, forbidden: frozenset[Effect], progress: Callable[[], None]
     ) -> None:
-        caches = state.private_caches(linker.scanned)
+        caches = state.private_caches(linker)
         environment = Environment(linker, Universe(linker.delegate_fields), set(caches), forbidden)
         solver = Solver(environment, progress)
         for key in linker.scanned:
             solver.solve(linker.procedure(key))
-        self._units = solver.units
+        self._units, self._forbidden = solver.units, forbidden
         # Every cache was taken on trust. Each that proves false may in turn refute others.
         while refuted := state.false_caches(caches, self._units, linker):
             environment.caches.difference_update(refuted)
@@ -81,10 +82,19 @@ class Solution:
             set(reach.assumptions),
             {},
             summary.exposed,
-            unit.crash,
+            unit.failure,
         )
         _add_writes(behaviour, summary)
         _add_questions(behaviour, summary)
+        if (
+            summary.is_hopeless
+            and self._forbidden.isdisjoint(behaviour.effects)
+            and not behaviour.blockers
+        ):
+            # Its summary was cut short in the belief that this could not happen.
+            behaviour.block(
+                _ABRIDGED, Trace(unit.procedure, unit.procedure.line, Action.IS_BLOCKED)
+            )
         if unit.procedure.role is Role.TYPE_INITIALIZER:
             self._excuse_initialisation(behaviour, unit)
         return behaviour
@@ -123,7 +133,7 @@ class Solution:
 
 
 def _is_under_construction(node: Outside, procedure: Procedure) -> bool:
-    return procedure.role is Role.CONSTRUCTOR and node.root == (Origin.PARAMETER, 0, "", None)
+    return procedure.role is Role.CONSTRUCTOR and node.root == Root(Origin.PARAMETER, 0)
 
 
 def _add_writes(behaviour: Behaviour, summary: Summary) -> None:

@@ -8,21 +8,15 @@ that settles each strongly connected component as the search leaves it, as in Ta
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from typing import Final
 
-from msgspec.structs import replace
-
+from purity._effects import limits
 from purity._effects.evaluation import evaluate
-from purity._effects.facts import Facts
+from purity._effects.facts import Action, Facts, Sighting, Trace
 from purity._effects.frame import Environment, Frame
 from purity._effects.summary import Summary
 from purity._effects.widening import FULL_PRECISION, Precision, widen
 from purity._ir.program import Procedure
-from purity._ir.unseen import unseen
-from purity._vocabulary import Cause
-
-_PATIENCE: Final = 6
-"""How many times a summary may change before each further change costs it precision."""
+from purity._vocabulary import Blocker, Cause
 
 
 @dataclass(slots=True, eq=False)
@@ -42,7 +36,7 @@ class Unit:
     is_settled: bool = False
     is_running: bool = False
     is_stale: bool = False
-    crash: str = ""
+    failure: Blocker | None = None
 
 
 class Solver:
@@ -75,12 +69,8 @@ class Solver:
         self._update(unit)
         if unit.lowest == unit.entered:
             self._drain(unit.entered)
-        # Settling may have found new calls, and through them a way back to an earlier unit.
-        unit.lowest = (
-            min(each.lowest for each in self._unsettled[depth:])
-            if unit.lowest == unit.entered
-            else unit.lowest
-        )
+            # Settling may have found new calls, and through them a way back to an earlier unit.
+            unit.lowest = min(each.lowest for each in self._unsettled[depth:])
         if unit.lowest == unit.entered:
             for member in self._unsettled[depth:]:
                 member.is_settled = True
@@ -115,26 +105,21 @@ class Solver:
 
     def _update(self, unit: Unit) -> None:
         unit.is_running = True
-        frame = self._evaluate(unit)
+        try:
+            summary = self._summarise(unit)
+        except Exception as error:
+            summary = _abandon(unit, error)
         unit.is_running = False
         if not unit.left:
             self._clock += 1
             unit.left = self._clock
-        unit.facts, previous = frame.facts, unit.summary
-        parts = (frame.summary,) if previous is None else (previous, frame.summary)
-        universe = self._environment.universe
-        summary, unit.precision = widen(parts, unit.precision, universe)
-        if previous is not None and summary.says_the_same_as(previous):
-            return
-        if unit.changes > _PATIENCE:
-            coarser = unit.precision.coarser(is_hopeless=summary.is_hopeless)
-            summary, unit.precision = widen((summary,), coarser, universe)
-        unit.summary = summary
-        unit.changes += 1
-        for caller in unit.callers:
-            self._invalidate(caller, unit.left)
+        if unit.summary is None or not summary.says_the_same_as(unit.summary):
+            unit.summary = summary
+            unit.changes += 1
+            for caller in unit.callers:
+                self._invalidate(caller, unit.left)
 
-    def _evaluate(self, unit: Unit) -> Frame:
+    def _summarise(self, unit: Unit) -> Summary:
         def summary_of(procedure: Procedure) -> Summary | None:
             callee = self.units.get(procedure.key) or self._enter(procedure)
             if not callee.is_settled:
@@ -142,11 +127,25 @@ class Solver:
             callee.callers[unit] = None
             return callee.summary
 
-        try:
-            evaluate(frame := Frame(unit.procedure, self._environment, summary_of))
-        except Exception as error:
-            cause = Cause.LIMIT if isinstance(error, RecursionError) else Cause.INTERNAL_ERROR
-            unit.crash = f"{type(error).__name__}: {error}"
-            unit.procedure = unseen(replace(unit.procedure, instructions=()), cause, unit.crash)
-            evaluate(frame := Frame(unit.procedure, self._environment, summary_of))
-        return frame
+        evaluate(frame := Frame(unit.procedure, self._environment, summary_of))
+        unit.facts, previous = frame.facts, unit.summary
+        is_impatient = unit.changes > limits.PATIENCE
+        if previous and previous.is_hopeless and not (frame.summary.is_hopeless or is_impatient):
+            # It was hopeless only while the callees that it recurses through were unfinished.
+            previous, unit.precision = None, FULL_PRECISION
+        parts = (frame.summary,) if previous is None else (previous, frame.summary)
+        universe = self._environment.universe
+        summary, unit.precision = widen(parts, unit.precision, universe)
+        if is_impatient and previous and not summary.says_the_same_as(previous):
+            coarser = unit.precision.coarser(is_hopeless=summary.is_hopeless)
+            summary, unit.precision = widen((summary,), coarser, universe)
+        return summary
+
+
+def _abandon(unit: Unit, error: Exception) -> Summary:
+    """Makes a procedure unknown. This must not fail, however little stack is left."""
+    cause = Cause.LIMIT if isinstance(error, RecursionError) else Cause.INTERNAL_ERROR
+    unit.failure = Blocker(cause, f"{type(error).__name__}: {error}")
+    trace = Trace(unit.procedure, unit.procedure.line, Action.IS_BLOCKED)
+    unit.facts = Facts(blockers={unit.failure: Sighting(trace)})
+    return Summary(is_hopeless=True)

@@ -3,20 +3,22 @@
 Both are questions about the whole program, so they are asked once the summaries are known.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
+from purity._effects.facts import Facts
 from purity._effects.linker import Linker
 from purity._effects.solver import Unit
 from purity._ir import instructions as ir
-from purity._ir.program import Procedure, Role
+from purity._ir.program import Role, id_of
 from purity._vocabulary import Effect
 
 _INITIALISERS = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
 _UNSTABLE = frozenset((Effect.NONDETERMINISTIC, Effect.READS_CULTURE, Effect.READS_STATIC))
 
 
-def private_caches(procedures: Mapping[str, Procedure]) -> dict[str, str]:
+def private_caches(linker: Linker) -> dict[str, str]:
     """The fields that one member fills as a cache and no other reveals, each with that member."""
+    procedures = linker.scanned
     fillers: dict[str, set[str]] = {}
     readers: dict[str, set[str]] = {}
     callers: dict[str, set[str]] = {}
@@ -38,7 +40,8 @@ def private_caches(procedures: Mapping[str, Procedure]) -> dict[str, str]:
     return {
         field: filler
         for field, (filler, *others) in fillers.items()
-        if not others and all(serves(each, filler, field) for each in readers.get(field, ()))
+        if not (others or linker.doubts.may_touch(field))
+        and all(serves(each, filler, field) for each in readers.get(field, ()))
     }
 
 
@@ -66,7 +69,7 @@ def mutable_statics(units: Mapping[str, Unit], linker: Linker) -> set[str]:
     return mutable
 
 
-def _reached_after_initialisation(units: Mapping[str, Unit]) -> list[Unit]:
+def _reached_after_initialisation(units: Mapping[str, Unit]) -> set[Unit]:
     def is_entry(unit: Unit) -> bool:
         procedure = unit.procedure
         if procedure.role in (Role.TYPE_INITIALIZER, Role.LIBRARY, Role.STUB):
@@ -74,21 +77,18 @@ def _reached_after_initialisation(units: Mapping[str, Unit]) -> list[Unit]:
         is_called = any(caller is not unit for caller in unit.callers)
         return not is_called or (procedure.is_exposed and procedure.role is not Role.LAMBDA)
 
-    return list(_closure(units, filter(is_entry, units.values()), sharing_only=False))
+    entries = filter(is_entry, units.values())
+    return _closure(entries, lambda unit: (units[edge.callee] for edge in unit.facts.calls))
 
 
-def _closure(
-    units: Mapping[str, Unit], starts: Iterable[Unit], *, sharing_only: bool
-) -> Iterator[Unit]:
-    reached = list(starts)
-    seen = set(reached)
-    for unit in reached:
-        yield unit
-        facts = unit.facts
-        for key in facts.sharing_calls if sharing_only else [edge.callee for edge in facts.calls]:
-            if units[key] not in seen:
-                seen.add(units[key])
-                reached.append(units[key])
+def _closure(starts: Iterable[Unit], following: Callable[[Unit], Iterable[Unit]]) -> set[Unit]:
+    pending = list(starts)
+    seen = set(pending)
+    while pending:
+        found = set(following(pending.pop())) - seen
+        seen |= found
+        pending += found
+    return seen
 
 
 def false_caches(caches: Mapping[str, str], units: Mapping[str, Unit], linker: Linker) -> set[str]:
@@ -96,41 +96,53 @@ def false_caches(caches: Mapping[str, str], units: Mapping[str, Unit], linker: L
     if not caches:
         return set()
     statics = mutable_statics(units, linker)
-    mutable, shared = set(statics), set()
+    mutable, shared = {*statics, *filter(linker.doubts.may_touch, linker.fields)}, set()
     for unit in units.values():
-        mutable |= unit.facts.fields_assigned | unit.facts.fields_written_through
-        if unit.procedure.role is Role.CONSTRUCTOR:
-            shared |= unit.facts.fields_shared
-    mutable = {each for each in mutable if each in linker.fields}
-    unstable = _unstable_units(units, statics)
+        facts, procedure = unit.facts, unit.procedure
+        mutable |= facts.fields_assigned | facts.fields_written_through
+        if procedure.role is Role.CONSTRUCTOR:
+            shared |= facts.fields_shared
+            if procedure.is_exposed:
+                mutable.update(each for each in facts.fields_shared if _is_collection(each, linker))
+    mutable = {each for each in mutable if each in linker.fields and each not in caches}
 
-    def is_false(field: str, filler: Unit) -> bool:
-        if filler in unstable or (field in shared and linker.fields[field].is_readonly):
-            return True
-        inputs = _closure(units, [filler], sharing_only=True)
-        return any(
-            each not in caches for unit in inputs for each in unit.facts.fields_read & mutable
-        )
-
-    return {field for field, member in caches.items() if is_false(field, units[member])}
-
-
-def _unstable_units(units: Mapping[str, Unit], mutable_statics: set[str]) -> set[Unit]:
-    """Those whose result may differ between two calls in one process."""
-
-    def is_source(unit: Unit) -> bool:
+    def is_unstable(unit: Unit) -> bool:
         # A hash code differs between processes only.
-        varies = (
-            not _UNSTABLE.isdisjoint(unit.facts.effects) and "HashCode" not in unit.procedure.key
-        )
-        return varies or not mutable_statics.isdisjoint(unit.facts.statics_read)
+        is_hash = unit.procedure.role is Role.LIBRARY and "HashCode" in unit.procedure.key
+        varies = not (is_hash or _UNSTABLE.isdisjoint(unit.facts.effects))
+        return varies or not statics.isdisjoint(unit.facts.statics_read)
 
-    unstable = list(filter(is_source, units.values()))
-    seen = set(unstable)
-    for unit in unstable:
-        for caller in unit.callers:
-            edges = (each for each in caller.facts.calls if each.callee == unit.procedure.key)
-            if caller not in seen and any(ir.INSTABILITY not in each.muted for each in edges):
-                seen.add(caller)
-                unstable.append(caller)
-    return seen
+    varying = _with_callers(
+        units,
+        is_unstable,
+        lambda facts: (each.callee for each in facts.calls if ir.INSTABILITY not in each.muted),
+    ) | _with_callers(
+        units,
+        lambda unit: not mutable.isdisjoint(unit.facts.fields_read),
+        lambda facts: facts.sharing_calls,
+    )
+    return {
+        field
+        for field, member in caches.items()
+        if units[member] in varying or (field in shared and linker.fields[field].is_readonly)
+    }
+
+
+def _is_collection(field: str, linker: Linker) -> bool:
+    """Whether whoever supplied the field's value can still add to it."""
+    name = id_of(linker.fields[field].type) if field in linker.fields else ""
+    is_generic = name.startswith("System.Collections.Generic.") and "Comparer" not in name
+    return name == "System.Array" or (is_generic and "ReadOnly" not in name)
+
+
+def _with_callers(
+    units: Mapping[str, Unit],
+    has: Callable[[Unit], bool],
+    callees: Callable[[Facts], Iterable[str]],
+) -> set[Unit]:
+    """The units that have some property, and those that reach one by calls of some kind."""
+    callers: dict[Unit, list[Unit]] = {}
+    for unit in units.values():
+        for key in callees(unit.facts):
+            callers.setdefault(units[key], []).append(unit)
+    return _closure(filter(has, units.values()), lambda unit: callers.get(unit, ()))

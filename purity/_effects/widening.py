@@ -12,12 +12,13 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum, auto
 from typing import Final, NamedTuple
 
+from purity._effects import limits
 from purity._effects.heap import ANY_FIELD, BASE
 from purity._effects.nodes import (
     ANY_SHAPE,
     FORGOTTEN,
     LIBRARY_SHAPE,
-    LONGEST_PATH,
+    MERGED,
     Fresh,
     Kind,
     Node,
@@ -33,13 +34,6 @@ from purity._effects.summary import Invocation, Pending, Question, Summary
 from purity._ir import instructions as ir
 from purity._vocabulary import Blocker, Cause
 
-_MOST_PATHS: Final = 24
-_MOST_FRESH: Final = 16
-_MOST_STATICS: Final = 12
-_MOST_LINKS: Final = 96
-_MOST_HOPELESS_LINKS: Final = 24
-_MERGED: Final = -2
-"""The site of fresh objects that have been merged."""
 _SOME_FOREIGN: Final = Blocker(Cause.UNRESOLVED, "a change to an object that unseen code made")
 
 
@@ -49,13 +43,13 @@ class Merging(IntEnum):
     OBJECTS = auto()
     """Scanned objects lose their types."""
     EVERYTHING = auto()
-    """Closures and tokens become objects, and objects forget which field held what."""
+    """Closures become objects, and objects forget which field held what."""
 
 
 class Precision(NamedTuple):
     """How much a procedure's summaries may say. It only ever decreases."""
 
-    path_length: int = LONGEST_PATH
+    path_length: int = limits.LONGEST_PATH
     merging: Merging = Merging.NONE
     merges_statics: bool = False
     is_abridged: bool = False
@@ -71,20 +65,27 @@ class Precision(NamedTuple):
         paths = statics = fresh = 0
         for node in set(summary.nodes()):
             if not isinstance(node, Outside):
-                fresh += 1
+                fresh += isinstance(node, Fresh)
             elif node.is_callers:
                 paths += 1
             else:
                 statics += 1
         links = sum(map(len, summary.edges.values()))
-        is_dense = links > (_MOST_HOPELESS_LINKS if summary.is_hopeless else _MOST_LINKS)
-        if not (is_dense or paths > _MOST_PATHS or fresh > _MOST_FRESH or statics > _MOST_STATICS):
+        is_dense = links > (
+            limits.MOST_HOPELESS_LINKS if summary.is_hopeless else limits.MOST_LINKS
+        )
+        if not (
+            is_dense
+            or paths > limits.MOST_PATHS
+            or fresh > limits.MOST_FRESH
+            or statics > limits.MOST_STATICS
+        ):
             return self
         coarser = self.coarser(is_hopeless=summary.is_hopeless)
         return Precision(
-            coarser.path_length if paths > _MOST_PATHS or is_dense else self.path_length,
-            coarser.merging if fresh > _MOST_FRESH or is_dense else self.merging,
-            self.merges_statics or statics > _MOST_STATICS or (is_dense and statics > 1),
+            coarser.path_length if paths > limits.MOST_PATHS or is_dense else self.path_length,
+            coarser.merging if fresh > limits.MOST_FRESH or is_dense else self.merging,
+            self.merges_statics or statics > limits.MOST_STATICS or (is_dense and statics > 1),
             coarser.is_abridged,
         )
 
@@ -183,12 +184,9 @@ def _widened_fresh(node: Fresh | Token, precision: Precision, universe: Universe
     merging = precision.merging
     if precision.is_abridged:
         return universe.outside(FORGOTTEN)
-    if merging is Merging.NONE:
+    if merging is Merging.NONE or isinstance(node, Token):
         return node
-    if isinstance(node, Token):
-        is_kept = merging is not Merging.EVERYTHING or node.type.is_parameter
-        return node if is_kept else universe.fresh(_MERGED, 0, ANY_SHAPE)
-    return universe.fresh(_MERGED, 0, _merged_shape(node.shape, merging))
+    return universe.fresh(MERGED, 0, _merged_shape(node.shape, merging))
 
 
 def _merged_shape(shape: Shape, merging: Merging) -> Shape:

@@ -297,3 +297,27 @@ Instruction: TypeAlias = (
     | Assume
     | Opaque
 )
+
+
+def variables_of(instruction: Instruction) -> tuple[Variable, ...]:
+    """Those that it defines or reads."""
+    return getattr(instruction, "target", NOTHING), *_inputs(instruction)
+
+
+def _inputs(instruction: Instruction) -> tuple[Variable, ...]:
+    match instruction:
+        case Copy():
+            return instruction.sources
+        case Load() | Address():
+            return (instruction.base,)
+        case Store():
+            return instruction.base, instruction.source
+        case Call():
+            return instruction.arguments
+        case Invoke():
+            return instruction.delegate, *instruction.arguments
+        case Return():
+            return (instruction.source,)
+        case Opaque():
+            return instruction.receiver, *instruction.operands, *instruction.delegates
+    return ()

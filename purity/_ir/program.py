@@ -84,6 +84,11 @@ class TypeOutline(Struct, frozen=True, array_like=True, gc=False):
     is_test: bool = False
 
 
+def is_key(name: str) -> bool:
+    """Whether it names a real type or member, and not a type parameter, a slot or a protocol."""
+    return "|" in name
+
+
 def id_of(key: str) -> str:
     """The documentation-comment ID within a key, or the full name within a type's."""
     return key.rpartition("|")[2]

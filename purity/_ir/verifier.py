@@ -21,10 +21,7 @@ def faults(procedure: Procedure, find: Callable[[str], Procedure | None]) -> Ite
 def _faults_of(
     instruction: ir.Instruction, procedure: Procedure, find: Callable[[str], Procedure | None]
 ) -> Iterator[str]:
-    target = getattr(instruction, "target", NOTHING)
-    if not all(
-        NOTHING <= each < procedure.variable_count for each in (target, *_inputs(instruction))
-    ):
+    if not all(NOTHING <= each < procedure.variable_count for each in ir.variables_of(instruction)):
         yield "a variable is out of range"
     match instruction:
         case ir.Load(base=ir.NOTHING) | ir.Store(base=ir.NOTHING) | ir.Address(base=ir.NOTHING):
@@ -39,22 +36,3 @@ def _faults_of(
                 yield f"the callee takes {len(callee.formals)} arguments"
         case ir.Call(is_static=False, arguments=()):
             yield "there is no receiver to dispatch on"
-
-
-def _inputs(instruction: ir.Instruction) -> tuple[ir.Variable, ...]:
-    match instruction:
-        case ir.Copy():
-            return instruction.sources
-        case ir.Load() | ir.Address():
-            return (instruction.base,)
-        case ir.Store():
-            return instruction.base, instruction.source
-        case ir.Call():
-            return instruction.arguments
-        case ir.Invoke():
-            return instruction.delegate, *instruction.arguments
-        case ir.Return():
-            return (instruction.source,)
-        case ir.Opaque():
-            return instruction.receiver, *instruction.operands, *instruction.delegates
-    return ()

@@ -59,12 +59,16 @@ def is_enumerator(type_: Type | None) -> bool:
     return isinstance(type_, NamedType) and type_.definition.name.endswith("Enumerator")
 
 
+def is_library_interface(type_: Type | None) -> bool:
+    definition = type_.definition if isinstance(type_, NamedType) else None
+    return definition is not None and definition.is_interface and not definition.is_source
+
+
 def is_sequence_interface(type_: Type | None) -> bool:
     """Whether it is one of the library's enumerable interfaces, which anything may implement."""
     return (
         isinstance(type_, NamedType)
-        and type_.definition.is_interface
-        and not type_.definition.is_source
+        and is_library_interface(type_)
         and any(each.definition.name.endswith("Enumerable") for each in lineage(type_))
     )
 

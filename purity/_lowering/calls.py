@@ -43,12 +43,7 @@ def read_property(context: Context, node: bound.PropertyAccess) -> Variable:
     return places.dereference(context, result, node) if node.property.returns_ref else result
 
 
-def invoke(context: Context, node: bound.Invoke) -> Variable:
-    result = unread_result(context, node)
-    return places.dereference(context, result, node) if places.is_reference(node) else result
-
-
-def ambiguous(context: Context, node: bound.Ambiguous) -> Variable:
+def read_result(context: Context, node: bound.Invoke | bound.Ambiguous) -> Variable:
     result = unread_result(context, node)
     return places.dereference(context, result, node) if places.is_reference(node) else result
 
@@ -243,7 +238,7 @@ def _is_null(node: bound.Node) -> bool:
 
 
 def _dispatch_for(method: Method, receiver_type: Type) -> tuple[Dispatch, Type | None]:
-    if layout.is_named(method.owner, *COMPARERS) and _is_library_interface(receiver_type):
+    if layout.is_named(method.owner, *COMPARERS) and layout.is_library_interface(receiver_type):
         return Dispatch.BY_TYPE, None
     if layout.is_object(method.owner):
         return _dispatch_on_value(receiver_type)
@@ -261,14 +256,9 @@ def _dispatch_on_value(type_: Type | None) -> tuple[Dispatch, Type | None]:
         bounds = (each for each in type_.bounds if isinstance(each, NamedType))
         scanned = next((each for each in bounds if each.definition.is_source), None)
         return (Dispatch.VIRTUAL, scanned) if scanned else (Dispatch.BY_TYPE, None)
-    if type_ is None or layout.is_object(type_) or _is_library_interface(type_):
+    if type_ is None or layout.is_object(type_) or layout.is_library_interface(type_):
         return Dispatch.BY_TYPE, None
     return Dispatch.VIRTUAL, type_
-
-
-def _is_library_interface(type_: Type) -> bool:
-    definition = type_.definition if isinstance(type_, NamedType) else None
-    return definition is not None and definition.is_interface and not definition.is_source
 
 
 def _with_witness(context: Context, value: Variable, type_: Type | None, how: Dispatch) -> Variable:

@@ -21,7 +21,7 @@ from purity._symbols.types import Accessibility
 
 _RULES: Final[Mapping[type[bound.Node], Rule]] = {
     bound.AddressOf: values.address_of,
-    bound.Ambiguous: calls.ambiguous,
+    bound.Ambiguous: calls.read_result,
     bound.Assign: values.assign,
     bound.Await: values.await_,
     bound.Branch: values.branch,
@@ -35,7 +35,7 @@ _RULES: Final[Mapping[type[bound.Node], Rule]] = {
     bound.Enumerate: values.enumerate_,
     bound.FieldAccess: places.read_field,
     bound.Format: values.format_,
-    bound.Invoke: calls.invoke,
+    bound.Invoke: calls.read_result,
     bound.Label: values.nothing,
     bound.Lambda: functions.lambda_,
     bound.Lock: values.lock,

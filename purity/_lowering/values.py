@@ -52,6 +52,8 @@ def convert(context: Context, node: bound.Convert) -> Variable:
         if source and not layout.holds_references(source):
             return builder.foreign(Cause.POINTER, "an address made from a number or a string")
         return value
+    if element := _forgotten_element(source, target):
+        builder.link(value, ir.CONTENT, builder.witness(layout.type_ref(element)))
     if source is None or not _forgets_type(source, target):
         return value
     if isinstance(source, NamedType) and source.is_value_type:
@@ -61,21 +63,30 @@ def convert(context: Context, node: bound.Convert) -> Variable:
     return builder.union(value, builder.witness(layout.type_ref(source)))
 
 
+def _forgotten_element(source: Type | None, target: Type | None) -> Type | None:
+    """The scanned type of the elements, where a collection is converted to one of `object`."""
+    if not (source and target and layout.slots(source) and layout.slots(target)):
+        return None
+    (_, element), (_, seen_as) = layout.slots(source)[0], layout.slots(target)[0]
+    is_scanned = isinstance(element, NamedType) and element.definition.is_source
+    return element if is_scanned and layout.is_object(seen_as) else None
+
+
 def _forgets_type(source: Type, target: Type | None) -> bool:
     """Whether a later dispatch on the converted value would need to be told its type."""
     if not isinstance(target, NamedType) or target.is_value_type or layout.is_object(source):
         return False
-    if source.is_value_type or not layout.holds_references(source):
+    if (
+        isinstance(source, TypeParameter)
+        or source.is_value_type
+        or not layout.holds_references(source)
+    ):
         return True
     if layout.is_object(target):
-        return not (isinstance(source, NamedType) and _is_library_interface(source))
+        return not layout.is_library_interface(source)
     is_scanned = isinstance(source, NamedType) and source.definition.is_source
-    can_override = is_scanned or isinstance(source, TypeParameter | MissingType)
-    return can_override and _is_library_interface(target)
-
-
-def _is_library_interface(type_: NamedType) -> bool:
-    return type_.definition.is_interface and not type_.definition.is_source
+    can_override = is_scanned or isinstance(source, MissingType)
+    return can_override and layout.is_library_interface(target)
 
 
 def format_(context: Context, node: bound.Format) -> Variable:

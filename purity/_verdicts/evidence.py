@@ -7,7 +7,7 @@ from typing import Final
 from purity._effects.facts import Action, Trace
 from purity._effects.solution import Behaviour
 from purity._ir import instructions as ir
-from purity._ir.program import Procedure, Role, id_of, name_of
+from purity._ir.program import Procedure, Role, id_of, is_key, name_of
 from purity._verdicts.records import BlindSpot, Explanation, Step
 from purity._vocabulary import Assumption, Blocker, Effect
 
@@ -80,7 +80,7 @@ def _short(key: str) -> str:
 
 def _deed(trace: Trace, blocker: Blocker | None) -> str:
     subject = trace.subject
-    is_member = "|" in subject
+    is_member = is_key(subject)
     match trace.action:
         case Action.WRITES if is_member:
             return f"writes {_short(subject)}"

@@ -7,7 +7,7 @@ from msgspec import Struct
 from purity._effects.solution import Behaviour
 from purity._verdicts.definitions import level_of, verdict_of
 from purity._verdicts.records import Judgement
-from purity._vocabulary import Basis, Blocker, Cause, Effect
+from purity._vocabulary import Basis, Blocker, Effect
 
 
 class Listing(Struct, frozen=True, array_like=True, gc=False):
@@ -34,8 +34,7 @@ def judge(
     effects = tuple(each for each in Effect if any(each in one.effects for _, one in views))
     blockers = tuple(dict.fromkeys(each for _, one in views for each in one.blockers))
     conditions = tuple(sorted({each for _, one in views for each in one.conditions}))
-    crashes = (Blocker(Cause.INTERNAL_ERROR, one.crash) for _, one in views if one.crash)
-    failures = (listing.failure for listing, _ in views if listing.failure)
+    failures = (listing.failure or one.failure for listing, one in views)
     return Judgement(
         id=first.id,
         project=project,
@@ -52,6 +51,6 @@ def judge(
         effects=effects,
         conditions=conditions,
         blockers=blockers,
-        failure=next(failures, None) or next(crashes, None),
+        failure=next(filter(None, failures), None),
         calls=tuple(sorted({each for listing, _ in views for each in listing.calls})),
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from purity._effects import application, widening
+from purity._effects import limits
 
 
 def chain(length, last):
@@ -37,7 +37,7 @@ def wide(count):
 
 
 def test_a_widened_summary_keeps_its_writes(verdicts):
-    found = verdicts(wide(3 * widening._MOST_PATHS))
+    found = verdicts(wide(3 * limits.MOST_PATHS))
     assert (found["A.Old"], found["A.Fresh"], found["A.Wrap"]) == ("impure", "pure", "pure")
 
 
@@ -52,5 +52,6 @@ NESTED = """
 
 def test_running_out_of_effort_is_never_pure(verdicts, monkeypatch):
     assert verdicts(NESTED)["A.Top"] == "impure"
-    monkeypatch.setattr(application, "_MOST_EFFORT", 0)
+    monkeypatch.setattr(limits, "MOST_EFFORT", 0)
+    monkeypatch.setattr(limits, "MOST_HOPELESS_EFFORT", 0)
     assert verdicts(NESTED)["A.Top"] == "unknown"

@@ -1,0 +1,42 @@
+"""Guesses, by name, which scanned members the code that cannot be seen may use.
+
+Whole-program conclusions, such as that only one member reads a field, must not be drawn of those.
+"""
+
+from collections.abc import Iterable
+
+from purity._ir import instructions as ir
+from purity._ir.program import Procedure, name_of, owner_of
+
+
+class Doubts:
+    def __init__(self, procedures: Iterable[Procedure]) -> None:
+        self._assigned: set[str] = set()
+        self._called: set[str] = set()
+        self._unread_types: set[str] = set()
+        for procedure in procedures:
+            for each in procedure.instructions:
+                if isinstance(each, ir.Opaque):
+                    self._note(each, procedure)
+
+    def _note(self, opaque: ir.Opaque, procedure: Procedure) -> None:
+        name = opaque.subject.rpartition(".")[2]
+        if opaque.cause.bars_prediction:
+            self._unread_types.add(procedure.owner)
+        elif opaque.use is ir.Use.ASSIGNMENT:
+            self._assigned.add(name)
+        elif opaque.delegates or opaque.operands:
+            self._called.add(name)
+
+    def may_touch(self, field: str) -> bool:
+        name = _simple_name(field).removesuffix(">k__BackingField").removeprefix("<")
+        return name in self._assigned or owner_of(field) in self._unread_types
+
+    def may_call(self, procedure: Procedure) -> bool:
+        name = _simple_name(procedure.key)
+        is_named = name in self._called or name.removeprefix("set_") in self._assigned
+        return is_named or procedure.owner in self._unread_types
+
+
+def _simple_name(key: str) -> str:
+    return name_of(key).rpartition(".")[2]

@@ -1,0 +1,25 @@
+"""The budgets that keep solving quick. Exceeding one costs precision, and never gives `pure`."""
+
+from typing import Final
+
+LONGEST_PATH: Final = 3
+"""How many fields may name an object, from a parameter."""
+WIDEST_SET: Final = 32
+"""How many nodes a load may give before their paths are cut short."""
+
+MOST_PATHS: Final = 24
+MOST_FRESH: Final = 16
+MOST_STATICS: Final = 12
+MOST_LINKS: Final = 96
+MOST_HOPELESS_LINKS: Final = 24
+"""These five bound a summary."""
+PATIENCE: Final = 6
+"""How many times a summary may change before each further change costs it precision."""
+
+MOST_QUESTIONS: Final = 12
+FURTHEST_QUESTION: Final = 5
+"""How many calls up a question may travel if it could be answered, less well, on the spot."""
+MOST_EFFORT: Final = 2000
+"""How many questions, raised by the answers to others, one evaluation may follow."""
+MOST_EFFORT_TO_DEFER: Final = 500
+MOST_HOPELESS_EFFORT: Final = 200
