@@ -157,7 +157,7 @@ def _compilations(
     options: Options,
 ) -> dict[Build, Compilation]:
     compilations: dict[Build, Compilation] = {}
-    hides = _matcher(options.mask.types)
+    hides = matcher(options.mask.types)
     for build in builds:
         compilations[build] = Compilation(
             build.project.name,
@@ -182,11 +182,11 @@ def _link(
         (each for build in world.builds for each in compiled[build].types),
         libraries,
         declarations,
-        _matcher(options.mask.effects),
+        matcher(options.mask.effects),
     )
 
 
-def _matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
+def matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
     if not patterns:
         return None
     regex = re.compile("|".join(map(translate, patterns)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import Struct
@@ -16,13 +17,15 @@ from purity._library.table import load_table
 from purity._metrics.catalogue import Metric, metrics
 from purity._metrics.extraction import row_of, tally_method
 from purity._metrics.names import Namesakes
-from purity._pipeline.analysis import Analysis
+from purity._metrics.neighbours import Neighbours
+from purity._pipeline.analysis import Analysis, matcher
 from purity._verdicts.records import Judgement
 from purity._vocabulary import Cause, Verdict
 
 _IMITATED = (Cause.UNRESOLVED, Cause.UNCATALOGUED, Cause.UNIMPLEMENTED, Cause.AMBIGUOUS)
 """The causes of unknown that masking produces, and that the calibration therefore covers."""
 _REASONS = 5
+_NEIGHBOURS: WeakKeyDictionary[Analysis, Neighbours] = WeakKeyDictionary()
 
 
 class Prediction(Struct, frozen=True):
@@ -52,11 +55,14 @@ def measure(analysis: Analysis, judgements: Sequence[Judgement]) -> list[tuple[f
     """One row a method, in the order of `header`."""
     mask = analysis.options.mask
     namesakes = _namesakes((*mask.types, *mask.effects))
+    neighbours = _neighbours(analysis)
 
     def row(judgement: Judgement) -> tuple[float, ...]:
         method, spots = analysis.subject(judgement), analysis.blind_spots(judgement)
         has_failed = judgement.failure is not None
-        return row_of(tally_method(method, spots, namesakes, has_failed=has_failed))
+        tally = tally_method(method, spots, namesakes, has_failed=has_failed)
+        neighbours.tally(judgement, spots, namesakes, tally)
+        return row_of(tally)
 
     return run_deep(lambda: [row(judgement) for judgement in judgements])
 
@@ -194,6 +200,13 @@ def _metric_reason(metric: Metric, value: float, shift: float) -> Reason:
     shown = ("yes" if value else "no") if metric.meaning.startswith("whether") else f"{value:g}"
     leaning = "pure" if shift > 0 else "impure"
     return Reason(metric.name, shift, f"{metric.meaning}: {shown}, which suggests {leaning}")
+
+
+def _neighbours(analysis: Analysis) -> Neighbours:
+    if analysis not in _NEIGHBOURS:
+        is_hidden = matcher(analysis.options.mask.effects) or (lambda _: False)
+        _NEIGHBOURS[analysis] = Neighbours(analysis.judgements, analysis.blind_spots, is_hidden)
+    return _NEIGHBOURS[analysis]
 
 
 @lru_cache(maxsize=1)

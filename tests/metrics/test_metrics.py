@@ -32,6 +32,8 @@ unsafe class C {{
 }}
 """
 LINE = FILE.splitlines().index("{member}") + 1
+OF_ONE_METHOD = [metric for category in categories()[:-1] for metric in category.metrics]
+"""The last category looks at other methods, and has tests of its own."""
 
 # fmt: off
 CASES: dict[str, dict[str, float]] = {
@@ -170,12 +172,12 @@ def test_metrics(tallies, member):
 
 def test_every_metric_has_a_case_in_which_it_is_not_zero():
     tested = {name for expected in CASES.values() for name, value in expected.items() if value}
-    assert sorted(tested) == sorted(metric.name for metric in metrics())
+    assert sorted(tested) == sorted(metric.name for metric in OF_ONE_METHOD)
 
 
 def test_every_fact_in_the_catalogue_is_one_that_a_pass_tallies(tallies):
     tallied = {fact for tally in tallies.values() for fact, amount in tally.items() if amount}
-    named = {fact for metric in metrics() for fact in (*metric.counts, metric.per) if fact}
+    named = {fact for metric in OF_ONE_METHOD for fact in (*metric.counts, metric.per) if fact}
     assert named - tallied == set()
 
 
