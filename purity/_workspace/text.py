@@ -1,6 +1,7 @@
 """Decodes files as people save them. Line ends are left as they are, for the parser to count."""
 
 import codecs
+import re
 import stat
 from pathlib import Path
 
@@ -15,6 +16,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _SAMPLE_BYTES = 4096
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 # Windows maps the five bytes that Python's codec rejects to the control codes of the same value.
 _WINDOWS_1252 = "".join(
@@ -34,10 +36,19 @@ def read_source(path: Path) -> str:
         text = _decode(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
-    # The compiler's own test: a lone NUL may sit in a literal.
-    if "\0\0" in text:
+    if _is_binary(text):
         raise InputError(f"{path}: a binary file, not text")
     return text
+
+
+def _is_binary(text: str) -> bool:
+    """Two NULs are the compiler's own test, which misses compressed and encrypted data.
+
+    A tenth of such data is control codes, of nearly every kind. Source may have a few in literals.
+    """
+    codes = _CONTROL_CODE.findall(text, 0, _SAMPLE_BYTES)
+    is_noise = len(codes) * 20 > min(len(text), _SAMPLE_BYTES) and len(set(codes)) > 8
+    return is_noise or "\0\0" in text
 
 
 def _decode(data: bytes) -> str:

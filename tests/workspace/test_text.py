@@ -1,6 +1,7 @@
 """Files as people save them."""
 
 import codecs
+import random
 
 import pytest
 
@@ -44,3 +45,9 @@ def test_what_is_not_text_names_the_file_and_the_cause(tmp_path):
     for name, cause in [("a", "binary"), ("b", "not a regular file"), ("c", "cannot be read")]:
         with pytest.raises(InputError, match=f"{name}.cs: .*{cause}"):
             read_source(tmp_path / f"{name}.cs")
+
+
+def test_noise_is_binary_though_it_has_no_two_nuls_together(tmp_path):
+    (tmp_path / "a.cs").write_bytes(random.Random(0).randbytes(600).replace(b"\0", b""))
+    with pytest.raises(InputError, match="binary"):
+        read_source(tmp_path / "a.cs")
