@@ -16,13 +16,17 @@ Document = list[Line] | str
 """Styled lines for a person, or exact text for a program."""
 
 
+def _summary(report: Report, selection: Selection, path: str) -> list[Line]:
+    return as_summary(select(report, selection), path, report.methods)
+
+
 def _list(report: Report, selection: Selection, _path: str) -> str:
     selection = replace(selection, verdicts=selection.verdicts or (Verdict.PURE,))
     return as_list(select_ids(report, selection))
 
 
 FORMATS: dict[str, Callable[[Report, Selection, str], Document]] = {
-    "summary": lambda report, selection, path: as_summary(select(report, selection), path),
+    "summary": _summary,
     "table": lambda report, selection, _: as_table(select(report, selection)),
     "json": lambda report, selection, _: as_json(select(report, selection)),
     "csv": lambda report, selection, _: as_csv(select(report, selection)),

@@ -7,11 +7,17 @@ from difflib import get_close_matches
 from purity._errors import InputError
 from purity._reports.names import full_name, parameters
 from purity._reports.text import printable
+from purity._symbols import operators
 from purity._verdicts.records import Judgement
 
 _CANDIDATES_SHOWN = 20
 _NEAR_MISSES = 5
-_PLACE = re.compile(r"(?P<file>.+):(?P<line>[0-9]{1,9})")
+# As editors, the compiler and stack traces write it: `A.cs:3:7`, `A.cs(3,7)` and `A.cs:line 3`.
+_PLACE = re.compile(
+    r"(?P<file>.+?)(?::(?:line )?|(?i:(?<=\.cs))\()(?P<line>[0-9]{1,9})(?:[:,][0-9]+)*[):]*"
+)
+_OPERATOR = re.compile(r"(?:\b(?P<conversion>implicit|explicit) )?\boperator\b *(?P<token>[^(]*)")
+_INDEXER = re.compile(r"(?<![^.])this(?:\[.*\])?$")
 _ACCESSOR = re.compile(r"\.(?:get|set|add|remove)_(?=[^.]+$)")
 _TYPE_ARGUMENTS = re.compile(r"<[^()]*?>(?=\.|$)|`+\d+")
 
@@ -33,7 +39,8 @@ def find_method(query: str, judgements: Sequence[Judgement]) -> list[Judgement]:
 
 def _named(query: str, judgements: Sequence[Judgement]) -> list[Judgement]:
     written, bracket, rest = query.removeprefix("M:").partition("(")
-    name = _TYPE_ARGUMENTS.sub("", written.strip())
+    names = [_TYPE_ARGUMENTS.sub("", each) for each in _compiled_names(written.strip())]
+    name = names[0]
     wanted = _squeezed(bracket + rest)
 
     def takes_wanted(member_id: str) -> bool:
@@ -41,7 +48,8 @@ def _named(query: str, judgements: Sequence[Judgement]) -> list[Judgement]:
         return any(_squeezed(each).startswith(wanted) for each in (parameters(member_id), exact))
 
     def ends_with_name(member_id: str, fold: Callable[[str], str]) -> bool:
-        return any(fold(f".{each}").endswith(fold(f".{name}")) for each in _spellings(member_id))
+        ends = tuple(fold(f".{each}") for each in names)
+        return any(fold(f".{each}").endswith(ends) for each in _spellings(member_id))
 
     readings: tuple[Callable[[str], bool], ...] = (
         lambda id: id == query,
@@ -52,15 +60,29 @@ def _named(query: str, judgements: Sequence[Judgement]) -> list[Judgement]:
     for matches in readings:
         if found := [each for each in judgements if matches(each.id)]:
             return found
-    raise _listing(f"no method matches '{query}'", _near_misses(name, judgements), "; the nearest")
+    if near := _near_misses(name, judgements):
+        raise _listing(f"no method matches '{query}'", near, "; the nearest")
+    raise _listing(f"no method matches '{query}'; only members with a body have verdicts", ())
+
+
+def _compiled_names(written: str) -> list[str]:
+    """What the compiler may call `Money.operator -` or `Box.this[]`. Other names are their own."""
+    if found := _OPERATOR.search(written):
+        owner, token = written[: found.start()], found["token"].strip()
+        if found["conversion"]:
+            return [f"{owner}op_{found['conversion'].title()}"]
+        tables = (operators.BINARY, operators.UNARY)
+        return [owner + table[token] for table in tables if token in table] or [written]
+    return [_INDEXER.sub("Item", written)]
 
 
 def _spellings(member_id: str) -> set[str]:
     """Besides its own name, an accessor has its property's and a constructor its type's."""
     name = full_name(member_id)
     owner, _, member = name.rpartition(".")
-    if member == "#ctor":
-        return {name, f"{owner}.{owner.rpartition('.')[2]}"}
+    if member in ("#ctor", "Finalize"):
+        tilde = "~" if member == "Finalize" else ""
+        return {name, f"{owner}.{tilde}{owner.rpartition('.')[2]}"}
     # An explicit implementation is called `Namespace#Interface#Member`.
     return {name, _ACCESSOR.sub(".", f"{owner}.{member.rpartition('#')[2]}")}
 

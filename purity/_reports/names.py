@@ -7,6 +7,7 @@ _ID = re.compile(r"(?:[A-Z]:)?(?P<name>[^(~]*)(?:\((?P<parameters>.*)\))?", re.D
 _NOISE = re.compile(r"`+\d+|\.<G>\$\w+")
 _QUALIFIED = re.compile(r"[\w.]+")
 _TYPE_PARAMETER = re.compile(r"(`+)(\d+)")
+_NULLABLE = re.compile(r"\bNullable\{(\w+)\}")
 _PUNCTUATION = str.maketrans({"{": "<", "}": ">", "@": "&"})
 _KEYWORDS = {
     "System.Boolean": "bool",
@@ -39,20 +40,33 @@ def short_name(member_id: str) -> str:
 
 def parameters(member_id: str) -> str:
     """`M:Shop.Cart.Add(System.Int32,Shop.Item)` has `(int, Item)`."""
-    text = _parts(member_id)[1].replace("0:", "")
+    return f"({_types(_parts(member_id)[1])})"
+
+
+def _types(written: str) -> str:
+    text = written.replace("0:", "")
     text = _QUALIFIED.sub(lambda name: _KEYWORDS.get(name[0], name[0].rpartition(".")[2]), text)
     # An ID numbers type parameters: the type's become T, T1, ... and the method's M, M1, ...
     text = _TYPE_PARAMETER.sub(lambda m: ("T" if m[1] == "`" else "M") + m[2].lstrip("0"), text)
-    return f"({text.translate(_PUNCTUATION).replace(',', ', ').replace(', ]', ',]')})"
+    text = _NULLABLE.sub(r"\1?", text).translate(_PUNCTUATION)
+    return re.sub(r",(?![,\]])", ", ", text)
 
 
 def signature(member_id: str) -> str:
-    return short_name(member_id) + parameters(member_id)
+    """Conversion operators can differ in their result alone, so theirs is shown."""
+    result = member_id.partition(")~")[2]
+    return short_name(member_id) + parameters(member_id) + (result and f" to {_types(result)}")
 
 
 def subject_name(subject: str) -> str:
     """A blocker's subject is an ID, a name as written or a message; only an ID needs tidying."""
     return full_name(subject) if re.match(r"[EFMPT]:\S+$", subject) else subject
+
+
+def origin_name(subject: str) -> str | None:
+    """`JObject.Parse.?.ContainsKey` is called on what comes from `JObject.Parse`."""
+    origin, separator, _ = subject.partition(".?.")
+    return origin if separator else None
 
 
 def _parts(member_id: str) -> tuple[str, str]:

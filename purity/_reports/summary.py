@@ -1,10 +1,10 @@
-"""The default format: the whole scan on one screen of 80 columns, and what to run next."""
+"""The default format: the whole scan on one screen of 80 by 24, and what to run next."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
-from purity._reports.names import subject_name
+from purity._reports.names import origin_name, subject_name
 from purity._reports.records import Method, Report
 from purity._reports.text import (
     BLANK,
@@ -20,45 +20,40 @@ from purity._reports.text import (
 )
 from purity._reports.wording import CAUSES
 from purity._verdicts.definitions import allowed_effects
-from purity._vocabulary import Basis, Cause, Level, Verdict
+from purity._vocabulary import Basis, Cause, Definition, Level, Verdict
 
 BAR = "\N{BOX DRAWINGS HEAVY HORIZONTAL}"
 
+_WIDTH = 80
 _BAR_WIDTH = 16
 _CAUSES_SHOWN = 3
-_MEMBERS_SHOWN = 4
+_MEMBERS_SHOWN = 5
 # The causes whose subject is a member, which a declaration can then name.
 _DECLARABLE = frozenset(
     {Cause.UNRESOLVED, Cause.UNCATALOGUED, Cause.EXTERN, Cause.REFLECTION, Cause.UNIMPLEMENTED}
 )
-_LEVEL_TONES = {
-    Level.PURE: Tone.GOOD,
-    Level.LOCALLY_IMPURE: Tone.FAIR,
-    Level.PARAMETRICALLY_IMPURE: Tone.FAIR,
-    Level.UNKNOWN: Tone.DOUBTFUL,
-    Level.IMPURE: Tone.BAD,
-}
 
 
-def as_summary(report: Report, path: str) -> list[Line]:
-    """`path` is what was scanned, as the user would type it again."""
-    lines = [_headline(report)]
+def as_summary(report: Report, path: str, scanned: Sequence[Method]) -> list[Line]:
+    """`path` is as the user would type it again, and `scanned` the methods before any filter."""
+    lines = [_headline(report, len(scanned))]
     if methods := report.methods:
+        failures = _failures(methods)
         for section in (
             _verdicts(methods),
             _levels(methods),
-            _undecided(methods),
-            _failures(methods),
-            _next_steps(methods, path),
+            [*_undecided(methods, _MEMBERS_SHOWN - len(failures)), *failures],
+            _next_steps(report, path, scanned),
         ):
             lines += [BLANK, *section] if section else []
     return lines
 
 
-def _headline(report: Report) -> Line:
+def _headline(report: Report, scanned: int) -> Line:
     extra = [e for e in report.allowed if e not in allowed_effects(report.definition)]
+    shown = "" if len(report.methods) == scanned else f"{len(report.methods):,} of "
     return line(
-        strong(counted(len(report.methods), "method")),
+        strong(shown + counted(scanned, "method")),
         f" in {counted(report.files, 'file')}. Pure means {report.definition}",
         f", allowing {', '.join(extra)}." if extra else ".",
         Span(
@@ -84,9 +79,16 @@ def _verdicts(methods: Sequence[Method]) -> list[Line]:
 def _levels(methods: Sequence[Method]) -> list[Line]:
     counts = Counter(method.level for method in methods)
     purity = _percentage(counts[Level.PURE], len(methods))
+    rows = [""]
+    for level in Level:
+        item = f"{counts[level]:,} {level}, "
+        if len(f"  {rows[-1]}{item}") > _WIDTH:
+            rows.append("")
+        rows[-1] += item
+    rows[-1] = rows[-1].removesuffix(", ")
     return [
         line(strong("CsPurity level"), f": {purity} functionally pure"),
-        *(_share(level, counts[level], len(methods), _LEVEL_TONES[level]) for level in Level),
+        *(line(f"  {row.rstrip()}") for row in rows),
     ]
 
 
@@ -96,7 +98,7 @@ def _share(label: str, count: int, total: int, tone: Tone) -> Line:
     return line("  ", Span(f"{label:<21}", tone), figures, Span(bar, tone))
 
 
-def _undecided(methods: Sequence[Method]) -> list[Line]:
+def _undecided(methods: Sequence[Method], most_members: int) -> list[Line]:
     blocked = [m for m in methods if m.verdict is Verdict.UNKNOWN or m.basis is Basis.PREDICTED]
     if not blocked:
         return []
@@ -109,7 +111,7 @@ def _undecided(methods: Sequence[Method]) -> list[Line]:
         )
     ]
     members = Counter(name for method in blocked for name in _unseen_members(method))
-    ranked = sorted(members, key=lambda name: (-members[name], name))[:_MEMBERS_SHOWN]
+    ranked = sorted(members, key=lambda name: (-members[name], name))[:most_members]
     lines += (line(f"{members[n]:>8,} blocked by ", shortened(n, 60)) for n in ranked)
     if ranked:
         lines.append(line(faint("  To settle these, declare their effects in purity.toml.")))
@@ -117,7 +119,9 @@ def _undecided(methods: Sequence[Method]) -> list[Line]:
 
 
 def _unseen_members(method: Method) -> set[str]:
-    return {subject_name(b.subject) for b in method.blockers if b.cause in _DECLARABLE}
+    """What is called on an unseen member's result waits its turn: the member comes first."""
+    names = {subject_name(b.subject) for b in method.blockers if b.cause in _DECLARABLE}
+    return {name for name in names if origin_name(name) not in names}
 
 
 def _failures(methods: Sequence[Method]) -> list[Line]:
@@ -132,14 +136,23 @@ def _failures(methods: Sequence[Method]) -> list[Line]:
     return lines
 
 
-def _next_steps(methods: Sequence[Method], path: str) -> list[Line]:
+def _next_steps(report: Report, path: str, scanned: Sequence[Method]) -> list[Line]:
     target = "" if path == "." else f" {_quoted(path)}"
-    example = next((m for m in methods if m.verdict is Verdict.IMPURE), methods[0])
-    place = _quoted(f"{example.file.rpartition('/')[2]}:{example.line}")
+    if report.definition is not Definition.SIDE_EFFECT_FREE:
+        target += f" --definition {report.definition}"
+    example = next((m for m in report.methods if m.verdict is Verdict.IMPURE), report.methods[0])
+    place = _quoted(_place_of(example, scanned))
     return [
         line(faint("Every method:  "), f"purity scan{target} --format table"),
         line(faint("One verdict:   "), f"purity explain {place}{target}"),
     ]
+
+
+def _place_of(method: Method, scanned: Sequence[Method]) -> str:
+    """Its file and line, with the folder only if `explain` would need that."""
+    name = method.file.rpartition("/")[2]
+    namesakes = {m.file for m in scanned if m.file.rpartition("/")[2] == name}
+    return f"{name if len(namesakes) == 1 else method.file}:{method.line}"
 
 
 def _percentage(count: int, total: int) -> str:

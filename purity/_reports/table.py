@@ -13,9 +13,12 @@ def as_table(report: Report) -> list[Line]:
     if not report.methods:
         return [line("No methods to show.")]
     lines = [line(faint(f"{'Line':>6}  {'Verdict':<11}  {'Basis':<9}  Conf  Method"))]
-    for file, methods in groupby(report.methods, key=lambda method: method.file):
-        lines += [BLANK, line(strong(file))]
-        lines += (_row(method, report) for method in methods)
+    for file, group in groupby(report.methods, key=lambda method: method.file):
+        methods = list(group)
+        projects = sorted({method.project for method in methods})
+        for project in projects:
+            lines += [BLANK, line(strong(file), f", in {project}" if len(projects) > 1 else "")]
+            lines += (_row(method, report) for method in methods if method.project == project)
     return lines
 
 

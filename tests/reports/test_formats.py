@@ -177,17 +177,12 @@ def test_summary():
           unknown                     2   33% ━━━━━                    2         -
 
         CsPurity level: 17% functionally pure
-          pure                        1   17% ━━━
-          locally-impure              1   17% ━━━
-          parametrically-impure       0    0%
-          unknown                     3   50% ━━━━━━━━
-          impure                      1   17% ━━━
+          1 pure, 1 locally-impure, 0 parametrically-impure, 3 unknown, 1 impure
 
         Not decided statically: 3 (2 unresolved, 1 syntax-error, 1 uncatalogued)
                2 blocked by Acme.Tax.Rate
                1 blocked by System.IO.Gzip.Pack
           To settle these, declare their effects in purity.toml.
-
         1 member not analysed: a syntax error at src/Cart.cs:40
 
         Every method:  purity scan src --format table
@@ -203,9 +198,37 @@ def test_summary_fits_a_screen_however_much_there_is_to_say():
         for each in blockers
     ]
     lines = render("summary", report(pure(), predicted(), *methods)).splitlines()
-    assert len(lines) <= 30
+    assert len(lines) < 24
     assert max(map(len, lines)) <= 80
     assert "<1% functionally pure" in "".join(lines)
+
+
+def test_summary_says_when_filters_hide_methods():
+    text = render("summary", report(pure(), impure()), verdicts=(Verdict.PURE,))
+    assert text.startswith("1 of 2 methods in 1 file.")
+
+
+def test_summary_ranks_a_member_before_what_is_called_on_its_result():
+    root, derived = (Blocker(Cause.UNRESOLVED, name) for name in ("A.Get", "A.Get.?.Run"))
+    assert "Run" not in render("summary", report(unknown(blockers=(root, derived))))
+    assert "by A.Get.?.Run" in render("summary", report(unknown(blockers=(derived,))))
+
+
+@pytest.mark.parametrize(
+    ("other", "query"),
+    [
+        (pure(line=1), "Cart.cs:12"),
+        (pure(file="old/Cart.cs"), "src/Cart.cs:12"),
+    ],
+)
+def test_summary_suggests_a_query_that_is_not_ambiguous(other, query):
+    assert f"purity explain {query} src" in render("summary", report(impure(), other))
+
+
+def test_table_tells_apart_the_projects_that_share_a_file():
+    text = render("table", report(pure(project="Client"), impure(project="Server")))
+    assert "src/Cart.cs, in Client\n    12  pure" in text
+    assert "src/Cart.cs, in Server\n    12  impure" in text
 
 
 def test_summary_quotes_the_path_that_it_suggests():

@@ -37,6 +37,12 @@ METHODS = [
     judgement("M:Shop.Cart.get_Count", "src/Cart.cs", 50),
     judgement("M:Shop.Cart.System#IDisposable#Dispose", "src/Cart.cs", 60),
     judgement("M:Shop.Box`1.Map``1(System.Func{`0,``0})", "src/Box.cs", 10),
+    judgement("M:Shop.Sum.op_Addition(Shop.Sum,Shop.Sum)", "src/Sum.cs", 10),
+    judgement("M:Shop.Sum.op_UnaryNegation(Shop.Sum)", "src/Sum.cs", 20),
+    judgement("M:Shop.Sum.op_LessThan(Shop.Sum,Shop.Sum)", "src/Sum.cs", 30),
+    judgement("M:Shop.Sum.op_Explicit(Shop.Sum)~System.Int32", "src/Sum.cs", 40),
+    judgement("M:Shop.Sum.get_Item(System.Nullable{System.Int32})", "src/Sum.cs", 50),
+    judgement("M:Shop.Sum.Finalize", "src/Sum.cs", 60),
     judgement("M:Old.Cart.Empty", "old/Cart.cs", 10),
 ]
 
@@ -57,6 +63,16 @@ METHODS = [
         ("Cart.Dispose", "Cart.System#IDisposable#Dispose()"),
         ("Box<T>.Map<U>", "Box.Map(Func<T, M>)"),
         ("Box`1.Map", "Box.Map(Func<T, M>)"),
+        ("Sum.operator +", "Sum.op_Addition(Sum, Sum)"),
+        ("operator-(Sum)", "Sum.op_UnaryNegation(Sum)"),
+        ("operator <", "Sum.op_LessThan(Sum, Sum)"),
+        ("explicit operator int", "Sum.op_Explicit(Sum) to int"),
+        ("Sum.this[]", "Sum.get_Item(int?)"),
+        ("Item(int?)", "Sum.get_Item(int?)"),
+        ("~Sum", "Sum.Finalize()"),
+        ("Cart.cs:22:9", "Cart.Add(Item)"),
+        ("Cart.cs(22,9):", "Cart.Add(Item)"),
+        ("Cart.cs:line 22", "Cart.Add(Item)"),
         ("src/Cart.cs:10", "Cart.#ctor()"),
         ("Cart.cs:22", "Cart.Add(Item)"),
         ("Cart.cs:42", "Cart.SubTotal()"),
@@ -104,8 +120,9 @@ def test_a_long_list_of_candidates_is_cut():
     [
         ("M:N.A.F(System.Int32[0:,0:],System.String@)", "A.F(int[,], string&)"),
         ("M:N.E.<G>$34505F56`1.get_IsEmpty", "E.get_IsEmpty()"),
-        ("M:N.A.op_Implicit(N.A)~System.Int32", "A.op_Implicit(A)"),
-        ("M:N.A`2.F(`1,System.Nullable{System.Char})", "A.F(T1, Nullable<char>)"),
+        ("M:N.A.op_Implicit(N.A)~System.Int32", "A.op_Implicit(A) to int"),
+        ("M:N.A`2.F(`1,System.Nullable{System.Char})", "A.F(T1, char?)"),
+        ("M:N.A.F(System.Int32[0:,0:,0:])", "A.F(int[,,])"),
     ],
 )
 def test_signatures(id, expected):
