@@ -67,6 +67,15 @@ def _test(frame: Frame, _instruction: Instruction) -> None:
     frame.discard([tested])
 
 
+def _compare(frame: Frame, instruction: Instruction) -> None:
+    """Unoptimised code compares with `null` or zero, where optimised code branches at once."""
+    left, right = frame.take(2)
+    if values.is_blank(right) and (instruction.name == "ceq" or right.type is None):
+        caches.note_test(frame, left)
+    frame.discard([left, right])
+    frame.push(values.number())
+
+
 def _cast(frame: Frame, instruction: Instruction) -> None:
     type_ = frame.tokens.type(instruction.operand)
     if instruction.name == "isinst" and not type_.is_reference_type:
@@ -115,7 +124,7 @@ _RULES: Final[dict[str, Rule]] = {
     "beq bne bge bgt ble blt": _consuming(2, yields=False),
     "sizeof ldtoken": _consuming(0, yields=True),
     "neg not ckfinite ldlen": _consuming(1, yields=True),
-    "mul div rem xor shl shr ceq cgt clt": _consuming(2, yields=True),
+    "mul div rem xor shl shr clt": _consuming(2, yields=True),
     "add sub and or": _offset,
     "conv": _convert_number,
     "ldc": _constant,
@@ -123,6 +132,7 @@ _RULES: Final[dict[str, Rule]] = {
     "ldstr": _string,
     "dup": _duplicate,
     "brtrue brfalse": _test,
+    "ceq cgt": _compare,
     "leave endfinally": _leave,
     "ret": _return,
     "throw rethrow": _throw,

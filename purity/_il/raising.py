@@ -53,6 +53,13 @@ def raise_method(assembly: Assembly, method: Method) -> bound.Function | None:
     )
 
 
+def is_substantial(assembly: Assembly, method: Method) -> bool:
+    """Whether it has code that neither always throws nor just returns a constant."""
+    body = _body_of(assembly, method)
+    names = {each.name for each in body.instructions} if body else set()
+    return "ret" in names and not names.isdisjoint(("ldarg", "ldarga", "ldsfld", "call", "newobj"))
+
+
 def _body_of(assembly: Assembly, method: Method) -> Body | None:
     offset = assembly.code.bodies.get(method.row)
     return read_body(assembly.data, offset) if offset else None

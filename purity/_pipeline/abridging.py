@@ -85,6 +85,12 @@ def abridge(finding: Finding) -> str | None:
         clauses = [*effects, *_writes(finding), *_retention(finding), *_result(finding)]
     except _InexpressibleError:
         return None
+    has_result = method.return_type or any(
+        each.ref_kind is RefKind.OUT for each in method.parameters
+    )
+    if not (has_result or finding.is_constructor or finding.summary.writes):
+        # A method that does nothing at all probably does something on another platform.
+        return None
     return ", ".join(clauses) or "pure"
 
 
@@ -108,6 +114,9 @@ def _writes(finding: Finding) -> Iterator[str]:
     by_default = {name for name, each in parameters.items() if _is_written_by_default(each)}
     if finding.is_constructor:
         direct, inner = direct - {"this"}, inner - {"this"}
+        _require(direct <= by_default)
+    # An argument that the receiver keeps is soon merged with the receiver's other parts.
+    _require(inner <= {"this"})
     if named := (direct | inner) - by_default:
         # A method with a result may only be filling a cache.
         _require(finding.method.return_type is None and named <= {"this", *parameters})
@@ -169,7 +178,7 @@ def disagreements(finding: Finding, entry: Entry) -> Iterator[str]:
             implied.add(name)
     direct, inner = finding.written(deeply=False), finding.written(deeply=True)
     if not entry.effects & {Effect.IO, Effect.LOGS, Effect.WRITES_STATIC, Effect.FILLS_CACHE}:
-        for name in sorted(direct - stated - implied):
+        for name in sorted(direct - stated - implied - {"unknown"}):
             yield f"the IL writes {name}, and the table does not"
     if finding.is_fully_seen and not finding.method.is_overridable:
         for name in sorted(stated - direct - inner):

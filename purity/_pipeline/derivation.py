@@ -14,6 +14,7 @@ from purity._effects.overlays import Declarations
 from purity._effects.solution import Solution
 from purity._effects.summary import Summary
 from purity._errors import InputError
+from purity._il.raising import is_substantial
 from purity._il.runtime import RuntimeAssembly, is_abstracted, link_runtime
 from purity._ir.program import Procedure, Role
 from purity._ir.unseen import unseen
@@ -29,6 +30,8 @@ from purity._symbols.members import Method
 from purity._vocabulary import Cause
 
 _RESOURCE_STRINGS: Final = "System.SR"
+_SIGNS_OF_STUBS: Final = ("System.PlatformNotSupportedException", "System.NotImplementedException")
+"""Code that throws these may do anything on another platform."""
 
 
 class Derivation(NamedTuple):
@@ -42,8 +45,9 @@ class _RuntimeIndex(LibraryIndex):
         owner, signature = method.owner.definition, signature_of(method, Role.LIBRARY)
         if owner.full_name == _RESOURCE_STRINGS:
             return [signature]
-        if not owner.is_source and curated_entry(method) is None:
-            # What was derived before must not feed what is derived now.
+        # What was derived before must not feed what is derived now.
+        is_lacking = not owner.is_source and curated_entry(method) is None
+        if is_lacking or owner.full_name in _SIGNS_OF_STUBS:
             return [unseen(signature, Cause.UNCATALOGUED)]
         return super().lower(method)
 
@@ -83,10 +87,11 @@ def _subjects(assembly: RuntimeAssembly, compares: bool) -> Iterator[tuple[str, 
         shipped = {each.id: each for each in face.all_members if isinstance(each, Method)}
         for member in inside.all_members:
             method = shipped.get(member.id)
-            if method is None or method.explicit_interface:
+            if not isinstance(member, Method) or method is None or method.explicit_interface:
                 continue
             # The entry of a virtual member would have to cover its overrides too.
-            if compares if curated_entry(method) else not method.is_overridable:
+            is_wanted = compares if curated_entry(method) else not method.is_overridable
+            if is_wanted and is_substantial(assembly, member):
                 yield member.key, method
 
 

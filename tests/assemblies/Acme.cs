@@ -26,6 +26,13 @@ class Noisy : Shape
     public override int Sides() => 3;
 }
 
+public record Counted(int N)
+{
+    protected Counted(Counted original) => N = Tools.Count++;
+}
+
+public record Plain(int N);
+
 public interface IPlugin { int Run(); }
 
 public class Source

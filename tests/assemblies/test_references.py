@@ -76,6 +76,8 @@ def test_effects_and_objects_pass_through_compiled_code(app, acme):
     int Harmless(Shape s) => s.Sides(); // pure
     class Own { public override string ToString() => $"{Tools.Count++}"; } // impure
     string Shown(Own o) => Tools.Show(o); // impure writes-static
+    object Copied(Counted c) => c with { N = 1 }; // impure writes-static
+    object Changed(Plain p) => p with { N = 1 }; // pure
     void Listen(Source s) => s.Changed += () => { }; // impure writes-argument
     """
     check(app, acme, members)
