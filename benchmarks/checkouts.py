@@ -44,6 +44,7 @@ class _Kept(Struct, frozen=True):
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, help="a folder of checkouts")
     parser.add_argument("--scans", type=Path, help="keep each scan here, and reuse those kept")
+    parser.add_argument("--framework", help="for new scans (default: all that are targeted)")
     parser.add_argument("--jobs", type=int, help="processes for each scan (default: one a core)")
     parser.add_argument(
         "--time-limit", type=float, default=1800, help="seconds for each scan (default: 1800)"
@@ -56,7 +57,7 @@ def scan_each(names: Iterable[str], options: argparse.Namespace) -> Iterator[tup
         print(f"{name}...", file=sys.stderr)
         kept = options.scans / f"{quote(name, safe='')}.json" if options.scans else None
         try:
-            yield name, _scan(options.folder / name, kept, options.jobs, options.time_limit)
+            yield name, _scan(options.folder / name, kept, options)
         except (ToolError, OSError) as error:
             print(f"{name}: {error}", file=sys.stderr)
 
@@ -65,12 +66,14 @@ def _size(checkout: Path) -> int:
     return sum(path.stat().st_size for path in checkout.rglob("*.cs") if path.is_file())
 
 
-def _scan(checkout: Path, path: Path | None, jobs: int | None, time_limit: float) -> Scan:
+def _scan(checkout: Path, path: Path | None, options: argparse.Namespace) -> Scan:
     if path and path.exists():
         kept = _read(path)
     else:
-        choice = ("--jobs", str(jobs)) if jobs else ()
-        output, cost = measure(scan_command(checkout, "--no-cache", *choice), time_limit)
+        jobs = ("--jobs", str(options.jobs)) if options.jobs else ()
+        framework = ("--framework", options.framework) if options.framework else ()
+        command = scan_command(checkout, "--no-cache", *jobs, *framework)
+        output, cost = measure(command, options.time_limit)
         kept = _Kept(_FORMAT, cost, msgspec.Raw(output))
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -33,7 +33,9 @@ def options(tmp_path_factory):
     folder = tmp_path_factory.mktemp("checkouts")
     (folder / "shop").mkdir()
     (folder / "shop" / "a.cs").write_text(MARKED)
-    return argparse.Namespace(folder=folder, scans=folder / ".scans", jobs=1, time_limit=600)
+    return argparse.Namespace(
+        folder=folder, scans=folder / ".scans", framework=None, jobs=1, time_limit=600
+    )
 
 
 @pytest.fixture(scope="module")
