@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from purity._pipeline.analysis import Analysis, analyse
 from purity._pipeline.options import Declaration, Options
+from purity._pipeline.references import with_references
 from purity._reports.records import Blocker, Method, Report
 from purity._settings.discovery import settings_for
 from purity._settings.model import SHIPPED, ForestChoice, Settings
@@ -56,10 +57,9 @@ def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
         declarations=tuple(Declaration(*declared) for declared in settings.declare or ()),
         jobs=settings.jobs,
         calls=bool(settings.calls),
-        references=settings.reference or (),
         caches=settings.cache is not False,
     )
-    return workspace, options
+    return with_references(workspace, settings.reference or ()), options
 
 
 def run_scan(

@@ -1,7 +1,6 @@
 """What a run of the analysis is asked to do."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -33,6 +32,5 @@ class Options(Struct, frozen=True):
     """By default, one for each core."""
     calls: bool = False
     mask: Mask = Mask()
-    references: tuple[Path, ...] = ()
-    """Assemblies, or folders of them, that every project can use."""
     caches: bool = True
+    """Whether what is read from assemblies is kept between runs."""

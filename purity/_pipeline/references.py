@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from purity._errors import InputError, Notice
 from purity._il.assemblies import Assembly, AssemblyFile, link_assemblies
 from purity._metadata import cache
@@ -25,12 +27,24 @@ class _Found(NamedTuple):
     cached_as: Path | None
 
 
+def with_references(workspace: Workspace, paths: Sequence[Path]) -> Workspace:
+    """Lets every project use these assemblies, and those in these folders."""
+    given = tuple(dll for path in paths for dll in assemblies_at(path))
+    projects = (
+        replace(
+            project,
+            assemblies=project.assemblies + given,
+            targets=tuple(replace(t, assemblies=t.assemblies + given) for t in project.targets),
+        )
+        for project in workspace.projects
+    )
+    return replace(workspace, projects=tuple(projects))
+
+
 class References:
     def __init__(self, workspace: Workspace, options: Options, progress: Progress) -> None:
-        self._given = [dll for path in options.references for dll in assemblies_at(path)]
         named = (path for project in workspace.projects for path in project.assemblies)
-        paths = dict.fromkeys((*self._given, *named))
-        sources = {path: _implementation_of(path) for path in paths}
+        sources = {path: _implementation_of(path) for path in dict.fromkeys(named)}
         files, self.notices = read_assemblies([*dict.fromkeys(sources.values())], options, progress)
         scanned = {name for each in workspace.projects for name in (each.name, each.path.stem)}
         best: dict[str, AssemblyFile] = {}
@@ -47,7 +61,7 @@ class References:
 
     def of(self, target: Target) -> list[Assembly]:
         """Those that a compilation can name."""
-        return [*filter(None, map(self._by_path.get, (*target.assemblies, *self._given)))]
+        return [*filter(None, map(self._by_path.get, target.assemblies))]
 
 
 def read_assemblies(
