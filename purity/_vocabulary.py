@@ -66,6 +66,7 @@ class Assumption(StrEnum):
     OBJECT_METHODS = "object-methods"
     ENUMERATION = "enumeration"
     LOCK = "lock"
+    DECLARATION = "declaration"
 
 
 class Definition(StrEnum):

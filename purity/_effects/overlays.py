@@ -11,7 +11,7 @@ from purity._ir.builder import Builder
 from purity._ir.instructions import NOTHING, Variable
 from purity._ir.program import Procedure, Role, id_of, name_of
 from purity._ir.unseen import emit_results, unseen, unseen_call
-from purity._vocabulary import Cause, Effect
+from purity._vocabulary import Assumption, Cause, Effect
 
 _MOST_ARGUMENTS: Final = 16
 """As many as a `Func` takes."""
@@ -72,6 +72,7 @@ def with_declared_calls(procedure: Procedure, declarations: Declarations) -> Pro
 
 def _emit_declared(builder: Builder, call: ir.Opaque, effects: frozenset[Effect]) -> None:
     """A declaration says nothing of data flow, so any operand may go anywhere."""
+    builder.emit(ir.Assume(Assumption.DECLARATION))
     given = builder.union(call.receiver, *call.operands)
     everything = builder.union(given, builder.load(given, ir.REACHABLE))
     unknown = builder.foreign(Cause.UNRESOLVED, f"a change to the result of {call.subject}")

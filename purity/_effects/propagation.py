@@ -3,7 +3,7 @@
 Each search is breadth first, so the trace that a caller keeps is one of the shortest.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -127,8 +127,17 @@ def _doubt_rivals(
                     known.blockers.setdefault(AMBIGUITY, Blocked(trace, Sighting(trace), 0))
 
 
+def _telling(blockers: Iterable[Blocker]) -> Iterator[Blocker]:
+    """Those of a procedure's own blockers for which a caller could have room."""
+    causes = set()
+    for number, blocker in enumerate(blockers):
+        if number < _MOST_BLOCKERS or blocker.cause not in causes:
+            causes.add(blocker.cause)
+            yield blocker
+
+
 def _spread_blockers(reach: Mapping[Unit, Reach], callers: Mapping[Unit, list[_Caller]]) -> None:
-    queue = [(unit, blocker) for unit, known in reach.items() for blocker in known.blockers]
+    queue = [(unit, each) for unit, known in reach.items() for each in _telling(known.blockers)]
     causes = {unit: {each.cause for each in known.blockers} for unit, known in reach.items()}
     for callee, blocker in queue:
         trace, sighting, depth = reach[callee].blockers[blocker]

@@ -1,6 +1,6 @@
 """Solves a whole program, and says what each member does in the terms that users see."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -55,13 +55,20 @@ class Behaviour:
 
 class Solution:
     def __init__(
-        self, linker: Linker, forbidden: frozenset[Effect], progress: Callable[[], None]
+        self,
+        linker: Linker,
+        roots: Sequence[str],
+        forbidden: frozenset[Effect],
+        progress: Callable[[int, int], None],
     ) -> None:
+        """Solves the procedures with the given keys, and all that they call."""
         caches = state.private_caches(linker)
         environment = Environment(linker, Universe(linker.delegate_fields), set(caches), forbidden)
-        solver = Solver(environment, progress)
-        for key in linker.scanned:
+        solver = Solver(environment)
+        for done, key in enumerate(roots, 1):
             solver.solve(linker.procedure(key))
+            progress(done, len(roots))
+        caches = {field: member for field, member in caches.items() if member in solver.units}
         self._units, self._forbidden = solver.units, forbidden
         # Every cache was taken on trust. Each that proves false may in turn refute others.
         while refuted := state.false_caches(caches, self._units, linker):

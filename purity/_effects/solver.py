@@ -5,7 +5,7 @@ reach it. So this is a depth-first search that evaluates a callee when it is fir
 that settles each strongly connected component as the search leaves it, as in Tarjan's algorithm.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 
@@ -40,10 +40,9 @@ class Unit:
 
 
 class Solver:
-    def __init__(self, environment: Environment, progress: Callable[[], None]) -> None:
+    def __init__(self, environment: Environment) -> None:
         self.units: dict[str, Unit] = {}
         self._environment = environment
-        self._progress = progress
         self._unsettled: list[Unit] = []
         self._queue: list[tuple[int, int, str]] = []
         self._clock = 0
@@ -78,8 +77,6 @@ class Solver:
         smaller, self._queue = sorted((outer, self._queue), key=len)
         for entry in smaller:
             heappush(self._queue, entry)
-        if procedure.file:
-            self._progress()
         return unit
 
     def _drain(self, since: int) -> None:

@@ -1,10 +1,7 @@
 """The static analysis, from a workspace to a judgement of each method."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from fnmatch import translate
-from functools import cache, cached_property
-from itertools import count
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from purity._deep import run_deep
@@ -13,8 +10,9 @@ from purity._effects.overlays import Declarations
 from purity._effects.solution import Behaviour, Solution
 from purity._errors import Notice
 from purity._lowering.libraries import LibraryIndex
-from purity._pipeline.compiling import Compiled, compile_
+from purity._pipeline.building import Built, build_all
 from purity._pipeline.options import Options, Progress
+from purity._pipeline.patterns import matcher
 from purity._pipeline.reading import Reading, Texts
 from purity._pipeline.references import References
 from purity._pipeline.workers import collector_paused
@@ -27,8 +25,16 @@ from purity._verdicts import evidence
 from purity._verdicts.definitions import allowed_effects
 from purity._verdicts.judging import Listing, judge
 from purity._verdicts.records import BlindSpot, Explanation, Judgement
-from purity._vocabulary import Basis, Effect
+from purity._vocabulary import Basis, Effect, Verdict
 from purity._workspace.model import Workspace
+
+
+class _Place(NamedTuple):
+    """Identifies a member in all of its project's builds."""
+
+    project: str
+    id: str
+    file: str
 
 
 class _View(NamedTuple):
@@ -106,39 +112,27 @@ def _analyse(workspace: Workspace, options: Options, progress: Progress) -> Anal
     readings = list(dict.fromkeys(each for build in builds for each in build.readings))
     units = texts.parse(readings, options.jobs, progress)
     references = References(workspace, options, progress)
-    compilations = _compilations(builds, units, references, options)
-    tick = _ticker(
-        progress, "Binding", sum(len(each.source_types) for each in compilations.values())
-    )
-    compiled = {
-        build: compile_(
-            each, is_test=build.project.is_test, with_calls=options.calls, progress=tick
-        )
-        for build, each in compilations.items()
-    }
-    allowed = allowed_effects(options.definition) | options.allowed
+    built = build_all(builds, units, references, options, progress)
     declarations = Declarations(options.declarations)
     libraries = LibraryIndex([base_library(), *references.assemblies])
-    total = sum(len(compiled[build].procedures) for world in worlds for build in world.builds)
-    tick = _ticker(progress, "Analysing", total)
-    views: dict[tuple[str, str, str], list[_View]] = {}
-    for world in worlds:
-        linker = _link(world, compiled, libraries, declarations, options)
-        solution = Solution(linker, frozenset(Effect) - allowed, tick)
-        for build in world.judged:
-            listed = {source.name for source, _ in build.readings if source.listed}
-            for listing in compiled[build].listings:
-                if listing.file in listed:
-                    view = _View(listing, compilations[build], solution)
-                    views.setdefault((build.project.name, listing.id, listing.file), []).append(
-                        view
-                    )
-    judged = {}
-    for (project, _, _), seen in views.items():
-        is_declared = declarations.of_member(seen[0].listing.key) is not None
-        behaviours = [(view.listing, view.behaviour) for view in seen]
-        basis = Basis.DECLARED if is_declared else Basis.STATIC
-        judged[judge(project, behaviours, allowed, basis)] = seen
+    allowed = allowed_effects(options.definition) | options.allowed
+    judged: dict[_Place, tuple[Judgement, list[_View]]] = {}
+    for number, world in enumerate(worlds, 1):
+        layers = [layer for build in world.builds for layer in built[build].layers]
+        linker = _link(layers, libraries, declarations, options)
+        wanted = list(_wanted(world, built, judged))
+        stage = f"Analysing, {number} of {len(worlds)}" if worlds[1:] else "Analysing"
+        # What a test does cannot change a verdict elsewhere, so after the first world few matter.
+        roots = [key for key, each in linker.scanned.items() if number == 1 or not each.is_test]
+        roots += [listing.key for _, listing, _ in wanted]
+        solution = Solution(linker, roots, frozenset(Effect) - allowed, partial(progress, stage))
+        for place, listing, compilation in wanted:
+            views = [*judged[place][1]] if place in judged else []
+            views.append(_View(listing, compilation, solution))
+            is_declared = declarations.of_member(listing.key) is not None
+            basis = Basis.DECLARED if is_declared else Basis.STATIC
+            behaviours = [(view.listing, view.behaviour) for view in views]
+            judged[place] = judge(place.project, behaviours, allowed, basis), views
     files = {reading.source.name for reading in readings if reading.source.listed}
     notices = [
         *workspace.notices,
@@ -147,55 +141,41 @@ def _analyse(workspace: Workspace, options: Options, progress: Progress) -> Anal
         *_problems(units),
         *_unmatched(options, declarations),
     ]
-    return Analysis(options, judged, len(files), notices)
+    return Analysis(options, dict(judged.values()), len(files), notices)
 
 
-def _compilations(
-    builds: Sequence[Build],
-    units: Mapping[Reading, CompilationUnit],
-    references: References,
-    options: Options,
-) -> dict[Build, Compilation]:
-    compilations: dict[Build, Compilation] = {}
-    hides = matcher(options.mask.types)
-    for build in builds:
-        compilations[build] = Compilation(
-            build.project.name,
-            [(reading.source.name, units[reading]) for reading in build.readings],
-            global_usings=build.target.usings,
-            references=[compilations[each] for each in build.references],
-            libraries=references.of(build.target),
-            hides=hides,
-        )
-    return compilations
+def _wanted(
+    world: World, built: Mapping[Build, Built], judged: Mapping[_Place, tuple[Judgement, object]]
+) -> Iterator[tuple[_Place, Listing, Compilation]]:
+    """The members that a world judges. A test that is not pure already is not judged again."""
+    for build in world.judged:
+        listed = {source.name for source, _ in build.readings if source.listed}
+        members = {
+            listing.key: (listing, layer)
+            for layer in built[build].layers
+            for listing in layer.compiled.listings
+            if listing.file in listed
+        }
+        for listing, layer in members.values():
+            place = _Place(build.project.name, listing.id, listing.file)
+            is_lost = place in judged and judged[place][0].verdict in (
+                Verdict.IMPURE,
+                Verdict.UNKNOWN,
+            )
+            if not (is_lost and build.project.is_test):
+                yield place, listing, layer.compilation
 
 
 def _link(
-    world: World,
-    compiled: Mapping[Build, Compiled],
-    libraries: LibraryIndex,
-    declarations: Declarations,
-    options: Options,
+    layers: Sequence[Built], libraries: LibraryIndex, declarations: Declarations, options: Options
 ) -> Linker:
     return Linker(
-        (each for build in world.builds for each in compiled[build].procedures),
-        (each for build in world.builds for each in compiled[build].types),
+        (each for layer in layers for each in layer.compiled.procedures),
+        (each for layer in layers for each in layer.compiled.types),
         libraries,
         declarations,
         matcher(options.mask.effects),
     )
-
-
-def matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
-    if not patterns:
-        return None
-    regex = re.compile("|".join(map(translate, patterns)))
-    return cache(lambda name: regex.match(name) is not None)
-
-
-def _ticker(progress: Progress, stage: str, total: int) -> Callable[[], None]:
-    done = count(1)
-    return lambda: progress(stage, min(next(done), total), total)
 
 
 def _problems(units: Mapping[Reading, CompilationUnit]) -> Iterator[Notice]:

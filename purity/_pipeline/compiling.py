@@ -1,6 +1,6 @@
 """Binds and lowers a build's members. A failure costs only the member in which it happens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Final
 
 from msgspec import Struct
@@ -12,8 +12,8 @@ from purity._ir.program import Procedure, TypeOutline
 from purity._ir.unseen import unseen
 from purity._lowering.members import lower_member, source_signature
 from purity._lowering.outlines import outline_of
-from purity._symbols.compilation import Compilation
 from purity._symbols.members import Method, MethodKind
+from purity._symbols.types import TypeDefinition
 from purity._syntax import tree
 from purity._verdicts.judging import Listing
 from purity._vocabulary import Blocker, Cause
@@ -35,10 +35,14 @@ class Compiled(Struct, array_like=True, gc=False):
 
 
 def compile_(
-    compilation: Compilation, *, is_test: bool, with_calls: bool, progress: Callable[[], None]
+    types: Iterable[TypeDefinition],
+    *,
+    is_test: bool,
+    with_calls: bool,
+    progress: Callable[[], None],
 ) -> Compiled:
     compiled = Compiled([], [], [])
-    for definition in compilation.source_types:
+    for definition in types:
         compiled.types.append(outline_of(definition, is_test=is_test))
         for member in definition.all_members:
             if isinstance(member, Method):
@@ -60,11 +64,16 @@ def _compile_method(method: Method, compiled: Compiled, is_test: bool, with_call
     except Exception as error:
         procedures, failure = [], Blocker(Cause.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
     if not procedures:
-        absence = Blocker(Cause.EXTERN if method.is_extern else Cause.UNIMPLEMENTED, "")
+        absence = Blocker(Cause.EXTERN if _is_native(method) else Cause.UNIMPLEMENTED, "")
         procedures = [unseen(source_signature(method, is_test=is_test), *(failure or absence))]
     compiled.procedures += procedures
     if source and source.is_listed:
         compiled.listings.append(_listing(method, function if with_calls else None, failure))
+
+
+def _is_native(method: Method) -> bool:
+    imported = any(each.name.endswith("LibraryImportAttribute") for each in method.attributes)
+    return method.is_extern or imported
 
 
 def _listing(method: Method, function: bound.Function | None, failure: Blocker | None) -> Listing:

@@ -18,7 +18,8 @@ from purity._metrics.catalogue import Metric, metrics
 from purity._metrics.extraction import row_of, tally_method
 from purity._metrics.names import Namesakes
 from purity._metrics.neighbours import Neighbours
-from purity._pipeline.analysis import Analysis, matcher
+from purity._pipeline.analysis import Analysis
+from purity._pipeline.patterns import matcher
 from purity._verdicts.records import Judgement
 from purity._vocabulary import Cause, Verdict
 

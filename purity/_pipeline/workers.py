@@ -3,7 +3,10 @@
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from typing import TypeVar
+
+from purity._pipeline.options import Progress
 
 _Piece = TypeVar("_Piece")
 _Result = TypeVar("_Result")
@@ -25,6 +28,12 @@ def spread(
 def _uncollected(work: Callable[[_Piece], _Result], piece: _Piece) -> _Result:
     with collector_paused():
         return work(piece)
+
+
+def ticker(progress: Progress, stage: str, total: int) -> Callable[[], None]:
+    """Reports one more piece of a stage as done, each time it is called."""
+    done = count(1)
+    return lambda: progress(stage, next(done), total)
 
 
 @contextmanager

@@ -75,6 +75,7 @@ def _name(procedure: Procedure) -> str:
 def _short(key: str) -> str:
     """`Cart.Total`, or for a backing field the property's name."""
     name = ".".join(re.sub(r"`+\d+", "", name_of(key)).split(".")[-2:])
+    name = re.sub(r"\.\w\S*#(?=\w)", ".", name)  # An explicit implementation's interface.
     return re.sub(r"[<{](\w+)[>}]\w*", r"\1", name)
 
 

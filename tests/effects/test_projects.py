@@ -27,6 +27,30 @@ def test_a_method_is_pure_only_if_it_is_under_each_framework(verdicts):
     assert found == {"A.Caller": "impure", "A.Callee": "impure", "A.Other": "pure"}
 
 
+def test_a_test_project_is_judged_under_each_framework_too(verdicts):
+    frameworks = "net8.0;net48"
+    found = verdicts(
+        {
+            "lib/lib.csproj": project(frameworks),
+            "lib/a.cs": "public class Lib { static int n; public static int Get() =>\n"
+            "#if NET48\nn++;\n#else\n1;\n#endif\n}",
+            "test/test.csproj": project(
+                frameworks,
+                '<ProjectReference Include="../lib/lib.csproj" />'
+                '<PackageReference Include="Microsoft.NET.Test.Sdk" />',
+            ),
+            "test/same.cs": "class Same { int Calls() => Lib.Get(); int Idle() => 1; }",
+            "test/old.cs": "#if NET48\nclass Old { int Only() => 1; }\n#endif",
+        }
+    )
+    assert found == {
+        "Lib.Get": "impure",
+        "Same.Calls": "impure",
+        "Same.Idle": "pure",
+        "Old.Only": "pure",
+    }
+
+
 def test_a_fake_counts_against_the_test_that_passes_it_and_not_against_the_library(verdicts):
     found = verdicts(
         {
