@@ -60,8 +60,8 @@ def _types_to_compile(
     if basis is None:
         return compilation.source_types
     same = set(basis.readings)
-    files = (each.source.name for each in build.readings if each not in same)
-    return [*dict.fromkeys(each for file in files for each in compilation.source.types_in(file))]
+    files = {each.source.name for each in build.readings if each not in same}
+    return [each for each in compilation.source_types if any(p.file in files for p in each.parts)]
 
 
 def _compilations(

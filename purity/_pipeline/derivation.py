@@ -97,7 +97,7 @@ def _subjects(assembly: RuntimeAssembly, compares: bool) -> Iterator[tuple[str, 
 
 def _findings(index: LibraryIndex, subjects: dict[str, Method]) -> Iterator[Finding]:
     linker = Linker(map(index.procedure, subjects), (), index, Declarations(()))
-    solution = _Summaries(linker, frozenset(), lambda: None)
+    solution = _Summaries(linker, list(linker.scanned), frozenset(), lambda _done, _total: None)
     for key, method in subjects.items():
         yield Finding(method, solution.behaviour(key), solution.summary(key))
 

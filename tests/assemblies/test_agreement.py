@@ -32,7 +32,7 @@ def compiled_behaviours(dll, ids):
         if "<" not in each.key
     ]
     linker = Linker(roots, types, index, Declarations(()))
-    solution = Solution(linker, frozenset(Effect) - ALLOWED, lambda: None)
+    solution = Solution(linker, list(linker.scanned), frozenset(Effect) - ALLOWED, lambda *_: None)
     return [solution.behaviour(each.key) for each in roots]
 
 
