@@ -178,3 +178,28 @@ def test_a_malformed_header_keeps_the_bases_that_can_be_read(header, bases):
     unit, _ = methods(header + " { }")
     assert unit.problems
     assert [each.identifier for each in unit.members[0].bases] == bases
+
+
+@pytest.mark.parametrize(
+    ("members", "expected"),
+    [
+        ("int G() { return 1 +; } int H() => G();", "G! H"),
+        ("int G() => 1 +; int H() => 2 *; int I() => 3;", "G! H! I"),
+        ("int G() { F(a; } int P => 1;", "G! get"),
+        ("int G() => F(a; int H() { return 1; }", "G! H"),
+        ("int G() => F(a) static List<int> H() { return null; } int I() => 1;", "G! H I"),
+        ("int x = ; int H() => x;", "H"),
+        ("int x = 1 int H() => x;", "H"),
+        ("int x int H() => x;", "H"),
+        ("int x = ; class E { void H() { } }", "H"),
+        ("] ; ) ; int H() => 1;", "H"),
+        ("void G(int a; int b) { } int H() => 1;", "G! H"),
+        ("void G() { int Local() => 1; a = ; } int H() => 1;", "G! H"),
+        ("object G() => 1 + * / new E() { };", "G!"),
+        ("overide int G() => 1; int H() => 1;", "G! H"),
+    ],
+)
+def test_members_that_follow_an_error_on_its_line_are_kept(members, expected):
+    unit, found = methods(f"class A {{ int F() => 0; {members} }}")
+    assert summary(found) == f"F {expected}"
+    assert unit.problems

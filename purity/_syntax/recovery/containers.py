@@ -16,6 +16,7 @@ from purity._syntax.declarations import (
     TopLevelStatements,
     TypeDeclaration,
 )
+from purity._syntax.recovery.boundaries import before_next_member
 from purity._syntax.recovery.fragments import Fragments
 from purity._syntax.recovery.outline import Span
 from purity._syntax.recovery.salvage import failed, salvage, salvage_header
@@ -187,7 +188,8 @@ def _members(file: Fragments, position: int, limit: int, nesting: int) -> list[M
 
 
 def _member(file: Fragments, span: Span, limit: int) -> tuple[Span, tuple[Member, ...]]:
-    if file.outline.ends_early(span, limit):
+    ends_early = file.outline.ends_early(span, limit)
+    if ends_early:
         read: tuple[Member, ...] | Failure = file.syntax_error(span.end - 1, "unexpected }")
     else:
         read = file.members(span.start, span.end)
@@ -195,6 +197,8 @@ def _member(file: Fragments, span: Span, limit: int) -> tuple[Span, tuple[Member
         return span, read
     # An unfinished member must not take the next ones with it.
     laid_out = file.outline.by_layout(span, limit)
+    if not ends_early:
+        laid_out = before_next_member(file, span, laid_out)
     if laid_out.end < span.end:
         shorter = file.members(laid_out.start, laid_out.end)
         read = shorter if isinstance(shorter, Failure) else read
