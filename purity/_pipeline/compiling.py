@@ -1,6 +1,7 @@
-"""Binds and lowers a build's members. A failure costs only the member in which it happens."""
+"""Binds and lowers a build's members. A failure costs only the member or type that has it."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Final
 
 from msgspec import Struct
@@ -12,7 +13,10 @@ from purity._ir.program import Procedure, TypeOutline
 from purity._ir.unseen import unseen
 from purity._lowering.members import lower_member, source_signature
 from purity._lowering.outlines import outline_of
-from purity._symbols.members import Method, MethodKind
+from purity._pipeline import stand_ins
+from purity._symbols.compilation import Compilation
+from purity._symbols.members import Method, MethodKind, Source
+from purity._symbols.source_types import SourceType
 from purity._symbols.types import TypeDefinition
 from purity._syntax import tree
 from purity._verdicts.judging import Listing
@@ -42,38 +46,101 @@ def compile_(
     progress: Callable[[], None],
 ) -> Compiled:
     compiled = Compiled([], [], [])
+    losses: dict[Compilation, Blocker] = {}
     for definition in types:
-        compiled.types.append(outline_of(definition, is_test=is_test))
-        for member in definition.all_members:
-            if isinstance(member, Method):
-                _compile_method(member, compiled, is_test, with_calls)
+        assert isinstance(definition, SourceType)
+        if loss := _compile_type(definition, compiled, is_test, with_calls):
+            losses.setdefault(definition.compilation, loss)
         progress()
+    for compilation, loss in losses.items():
+        _allow_for_lost_code(compilation, loss, compiled)
     return compiled
 
 
-def _compile_method(method: Method, compiled: Compiled, is_test: bool, with_calls: bool) -> None:
-    source = method.source
-    function, failure = None, None
-    if source and isinstance(source.body, tree.Failure):
-        failure = Blocker(source.body.cause, source.body.message)
+def _compile_type(
+    definition: SourceType, compiled: Compiled, is_test: bool, with_calls: bool
+) -> Blocker | None:
+    """Returns the crash, if any, that kept some of its code from being lowered."""
     try:
+        methods = [each for each in definition.all_members if isinstance(each, Method)]
+    except Exception as error:
+        _abandon_type(definition, loss := _failure(error), compiled, is_test)
+        return loss
+    failure = _outline_type(definition, compiled, is_test)
+    losses = [_compile_method(each, failure, compiled, is_test, with_calls) for each in methods]
+    return next(filter(None, losses), None)
+
+
+def _allow_for_lost_code(compilation: Compilation, loss: Blocker, compiled: Compiled) -> None:
+    types = compilation.source_types
+    # It may have assigned any field in its assembly.
+    compiled.procedures += (stand_ins.unread_code(each, loss) for each in types)
+    # Later stages look methods up here, and must not meet the same crash.
+    members = chain.from_iterable(map(stand_ins.readable_members, types))
+    compilation.methods = tuple(each for each in members if isinstance(each, Method))
+
+
+def _failure(error: Exception) -> Blocker:
+    if isinstance(error, RecursionError):
+        return Blocker(Cause.LIMIT, "the member is nested too deeply")
+    return Blocker(Cause.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
+
+
+def _outline_type(definition: SourceType, compiled: Compiled, is_test: bool) -> Blocker | None:
+    """Returns the failure, if any, for the type's members to report."""
+    try:
+        compiled.types.append(outline_of(definition, is_test=is_test))
+    except Exception as error:
+        failure = _failure(error)
+        compiled.procedures.append(runs := stand_ins.unread_code(definition, failure))
+        compiled.types.append(stand_ins.outline(definition, runs, is_test=is_test))
+        return failure
+    return None
+
+
+def _abandon_type(
+    definition: SourceType, failure: Blocker, compiled: Compiled, is_test: bool
+) -> None:
+    runs = stand_ins.unread_code(definition, failure)
+    compiled.types.append(stand_ins.outline(definition, runs, is_test=is_test))
+    for listing in stand_ins.listings(definition, failure):
+        compiled.listings.append(listing)
+        compiled.procedures.append(stand_ins.procedure(listing.key, definition, failure))
+
+
+def _compile_method(
+    method: Method, failure: Blocker | None, compiled: Compiled, is_test: bool, with_calls: bool
+) -> Blocker | None:
+    """`failure` is that of its type. Returns the crash, if any, that cost the method its code."""
+    source = method.source
+    procedures: list[Procedure] = []
+    listing = syntax_error = loss = None
+    try:
+        if source and isinstance(source.body, tree.Failure):
+            syntax_error = Blocker(source.body.cause, source.body.message)
         function = bind_body(method)
         procedures = lower_member(method, function, is_test=is_test) if function else []
-    except RecursionError:
-        procedures, failure = [], Blocker(Cause.LIMIT, "the member is nested too deeply")
+        if source and source.is_listed:
+            listing = _listing(method, function if with_calls else None, failure or syntax_error)
     except Exception as error:
-        procedures, failure = [], Blocker(Cause.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
+        failure = _failure(error)
+        loss = None if procedures else failure
     if not procedures:
-        absence = Blocker(Cause.EXTERN if _is_native(method) else Cause.UNIMPLEMENTED, "")
-        procedures = [unseen(source_signature(method, is_test=is_test), *(failure or absence))]
+        procedures = [_without_body(method, failure or syntax_error, is_test)]
+    elif failure:
+        procedures[0] = unseen(procedures[0], *failure)
     compiled.procedures += procedures
     if source and source.is_listed:
-        compiled.listings.append(_listing(method, function if with_calls else None, failure))
+        compiled.listings.append(listing or _listing_of_failed(method, source, failure))
+    return loss
 
 
-def _is_native(method: Method) -> bool:
-    imported = any(each.name.endswith("LibraryImportAttribute") for each in method.attributes)
-    return method.is_extern or imported
+def _without_body(method: Method, failure: Blocker | None, is_test: bool) -> Procedure:
+    absence = Blocker(Cause.EXTERN if method.is_extern else Cause.UNIMPLEMENTED, "")
+    try:
+        return unseen(source_signature(method, is_test=is_test), *(failure or absence))
+    except Exception as error:
+        return stand_ins.procedure(method.key, method.owner.definition, _failure(error))
 
 
 def _listing(method: Method, function: bound.Function | None, failure: Blocker | None) -> Listing:
@@ -91,3 +158,11 @@ def _listing(method: Method, function: bound.Function | None, failure: Blocker |
         failure,
         tuple(written_calls(function)) if function else (),
     )
+
+
+def _listing_of_failed(method: Method, source: Source, failure: Blocker | None) -> Listing:
+    try:
+        return _listing(method, None, failure)
+    except Exception:  # The listing itself is what failed.
+        kind, line = _KINDS.get(method.kind, "accessor"), source.line
+        return Listing(method.key, method.id, source.file, line, line, line, kind, failure, ())

@@ -6,7 +6,10 @@ from purity._binding import bound
 from purity._effects import evaluation
 from purity._ir import instructions as ir
 from purity._lowering import members
-from purity._vocabulary import Cause
+from purity._pipeline import compiling
+from purity._pipeline.prediction import predict
+from purity._symbols import source_types
+from purity._vocabulary import Cause, Definition
 
 SOURCE = """
     class A {
@@ -16,7 +19,7 @@ SOURCE = """
     }"""
 
 
-def crash(*_):
+def crash(*_, **__):
     raise KeyError("injected")
 
 
@@ -30,3 +33,60 @@ def test_a_crash_is_confined(analysed, monkeypatch, rules, key):
     assert struck.failure.cause is Cause.INTERNAL_ERROR
     assert caller.failure is None
     assert [each.cause for each in caller.blockers] == [Cause.INTERNAL_ERROR]
+
+
+HIERARCHY = """
+    public class Base { public virtual int Go() => 0; }
+    public class Struck : Base {
+        public static int Open;
+        public override int Go() { System.Console.Beep(); return 1; }
+        public int Go(int n) => n;
+        public int Size => 1;
+        public void Arm() => Other.hook = () => System.Console.Beep();
+    }
+    public class Other {
+        internal static System.Action hook = () => { };
+        static int Dispatches(Base b) => b.Go();
+        static int Calls(Struck s) => s.Go(1);
+        static int Reads() => Struck.Open;
+        static void Fires() => hook();
+        static int Guessed() => Gone.Get();
+        static int Bystander() => 2;
+    }"""
+
+
+@pytest.mark.parametrize(
+    ("module", "names"),
+    [
+        (source_types, ["declared_members"]),
+        (compiling, ["outline_of"]),
+        (compiling, ["_listing"]),
+        (compiling, ["lower_member", "source_signature"]),
+    ],
+)
+def test_a_crash_in_a_type_drops_no_method_and_makes_none_pure(
+    analysed, monkeypatch, module, names
+):
+    def crashing(original):
+        def run(subject, *others, **options):
+            owner = subject.owner.definition if hasattr(subject, "owner") else subject
+            return (crash if owner.name == "Struck" else original)(subject, *others, **options)
+
+        return run
+
+    for name in names:
+        monkeypatch.setattr(module, name, crashing(getattr(module, name)))
+    analysis = analysed(HIERARCHY, definition=Definition.DETERMINISTIC)
+    struck = [each for each in analysis.judgements if each.id.startswith("M:Struck.")]
+    assert [each.failure.cause for each in struck] == [Cause.INTERNAL_ERROR] * 4
+    pure = [each.id for each in analysis.judgements if each.verdict == "pure"]
+    assert pure == ["M:Base.Go", "M:Other.Bystander"]
+    assert "M:Other.Guessed" in [each.id for each in predict(analysis)]
+
+
+def test_a_crash_in_listing_calls_is_confined(analysed, monkeypatch):
+    monkeypatch.setattr(compiling, "written_calls", crash)
+    judgements = analysed(SOURCE, calls=True).judgements
+    assert [(each.verdict, each.failure.cause) for each in judgements] == [
+        ("unknown", Cause.INTERNAL_ERROR)
+    ] * 3
