@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from enum import StrEnum
-from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from purity._errors import InputError
@@ -55,7 +54,7 @@ def scan(
         InputError: The path, the settings or an option cannot be used.
     """
     # Imported here so that `import purity` does not load the analyser.
-    from purity._scanning import run_scan
+    from purity._scanning import checked_path, run_scan
 
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be 1 or more, not {jobs}")
@@ -67,13 +66,13 @@ def scan(
         define=None if define is None else _several(define),
         exclude=None if exclude is None else _several(exclude),
         framework=framework,
-        reference=None if reference is None else _paths(reference),
+        reference=None if reference is None else tuple(map(checked_path, _paths(reference))),
         cache=cache,
         jobs=jobs,
         calls=calls,
     )
     forest = ForestChoice(None if model is None else os.fspath(model), threshold)
-    return run_scan(Path(path), overrides, None if static_only else forest).report
+    return run_scan(checked_path(path), overrides, None if static_only else forest).report
 
 
 def _several(values: Iterable[str]) -> tuple[str, ...]:
@@ -81,8 +80,8 @@ def _several(values: Iterable[str]) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)
 
 
-def _paths(given: _Path | Iterable[_Path]) -> tuple[Path, ...]:
-    return (Path(given),) if isinstance(given, str | os.PathLike) else tuple(map(Path, given))
+def _paths(given: _Path | Iterable[_Path]) -> Iterable[_Path]:
+    return (given,) if isinstance(given, str | os.PathLike) else given
 
 
 def _word(vocabulary: type[_Word], value: str) -> _Word:

@@ -1,5 +1,7 @@
 """How any stage says that the user's input is at fault."""
 
+import re
+
 from msgspec import Struct
 
 
@@ -7,8 +9,16 @@ class InputError(Exception):
     """The input cannot be used at all. The message names the file and the cause."""
 
 
-class Notice(Struct, frozen=True, order=True):
+class Notice(Struct, frozen=True):
     """Part of the input could not be used, and the scan went on without it."""
 
     file: str
     message: str
+
+    def __lt__(self, other: "Notice") -> bool:
+        """By file, and then by message with its numbers as numbers: line 9 precedes line 10."""
+        return self._rank() < other._rank()
+
+    def _rank(self) -> tuple[str, str, str]:
+        padded = re.sub(r"\d+", lambda number: number[0].zfill(10), self.message)
+        return self.file, padded, self.message

@@ -7,6 +7,7 @@ NumPy.
 from __future__ import annotations
 
 from collections.abc import Callable
+from os import PathLike, fspath
 from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from purity._errors import InputError
 from purity._pipeline.analysis import Analysis, analyse
 from purity._pipeline.options import Declaration, Options
 from purity._pipeline.references import with_references
@@ -41,6 +43,16 @@ class Scan(Struct, frozen=True):
     """The forest that was asked in place of the shipped one."""
     report: Report
     """Its methods are in the order of the analysis's judgements."""
+
+
+def checked_path(given: str | PathLike[str]) -> Path:
+    """Refuses what can name no file. `Path` would take an empty name for the current folder."""
+    text = fspath(given)
+    if not text:
+        raise InputError("the path is empty; write . for the current folder")
+    if "\0" in text:
+        raise InputError(f"{text!r}: a path cannot hold a null character")
+    return Path(text)
 
 
 def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
@@ -75,7 +87,8 @@ def run_scan(
         # A model named by mistake should fail before a long analysis, not after it.
         model = _named_model(forest.model, options.definition)
     analysis = analyse(workspace, options, progress)
-    methods = [_static_record(judgement, options.calls) for judgement in analysis.judgements]
+    judgements = analysis.judgements
+    methods = [_static_record(judgement, options.calls) for judgement in judgements]
     if forest and any(method.verdict is Verdict.UNKNOWN for method in methods):
         from purity._learning.store import project_model
         from purity._pipeline.prediction import predict
@@ -83,7 +96,7 @@ def run_scan(
         if forest.model is None:
             model = project_model(workspace.root, options.definition)
         predictions = predict(analysis, model, forest.threshold)
-        methods = list(map(_revised, methods, map(predictions.get, analysis.judgements)))
+        methods = list(map(_revised, methods, judgements, map(predictions.get, judgements)))
     allowed = allowed_effects(options.definition) | options.allowed
     report = Report(
         definition=options.definition,
@@ -98,7 +111,7 @@ def run_scan(
 def _named_model(name: str, definition: Definition) -> Model | None:
     from purity._learning.store import load_model
 
-    return None if name == SHIPPED else load_model(Path(name), definition)
+    return None if name == SHIPPED else load_model(checked_path(name), definition)
 
 
 def _static_record(judgement: Judgement, calls: bool) -> Method:
@@ -114,14 +127,14 @@ def _static_record(judgement: Judgement, calls: bool) -> Method:
         confidence=None if judgement.verdict is Verdict.UNKNOWN else 1.0,
         level=judgement.level,
         effects=judgement.effects,
-        conditions=judgement.conditions,
+        conditions=_conditions(judgement, judgement.verdict),
         blockers=tuple(Blocker(each.cause, each.subject) for each in judgement.blockers),
         failure=None if failure is None else Blocker(failure.cause, failure.subject),
         calls=judgement.calls if calls else None,
     )
 
 
-def _revised(method: Method, prediction: Prediction | None) -> Method:
+def _revised(method: Method, judgement: Judgement, prediction: Prediction | None) -> Method:
     if prediction is None:
         return method
     return replace(
@@ -130,4 +143,9 @@ def _revised(method: Method, prediction: Prediction | None) -> Method:
         basis=method.basis if prediction.verdict is Verdict.UNKNOWN else Basis.PREDICTED,
         confidence=prediction.confidence,
         pure_probability=prediction.pure_probability,
+        conditions=_conditions(judgement, prediction.verdict),
     )
+
+
+def _conditions(judgement: Judgement, verdict: Verdict) -> tuple[str, ...]:
+    return judgement.conditions if verdict is Verdict.CONDITIONAL else ()

@@ -64,9 +64,8 @@ def _scan(parser: ArgumentParser) -> None:
     output.add_argument(
         "--format",
         choices=list(FORMATS),
-        default="summary",
         metavar="FORMAT",
-        help="%(choices)s (default: %(default)s)",
+        help="%(choices)s (default: summary, or json or csv for a FILE that ends so)",
     )
     _output_file(output.add_argument)
     output.add_argument(

@@ -1,6 +1,7 @@
 """`purity explain`: the evidence for one verdict."""
 
 import re
+import sys
 from argparse import Namespace
 from functools import cache
 from pathlib import Path
@@ -30,7 +31,7 @@ def run(options: Namespace) -> None:
         lines += [BLANK] if lines else []
         reasons = [] if method.pure_probability is None else _forest_reasons(scan, judgement)
         lines += as_explanation(method, evidence, reasons, report, source)
-    terminal.show(lines)
+    terminal.show(terminal.fitted(lines, sys.stdout))
 
 
 def _forest_reasons(scan: Scan, judgement: Judgement) -> list[str]:

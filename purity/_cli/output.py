@@ -24,6 +24,16 @@ def check_destination(file: Path | None) -> None:
         raise _unwritable(file, error) from error
 
 
+def check_folder(folder: Path) -> None:
+    """The same for a folder, which need not exist yet."""
+    try:
+        nearest = next((each for each in (folder, *folder.parents) if each.exists()), None)
+        if nearest and not nearest.is_dir():
+            raise InputError(f"{folder}: cannot be written: {nearest} is a file, not a folder")
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+
+
 def deliver(document: Document, file: Path | None) -> None:
     if file is None:
         terminal.show(document)

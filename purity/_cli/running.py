@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from purity._cli import terminal
-from purity._scanning import Scan, run_scan
+from purity._scanning import Scan, checked_path, run_scan
 from purity._settings.model import ForestChoice, Settings
 from purity._vocabulary import Definition, Effect
 
@@ -26,7 +26,7 @@ def overrides_in(options: Namespace) -> Settings:
 def scan_with(options: Namespace) -> Scan:
     forest = None if options.static_only else ForestChoice(options.model, options.threshold)
     with terminal.progress() as progress:
-        scan = run_scan(Path(options.path), overrides_in(options), forest, progress)
+        scan = run_scan(checked_path(options.path), overrides_in(options), forest, progress)
     for notice in scan.report.notices:
         terminal.warn(notice)
     if scan.model is not None and options.model is None:

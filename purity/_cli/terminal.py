@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,13 +12,15 @@ from typing import TextIO
 from purity._errors import InputError, Notice
 from purity._reports.formats import Document
 from purity._reports.summary import BAR
-from purity._reports.text import Line, Span, Tone, line, plain
+from purity._reports.text import Line, Span, Tone, line, plain, wrapped
 
 # Windows reports a closed pipe as an invalid argument.
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
 def show(document: Document) -> None:
+    if _is_closed(sys.stdout):
+        raise InputError("cannot write to standard output: it is closed")
     try:
         if isinstance(document, str):
             _write_bytes(document.encode())
@@ -46,7 +49,7 @@ def note(message: str) -> None:
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None] | None]:
     """Show a bar on standard error while the block runs, if that is a terminal."""
-    if not sys.stderr.isatty():
+    if _is_closed(sys.stderr) or not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console
@@ -67,9 +70,24 @@ def progress() -> Iterator[Callable[[str, int, int], None] | None]:
         )
 
 
+def fitted(lines: list[Line], stream: TextIO | None) -> list[Line]:
+    """Wraps prose to a terminal's width. In a pipe or a file, lines stay whole for searching."""
+    if stream is None or not stream.isatty():
+        return lines
+    width = shutil.get_terminal_size().columns
+    return [part for each in lines for part in wrapped(each, width)]
+
+
+def _is_closed(stream: TextIO | None) -> bool:
+    """Python has no stream at all for a closed descriptor, or under `pythonw`."""
+    return stream is None or stream.closed
+
+
 def _tell(lines: list[Line]) -> None:
+    if _is_closed(sys.stderr):
+        return
     try:
-        _write_lines(lines, sys.stderr)
+        _write_lines(fitted(lines, sys.stderr), sys.stderr)
     except OSError:
         _abandon(sys.stderr)  # There is nowhere left to say so.
 

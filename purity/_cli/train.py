@@ -1,23 +1,51 @@
 """`purity train`: a forest for one project and one definition."""
 
+import re
 from argparse import Namespace
-from pathlib import Path
 
 from purity._cli import terminal
+from purity._cli.output import check_folder
 from purity._cli.running import overrides_in
+from purity._errors import InputError
+from purity._learning.fitting import TooFewExamplesError
 from purity._learning.store import PROJECT_FOLDER
 from purity._pipeline.training import train_project
 from purity._reports.comparison import as_comparison
-from purity._scanning import prepare
+from purity._scanning import checked_path, prepare
+
+_COUNTS = re.compile(r"(\d+) pure and (\d+) impure")
 
 
 def run(options: Namespace) -> None:
-    workspace, chosen = prepare(Path(options.path), overrides_in(options))
+    workspace, chosen = prepare(checked_path(options.path), overrides_in(options))
     for notice in workspace.notices:
         terminal.warn(notice)
     folder = options.output or workspace.root / PROJECT_FOLDER
-    with terminal.progress() as progress:
-        comparison = train_project(
-            workspace, chosen.definition, folder, options.seed, jobs=chosen.jobs, progress=progress
-        )
+    check_folder(folder)
+    try:
+        with terminal.progress() as progress:
+            comparison = train_project(
+                workspace,
+                chosen.definition,
+                folder,
+                options.seed,
+                jobs=chosen.jobs,
+                progress=progress,
+            )
+    except TooFewExamplesError as error:
+        raise InputError(
+            f"{options.path}: {_shortage(error)}\n"
+            "Nothing was saved, so scan will go on using the shipped forest, or one trained "
+            "earlier. To train, give a path with more code, both pure and impure."
+        ) from error
     terminal.show(as_comparison(comparison, is_default=options.output is None))
+
+
+def _shortage(error: TooFewExamplesError) -> str:
+    """Says "examples" and not "methods", since one method gives an example under each mask."""
+    counts = _COUNTS.search(str(error))
+    if counts is None:
+        return str(error)
+    pure, impure = map(int, counts.groups())
+    lack = "only one class" if bool(pure) != bool(impure) else "too few examples"
+    return f"{lack} to train on: masking gave {pure} pure and {impure} impure examples"

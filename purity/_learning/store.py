@@ -63,7 +63,7 @@ def save_model(model: Model, folder: Path) -> Path:
 def load_model(path: Path, definition: Definition) -> Model:
     """Opens a manifest, or a folder's manifest for this definition."""
     if path.is_dir():
-        path = _manifest_in(path, definition)
+        path = _manifest_for(path, definition)
     manifest = _read_manifest(path)
     if manifest.definition is not definition:
         raise InputError(
@@ -80,12 +80,28 @@ def shipped_model(definition: Definition) -> Model | None:
 
 def project_model(root: Path, definition: Definition) -> Model | None:
     """The model trained for the project in this folder, if there is one."""
-    return _model_in(root / PROJECT_FOLDER, definition)
+    try:
+        return _model_in(root / PROJECT_FOLDER, definition)
+    except InputError as error:
+        raise InputError(
+            f"{error}\nThis is the project's own forest: delete it, train again, "
+            "or pass --model shipped."
+        ) from error
 
 
 def _model_in(folder: Path, definition: Definition) -> Model | None:
     path = _manifest_in(folder, definition)
     return load_model(path, definition) if path.exists() else None
+
+
+def _manifest_for(folder: Path, definition: Definition) -> Path:
+    trained = [each for each in Definition if _manifest_in(folder, each).exists()]
+    if trained and definition not in trained:
+        raise InputError(
+            f"{folder}: trained for the definition {' and '.join(trained)}, not {definition}; "
+            f"train it with --definition {definition}"
+        )
+    return _manifest_in(folder, definition)
 
 
 def _manifest_in(folder: Path, definition: Definition) -> Path:

@@ -18,7 +18,7 @@ from purity._reports.text import (
 )
 from purity._reports.wording import ASSUMPTIONS, CAUSES, EFFECTS
 from purity._verdicts.records import Explanation, Step
-from purity._vocabulary import Basis, Definition, Effect, Verdict
+from purity._vocabulary import Assumption, Basis, Definition, Effect, Verdict
 
 SourceLine = Callable[[str, int], str | None]
 """Gives the text at a file and line, if it can still be read."""
@@ -63,13 +63,15 @@ def as_explanation(
         ),
         "Assumptions": [line(f"  {ASSUMPTIONS[each]}") for each in explanation.assumptions],
     }
-    lines = _heading(method, report.definition)
+    lines = _heading(method, report.definition, explanation.assumptions)
     for title, body in sections.items():
         lines += [BLANK, line(strong(title)), *body] if body else []
     return lines
 
 
-def _heading(method: Method, definition: Definition) -> list[Line]:
+def _heading(
+    method: Method, definition: Definition, assumptions: Sequence[Assumption]
+) -> list[Line]:
     confidence = "" if method.confidence is None else f", confidence {confidence_text(method)}"
     return [
         line(
@@ -78,7 +80,7 @@ def _heading(method: Method, definition: Definition) -> list[Line]:
             Span(method.verdict, VERDICT_TONES[method.verdict]),
             f" ({method.basis}{confidence})",
         ),
-        *(line(sentence) for sentence in _grounds(method)),
+        *(line(sentence) for sentence in _grounds(method, assumptions)),
         BLANK,
         line(faint("  ID          "), method.id),
         line(faint("  Source      "), f"{method.file}:{method.line}, in {method.project}"),
@@ -87,14 +89,15 @@ def _heading(method: Method, definition: Definition) -> list[Line]:
     ]
 
 
-def _grounds(method: Method) -> list[str]:
+def _grounds(method: Method, assumptions: Sequence[Assumption]) -> list[str]:
     """The sentences that say how the verdict was reached."""
     if method.basis is Basis.DECLARED:
         return ["Its effects are declared in purity.toml."]
     if method.basis is Basis.STATIC and method.verdict is Verdict.CONDITIONAL:
         return [f"It is pure whenever the delegates passed as {', '.join(method.conditions)} are."]
     if method.basis is Basis.STATIC and method.verdict is Verdict.PURE:
-        return ["Everything it does was seen, and none of it is forbidden."]
+        known = "seen or declared" if Assumption.DECLARATION in assumptions else "seen"
+        return [f"Everything it does was {known}, and none of it is forbidden."]
     if method.verdict is not Verdict.UNKNOWN and method.basis is not Basis.PREDICTED:
         return []
     sentences = ["No forbidden effect was traced, but part of what it does could not be seen."]

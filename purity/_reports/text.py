@@ -1,6 +1,7 @@
 """Styled text for people to read. Style is kept beside the text, so no name is read as markup."""
 
 import re
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -55,6 +56,32 @@ def faint(text: str) -> Span:
 
 def plain(lines: list[Line]) -> str:
     return "".join("".join(span.text for span in spans) + "\n" for spans in lines)
+
+
+def wrapped(spans: Line, width: int) -> list[Line]:
+    """Breaks a line at spaces, under a hanging indent. A word wider than `width` stays whole."""
+    text = "".join(span.text for span in spans)
+    if len(text) <= width:
+        return [spans]
+    indent = len(text) - len(text.lstrip(" "))
+    hanging = " " * (indent + 2 if indent else 0)
+    lines: list[Line] = []
+    start = end = 0
+    margin = ""
+    for word in re.finditer("[^ ]+", text):
+        if end > start and len(margin) + word.end() - start > width:
+            lines.append((Span(margin), *_between(spans, start, end)))
+            start, margin = word.start(), hanging
+        end = word.end()
+    return [*lines, (Span(margin), *_between(spans, start, end))]
+
+
+def _between(spans: Line, start: int, end: int) -> Iterator[Span]:
+    offset = 0
+    for text, tone in spans:
+        if part := text[max(start - offset, 0) : max(end - offset, 0)]:
+            yield Span(part, tone)
+        offset += len(text)
 
 
 def printable(text: str) -> str:

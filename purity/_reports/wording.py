@@ -40,4 +40,5 @@ ASSUMPTIONS = {
     ),
     Assumption.ENUMERATION: "Enumerating a sequence of unknown type is harmless.",
     Assumption.LOCK: "Taking a lock is not an effect.",
+    Assumption.DECLARATION: "The effects declared in purity.toml are right.",
 }

@@ -38,6 +38,10 @@ def test_warnings_are_returned_and_not_printed(write, capsys):
     ("path", "options", "expected"),
     [
         ("missing", {}, "missing"),
+        ("", {}, "the path is empty"),
+        ("a\0b", {}, "null character"),
+        (EXAMPLE, {"model": "a\0b"}, "null character"),
+        (EXAMPLE, {"reference": "a\0b"}, "null character"),
         pytest.param("x" * 5000, {}, "xxx", id="long"),
         (EXAMPLE, {"definition": "lax"}, "no definition 'lax'; choose from side-effect-free"),
         (EXAMPLE, {"allow": ["sin"]}, "no effect 'sin'"),

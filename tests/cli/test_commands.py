@@ -220,3 +220,78 @@ def test_starting_up_loads_nothing_heavy():
     program = "import sys, purity._cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numpy", "rich", "tree_sitter", "joblib", "purity._pipeline"} & set(loaded)
+
+
+def test_a_verdict_that_rests_on_a_declaration_says_so(run, write):
+    write("A.cs", "class A { int F() => Gone.Get(); int G() => H(); int H() => 1; int I() => 2; }")
+    write("purity.toml", '[declare]\n"Gone.*" = []\n"A.H" = []')
+    for method in ("A.F", "A.G"):
+        out = run("explain", method).out
+        assert "seen or declared" in out
+        assert "The effects declared in purity.toml are right." in out
+    assert "declared" not in run("explain", "A.I").out
+
+
+def test_only_a_conditional_verdict_has_conditions(write):
+    write(
+        "A.cs",
+        """public class A {
+            static int n;
+            public int F(System.Func<int> f) => f();
+            public int G(System.Func<int> f) { n++; return f(); }
+            public int H(System.Func<int> f) => Gone.Abs(f());
+        }""",
+    )
+    static = purity.scan(".", static_only=True).methods
+    assert [(each.verdict, each.conditions) for each in static] == [
+        ("conditional", ("f",)),
+        ("impure", ()),
+        ("unknown", ()),
+    ]
+    predicted = purity.scan(".", threshold=0.5).methods[-1]
+    assert predicted.conditions == (("f",) if predicted.verdict == "conditional" else ())
+
+
+def test_warnings_come_in_the_order_of_their_lines(write):
+    write("A.cs", "class A {" + "\n" * 8 + "int x = ;\nint y = ;\n}")
+    lines = [notice.message.partition(":")[0] for notice in purity.scan(".").notices]
+    assert lines == ["line 9", "line 10"]
+
+
+@pytest.mark.parametrize("command", [["scan"], ["explain", "Twice"], ["features"], ["train"]])
+def test_an_empty_path_is_not_the_current_folder(run, write, command):
+    write("Counter.cs", COUNTER)
+    code, out, err = run(*command, "")
+    assert (code, out) == (2, "")
+    assert "the path is empty" in err
+
+
+def test_the_output_files_name_chooses_the_default_format(run, write):
+    write("Counter.cs", COUNTER)
+    for name, flags, start in [
+        ("out.json", (), "{"),
+        ("out.CSV", (), "id,"),
+        ("ids.json", ("--format", "list"), "M:"),
+    ]:
+        assert run("scan", "-o", name, *flags).code == 0
+        assert Path(name).read_text().startswith(start)
+
+
+def test_closed_streams_are_not_a_bug(run, write, monkeypatch):
+    write("Counter.cs", COUNTER)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", None)
+        assert run("scan") == (2, "", "purity: cannot write to standard output: it is closed\n")
+        patch.setattr(sys, "stderr", None)
+        assert (run("scan").code, run("scan", "-o", "out.txt").code) == (2, 0)
+
+
+def test_explain_wraps_at_spaces_on_a_terminal(run, write, monkeypatch):
+    write("Counter.cs", COUNTER)
+    whole = run("explain", "BumpTwice").out
+    monkeypatch.setenv("COLUMNS", "30")
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    narrow = run("explain", "BumpTwice").out
+    assert narrow.split() == whole.split()
+    assert max(map(len, narrow.splitlines())) <= 30 < max(map(len, whole.splitlines()))

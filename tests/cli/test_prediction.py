@@ -41,6 +41,7 @@ def test_a_damaged_forest_is_an_error_unless_it_is_not_asked(run, write):
     code, _, err = run("scan")
     assert code == 2
     assert "side-effect-free.json" in err
+    assert "delete it, train again, or pass --model shipped" in err
     assert run("scan", "--model", "shipped").code == run("scan", "--static-only").code == 0
 
 
@@ -48,4 +49,29 @@ def test_training_on_too_little_saves_nothing(run, folder):
     code, out, err = run("train")
     assert (code, out) == (2, "")
     assert "too few" in err.lower()
+    assert "scan will go on using the shipped forest" in err
     assert not (folder / ".purity").exists()
+
+
+def test_training_on_one_class_says_so(run, write):
+    for n in range(6):
+        body = f"public static int F(int x) => System.Math.Abs(x) + C{(n + 1) % 6}.G(x);"
+        write(f"C{n}.cs", f"class C{n} {{ {body} public static int G(int x) => x; }}")
+    code, _, err = run("train", "--jobs", 1)
+    assert code == 2
+    assert "only one class" in err
+    assert "and 0 impure examples" in err
+
+
+@pytest.mark.parametrize("output", ["A.cs", "A.cs/forests"])
+def test_training_checks_its_destination_first(run, output):
+    code, _, err = run("train", "-o", output)
+    assert code == 2
+    assert "A.cs is a file, not a folder" in err
+
+
+def test_a_folder_trained_for_another_definition_says_which(run, write):
+    write("forests/deterministic.json", "{}")
+    code, _, err = run("scan", "--model", "forests", "--definition", "strict")
+    assert code == 2
+    assert "forests: trained for the definition deterministic, not strict" in err
