@@ -110,7 +110,8 @@ def _written_copy_constructor(type_: Type | None) -> Method | None:
     if type(type_) is not NamedType or type_.is_value_type:
         return None
     chain = [copy_constructor(each) for each in shapes.lineage(type_) if each.definition.is_record]
-    is_written = any(each and each.source and each.synthesis is None for each in chain)
+    # A compiled constructor does not say whether it was written, so its code is always read.
+    is_written = any(each and each.synthesis is None for each in chain)
     return chain[0] if is_written else None
 
 

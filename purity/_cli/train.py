@@ -1,6 +1,5 @@
 """`purity train`: a forest for one project and one definition."""
 
-import re
 from argparse import Namespace
 
 from purity._cli import terminal
@@ -12,8 +11,6 @@ from purity._learning.store import PROJECT_FOLDER
 from purity._pipeline.training import train_project
 from purity._reports.comparison import as_comparison
 from purity._scanning import checked_path, prepare
-
-_COUNTS = re.compile(r"(\d+) pure and (\d+) impure")
 
 
 def run(options: Namespace) -> None:
@@ -34,18 +31,8 @@ def run(options: Namespace) -> None:
             )
     except TooFewExamplesError as error:
         raise InputError(
-            f"{options.path}: {_shortage(error)}\n"
+            f"{options.path}: {error}\n"
             "Nothing was saved, so scan will go on using the shipped forest, or one trained "
             "earlier. To train, give a path with more code, both pure and impure."
         ) from error
     terminal.show(as_comparison(comparison, is_default=options.output is None))
-
-
-def _shortage(error: TooFewExamplesError) -> str:
-    """Says "examples" and not "methods", since one method gives an example under each mask."""
-    counts = _COUNTS.search(str(error))
-    if counts is None:
-        return str(error)
-    pure, impure = map(int, counts.groups())
-    lack = "only one class" if bool(pure) != bool(impure) else "too few examples"
-    return f"{lack} to train on: masking gave {pure} pure and {impure} impure examples"

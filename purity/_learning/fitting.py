@@ -4,6 +4,7 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.isotonic import isotonic_regression
+from sklearn.metrics import average_precision_score
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
@@ -16,6 +17,8 @@ from purity._vocabulary import Definition
 PURE_PRECISION = 0.98
 FALLBACK_CONFIDENCE = 0.95
 """What `pure` needs where no threshold reaches `PURE_PRECISION`."""
+LEAST_CONFIDENCE = 0.9
+"""Many easy examples can carry a few doubtful ones to that precision. Those are not `pure`."""
 IMPURE_PRECISION = 0.85
 FEWEST_OF_A_CLASS = 20
 _CALIBRATION_FOLDS = 3
@@ -24,6 +27,8 @@ _BIN_SIZE = 60
 _MOST_BINS = 25
 _NEIGHBOURS = 5
 _TREES = 64
+_LEAF_SIZES = (12, 4)
+"""The fewest examples in a leaf. The folds that calibrate also choose among these."""
 _LEAVES = 600
 """A tree's limit, which bounds the size of a model whatever the size of the corpus."""
 
@@ -34,24 +39,30 @@ class TooFewExamplesError(InputError):
 
 def fit(examples: Examples, definition: Definition, seed: int) -> Model:
     require_enough(examples)
-    votes = _held_out_votes(examples, examples.folds(_CALIBRATION_FOLDS), seed)[examples.scored]
-    pure = examples.pure[examples.scored]
+    folds, pure = examples.folds(_CALIBRATION_FOLDS), examples.pure[examples.scored]
+    trials = {
+        size: _held_out_votes(examples, folds, seed, size)[examples.scored] for size in _LEAF_SIZES
+    }
+    leaf_size = max(trials, key=lambda size: average_precision_score(pure, trials[size]))
+    votes = trials[leaf_size]
     calibration = calibrate(votes, pure)
     probabilities = calibration.probabilities(votes)
+    precise = threshold_for(PURE_PRECISION, probabilities, pure) or FALLBACK_CONFIDENCE
     thresholds = Thresholds(
-        pure=threshold_for(PURE_PRECISION, probabilities, pure) or FALLBACK_CONFIDENCE,
+        pure=max(precise, LEAST_CONFIDENCE),
         impure=threshold_for(IMPURE_PRECISION, 1 - probabilities, ~pure),
     )
-    return Model(definition, examples.metrics, grow(examples, seed), calibration, thresholds)
+    forest = grow(examples, seed, leaf_size=leaf_size)
+    return Model(definition, examples.metrics, forest, calibration, thresholds)
 
 
 def require_enough(examples: Examples) -> None:
     pure = int((examples.scored & examples.pure).sum())
     impure = int(examples.scored.sum()) - pure
     if min(pure, impure) < FEWEST_OF_A_CLASS:
+        lack = "only one class" if bool(pure) != bool(impure) else "too few examples"
         raise TooFewExamplesError(
-            f"too few examples to train on: masking gave {pure} pure and {impure} impure methods, "
-            f"and each fold needs {FEWEST_OF_A_CLASS} of each"
+            f"{lack} to train on: masking gave {pure} pure and {impure} impure examples"
         )
     if len(examples.folds(2)) < 2:
         raise TooFewExamplesError(
@@ -59,15 +70,18 @@ def require_enough(examples: Examples) -> None:
         )
 
 
-def _held_out_votes(examples: Examples, folds: list[Flags], seed: int) -> Floats:
+def _held_out_votes(examples: Examples, folds: list[Flags], seed: int, leaf_size: int) -> Floats:
     """Each row's vote, from a forest that never saw its fold."""
     votes = np.empty(len(examples.rows))
     for fold in folds:
-        votes[fold] = grow(examples.where(~fold), seed).votes(examples.rows[fold])
+        forest = grow(examples.where(~fold), seed, leaf_size=leaf_size)
+        votes[fold] = forest.votes(examples.rows[fold])
     return settle(votes, examples.links)
 
 
-def grow(examples: Examples, seed: int, *, smote: bool = True) -> Forest:
+def grow(
+    examples: Examples, seed: int, *, smote: bool = True, leaf_size: int = _LEAF_SIZES[-1]
+) -> Forest:
     used = examples.labelled
     if examples.scored.any():
         # Decided methods are easy and plentiful. All of them would crowd out the masked ones.
@@ -75,12 +89,17 @@ def grow(examples: Examples, seed: int, *, smote: bool = True) -> Forest:
     rows, pure = examples.rows[used], examples.pure[used]
     if smote:
         rows, pure = balance(rows, pure, seed)
-    return flatten(random_forest(seed).fit(rows, pure))
+    return flatten(random_forest(seed, leaf_size).fit(rows, pure))
 
 
-def random_forest(seed: int) -> RandomForestClassifier:
+def random_forest(seed: int, leaf_size: int = _LEAF_SIZES[-1]) -> RandomForestClassifier:
     return RandomForestClassifier(
-        _TREES, max_depth=32, max_leaf_nodes=_LEAVES, min_samples_leaf=3, random_state=seed
+        _TREES,
+        criterion="entropy",
+        max_depth=32,
+        max_leaf_nodes=_LEAVES,
+        min_samples_leaf=leaf_size,
+        random_state=seed,
     )
 
 

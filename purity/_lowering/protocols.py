@@ -43,7 +43,7 @@ def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protoc
     found[Protocol.CONSTRUCT] = [each for each in constructors if not each.parameters]
     if definition.is_source:
         getters = next(filter(None, map(by_id.get, _GET_ENUMERATORS)), ())
-        found[Protocol.ENUMERATE] = [each for each in getters if each.source]
+        found[Protocol.ENUMERATE] = [each for each in getters if each.owner.definition.is_source]
         found[Protocol.REACT] = overrides = list(dict.fromkeys(_overrides_of_libraries(table)))
         found[Protocol.CONSULT] = [each for each in overrides if each.kind is MethodKind.GETTER]
         copier = copy_constructor(definition.type) if definition.is_record else None
@@ -56,4 +56,4 @@ def _overrides_of_libraries(table: VirtualTable) -> Iterator[Method]:
         owner = slot.owner.definition
         is_hook = not (owner.is_source or owner.is_interface or owner.is_value_type)
         if is_hook and not layout.is_object(slot.owner) and slot.name not in _ENDS_OF_LIFE:
-            yield from (each for each in targets if each.source)
+            yield from (each for each in targets if each.owner.definition.is_source)

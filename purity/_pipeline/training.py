@@ -41,7 +41,7 @@ class Plan(Struct, frozen=True):
 
     lines: int = 25_000
     """The most code to analyse, not counting blank lines and comments."""
-    rounds: int = 2
+    rounds: int = 3
     """How many masks of each kind."""
     examples: int = 700
     """The most from one view."""
