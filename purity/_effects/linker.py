@@ -5,12 +5,14 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from purity._effects import overlays
+from purity._effects.declarations import Declarations, declared, with_declared_calls
 from purity._effects.delegates import DelegateFields
 from purity._effects.doubts import Doubts
 from purity._effects.hierarchy import Hierarchy, Request, Resolution, Target
 from purity._effects.stubs import needs_stub, stub_for
-from purity._ir.program import Procedure, TypeOutline, id_of
+from purity._ir.program import Procedure, Role, TypeOutline, id_of
+from purity._ir.unseen import unseen
+from purity._vocabulary import Cause
 
 
 class Libraries(Protocol):
@@ -31,7 +33,7 @@ class Linker:
         procedures: Iterable[Procedure],
         types: Iterable[TypeOutline],
         libraries: Libraries,
-        declarations: overlays.Declarations,
+        declarations: Declarations,
         hides: Callable[[str], bool] | None = None,
     ) -> None:
         """`hides` is given types' full names: the effects of those it accepts are unknown."""
@@ -61,9 +63,9 @@ class Linker:
             if self.declarations:
                 effects = self.declarations.of_member(key) if linked.member == key else None
                 if effects is None:
-                    linked = overlays.with_declared_calls(linked, self.declarations)
+                    linked = with_declared_calls(linked, self.declarations)
                 else:
-                    linked = overlays.declared(linked, effects)
+                    linked = declared(linked, effects)
             self._linked[key] = linked
         return linked
 
@@ -73,7 +75,7 @@ class Linker:
     def _as_seen_from(self, callee: Procedure, caller: Procedure) -> Procedure:
         is_foreign = callee.owner not in ("", caller.owner) and callee.member == callee.key
         if self._hides and is_foreign and self._hides(id_of(callee.owner)):
-            stand_in = overlays.hidden(callee)
+            stand_in = _hidden(callee)
             return self._linked.setdefault(stand_in.key, stand_in)
         return callee
 
@@ -108,3 +110,9 @@ class Linker:
             stub = stub_for(f"stub {len(self._stubs)}", resolution, callees)
             self._stubs[resolution] = self._linked[stub.key] = stub
         return self._stubs[resolution]
+
+
+def _hidden(procedure: Procedure) -> Procedure:
+    """The member as it would be seen if only its signature were known."""
+    signature = replace(procedure, role=Role.LIBRARY, instructions=())
+    return replace(unseen(signature, Cause.UNCATALOGUED), key=f"hidden {procedure.key}")

@@ -26,6 +26,8 @@ class MemberContext:
     signature: Procedure
     plan: StoragePlan
     rules: Mapping[type[bound.Node], Rule]
+    unread_result: Rule
+    """Lowers a call to what it returns: for one that returns by reference, to the address."""
     fills: Mapping[bound.Node, str]
     """The assignments and calls that look like the filling of a cache, with its field."""
     lambda_keys: dict[bound.Function | bound.Node, str] = field(default_factory=dict)

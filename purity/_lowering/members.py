@@ -20,7 +20,7 @@ from purity._symbols.members import Method, MethodKind, RefKind
 from purity._symbols.types import Accessibility
 
 _RULES: Final[Mapping[type[bound.Node], Rule]] = {
-    bound.AddressOf: values.address_of,
+    bound.AddressOf: places.address,
     bound.Ambiguous: calls.read_result,
     bound.Assign: values.assign,
     bound.Await: values.await_,
@@ -67,7 +67,9 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     by_address = not method.is_static and signature.formals[0].is_address
     this = bound.Local("this", method.owner, RefKind.REF if by_address else RefKind.VALUE)
     plan = StoragePlan(function, this)
-    member = MemberContext(method, signature, plan, _RULES, find_fills(method, function, plan))
+    member = MemberContext(
+        method, signature, plan, _RULES, calls.unread_result, find_fills(method, function, plan)
+    )
     if not signature.is_exposed:
         signature = replace(signature, looks_up=only_looked_up(plan.scopes[function].nodes))
     builder = Builder(len(signature.formals))

@@ -134,7 +134,7 @@ def address(context: Context, place: bound.Node) -> Variable:
         case bound.Unresolved():
             return context.value(place)
         case _ if is_reference(place):
-            return context.member.rules[bound.AddressOf](context, place)
+            return context.member.unread_result(context, place)
     value = context.value(place)
     return builder.new(holding=value) if value != NOTHING else NOTHING
 

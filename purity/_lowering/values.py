@@ -134,13 +134,6 @@ def await_(context: Context, node: bound.Await) -> Variable:
     return places.dereference(context, context.value(node.operand), node)
 
 
-def address_of(context: Context, node: bound.Node) -> Variable:
-    """Also asked by `places` for the address that a call returns."""
-    if isinstance(node, bound.AddressOf):
-        return places.address(context, node.place)
-    return calls.unread_result(context, node)
-
-
 def unresolved(context: Context, node: bound.Unresolved, use: ir.Use | None = None) -> Variable:
     builder = context.builder
     receiver = context.value(node.receiver) if node.receiver else NOTHING

@@ -5,12 +5,12 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from purity._deep import run_deep
+from purity._effects.declarations import Declarations
 from purity._effects.linker import Linker
-from purity._effects.overlays import Declarations
 from purity._effects.solution import Behaviour, Solution
 from purity._errors import Notice
-from purity._lowering.libraries import LibraryIndex
 from purity._pipeline.building import Built, build_all
+from purity._pipeline.libraries import LibraryIndex
 from purity._pipeline.options import Options, Progress
 from purity._pipeline.patterns import matcher
 from purity._pipeline.reading import Reading, Texts

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from purity._deep import run_deep
+from purity._effects.declarations import Declarations
 from purity._effects.linker import Linker
-from purity._effects.overlays import Declarations
 from purity._effects.solution import Solution
 from purity._effects.summary import Summary
 from purity._errors import InputError
@@ -20,8 +20,8 @@ from purity._ir.program import Procedure, Role
 from purity._ir.unseen import unseen
 from purity._library.conventions import curated_entry, signature_of
 from purity._library.derived import derived_path, pack_clauses
-from purity._lowering.libraries import LibraryIndex
 from purity._pipeline.abridging import Finding, abridge, disagreements
+from purity._pipeline.libraries import LibraryIndex
 from purity._pipeline.options import Options
 from purity._pipeline.references import assemblies_at, read_assemblies
 from purity._pipeline.workers import collector_paused

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from purity._effects.overlays import Declaration
+from purity._effects.declarations import Declaration
 from purity._vocabulary import Definition, Effect
 
 __all__ = ["Declaration", "Mask", "Options", "Progress"]

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 import purity
 from purity import Cause, Definition, Effect, Verdict
 from purity._deep import run_deep
+from purity._effects.declarations import Declarations
 from purity._effects.linker import Linker
-from purity._effects.overlays import Declarations
 from purity._effects.solution import Solution
 from purity._il.assemblies import AssemblyFile, link_assemblies
-from purity._lowering.libraries import LibraryIndex
 from purity._metadata.imaging import read_image
+from purity._pipeline.libraries import LibraryIndex
 from purity._symbols.library import base_library
 from purity._verdicts.definitions import allowed_effects, verdict_of
 

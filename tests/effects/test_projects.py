@@ -1,6 +1,6 @@
 """Verdicts across projects, target frameworks and a project's own declarations."""
 
-from purity._effects.overlays import Declaration
+from purity._effects.declarations import Declaration
 from purity._vocabulary import Effect
 
 

@@ -1,16 +1,14 @@
-"""Procedures that stand in for a member: one that a project has declared, or that a mask hides."""
+"""Puts a project's declarations in place of what the analysis would have found."""
 
 import re
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from msgspec.structs import replace
-
 from purity._ir import instructions as ir
 from purity._ir.builder import Builder
 from purity._ir.instructions import NOTHING, Variable
-from purity._ir.program import Procedure, Role, id_of, name_of
-from purity._ir.unseen import emit_results, unseen, unseen_call
+from purity._ir.program import Procedure, id_of, name_of
+from purity._ir.unseen import emit_results, unseen_call
 from purity._vocabulary import Assumption, Cause, Effect
 
 _MOST_ARGUMENTS: Final = 16
@@ -89,9 +87,3 @@ def _emit_declared(builder: Builder, call: ir.Opaque, effects: frozenset[Effect]
         builder.store(variable, source=builder.union(*call.operands), subject=call.subject)
     for delegate in call.delegates:
         builder.invoke(NOTHING, delegate, *[builder.union(everything, unknown)] * _MOST_ARGUMENTS)
-
-
-def hidden(procedure: Procedure) -> Procedure:
-    """The member as it would be seen if only its signature were known."""
-    signature = replace(procedure, role=Role.LIBRARY, instructions=())
-    return replace(unseen(signature, Cause.UNCATALOGUED), key=f"hidden {procedure.key}")
