@@ -3,6 +3,7 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+namespace HiddenFlows;
 
 public class Cell { public int N; public Cell Next; }
 public abstract class Voice { public abstract void Go(); }

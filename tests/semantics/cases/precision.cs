@@ -1,6 +1,7 @@
 // What a caller knows about its arguments spares it the effects of overrides that it cannot reach.
 using System;
 using System.Collections.Generic;
+namespace Precision;
 
 public class Grid
 {
