@@ -178,11 +178,13 @@ class Application:
             muted = site.muted | pending.muted
             inner = Site(site.number, site.line, muted, rival=site.rival, via=pending.trace)
             self._answer(self, question, pending, replay, inner)
-        for (node, change), trace in summary.writes.items():
-            if change is Change.MUTATE and site.cache in frame.caches:
-                change = Change.FILL_CACHE
+        for (node, made), trace in summary.writes.items():
             for written, name in frame.old_objects(replay.node(node)):
                 extended = trace.called_from(frame.procedure, site.line)
+                # Scanned code may write other things than the field whose address it was given.
+                is_storage = name == site.cache or trace.procedure.role is Role.LIBRARY
+                fills = site.cache in frame.caches and is_storage and made is Change.MUTATE
+                change = Change.FILL_CACHE if fills else made
                 if site.rival:
                     self._rival_writes[site.rival].setdefault((written, change), extended)
                 else:

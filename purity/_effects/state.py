@@ -32,15 +32,21 @@ def private_caches(linker: Linker) -> dict[str, str]:
                 readers.setdefault(field, set()).add(procedure.member)
 
     def serves(reader: str, filler: str, field: str) -> bool:
-        """A helper that only the filler calls may look other keys up."""
-        helper = procedures[reader]
-        is_private = not helper.is_exposed and callers.get(reader) == {filler}
-        return reader == filler or (is_private and field in helper.looks_up)
+        """A reader may have the filler run first, and the filler's own helper may look keys up."""
+        procedure = procedures[reader]
+        is_helper = not procedure.is_exposed and callers.get(reader) == {filler}
+        is_prepared = reader == filler or filler in procedure.prepared_by
+        return is_prepared or (is_helper and field in procedure.looks_up)
 
+    # A `void` method whose stores nobody reads back is just setting a flag.
+    useful = {
+        key for field, keys in fillers.items() if readers.get(field, keys) - keys for key in keys
+    }
     return {
         field: filler
         for field, (filler, *others) in fillers.items()
         if not (others or linker.doubts.may_touch(field))
+        and (filler in useful or not procedures[filler].returns_nothing)
         and all(serves(each, filler, field) for each in readers.get(field, ()))
     }
 

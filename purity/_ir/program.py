@@ -51,6 +51,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """The keys of their declared types, or empty strings."""
     defers: bool = False
     """Whether it is the version that leaves calls on its arguments for its caller to resolve."""
+    prepared_by: tuple[str, ...] = ()
+    """The private `void` methods that it calls before it reads any field of its own type."""
     looks_up: tuple[str, ...] = ()
     """The private collections that it uses only to look a key up in."""
 

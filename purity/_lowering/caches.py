@@ -1,313 +1,107 @@
 """Finds the stores in a member that have the shape of filling a cache.
 
-A store has that shape when a test of the same storage guards it, its value depends on nothing but
-the key, and the member's result does not tell a hit from a miss. This is a small abstract
-interpretation of the body that tracks where each value comes from. Whether any other member
-reveals the storage, and whether the inputs are immutable, is for the solver to say.
+Whether any other member reveals the storage, and whether the inputs are immutable, is for the
+solver to say.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from enum import Enum, auto
-from typing import Final, NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import takewhile
 
 from purity._binding import bound
-from purity._binding.walk import children
+from purity._binding.bodies import bind_body
+from purity._lowering.cache_flow import Candidates, behaves_as_cache
 from purity._lowering.cache_sites import Site, cache_field, fill_at, lookup_at
 from purity._lowering.places import as_field
 from purity._lowering.storage import StoragePlan
-from purity._symbols.members import Method, RefKind
-
-
-class _Age(Enum):
-    STALE = auto()
-    """Read from the storage before it was known to be filled."""
-    FILLED = auto()
-    MISS = auto()
-    """Depends on whether the storage was filled already."""
-
-
-class _Stored(NamedTuple):
-    age: _Age
-    field: str = ""
-
-
-_Origins: TypeAlias = frozenset[bound.Local | _Stored]
-"""The parameters and the storage that a value is derived from."""
-
-_NONE: Final[_Origins] = frozenset()
-_MISS: Final[_Origins] = frozenset([_Stored(_Age.MISS)])
-
-
-class _NoCacheError(Exception):
-    """The member uses the storage as state."""
-
-
-@dataclass(slots=True)
-class _State:
-    values: dict[bound.Local, _Origins]
-    filled: frozenset[str] = frozenset()
-    conditions: _Origins = _NONE
-    """What the tests that lead here depend on, from the first test of the storage onwards."""
-    guard: bound.Node | None = None
-    has_left: bool = False
-
-    def fork(self) -> "_State":
-        return _State(dict(self.values), self.filled, self.conditions, self.guard)
+from purity._symbols.members import Method, MethodKind
+from purity._symbols.types import Accessibility
 
 
 def find_fills(
     method: Method, function: bound.Function, plan: StoragePlan
 ) -> Mapping[bound.Node, str]:
     """Each such store, with the key of its field."""
-    if method.return_type is None or function.is_iterator:
+    if function.is_iterator or not (method.return_type or _can_prepare(method)):
         return {}
-    candidates = {site.field for node in plan.scopes[function].nodes if (site := fill_at(node))}
-    if not candidates:
-        return {}
+    nodes = plan.scopes[function].nodes
+    fills = {node: site for node in nodes if (site := fill_at(node) or _fill_by_helper(node))}
+    fields = {site.field for site in fills.values()}
     in_lambdas = (node for each in plan.scopes.values() if each.parent for node in each.nodes)
-    if any(cache_field(node) in candidates for node in in_lambdas):
+    if not fields or any(cache_field(node) in fields for node in in_lambdas):
         return {}
-    accesses = (as_field(node) for node in plan.scopes[function].nodes)
-    statics = {
-        each.field.key
-        for each in accesses
-        if isinstance(each, bound.FieldAccess) and each.field.is_static
-    }
-    interpreter = _Interpreter(candidates, statics, plan)
-    state = _State({local: frozenset([local]) for local in function.parameters})
-    try:
-        interpreter.visit(function.body, state)
-    except _NoCacheError:
+    lookups = {node: site for node in nodes if (site := lookup_at(node)) and site.field in fields}
+    statics = fields & {each.field.key for each in _accesses(nodes) if each.field.is_static}
+    # One flag cannot speak both for a type and for each of its objects.
+    is_mixed = statics and statics != fields
+    storage = Candidates(fills, lookups, statics)
+    if is_mixed or not behaves_as_cache(function, plan, storage, function.parameters):
         return {}
-    return interpreter.confirmed_fills()
+    return {node: site.field for node, site in fills.items()}
 
 
-def _fields(origins: _Origins, age: _Age) -> set[str]:
-    return {each.field for each in origins if isinstance(each, _Stored) and each.age is age}
-
-
-def _parameters(origins: _Origins) -> _Origins:
-    return frozenset(each for each in origins if isinstance(each, bound.Local))
-
-
-def _is_cached(origins: _Origins) -> bool:
-    return bool(_fields(origins, _Age.STALE) or _fields(origins, _Age.FILLED))
-
-
-def _require(condition: object) -> None:
-    if not condition:
-        raise _NoCacheError
-
-
-def _refreshed(origins: _Origins, filled: Iterable[str]) -> _Origins:
-    stale = {_Stored(_Age.STALE, each) for each in filled} & origins
-    return origins - stale | {_Stored(_Age.FILLED, each.field) for each in stale}
-
-
-@dataclass(slots=True)
-class _Interpreter:
-    candidates: set[str]
-    statics: set[str]
-    plan: StoragePlan
-    fills: dict[str, bound.Node] = field(default_factory=dict)
-    guards: dict[bound.Node | None, tuple[set[str], set[str]]] = field(default_factory=dict)
-    """For each guard, the fields that it tests and those that are filled under it."""
-    slots: dict[str, object] = field(default_factory=dict)
-    """The one slot of each field that the member may touch."""
-    keys: set[bound.Local] = field(default_factory=set)
-    returns_cached: bool = False
-
-    def confirmed_fills(self) -> Mapping[bound.Node, str]:
-        closes_itself = all(tested & filled for tested, filled in self.guards.values())
-        if not (self.returns_cached and closes_itself):
-            return {}
-        return {node: key for key, node in self.fills.items()}
-
-    def visit(self, node: bound.Node, state: _State) -> _Origins:
-        if (site := fill_at(node)) and site.field in self.candidates:
-            return self._fill(node, site, state)
-        if (site := lookup_at(node)) and site.field in self.candidates:
-            return self._look_up(site, state)
-        match node:
-            case bound.Variable():
-                return state.values.get(node.local, _NONE)
-            case bound.This():
-                return frozenset([self.plan.this])
-            case bound.Assign(place=bound.Variable() as place):
-                _require(place.local not in self.keys)
-                origins = state.values[place.local] = self.visit(node.value, state)
-                if place.local.ref_kind is not RefKind.VALUE:
-                    self._reveal(origins, state)
-                return origins
-            case bound.Branch():
-                return self._choose(node, self.visit(node.condition, state), node.arms, state)
-            case bound.Coalesce():
-                left = self.visit(node.left, state)
-                return self._choose(node, left, (node.right,), state, otherwise=left)
-            case bound.Sequence():
-                for step in node.steps:
-                    self.visit(step, state)
-                return self.visit(node.value, state) if node.value else _NONE
-            case bound.Loop():
-                for part in node.parts * 2:
-                    self._choose(part, _NONE, (part,), state)
-                return _NONE
-            case bound.Return():
-                origins = self.visit(node.value, state) if node.value else _NONE
-                self._reveal(origins, state)
-                self.returns_cached |= _is_cached(origins)
-                state.has_left = True
-                return _NONE
-            case bound.Throw():
-                state.has_left = True
-                return _NONE
-            case bound.Lambda():
-                captures = self.plan.scopes[node.function].captures
-                return _NONE.union(*(state.values.get(local, _NONE) for local in captures))
-            case bound.Lock():
-                return self.visit(node.body, state)
-            case bound.PropertyAccess() if _is_length_of_storage(node):
-                return _NONE
-            case bound.Label():
-                raise _NoCacheError
-        return self._combine(node, state)
-
-    def _combine(self, node: bound.Node, state: _State) -> _Origins:
-        """Any other node may mix its operands, into its result and into one another."""
-        operands = list(children(node))
-        origins = _NONE.union(*(self.visit(each, state) for each in operands))
-        for operand in operands if isinstance(node, bound.Call | bound.Assign) else ():
-            if local := _variable_within(operand):
-                known = state.values.get(local, _NONE)
-                if not _is_cached(known):
-                    state.values[local] = known | _parameters(origins)
-        return origins
-
-    def _look_up(self, site: Site, state: _State) -> _Origins:
-        for key in site.keys:
-            self._note_key(key, state)
-        _require(self.slots.setdefault(site.field, site.slot) == site.slot)
-        age = _Age.FILLED if site.field in state.filled else _Age.STALE
-        origins = frozenset([_Stored(age, site.field)])
-        if site.result:
-            state.values[site.result] = origins
-        return origins
-
-    def _note_key(self, key: bound.Node, state: _State) -> None:
-        """A value may depend on the variables that make up its key, whatever they came from."""
-        match key:
-            case bound.Variable():
-                state.values[key.local] = _NONE
-                self.keys.add(key.local)
-            case bound.Convert() | bound.NewAggregate():
-                for part in children(key):
-                    self._note_key(part, state)
-            case bound.Operation(operator="+" | "-", operands=(part, bound.Constant())):
-                self._note_key(part, state)
-            case _:
-                self.visit(key, state)
-
-    def _fill(self, node: bound.Node, site: Site, state: _State) -> _Origins:
-        _require(self.fills.setdefault(site.field, node) is node)
-        _require(self.slots.setdefault(site.field, site.slot) == site.slot)
-        for key in site.keys:
-            self._note_key(key, state)
-        value = _NONE.union(*(self.visit(each, state) for each in site.values))
-        _require(not _fields(value, _Age.STALE) and not _fields(value, _Age.MISS))
-        _require(site.field not in _fields(value, _Age.FILLED))
-        # A slot that several keys share is sound if the guard checks which of them it holds.
-        constant = set() if site.field in self.statics else {self.plan.this}
-        checked, inputs = _parameters(state.conditions) - constant, _parameters(value) - constant
-        _require(inputs <= checked if site.keys else not (checked or inputs))
-        if not site.guards_itself:
-            tested = _fields(state.conditions, _Age.STALE)
-            self.guards.setdefault(state.guard, (tested, set()))[1].add(site.field)
-        state.filled |= {site.field}
-        origins = frozenset([_Stored(_Age.FILLED, site.field)])
-        for each in site.values:
-            while isinstance(each, bound.Convert):
-                each = each.operand
-            place = each.place if isinstance(each, bound.Assign) else each
-            if isinstance(place, bound.Variable):
-                state.values[place.local] = origins
-        return frozenset([_Stored(_Age.STALE, site.field)]) if site.yields_old_value else origins
-
-    def _choose(
-        self,
-        node: bound.Node,
-        condition: _Origins,
-        arms: tuple[bound.Node, ...],
-        state: _State,
-        otherwise: _Origins | None = None,
-    ) -> _Origins:
-        is_guard = bool(_fields(condition, _Age.STALE) or _fields(condition, _Age.MISS))
-        entered = state.fork()
-        if is_guard or state.guard:
-            entered.conditions |= condition
-        if is_guard:
-            entered.guard = node
-
-        def dependent(origins: _Origins) -> _Origins:
-            if not is_guard:
-                return origins | _parameters(condition)
-            return origins if _is_cached(origins) else origins | _MISS
-
-        outcomes, results = [], [] if otherwise is None else [otherwise]
-        for arm in arms:
-            result = self.visit(arm, outcome := entered.fork())
-            _require(not (is_guard and _only_throws(arm)))
-            if not outcome.has_left:
-                outcomes.append(outcome)
-                results.append(dependent(result))
-        left_early = len(outcomes) < len(arms)
-        if len(arms) != 2:
-            outcomes.append(entered)
-        filled = [each.filled for each in outcomes] or [state.filled]
-        joined = (frozenset.union if is_guard else frozenset.intersection)(*filled)
-        newly_filled = joined - state.filled
-        for local in {local for each in outcomes for local in each.values}:
-            before = state.values.get(local, _NONE)
-            afters = [each.values.get(local, _NONE) for each in outcomes]
-            if any(after != before for after in afters):
-                merged = (after if after == before else dependent(after) for after in afters)
-                state.values[local] = _refreshed(_NONE.union(*merged), newly_filled)
-        state.filled, state.has_left = joined, not outcomes
-        if left_early and outcomes:
-            state.conditions, state.guard = outcomes[0].conditions, outcomes[0].guard
-        return _refreshed(_NONE.union(*results), state.filled)
-
-    def _reveal(self, origins: _Origins, state: _State) -> None:
-        """Checks a value that the caller gets to see."""
-        stale = _fields(origins, _Age.STALE)
-        _require(not _fields(origins, _Age.MISS) and not stale & state.filled)
-        _require(_is_cached(origins) if state.guard else not stale)
-
-
-def _is_length_of_storage(node: bound.PropertyAccess) -> bool:
-    owner = node.property.owner.definition.full_name
-    return (
-        owner == "System.Array" and node.receiver is not None and bool(cache_field(node.receiver))
+def preparations(method: Method, function: bound.Function, plan: StoragePlan) -> tuple[str, ...]:
+    """The methods like `EnsureLoaded()` that a member calls before it reads any of its fields."""
+    body = function.body
+    while isinstance(body, bound.Sequence) and len(body.steps) == 1:
+        body = body.steps[0]
+    steps = takewhile(_is_preparation, body.steps if isinstance(body, bound.Sequence) else ())
+    called = tuple(each.method.key for each in steps if isinstance(each, bound.Call))
+    nodes = (node for scope in plan.scopes.values() for node in scope.nodes) if called else ()
+    reads_a_peer = any(
+        each.field.owner.definition is method.owner.definition and not _is_own(each.receiver)
+        for each in _accesses(nodes)
     )
+    return () if reads_a_peer else called
 
 
-def _only_throws(arm: bound.Node) -> bool:
-    while isinstance(arm, bound.Sequence) and len(arm.steps) == 1:
-        arm = arm.steps[0]
-    return isinstance(arm, bound.Throw)
+def _is_preparation(node: bound.Node) -> bool:
+    return isinstance(node, bound.Call) and _can_prepare(node.method) and _is_own(node.receiver)
 
 
-def _variable_within(node: bound.Node | None) -> bound.Local | None:
-    """The variable through which a call or an assignment could change this operand."""
-    match node:
-        case bound.Variable() if node.type is None or not node.type.is_value_type:
-            return node.local
-        case bound.AddressOf(place=bound.Variable() as place):
-            return place.local
-        case bound.FieldAccess(receiver=bound.Variable() as receiver):
-            return receiver.local
-        case bound.FieldAccess() | bound.PropertyAccess():
-            return _variable_within(node.receiver)
-        case bound.Element():
-            return _variable_within(node.container)
+def _can_prepare(method: Method) -> bool:
+    is_private = method.accessibility is Accessibility.PRIVATE and not method.explicit_interface
+    is_bare = method.return_type is None and not method.parameters
+    return is_private and is_bare and method.kind is MethodKind.ORDINARY
+
+
+def _is_own(receiver: bound.Node | None) -> bool:
+    return receiver is None or isinstance(receiver, bound.This)
+
+
+def _accesses(nodes: Iterable[bound.Node]) -> Iterator[bound.FieldAccess]:
+    return (each for each in map(as_field, nodes) if isinstance(each, bound.FieldAccess))
+
+
+def _fill_by_helper(node: bound.Node) -> Site | None:
+    """A call like `Lazily(ref field, factory)`, of a method that fills what it is given."""
+    if not isinstance(node, bound.Call) or node.is_virtual or not node.method.source:
+        return None
+    for position, argument in enumerate(node.arguments):
+        field = cache_field(argument) if isinstance(argument, bound.AddressOf) else None
+        if field and _fills_parameter(node.method.definition, position):
+            others = (
+                each for each in (node.receiver, *node.arguments) if each and each is not argument
+            )
+            return Site(field, values=tuple(others), guards_itself=True)
     return None
+
+
+@lru_cache(maxsize=256)
+def _fills_parameter(method: Method, position: int) -> bool:
+    function = bind_body(method) if method.return_type else None
+    if function is None:
+        return False
+    slot, plan = function.parameters[position], StoragePlan(function, bound.Local("this", None))
+    site, nodes = Site(slot.name), plan.scopes[function].nodes
+
+    def is_slot(node: bound.Node) -> bool:
+        return isinstance(node, bound.Variable) and node.local is slot
+
+    if any(isinstance(each, bound.AddressOf) and is_slot(each.place) for each in nodes):
+        return False
+    stores = (each for each in nodes if isinstance(each, bound.Assign) and is_slot(each.place))
+    fills: dict[bound.Node, Site] = {each: site._replace(values=(each.value,)) for each in stores}
+    lookups = dict.fromkeys(filter(is_slot, nodes), site)
+    # Each caller answers for the other arguments.
+    return bool(fills) and behaves_as_cache(function, plan, Candidates(fills, lookups, set()), ())

@@ -12,7 +12,7 @@ from purity._library import layout
 from purity._library.conventions import signature_of
 from purity._lowering import calls, functions, places, values
 from purity._lowering.cache_sites import only_looked_up
-from purity._lowering.caches import find_fills
+from purity._lowering.caches import find_fills, preparations
 from purity._lowering.context import Context, MemberContext, Rule
 from purity._lowering.outlines import is_exposed
 from purity._lowering.storage import StoragePlan
@@ -70,6 +70,7 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     member = MemberContext(
         method, signature, plan, _RULES, calls.unread_result, find_fills(method, function, plan)
     )
+    signature = replace(signature, prepared_by=preparations(method, function, plan))
     if not signature.is_exposed:
         signature = replace(signature, looks_up=only_looked_up(plan.scopes[function].nodes))
     builder = Builder(len(signature.formals))
