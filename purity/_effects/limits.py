@@ -11,9 +11,11 @@ MOST_PATHS: Final = 24
 MOST_FRESH: Final = 16
 MOST_STATICS: Final = 12
 MOST_LINKS: Final = 96
+MOST_HOPELESS_PATHS: Final = 10
 MOST_HOPELESS_LINKS: Final = 24
-"""These five bound a summary."""
+"""These six bound a summary."""
 PATIENCE: Final = 6
+HOPELESS_PATIENCE: Final = 1
 """How many times a summary may change before each further change costs it precision."""
 
 MOST_QUESTIONS: Final = 12

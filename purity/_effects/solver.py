@@ -133,6 +133,7 @@ class Solver:
         parts = (frame.summary,) if previous is None else (previous, frame.summary)
         universe = self._environment.universe
         summary, unit.precision = widen(parts, unit.precision, universe)
+        is_impatient |= summary.is_hopeless and unit.changes > limits.HOPELESS_PATIENCE
         if is_impatient and previous and not summary.says_the_same_as(previous):
             coarser = unit.precision.coarser(is_hopeless=summary.is_hopeless)
             summary, unit.precision = widen((summary,), coarser, universe)

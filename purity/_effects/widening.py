@@ -56,7 +56,9 @@ class Precision(NamedTuple):
 
     def coarser(self, *, is_hopeless: bool) -> "Precision":
         if is_hopeless and not self.is_abridged:
-            return self._replace(is_abridged=True)
+            return self._replace(path_length=min(self.path_length, 1), is_abridged=True)
+        if is_hopeless:
+            return Precision(0, Merging.EVERYTHING, merges_statics=True, is_abridged=True)
         merging = Merging(min(self.merging + 1, Merging.EVERYTHING))
         return self._replace(path_length=max(self.path_length - 1, 0), merging=merging)
 
@@ -70,20 +72,21 @@ class Precision(NamedTuple):
                 paths += 1
             else:
                 statics += 1
+        most_paths = limits.MOST_HOPELESS_PATHS if summary.is_hopeless else limits.MOST_PATHS
         links = sum(map(len, summary.edges.values()))
         is_dense = links > (
             limits.MOST_HOPELESS_LINKS if summary.is_hopeless else limits.MOST_LINKS
         )
         if not (
             is_dense
-            or paths > limits.MOST_PATHS
+            or paths > most_paths
             or fresh > limits.MOST_FRESH
             or statics > limits.MOST_STATICS
         ):
             return self
         coarser = self.coarser(is_hopeless=summary.is_hopeless)
         return Precision(
-            coarser.path_length if paths > limits.MOST_PATHS or is_dense else self.path_length,
+            coarser.path_length if paths > most_paths or is_dense else self.path_length,
             coarser.merging if fresh > limits.MOST_FRESH or is_dense else self.merging,
             self.merges_statics or statics > limits.MOST_STATICS or (is_dense and statics > 1),
             coarser.is_abridged,
