@@ -2,8 +2,9 @@
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TypeVar, TypeVarTuple
 
 _Arguments = TypeVarTuple("_Arguments")
@@ -13,7 +14,9 @@ _STACK_BYTES = 255 * 1024 * 1024  # Windows refuses 256 MiB. Pages are committed
 _RECURSION_LIMIT = 200_000
 _POLL_SECONDS = 0.1
 
-_starting = threading.Lock()
+_lock = threading.Lock()
+_limits_replaced: list[int] = []
+"""One for each call under way. The limit belongs to the process, so the last to end restores it."""
 
 
 class _DeepThread(threading.Thread):
@@ -24,7 +27,6 @@ def run_deep(function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
     """Returns `function(*arguments)`, or raises what it raises.
 
     Ctrl-C interrupts the caller at once; the abandoned work does not keep the process alive.
-    The recursion limit stays raised, because it is shared with any other call still running.
     """
     if isinstance(threading.current_thread(), _DeepThread):
         return function(*arguments)
@@ -33,13 +35,14 @@ def run_deep(function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
 
     def work() -> None:
         try:
-            outcome.set_result(function(*arguments))
+            with _deep_recursion():
+                result = function(*arguments)
+            outcome.set_result(result)
         except BaseException as error:
             outcome.set_exception(error)
 
     thread = _DeepThread(target=work, name="purity", daemon=True)
-    with _starting:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    with _lock:
         usual_size = threading.stack_size(_STACK_BYTES)
         try:
             thread.start()
@@ -49,3 +52,15 @@ def run_deep(function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
         # On Windows, Ctrl-C cannot interrupt a wait that has no timeout.
         thread.join(_POLL_SECONDS)
     return outcome.result()
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    with _lock:
+        _limits_replaced.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(_limits_replaced[-1], _RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        with _lock:
+            sys.setrecursionlimit(_limits_replaced.pop())
