@@ -1,9 +1,9 @@
 """How values of each type are laid out in the IR's heap, and how types are named there."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Final
 
+from purity._binding.shapes import lineage
 from purity._ir import instructions as ir
 from purity._library.table import load_table
 from purity._symbols import core
@@ -49,10 +49,6 @@ def is_view(type_: Type | None) -> bool:
     if isinstance(type_, NamedType):
         return type_.is_value_type and load_table().is_view(type_.definition.full_name)
     return isinstance(type_, PointerType)
-
-
-def lineage(type_: NamedType) -> Iterable[NamedType]:
-    return (type_, *type_.supertypes)
 
 
 def is_enumerator(type_: Type | None) -> bool:

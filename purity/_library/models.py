@@ -7,6 +7,7 @@ assumed here of every member, and so what an entry need not say.
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
+from purity._binding.shapes import lineage
 from purity._ir import instructions as ir
 from purity._ir.builder import Builder
 from purity._ir.instructions import NOTHING, Protocol, Variable
@@ -299,7 +300,7 @@ def _operands_of(method: Method) -> Iterator[_Operand]:
 def _invites_overrides(type_: Type) -> bool:
     if not isinstance(type_, NamedType) or type_.definition.is_sealed:
         return False
-    classes = (each for each in layout.lineage(type_) if not each.definition.is_interface)
+    classes = (each for each in lineage(type_) if not each.definition.is_interface)
     members = (
         m for each in classes if not layout.is_object(each) for m in each.definition.all_members
     )

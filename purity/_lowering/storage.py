@@ -105,9 +105,7 @@ class StoragePlan:
                 place = node.operand
         if local := _containing_variable(place):
             self._changed_in.setdefault(local, set()).add(function)
-            escapes = not node.is_out if isinstance(node, bound.AddressOf) else False
-            rebound = isinstance(node, bound.Assign) and node.rebinds and place is node.place
-            if escapes or isinstance(node, bound.Convert) or (rebound and _is_variable(place)):
+            if _needs_lasting_address(node):
                 self._addressed.add(local)
 
     def _find_captures(self) -> None:
@@ -141,8 +139,14 @@ class StoragePlan:
         return chain
 
 
-def _is_variable(node: bound.Node | None) -> bool:
-    return isinstance(node, bound.Variable)
+def _needs_lasting_address(change: bound.Node) -> bool:
+    """Whether the variable must live at an address, since copying it in and out would not do."""
+    match change:
+        case bound.AddressOf():
+            return not change.is_out
+        case bound.Assign():
+            return change.rebinds and isinstance(change.place, bound.Variable)
+    return isinstance(change, bound.Convert)
 
 
 def _needs_address(method: Method) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from purity._binding.shapes import lineage
 from purity._il.assemblies import Assembly
 from purity._ir.program import Procedure, Role, TypeOutline, id_of, owner_of
 from purity._ir.unseen import unseen
@@ -131,8 +132,10 @@ def _may_change(field: Field, around: tuple[Type, ...] = ()) -> bool:
         return False
     if not (isinstance(type_, NamedType) and type_.definition.is_source and not type_.arguments):
         return True
-    lineage = (each.definition for each in layout.lineage(type_))
-    fields = (each for owner in lineage for each in owner.all_members if isinstance(each, Field))
+    definitions = (each.definition for each in lineage(type_))
+    fields = (
+        each for owner in definitions for each in owner.all_members if isinstance(each, Field)
+    )
     return type_.definition.is_abstract or any(
         _may_change(each, (*around, type_)) for each in fields if not each.is_static
     )

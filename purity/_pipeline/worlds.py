@@ -7,7 +7,7 @@ same code and the same dependencies are one build, and are analysed once.
 from dataclasses import dataclass
 
 from purity._pipeline.reading import Reading, Texts
-from purity._workspace.frameworks import nearest, newest_first
+from purity._workspace.frameworks import newest_first
 from purity._workspace.model import Project, Target, Workspace
 
 
@@ -37,7 +37,7 @@ def plan_worlds(workspace: Workspace, texts: Texts) -> list[World]:
     for framework in (None, *frameworks):
         chosen: dict[str, Build] = {}
         for project in workspace.projects:
-            target = _target_for(project, framework)
+            target = project.targets[0] if framework is None else project.target_for(framework)
             readings = texts.readings(target)
             references = tuple(chosen[name] for name in target.references if name in chosen)
             identity = (project.name, readings, target.usings, references, target.assemblies)
@@ -53,13 +53,6 @@ def plan_worlds(workspace: Workspace, texts: Texts) -> list[World]:
             judged.update(new)
             worlds.append(World(_needed(list(chosen.values()), new), new))
     return worlds
-
-
-def _target_for(project: Project, framework: str | None) -> Target:
-    if framework is None:
-        return project.targets[0]
-    name = nearest(framework, (target.framework for target in project.targets))
-    return next(target for target in project.targets if target.framework == name)
 
 
 def _needed(builds: list[Build], judged: tuple[Build, ...]) -> tuple[Build, ...]:
