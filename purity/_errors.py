@@ -15,6 +15,8 @@ class Notice(Struct, frozen=True):
 
     file: str
     message: str
+    unread: bool = False
+    """Whether code that was asked for was not read, so that its methods may be missing."""
 
     def __post_init__(self) -> None:
         """A path or a flag may hold bytes that are no text, and a notice must be storable."""
@@ -27,6 +29,6 @@ class Notice(Struct, frozen=True):
         """By file, and then by message with its numbers as numbers: line 9 precedes line 10."""
         return self._rank() < other._rank()
 
-    def _rank(self) -> tuple[str, str, str]:
+    def _rank(self) -> tuple[str, str, str, bool]:
         padded = re.sub(r"\d+", lambda number: number[0].zfill(10), self.message)
-        return self.file, padded, self.message
+        return self.file, padded, self.message, self.unread

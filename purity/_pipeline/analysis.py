@@ -111,8 +111,10 @@ def _analyse(inputs: Inputs, run: Run) -> Analysis:
 
 def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterator[Notice]:
     yield from (*inputs.workspace.notices, *inputs.notices, *codebase.references.notices)
+    listed = {reading.source.name for reading in codebase.parsed if reading.source.listed}
     for reading, parsed in codebase.parsed.items():
         for problem in parsed.problems:
-            yield Notice(reading.source.name, f"line {problem.line}: {problem.message}")
+            message = f"line {problem.line}: {problem.message}"
+            yield Notice(reading.source.name, message, unread=reading.source.name in listed)
     for declaration in {*codebase.options.declarations} - solutions.matched:
         yield Notice("purity.toml", f"the declaration of {declaration.pattern} matches nothing")

@@ -46,11 +46,12 @@ def read_inputs(workspace: Workspace) -> Inputs:
     assemblies, notices = read_binaries([*dict.fromkeys(implementations.values())])
     sources = {}
     names = {each.path: each.name for project in workspace.projects for each in project.sources}
+    listed = {s.path for project in workspace.projects for s in project.listed_sources}
     for path, name in names.items():
         try:
             sources[path] = Content.of(read_source(path).encode())
         except InputError as error:
-            notices.append(Notice(name, cause_of(error, str(path))))
+            notices.append(Notice(name, cause_of(error, str(path)), unread=path in listed))
     return Inputs(workspace, sources, assemblies, implementations, notices)
 
 

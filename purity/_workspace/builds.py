@@ -85,8 +85,8 @@ class ProjectReader:
                 evaluations = [self._evaluate(path, targetframework=name) for name in frameworks]
             builds = tuple(map(self._build, evaluations))
         except InputError as error:
-            cause = cause_of(error, path)
-            notices.add(Notice(path, f"{cause}; its folder is scanned with default settings"))
+            message = f"{cause_of(error, path)}; its folder is scanned with default settings"
+            notices.add(Notice(path, message, unread=True))
             return (default_build(self._unclaimed(parent(path)), None),)
         notices.update(*(evaluation.notices for evaluation in (outer, *evaluations)))
         return builds
@@ -128,7 +128,7 @@ class ProjectReader:
             others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
             name = missing[0].replace("\\", "/").rpartition("/")[2]
             message = f"the {role} {name} was not found{others}"
-            evaluation.notices.add(Notice(evaluation.scope.file, message))
+            evaluation.notices.add(Notice(evaluation.scope.file, message, role == "source file"))
         return tuple(sorted(set(filter(None, found.values()))))
 
     def _assemblies(

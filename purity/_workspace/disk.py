@@ -45,7 +45,8 @@ class Disk:
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return Listing()
         except OSError as error:
-            self.notices.add(Notice(folder, f"the folder cannot be read: {error.strerror}"))
+            message = f"the folder cannot be read: {error.strerror}"
+            self.notices.add(Notice(folder, message, unread=True))
             return Listing()
         return Listing(
             files=tuple(name for name, is_folder in entries if not is_folder),

@@ -8,13 +8,15 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from purity._errors import InputError, Notice
 from purity._workspace.builds import Build, ProjectReader, default_build
 from purity._workspace.disk import Disk
 from purity._workspace.frameworks import newest_first
 from purity._workspace.ignore import Ignores
 from purity._workspace.model import Project, Source, Target, Workspace
-from purity._workspace.paths import is_within, name_of, parent, readable, relative_name
+from purity._workspace.paths import is_within, join, name_of, parent, readable, relative_name
 from purity._workspace.patterns import Patterns
 from purity._workspace.references import Builds, follow_references, in_build_order
 from purity._workspace.selection import Selection, compiled_by, select_file, select_folder
@@ -71,8 +73,19 @@ def load_workspace(
     # Folders above the root are only passed through, which needs no right to list them.
     unreadable = (n for n in disk.notices if n.file == root or not is_within(root, n.file))
     notices.update(selection.notices, unreadable)
-    notices.update(*(reader.notices.get(project, ()) for project in (*builds, *whole)))
-    named = (Notice(_shown(n.file, root), readable(n.message)) for n in notices)
+    asked = {*selection.enclosing, *whole}
+    for project in {*builds, *whole}:
+        own = reader.notices.get(project, ())
+        notices.update(own if project in asked else (replace(n, unread=False) for n in own))
+    notices -= {replace(notice, unread=False) for notice in notices if notice.unread}
+
+    def is_left_out(path: str) -> bool:
+        return is_excluded(path) or is_excluded(join(path, "Any.cs"))
+
+    named = (
+        Notice(_shown(n.file, root), readable(n.message), n.unread and not is_left_out(n.file))
+        for n in notices
+    )
     return Workspace(Path(root), _projects(builds, root, is_listed, defines), tuple(sorted(named)))
 
 

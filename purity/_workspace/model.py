@@ -53,6 +53,10 @@ class Project(Struct, frozen=True):
     assembly: str = ""
     """The name of the assembly that it builds."""
 
+    @property
+    def listed_sources(self) -> list[Source]:
+        return [source for source in self.sources if source.listed]
+
     def target_for(self, framework: str) -> Target:
         """The target that a project built for `framework` compiles against."""
         targets = {target.framework: target for target in self.targets}

@@ -47,7 +47,9 @@ def select_file(file: str, disk: Disk, reader: ProjectReader) -> Selection:
             folder = parent(file)
             found = {entry: disk.find(join(folder, entry)) for entry in solution_projects(file)}
             missing = (entry for entry, project in found.items() if project is None)
-            notices = (Notice(file, f"the project {entry} was not found") for entry in missing)
+            notices = (
+                Notice(file, f"the project {entry} was not found", unread=True) for entry in missing
+            )
             return Selection(tuple(filter(None, found.values())), notices=tuple(notices))
     raise InputError(f"{file}: expected a folder, or a .cs, .csproj, .sln or .slnx file")
 

@@ -161,7 +161,8 @@ class _Pass(Struct, frozen=True):
         try:
             root = self.read(path)
         except InputError as error:
-            self.result.notices.add(Notice(path, f"{cause_of(error, path)}; not imported"))
+            message = f"{cause_of(error, path)}; not imported"
+            self.result.notices.add(Notice(path, message, unread=True))
         else:
             self.visit(root, replace(self.result.scope, file=path))
 
