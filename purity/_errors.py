@@ -10,6 +10,10 @@ class InputError(Exception):
     """The input cannot be used at all. The message names the file and the cause."""
 
 
+class NoCodeError(InputError):
+    """The path is there, but it leads to no C#."""
+
+
 class Notice(Struct, frozen=True):
     """Part of the input could not be used, and the scan went on without it."""
 
