@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from purity._learning import plots
-from purity._learning.evaluation import Scores, mean_of, recall_at
+from purity._learning.evaluation import mean_of, recall_at
 from purity._learning.fitting import PURE_PRECISION
 from purity._learning.forest import Flags
+from purity._learning.scores import Scores
 from purity._learning.study import Study, importances
 from purity._metrics.catalogue import metrics
 from purity._metrics.names import type_name

@@ -6,32 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from joblib import Parallel, delayed
-from msgspec import Struct
 from sklearn.metrics import precision_recall_curve
 
 from purity._learning.examples import Examples
 from purity._learning.fitting import fit, require_enough
 from purity._learning.forest import Flags, Floats
 from purity._learning.model import Model
+from purity._learning.scores import Scores
 from purity._vocabulary import Definition
 
 _BINS = 10
-
-
-class Scores(Struct, frozen=True):
-    """A share is `None` where there was nothing to take a share of."""
-
-    methods: int
-    pure: int
-    precision: float | None
-    """Of the methods predicted pure, those that are."""
-    recall: float | None
-    """Of the pure methods, those predicted pure."""
-    coverage: float | None
-    """Of all methods, those given either verdict."""
-    calibration_error: float | None
-    brier: float | None
-    """The mean squared error of the probabilities: lower is both sharper and better calibrated."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

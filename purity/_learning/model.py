@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from purity._errors import InputError
 from purity._learning.forest import Flags, Floats, Forest, Indices, Matrix
+from purity._learning.scores import Scores
 from purity._vocabulary import Definition
 
 _Share = Annotated[float, Meta(ge=0, le=1)]
@@ -51,6 +52,8 @@ class Model:
     forest: Forest
     calibration: Calibration
     thresholds: Thresholds
+    held_out: Scores | None = None
+    """What `train` measured on the project's methods that it had held out."""
 
     def columns(self, header: Sequence[str]) -> list[int]:
         """Where the forest's metrics are in rows that have this header."""

@@ -5,6 +5,7 @@ atomic although it is two files. Nothing read here is trusted.
 """
 
 import hashlib
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +19,7 @@ from purity._files import PROJECT_FOLDER
 from purity._learning.arrays import MAX_BYTES, pack, unpack, write_atomically
 from purity._learning.forest import Forest
 from purity._learning.model import Calibration, Model, Thresholds
+from purity._learning.scores import Scores
 from purity._vocabulary import Definition
 
 FORMAT = 1
@@ -32,12 +34,13 @@ class _Envelope(Struct, frozen=True):
     format: int
 
 
-class _Manifest(_Envelope, frozen=True):
+class _Manifest(_Envelope, frozen=True, omit_defaults=True):
     definition: Definition
     sha256: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
     calibration: Calibration
     thresholds: Thresholds
     metrics: Annotated[tuple[str, ...], Meta(min_length=1, max_length=10_000)]
+    held_out: Scores | None = None
 
     @property
     def trees(self) -> str:
@@ -49,15 +52,31 @@ def save_model(model: Model, folder: Path) -> Path:
     trees = pack({name: getattr(model.forest, name) for name in _ARRAYS})
     digest = hashlib.sha256(trees).hexdigest()
     manifest = _Manifest(
-        _KIND, FORMAT, model.definition, digest, model.calibration, model.thresholds, model.metrics
+        _KIND,
+        FORMAT,
+        model.definition,
+        digest,
+        model.calibration,
+        model.thresholds,
+        model.metrics,
+        model.held_out,
     )
-    path = _manifest_in(folder, model.definition)
+    path = manifest_in(folder, model.definition)
     write_atomically(folder / manifest.trees, trees)
     write_atomically(path, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    # A copy of an earlier manifest, kept under another name, still needs its trees.
+    wanted = set(map(_trees_of, folder.glob("*.json")))
     for stale in folder.glob(f"{model.definition}.{'[0-9a-f]' * 12}.npz"):
-        if stale.name != manifest.trees:
+        if stale.name not in wanted:
             stale.unlink(missing_ok=True)
     return path
+
+
+def _trees_of(path: Path) -> str | None:
+    try:
+        return _read_manifest(path).trees
+    except InputError:
+        return None
 
 
 def load_model(path: Path, definition: Definition) -> Model:
@@ -71,17 +90,24 @@ def load_model(path: Path, definition: Definition) -> Model:
             f"not {definition}"
         )
     forest = _read_forest(path.with_name(manifest.trees), manifest)
-    return Model(definition, manifest.metrics, forest, manifest.calibration, manifest.thresholds)
+    return Model(
+        definition,
+        manifest.metrics,
+        forest,
+        manifest.calibration,
+        manifest.thresholds,
+        manifest.held_out,
+    )
 
 
 def shipped_model(definition: Definition) -> Model | None:
-    return _model_in(asset_folder("models"), definition)
+    return model_in(asset_folder("models"), definition)
 
 
 def project_model(root: Path, definition: Definition) -> Model | None:
     """The model trained for the project in this folder, if there is one."""
     try:
-        return _model_in(root / PROJECT_FOLDER, definition)
+        return model_in(root / PROJECT_FOLDER, definition)
     except InputError as error:
         raise InputError(
             f"{error}\nThis is the project's own forest: delete it, train again, "
@@ -89,23 +115,31 @@ def project_model(root: Path, definition: Definition) -> Model | None:
         ) from error
 
 
-def _model_in(folder: Path, definition: Definition) -> Model | None:
-    path = _manifest_in(folder, definition)
+def model_in(folder: Path, definition: Definition) -> Model | None:
+    path = manifest_in(folder, definition)
     return load_model(path, definition) if path.exists() else None
 
 
 def _manifest_for(folder: Path, definition: Definition) -> Path:
-    trained = [each for each in Definition if _manifest_in(folder, each).exists()]
+    trained = [each for each in Definition if manifest_in(folder, each).exists()]
     if trained and definition not in trained:
         raise InputError(
             f"{folder}: trained for the definition {' and '.join(trained)}, not {definition}; "
             f"train it with --definition {definition}"
         )
-    return _manifest_in(folder, definition)
+    return manifest_in(folder, definition)
 
 
-def _manifest_in(folder: Path, definition: Definition) -> Path:
+def manifest_in(folder: Path, definition: Definition) -> Path:
     return folder / f"{definition}.json"
+
+
+def refuse_newer(folder: Path, definition: Definition) -> None:
+    """A model that a later version saved is not damaged, and so is not to be replaced."""
+    path = manifest_in(folder, definition)
+    with suppress(OSError, ValueError, RecursionError):
+        if msgspec.json.decode(path.read_bytes(), type=_Envelope).format > FORMAT:
+            _read_manifest(path)
 
 
 def _read_manifest(path: Path) -> _Manifest:

@@ -4,7 +4,9 @@ A method that a mask turns unknown is the kind that a scan asks about, and yet i
 its metrics come from the masked view and its label from the whole one.
 """
 
+import dataclasses
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import TypeAlias
@@ -13,7 +15,9 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from purity._learning.evaluation import Scores, ask, cross_validate
+from purity._errors import InputError
+from purity._files import PROJECT_FOLDER
+from purity._learning.evaluation import ask, cross_validate
 from purity._learning.examples import PLAIN, Examples, Label
 from purity._learning.excerpt import excerpt
 from purity._learning.fitting import PURE_PRECISION, fit
@@ -26,7 +30,8 @@ from purity._learning.sampling import (
     type_of,
     with_varied_blockers,
 )
-from purity._learning.store import save_model, shipped_model
+from purity._learning.scores import Scores
+from purity._learning.store import model_in, refuse_newer, save_model, shipped_model
 from purity._metrics.signature import is_inspector
 from purity._pipeline.analysis import Analysis, analyse
 from purity._pipeline.options import Mask, Options, Progress
@@ -57,19 +62,25 @@ class Plan(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
-    """A project's new forest and the shipped one, on the same held-out masked methods."""
+    """A project's new forest and its rivals, on the same masked methods."""
 
-    path: Path
-    """The new model's manifest."""
+    path: Path | None
+    """The new model's manifest, if it was saved."""
     project: Scores
     shipped: Scores | None
     witnessed: int
     """How many methods took their label from a run."""
+    present: Scores | None = None
+    """Those of the forest that was in the folder."""
 
     @property
     def prefers_shipped(self) -> bool:
         """Whether only the shipped forest is precise enough or, failing that, it errs less."""
         return self.shipped is not None and _merit(self.shipped) > _merit(self.project)
+
+    @property
+    def prefers_present(self) -> bool:
+        return self.present is not None and _merit(self.present) > _merit(self.project)
 
 
 def train_project(
@@ -78,10 +89,16 @@ def train_project(
     folder: Path,
     seed: int = 0,
     *,
+    force: bool = False,
     witnessed: Witnessed = lambda _: (),
     progress: Progress | None = None,
 ) -> Comparison:
-    """Fits a forest to one project and saves it in `folder`. Types are held out to score it."""
+    """Fits a forest to one project. Types are held out to score it.
+
+    It is saved in `folder`, unless it would displace a better one there. In the folder where scans
+    look, it displaces the shipped one too.
+    """
+    refuse_newer(folder, options.definition)
     plan = Plan(lines=100_000, examples=3000, seed=seed, options=options)
     definition, name = options.definition, workspace.root.name
     seen: list[Judgement] = []
@@ -94,12 +111,31 @@ def train_project(
     examples = gathered[definition]
     held_out = cross_validate(examples, definition, _PROJECT_FOLDS, seed)
     shipped = shipped_model(definition)
-    return Comparison(
-        path=save_model(fit(examples, definition, seed), folder),
+    comparison = Comparison(
+        path=None,
         project=held_out.scores(examples.pure, examples.scored),
         shipped=ask(shipped, examples).scores(examples.pure, examples.scored) if shipped else None,
         witnessed=len(seen),
+        present=_present_scores(folder, definition, examples),
     )
+    hides_shipped = comparison.prefers_shipped and is_where_scans_look(folder, workspace)
+    if (hides_shipped or comparison.prefers_present) and not force:
+        return comparison
+    model = dataclasses.replace(fit(examples, definition, seed), held_out=comparison.project)
+    return replace(comparison, path=save_model(model, folder))
+
+
+def is_where_scans_look(folder: Path, workspace: Workspace) -> bool:
+    return folder.resolve() == (workspace.root / PROJECT_FOLDER).resolve()
+
+
+def _present_scores(folder: Path, definition: Definition, examples: Examples) -> Scores | None:
+    """It has learnt many of today's examples, so it counts as no better than it did held out."""
+    with suppress(InputError):  # One that cannot be asked is no rival.
+        if model := model_in(folder, definition):
+            today = ask(model, examples).scores(examples.pure, examples.scored)
+            return min(today, model.held_out or today, key=_merit)
+    return None
 
 
 def gather(

@@ -1,8 +1,8 @@
-"""Sets a newly trained forest beside the shipped one, and says which to use."""
+"""Sets a newly trained forest beside its rivals, and says what became of it."""
 
 from collections.abc import Callable
 
-from purity._learning.evaluation import Scores
+from purity._learning.scores import Scores
 from purity._pipeline.training import Comparison
 from purity._reports.text import BLANK, Line, Span, Tone, counted, faint, line, strong
 
@@ -15,35 +15,47 @@ _ROWS: tuple[tuple[str, str, Callable[[Scores], float | None]], ...] = (
 
 
 def as_comparison(comparison: Comparison, *, is_default: bool) -> list[Line]:
-    """`is_default` says whether the model was saved where a scan finds it by itself."""
-    project, shipped = comparison.project, comparison.shipped
+    """`is_default` says whether the folder is where a scan finds a model by itself."""
+    project = comparison.project
+    columns = {"project": project, "shipped": comparison.shipped}
+    columns |= {"present": comparison.present} if comparison.present else {}
     witnessed = counted(comparison.witnessed, "label")
-    lines = [
+    return [
         line(f"Scored on {counted(project.methods, 'held-out method')}, {project.pure:,} pure."),
         *([line(f"{witnessed} came from purity verify.")] if comparison.witnessed else []),
         BLANK,
-        line(strong(f"{'':<17}{'project':>9}{'shipped':>9}")),
+        line(strong(" " * 17 + "".join(f"{heading:>9}" for heading in columns))),
         *(
             line(
-                f"{name:<17}{_share(read(project))}{_share(read(shipped) if shipped else None)}",
+                f"{name:<17}",
+                *(_share(read(scores) if scores else None) for scores in columns.values()),
                 faint(f"  {meaning}"),
             )
             for name, meaning, read in _ROWS
         ),
         BLANK,
-        line(f"Saved {comparison.path}"),
+        *_fate(comparison, is_default),
     ]
-    if comparison.prefers_shipped:
-        remedy = " To use it, delete this one or pass --model shipped." if is_default else ""
-        return [*lines, line(Span("The shipped forest is better here.", Tone.DOUBTFUL), remedy)]
-    if is_default and not project.recall:
+
+
+def _fate(comparison: Comparison, is_default: bool) -> list[Line]:
+    rivals = {"shipped": comparison.prefers_shipped, "present": comparison.prefers_present}
+    lines = [
+        line(Span(f"The {rival} forest is better here.", Tone.DOUBTFUL))
+        for rival, is_better in rivals.items()
+        if is_better
+    ]
+    if comparison.path is None:
+        return [*lines, line("Nothing was saved. To save the new one anyway, pass --force.")]
+    lines.append(line(f"Saved {comparison.path}"))
+    if not is_default:
+        return [*lines, line("To use it, pass that path to --model.")]
+    if not comparison.project.recall:
         warning = Span(
             "It predicted no held-out method pure, and scans will use it.", Tone.DOUBTFUL
         )
         return [*lines, line(warning, " To undo that, delete it or pass --model shipped.")]
-    if is_default:
-        return [*lines, line("Scans of this path will use it.")]
-    return [*lines, line("To use it, pass that path to --model.")]
+    return [*lines, line("Scans of this path will use it.")]
 
 
 def _share(value: float | None) -> str:

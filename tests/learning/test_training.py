@@ -1,5 +1,6 @@
 """Training from end to end, on generated repositories in which queries are pure."""
 
+import dataclasses
 from pathlib import Path
 from random import Random
 
@@ -10,8 +11,9 @@ from msgspec.structs import replace
 import train
 from purity._errors import InputError
 from purity._learning import growing
+from purity._learning.evaluation import cross_validate
 from purity._learning.sampling import in_varied_order, type_of
-from purity._learning.store import load_model
+from purity._learning.store import load_model, save_model
 from purity._pipeline import corpus, training
 from purity._pipeline.analysis import analyse
 from purity._pipeline.options import Options
@@ -95,6 +97,66 @@ def test_training_one_project(repositories, tmp_path):
     worse = replace(comparison.project, precision=0.9)
     assert not replace(comparison, shipped=worse).prefers_shipped
     assert replace(comparison, project=worse, shipped=comparison.project).prefers_shipped
+
+
+@pytest.fixture(scope="module")
+def trained(repositories):
+    """A project's examples, the perfect forest that they give, and its held-out answers."""
+    gathered = gather(load_workspace(repositories / "first"), "first", Plan(), [DEFAULT])
+    examples = gathered[DEFAULT]
+    return gathered, training.fit(examples, DEFAULT, 0), cross_validate(examples, DEFAULT, 4, 0)
+
+
+@pytest.fixture
+def train_poorly(trained, tmp_path, monkeypatch):
+    """Trains a forest that was wrong about every held-out method, against a given shipped one."""
+    gathered, perfect, answers = trained
+    wrong = dataclasses.replace(
+        answers, probabilities=1 - answers.probabilities, says_pure=~answers.says_pure
+    )
+    (tmp_path / "C.cs").write_text("class C { }")
+    monkeypatch.setattr(training, "gather", lambda *_, **__: gathered)
+    monkeypatch.setattr(training, "cross_validate", lambda *_: wrong)
+    monkeypatch.setattr(training, "fit", lambda *_: perfect)
+
+    def train_poorly(folder, shipped=None, force=False):
+        monkeypatch.setattr(training, "shipped_model", lambda _: shipped)
+        return train_project(load_workspace(tmp_path), Options(), tmp_path / folder, force=force)
+
+    return train_poorly
+
+
+def test_a_worse_forest_does_not_hide_the_shipped_one(trained, train_poorly, tmp_path):
+    assert train_poorly(".purity", shipped=trained[1]).path is None
+    assert not (tmp_path / ".purity").exists()
+    assert train_poorly("elsewhere", shipped=trained[1]).path.exists()
+    assert train_poorly(".purity", shipped=trained[1], force=True).path.exists()
+
+
+@pytest.mark.parametrize("folder", [".purity", "elsewhere"])
+def test_a_worse_forest_does_not_replace_the_present_one(trained, train_poorly, tmp_path, folder):
+    save_model(trained[1], tmp_path / folder)
+    before = contents(tmp_path / folder)
+    comparison = train_poorly(folder)
+    assert (comparison.prefers_present, comparison.path) == (True, None)
+    assert contents(tmp_path / folder) == before
+
+
+def test_the_present_forest_gets_no_credit_for_what_it_learnt(train_poorly):
+    first, second = train_poorly(".purity"), train_poorly(".purity")
+    assert (second.present, second.path) == (first.project, first.path)
+
+
+def test_a_newer_forest_is_not_replaced(train_poorly, tmp_path):
+    (tmp_path / f"{DEFAULT}.json").write_text('{"kind": "purity-forest", "format": 2}')
+    with pytest.raises(InputError, match="upgrade purity"):
+        train_poorly(".", force=True)
+
+
+def test_a_copied_manifest_keeps_its_trees(trained, model, tmp_path):
+    save_model(model, tmp_path).rename(tmp_path / "kept.json")
+    save_model(trained[1], tmp_path)
+    assert load_model(tmp_path / "kept.json", DEFAULT).metrics == model.metrics
 
 
 def test_a_witness_labels_a_method_that_analysis_cannot(tmp_path):

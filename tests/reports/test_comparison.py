@@ -3,7 +3,7 @@
 from pathlib import Path
 from textwrap import dedent
 
-from purity._learning.evaluation import Scores
+from purity._learning.scores import Scores
 from purity._pipeline.training import Comparison
 from purity._reports.comparison import as_comparison
 from purity._reports.text import plain
@@ -12,13 +12,13 @@ PRECISE = Scores(1200, 400, 0.99, 0.8, 0.9, 0.02, 0.05)
 SILENT = Scores(1200, 400, None, 0.0, 0.5, 0.1, 0.2)
 
 
-def render(project, shipped, is_default=True, witnessed=0):
-    comparison = Comparison(Path("m.json"), project, shipped, witnessed)
+def render(project, shipped, is_default=True, witnessed=0, path=Path("m.json"), present=None):
+    comparison = Comparison(path, project, shipped, witnessed, present)
     return plain(as_comparison(comparison, is_default=is_default))
 
 
 def test_the_shipped_forest_is_recommended_when_it_is_better():
-    assert render(SILENT, PRECISE) == dedent("""\
+    assert render(SILENT, PRECISE, path=None) == dedent("""\
         Scored on 1,200 held-out methods, 400 pure.
 
                            project  shipped
@@ -27,9 +27,15 @@ def test_the_shipped_forest_is_recommended_when_it_is_better():
         Coverage             50.0%    90.0%  how many get either verdict
         Calibration error    10.0%     2.0%  lower is better
 
-        Saved m.json
-        The shipped forest is better here. To use it, delete this one or pass --model shipped.
+        The shipped forest is better here.
+        Nothing was saved. To save the new one anyway, pass --force.
         """)
+
+
+def test_the_present_forest_has_a_column():
+    text = render(SILENT, SILENT, path=None, present=PRECISE)
+    assert "Recall                0.0%     0.0%    80.0%" in text
+    assert "\n\nThe present forest is better here.\nNothing was saved." in text
 
 
 def test_otherwise_it_says_how_the_new_one_is_used():
