@@ -26,6 +26,7 @@ class Revision(NamedTuple):
     before: str
     after: str
     """With the byte order mark, if there is one, as `before` is."""
+    original: bytes
     data: bytes
 
 
@@ -35,12 +36,12 @@ def revised(data: bytes, text: str, changes: Changes) -> Revision:
         for encoding in _UNICODE:
             if (mark + text).encode(encoding) == data:
                 after = mark + _inserted(text, changes.insertions)
-                return Revision(changes.methods, mark + text, after, after.encode(encoding))
+                return Revision(changes.methods, mark + text, after, data, after.encode(encoding))
     if len(data) != len(text):
         raise UnannotatableError("some of its bytes are not valid in its encoding")
     # In a code page each byte was read as one character, and Latin-1 gives each one back.
     spliced = _inserted(data.decode("latin-1"), changes.insertions).encode("latin-1")
-    return Revision(changes.methods, text, _inserted(text, changes.insertions), spliced)
+    return Revision(changes.methods, text, _inserted(text, changes.insertions), data, spliced)
 
 
 def _inserted(text: str, insertions: Sequence[Insertion]) -> str:

@@ -16,11 +16,11 @@ from msgspec.structs import replace
 
 from purity._checks.findings import Finding, Outcome
 from purity._errors import InputError
+from purity._files import BASELINE
 from purity._reports.records import Report
 from purity._vocabulary import Basis, Effect, Verdict
 from purity._workspace.text import read_source
 
-FILE_NAME: Final = "purity-baseline.json"
 FORMAT: Final = 1
 
 _QUALIFIER: Final = re.compile(r"(?:\w+\.)+")
@@ -78,7 +78,7 @@ def _unqualified(member_id: str) -> str:
 
 def nearest_baseline(folder: Path) -> Path | None:
     folder = Path(os.path.realpath(folder))
-    candidates = (each / FILE_NAME for each in (folder, *folder.parents))
+    candidates = (outer / BASELINE for outer in (folder, *folder.parents))
     # `lexists`, so that a broken link is reported and not passed over.
     return next(filter(os.path.lexists, candidates), None)
 

@@ -38,7 +38,7 @@ class Inspection:
         self.settings: Final = settings
         self.once_pure: Final = once_pure
         """The IDs of the methods that were pure when the baseline was made."""
-        self.sources: Final = Sources(scan.root)
+        self.sources: Final = Sources(scan.analysis.path_of)
         self._code: dict[str, bound.Function | None] = {}
 
     @cached_property

@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -33,14 +33,14 @@ class Remark(NamedTuple):
 
 
 class Sources:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, path_of: Callable[[str], Path]) -> None:
+        self._path_of = path_of
         self._here = Path.cwd()
         self._shown: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
 
     def path(self, file: str) -> Path:
-        return Path(os.path.normpath(self._root / file))
+        return Path(os.path.normpath(self._path_of(file)))
 
     def shown(self, file: str) -> str:
         """From the current folder if it lies within that, so that an editor can open it."""

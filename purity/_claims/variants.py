@@ -19,7 +19,7 @@ def varying(scan: Scan, calls: dict[str, set[str]]) -> set[str]:
     damaged = {each.file for each in scan.report.notices}
     variations, overridden = {}, set[str]()
     for name, symbols in builds.items():
-        text = "\n".join(read_lines(scan.root / name))
+        text = "\n".join(read_lines(scan.analysis.path_of(name)))
         variations[name] = variation = variation_of(text, symbols)
         if name in damaged or variation.unread:
             overridden |= overriding_names(text, None if name in damaged else variation.unread)

@@ -1,6 +1,5 @@
 """`purity annotate`: `[Pure]` on the proven methods, as a diff or in the files."""
 
-import stat
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -15,7 +14,7 @@ from purity._cli import terminal
 from purity._cli.running import scan_with
 from purity._cli.vouching import candidates_with
 from purity._errors import InputError, Notice
-from purity._files import replace_file
+from purity._files import is_read_only, replace_file
 from purity._reports.text import counted, line
 from purity._scanning import Scan
 from purity._settings.discovery import settings_for
@@ -25,34 +24,34 @@ from purity._workspace.text import read_source
 def run(options: Namespace) -> None:
     scan = scan_with(options)
     revisions = dict(_revisions(scan, candidates_with(options, scan, binds_tests=True)))
-    methods = counted(sum(each.methods for each in revisions.values()), "method")
+    methods = counted(sum(revision.methods for revision in revisions.values()), "method")
     extent = f"{methods} in {counted(len(revisions), 'file')}"
     if not revisions:
         terminal.note("there is nothing to annotate")
     elif options.write:
-        _write([(scan.root / name, each) for name, each in revisions.items()])
+        _write(list(revisions.items()))
         terminal.show([line(f"Added [Pure] to {extent}.")])
     else:
         folder = _from_here(scan.root)
         diff = "".join(
-            as_diff((folder / name).as_posix(), each) for name, each in revisions.items()
+            as_diff((folder / file.relative_to(scan.root)).as_posix(), revision)
+            for file, revision in revisions.items()
         )
         terminal.show(in_colour(diff) if sys.stdout and sys.stdout.isatty() else diff)
         terminal.note(f"--write would add [Pure] to {extent}")
 
 
-def _revisions(scan: Scan, candidates: Sequence[Candidate]) -> Iterator[tuple[str, Revision]]:
-    root = scan.root.resolve()
-    own_attributes = settings_for(root).check.pure_attributes
+def _revisions(scan: Scan, candidates: Sequence[Candidate]) -> Iterator[tuple[Path, Revision]]:
+    own_attributes = settings_for(scan.root).check.pure_attributes
     for name, request in requests_in(scan, candidates, own_attributes).items():
-        file = root / name
+        file = scan.analysis.path_of(name)
         try:
-            if file.resolve() != file:
+            if file.resolve() != file or not file.is_relative_to(scan.root):
                 # Projects that were not scanned may compile it too, and differently.
                 raise UnannotatableError("it is a link, or lies outside the scanned folder")
             text = read_source(file)
             if changes := plan(text, request):
-                yield name, revised(file.read_bytes(), text, changes)
+                yield file, revised(file.read_bytes(), text, changes)
         except UnannotatableError as error:
             terminal.warn(Notice(name, f"not annotated: {error}"))
         except OSError as error:
@@ -61,8 +60,7 @@ def _revisions(scan: Scan, candidates: Sequence[Candidate]) -> Iterator[tuple[st
 
 def _write(revisions: Sequence[tuple[Path, Revision]]) -> None:
     for file, _ in revisions:
-        # Some version control systems lock files so, and replacing one would not be refused.
-        if not file.stat().st_mode & stat.S_IWUSR:
+        if is_read_only(file):
             raise InputError(f"{file}: cannot be written: it is read-only\nNo file was changed.")
     for done, (file, revision) in enumerate(revisions):
         try:

@@ -6,10 +6,19 @@ The parser is the standard library's because start-up time counts: Typer's costs
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from purity import __version__
 from purity._cli import usage
 from purity._cli.exits import Exit
+from purity._reports.logs import defused
+from purity._reports.text import printable
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It may quote an argument, and a shell's wildcard makes an argument of any file's name."""
+        super().error(defused(printable(message)))
 
 
 def parse(arguments: Sequence[str]) -> tuple[Callable[[Namespace], Exit | None], Namespace]:
@@ -28,7 +37,7 @@ def parse(arguments: Sequence[str]) -> tuple[Callable[[Namespace], Exit | None],
 
 def parsers() -> tuple[ArgumentParser, Mapping[str, ArgumentParser]]:
     """The parser of the whole command line, and that of each command."""
-    top = ArgumentParser(
+    top = _Parser(
         prog="purity",
         description="Tells which methods of a C# codebase are pure.",
         epilog="Start with 'purity scan PATH'. Each command has its own --help.",

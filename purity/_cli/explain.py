@@ -19,7 +19,7 @@ from purity._vocabulary import Basis
 def run(options: Namespace) -> None:
     scan = scan_with(options)
     report, judgements = scan.report, scan.analysis.judgements
-    source = source_lines(scan.root)
+    source = source_lines(scan)
     lines: list[Line] = []
     for judgement in find_method(options.method, judgements):
         method = report.methods[judgements.index(judgement)]

@@ -1,12 +1,12 @@
 """`purity export`: the pure methods, as another tool reads them."""
 
 from argparse import Namespace
-from collections.abc import Callable
 from pathlib import Path
 
 from purity._claims.proofs import Candidate
-from purity._cli import terminal
+from purity._cli import outputs, terminal
 from purity._cli.output import check_destination, check_folder, chosen_format, deliver
+from purity._cli.outputs import Output
 from purity._cli.running import scan_with
 from purity._cli.vouching import candidates_with
 from purity._errors import InputError
@@ -14,7 +14,9 @@ from purity._exports import ca1806, observers, resharper
 from purity._exports.identifiers import count_inexact
 from purity._reports.text import counted
 from purity._scanning import Scan
-from purity._workspace.text import read_source
+
+_CA1806 = Output("an export for CA1806", ca1806.is_unedited)
+_RESHARPER = Output("an export for ReSharper", resharper.is_unedited)
 
 
 def run(options: Namespace) -> None:
@@ -23,18 +25,18 @@ def run(options: Namespace) -> None:
 
 def _observers(options: Namespace) -> None:
     file = options.output
-    check_destination(file)
+    check_destination(file, outputs.OBSERVERS)
     name = chosen_format(options, {".json": "json"}, "list")
     render = observers.as_json if name == "json" else observers.as_list
-    deliver(render(observers.observers(scan_with(options))), file)
+    deliver(render(observers.observers(scan_with(options))), file, outputs.OBSERVERS)
 
 
 def _ca1806(options: Namespace) -> None:
     file = options.output
-    _check_replaceable(file, ca1806.is_unedited)
+    check_destination(file, _CA1806)
     is_global = file is not None and file.name.lower().endswith(".globalconfig")
     found = _candidates(options, _static_scan(options))
-    deliver(ca1806.as_settings(found, is_global=is_global), file)
+    deliver(ca1806.as_settings(found, is_global=is_global), file, _CA1806)
 
 
 def _resharper(options: Namespace) -> None:
@@ -43,7 +45,7 @@ def _resharper(options: Namespace) -> None:
     if is_folder:
         check_folder(output)
     else:
-        _check_replaceable(output, resharper.is_unedited)
+        check_destination(output, _RESHARPER)
     scan = _static_scan(options)
     files = resharper.annotation_files(scan.analysis.programs, _candidates(options, scan))
     if not files:
@@ -51,7 +53,7 @@ def _resharper(options: Namespace) -> None:
     if is_folder:
         _fill(output, files)
     elif len(files) == 1:
-        deliver(files.popitem()[1], output)
+        deliver(files.popitem()[1], output, _RESHARPER)
     else:
         raise InputError(
             f"{options.path}: it builds {len(files)} assemblies, and each needs a file of its own\n"
@@ -62,13 +64,13 @@ def _resharper(options: Namespace) -> None:
 def _fill(folder: Path, files: dict[str, str]) -> None:
     for name in files:
         if (folder / name).exists():
-            _check_replaceable(folder / name, resharper.is_unedited)
+            check_destination(folder / name, _RESHARPER)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot be made: {error.strerror}") from error
     for name, text in files.items():
-        deliver(text, folder / name)
+        deliver(text, folder / name, _RESHARPER)
         terminal.note(f"wrote {folder / name}")
 
 
@@ -89,16 +91,3 @@ def _candidates(options: Namespace, scan: Scan) -> list[Candidate]:
             "restore the packages, or pass --reference"
         )
     return found
-
-
-def _check_replaceable(file: Path | None, is_unedited: Callable[[str], bool]) -> None:
-    """People keep their own settings in files of these names."""
-    check_destination(file)
-    if file is None or not file.is_file():
-        return
-    text = read_source(file).replace("\r\n", "\n")
-    if text.strip() and not is_unedited(text):
-        raise InputError(
-            f"{file}: not replaced, since purity did not write all of it\n"
-            "Name another file, or leave out --output and merge the text by hand."
-        )

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
+from purity._cli import outputs
 from purity._cli.output import check_destination, deliver
 from purity._cli.running import scan_with
 from purity._pipeline.prediction import header, measure
@@ -10,7 +11,7 @@ from purity._reports.data import Cell, csv_text
 
 
 def run(options: Namespace) -> None:
-    check_destination(options.output)
+    check_destination(options.output, outputs.FEATURES)
     analysis = scan_with(options).analysis
     judgements = analysis.judgements
     rows: Iterable[Sequence[Cell]] = (
@@ -18,4 +19,4 @@ def run(options: Namespace) -> None:
         for each, metrics in zip(judgements, measure(analysis, judgements), strict=True)
     )
     columns = ("id", "project", "file", "line", "static_verdict", *header())
-    deliver(csv_text(columns, rows), options.output)
+    deliver(csv_text(columns, rows), options.output, outputs.FEATURES)

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from purity._cli import outputs
 from purity._cli.output import check_destination, chosen_format, deliver
 from purity._cli.running import report_with, scan_with
 from purity._reports.formats import FORMATS, PAGE, Document
@@ -13,7 +14,7 @@ _FORMATS_BY_SUFFIX = {".json": "json", ".csv": "csv", ".html": PAGE, ".htm": PAG
 
 
 def run(options: Namespace) -> None:
-    check_destination(options.output)
+    check_destination(options.output, outputs.SCAN)
     selection = Selection(
         verdicts=tuple(map(Verdict, options.verdict or ())),
         names=tuple(options.name or ()),
@@ -21,9 +22,13 @@ def run(options: Namespace) -> None:
     )
     name = chosen_format(options, _FORMATS_BY_SUFFIX, "summary")
     if name == PAGE:
-        deliver(_page(scan_with(options), selection), options.output)
+        deliver(_page(scan_with(options), selection), options.output, outputs.SCAN)
     else:
-        deliver(FORMATS[name](report_with(options), selection, options.path), options.output)
+        deliver(
+            FORMATS[name](report_with(options), selection, options.path),
+            options.output,
+            outputs.SCAN,
+        )
 
 
 def _page(scan: Scan, selection: Selection) -> Document:
@@ -32,4 +37,4 @@ def _page(scan: Scan, selection: Selection) -> Document:
     from purity._page.document import as_page
 
     shown = entries(scan, selection)
-    return as_page(dataset(scan.root.name, scan.report, shown, source_lines(scan.root)))
+    return as_page(dataset(scan.root.name, scan.report, shown, source_lines(scan)))

@@ -1,14 +1,14 @@
 """Reads the lines of source that a report quotes."""
 
 from functools import cache
-from pathlib import Path
 
 from purity._reports.explanation import SourceLine
+from purity._scanning import Scan
 from purity._workspace.lines import read_lines
 
 
-def source_lines(root: Path) -> SourceLine:
-    lines_of = cache(lambda file: read_lines(root / file))
+def source_lines(scan: Scan) -> SourceLine:
+    lines_of = cache(lambda file: read_lines(scan.analysis.path_of(file)))
 
     def source(file: str, number: int) -> str | None:
         lines = lines_of(file)

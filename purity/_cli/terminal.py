@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from purity._errors import InputError, Notice
 from purity._reports.formats import Document
+from purity._reports.logs import defused_line
 from purity._reports.summary import BAR
 from purity._reports.text import Line, Span, Tone, line, plain, wrapped
 
@@ -127,14 +128,16 @@ def _write_bytes(data: bytes) -> None:
 
 def _write_lines(lines: list[Line], stream: TextIO) -> None:
     encoding = stream.encoding or "ascii"
+    encoded = (tuple(Span(_encodable(text, encoding), tone) for text, tone in row) for row in lines)
+    lines = list(map(defused_line, encoded))
     if os.environ.get("NO_COLOR") or not (stream.isatty() or os.environ.get("FORCE_COLOR")):
-        stream.write(_encodable(plain(lines), encoding))
+        stream.write(plain(lines))
     else:
-        _write_in_colour(lines, stream, encoding)
+        _write_in_colour(lines, stream)
     stream.flush()
 
 
-def _write_in_colour(lines: list[Line], stream: TextIO, encoding: str) -> None:
+def _write_in_colour(lines: list[Line], stream: TextIO) -> None:
     # Rich knows what each terminal can do, Windows's old console included, but is slow to import.
     from rich.console import Console
     from rich.segment import Segment, Segments
@@ -146,7 +149,7 @@ def _write_in_colour(lines: list[Line], stream: TextIO, encoding: str) -> None:
             raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
 
     segments = (
-        Segment(_encodable(text, encoding), Style.parse(tone.value))
+        Segment(text, Style.parse(tone.value))
         for spans in lines
         for text, tone in (*spans, Span("\n"))
     )

@@ -3,14 +3,15 @@
 from argparse import Namespace
 from functools import partial
 
-from purity._cli import terminal
-from purity._cli.output import check_folder
+from purity._cli import outputs, terminal
+from purity._cli.output import check_destination, check_folder
 from purity._cli.running import overrides_in
 from purity._errors import InputError
 from purity._files import PROJECT_FOLDER
 from purity._learning.fitting import TooFewExamplesError
+from purity._learning.store import manifest_in
 from purity._observations.standing import witnesses_for
-from purity._pipeline.training import train_project
+from purity._pipeline.training import is_where_scans_look, train_project
 from purity._reports.comparison import as_comparison
 from purity._scanning import checked_path, prepare
 
@@ -21,6 +22,8 @@ def run(options: Namespace) -> None:
         terminal.warn(notice)
     folder = options.output or workspace.root / PROJECT_FOLDER
     check_folder(folder)
+    if folder.is_dir():
+        check_destination(manifest_in(folder, chosen.definition), outputs.FOREST)
     try:
         with terminal.progress() as progress:
             comparison = train_project(
@@ -28,6 +31,7 @@ def run(options: Namespace) -> None:
                 chosen,
                 folder,
                 options.seed,
+                force=options.force,
                 witnessed=partial(witnesses_for, workspace.root),
                 progress=progress,
             )
@@ -37,4 +41,4 @@ def run(options: Namespace) -> None:
             "Nothing was saved, so scan will go on using the shipped forest, or one trained "
             "earlier. To train, give a path with more code, both pure and impure."
         ) from error
-    terminal.show(as_comparison(comparison, is_default=options.output is None))
+    terminal.show(as_comparison(comparison, is_default=is_where_scans_look(folder, workspace)))

@@ -1,5 +1,6 @@
 """Finds the observers: what a test may call to assert on an object without disturbing it."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
@@ -7,6 +8,7 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
+from purity._reports.logs import defused, in_json
 from purity._scanning import Scan
 from purity._scanning.subjects import Purity, is_visible, primitive_result, purities, subjects_of
 from purity._symbols.members import Method, MethodKind, Property
@@ -53,8 +55,8 @@ def observers(scan: Scan) -> list[ObservedType]:
 
 
 def as_json(types: Sequence[ObservedType]) -> str:
-    encoded = msgspec.json.encode({"format": _FORMAT, "types": types})
-    return msgspec.json.format(encoded).decode() + "\n"
+    document = {"format": _FORMAT, "types": msgspec.to_builtins(types)}
+    return defused(json.dumps(document, indent=2), in_json) + "\n"
 
 
 def as_list(types: Sequence[ObservedType]) -> str:

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from purity._claims.proofs import Candidate
 from purity._exports.identifiers import proven_ids
 from purity._pipeline.analysis import Program
+from purity._reports.logs import defused, in_markup
 from purity._reports.text import printable
 from purity._symbols.members import Method
 from purity._symbols.types import Accessibility
@@ -70,4 +71,4 @@ def _document(assembly: str, ids: Iterable[str]) -> str:
         member = ElementTree.SubElement(root, "member", name=each)
         ElementTree.SubElement(member, "attribute", ctor=_PURE)
     ElementTree.indent(root)
-    return f"{_HEADER}{ElementTree.tostring(root, encoding='unicode')}\n"
+    return _HEADER + defused(ElementTree.tostring(root, encoding="unicode"), in_markup) + "\n"

@@ -15,6 +15,7 @@ from typing import Final
 from msgspec import json
 
 from purity._page.records import Dataset
+from purity._reports.logs import defused, in_markup
 
 # They share one scope, and each uses only those before it.
 _SCRIPTS: Final = (
@@ -34,7 +35,7 @@ def as_page(dataset: Dataset) -> str:
     style, script = _asset("page.css"), "\n".join(map(_asset, _SCRIPTS))
     packed = gzip.compress(json.encode(dataset), compresslevel=6, mtime=0)
     return Template(_asset("page.html")).substitute(
-        title=html.escape(dataset.title),
+        title=defused(html.escape(dataset.title), in_markup),
         subtitle=html.escape(dataset.subtitle),
         style=style,
         style_hash=_digest(style),

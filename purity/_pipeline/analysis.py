@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from purity._deep import run_deep
@@ -39,7 +40,14 @@ class Program(NamedTuple):
 class Analysis:
     """The judgements, with the evidence that is only worked out when it is asked for."""
 
-    def __init__(self, codebase: Codebase, solutions: Solutions, notices: Iterable[Notice]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        codebase: Codebase,
+        solutions: Solutions,
+        notices: Iterable[Notice],
+    ) -> None:
+        self.workspace = workspace
         self.options = codebase.options
         judgements = (each.judgement for each in solutions.judged.values())
         self.judgements = tuple(sorted(judgements, key=lambda j: (j.file, j.line, j.id, j.project)))
@@ -49,6 +57,10 @@ class Analysis:
         self._solutions = solutions
         self._judged = solutions.judged
         self._methods: dict[tuple[int, str], dict[str, Method]] = {}
+
+    def path_of(self, file: str) -> Path:
+        """Where a file of the report is. A name that is not valid text was spelled out there."""
+        return self._paths.get(file) or self.workspace.root / file
 
     def explain(self, judgement: Judgement) -> Explanation:
         views = self._judged[Place.of(judgement)].views
@@ -86,6 +98,11 @@ class Analysis:
         return {each.key: each for each in members if isinstance(each, Method)}
 
     @cached_property
+    def _paths(self) -> dict[str, Path]:
+        projects = self.workspace.projects
+        return {source.name: source.path for project in projects for source in project.sources}
+
+    @cached_property
     def _by_key(self) -> dict[str, Judgement]:
         return {self._judged[Place.of(each)].views[0].key: each for each in self.judgements}
 
@@ -106,7 +123,7 @@ def _analyse(inputs: Inputs, run: Run) -> Analysis:
     parsed = parse_all((each for build in builds for each in build.readings), inputs, run)
     codebase = Codebase(worlds, builds, parsed, References(inputs, run), run.options)
     solutions = Solutions(codebase, build_all(codebase, run), run)
-    return Analysis(codebase, solutions, _notices(inputs, codebase, solutions))
+    return Analysis(inputs.workspace, codebase, solutions, _notices(inputs, codebase, solutions))
 
 
 def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterator[Notice]:

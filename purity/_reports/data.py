@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import msgspec
 
+from purity._reports.logs import defused, in_json
 from purity._reports.records import Method, Report
 from purity._reports.text import printable
 
@@ -42,7 +43,8 @@ def as_json(report: Report) -> str:
         "notices": _record_lines(report.notices),
         "methods": _record_lines(report.methods),
     }
-    return "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"
+    rows = ",\n".join(f'  "{key}": {value}' for key, value in fields.items())
+    return defused(f"{{\n{rows}\n}}\n", in_json)
 
 
 def as_csv(report: Report) -> str:
@@ -70,7 +72,7 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     writer = csv.writer(buffer, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(map(_inert, row) for row in rows)
-    return buffer.getvalue()
+    return defused(buffer.getvalue())
 
 
 def _inert(cell: Cell) -> Cell:

@@ -87,7 +87,9 @@ def test_json(write, run, folder):
 def test_programs_learn_what_could_not_be_checked(write, run):
     write("a.cs", "class C { [Pure] int F() => 1 + ) 2; }")
     code, out, err = run("check", "--format", "json")
-    assert json.loads(out)["notices"] == [{"file": "a.cs", "message": "line 1: syntax error"}]
+    assert json.loads(out)["notices"] == [
+        {"file": "a.cs", "message": "line 1: syntax error", "unread": True}
+    ]
     assert (code, err.count("syntax error")) == (0, 1)
     (invocation,) = validated(run("check", "--format", "sarif").out)["invocations"]
     (notification,) = invocation["toolExecutionNotifications"]
@@ -166,7 +168,7 @@ def many(count, **changes):
 
 def as_sarif(findings):
     outcome = Outcome(rules=RULES, findings=findings, notices=(), ignored=0, baselined=0)
-    return sarif.render(outcome, Sources(Path.cwd()))
+    return sarif.render(outcome, Sources(Path.cwd().joinpath))
 
 
 def test_notes_give_way_at_githubs_limit_on_results():

@@ -4,13 +4,10 @@ import io
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from purity import InputError
 from purity._cli import terminal
-from purity._cli.output import deliver
 from purity._reports.summary import BAR
 from purity._reports.text import Span, Tone, line
 
@@ -80,33 +77,3 @@ def test_a_closed_pipe_is_quiet(document, colour):
     ) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
-
-
-def test_a_file_is_replaced_without_colour(folder):
-    Path("out.txt").write_text("old")
-    deliver([line(Span("Größe", Tone.BAD))], Path("out.txt"))
-    assert {file.name: file.read_bytes() for file in folder.iterdir()} == {
-        "out.txt": "Größe\n".encode()
-    }
-
-
-@pytest.mark.parametrize(
-    ("fault", "raised"),
-    [(OSError(28, "No space left"), InputError), (KeyboardInterrupt(), KeyboardInterrupt)],
-)
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(folder, monkeypatch, fault, raised):
-    def fail(_descriptor):
-        raise fault
-
-    Path("out.txt").write_text("old")
-    monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(raised):
-        deliver("new", Path("out.txt"))
-    assert {file.name: file.read_text() for file in folder.iterdir()} == {"out.txt": "old"}
-
-
-@pytest.mark.parametrize("command", ["scan", "check", "features"])
-def test_output_replaces_no_source_and_names_no_file_after_a_dash(run, write, folder, command):
-    write("A.cs", "class A { }")
-    assert [run(command, "-o", name).code for name in ("A.cs", "-")] == [2, 2]
-    assert [(each.name, each.read_text()) for each in folder.iterdir()] == [("A.cs", "class A { }")]

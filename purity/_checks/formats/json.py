@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from purity._checks.findings import Finding, Outcome
 from purity._checks.sources import Sources
+from purity._reports.logs import defused, in_json
 from purity._settings.model import Severity
 
 
@@ -21,7 +22,7 @@ def render(outcome: Outcome, _sources: Sources) -> str:
         "notices": list(map(asdict, outcome.notices)),
         "findings": list(map(_finding, sorted(outcome.findings, key=lambda each: each.order))),
     }
-    return json.dumps(document, indent=2) + "\n"
+    return defused(json.dumps(document, indent=2), in_json) + "\n"
 
 
 def _finding(finding: Finding) -> dict[str, object]:

@@ -2,27 +2,28 @@
 
 from purity._checks.findings import Finding, Outcome
 from purity._checks.formats.abridging import abridged, omission
-from purity._checks.formats.lines import defused
 from purity._checks.sources import Sources
 from purity._checks.wording import guilty_step
-from purity._reports.text import Line, line, plain
+from purity._reports.logs import defused, in_text
+from purity._reports.text import printable
 from purity._settings.model import Severity
 
 
 def render(outcome: Outcome, sources: Sources) -> str:
     shown = abridged(outcome)
-    lines = [_finding(each, sources) for each in shown]
-    if missing := omission(outcome, shown):
-        lines.append(line(missing))
-    return plain(lines)
+    rows = [_finding(finding, sources) for finding in shown]
+    return "".join(f"{row}\n" for row in (*rows, omission(outcome, shown)) if row)
 
 
-def _finding(finding: Finding, sources: Sources) -> Line:
+def _finding(finding: Finding, sources: Sources) -> str:
     fault, place = finding.fault, finding.fault.place
     last = guilty_step(fault.chain) if fault.chain else None
     guilty = f" ({last.file.rpartition('/')[2]}, line {last.line})" if last and last.file else ""
-    spans = line(
-        f"{sources.path(place.file)}({place.line},{place.column}): ",
-        f"{finding.severity} {finding.rule.code}: {fault.message}{guilty}. Fix: {fault.advice}.",
+    path = sources.path(place.file)
+    # MSBuild ends the origin at the first colon after the drive.
+    origin = path.drive + printable(str(path).removeprefix(path.drive)).replace(":", in_text(":"))
+    text = printable(f"{fault.message}{guilty}. Fix: {fault.advice}.")
+    row = (
+        f"{defused(origin)}({place.line},{place.column}): {finding.severity} {finding.rule.code}: "
     )
-    return spans if finding.severity is Severity.WARNING else defused(spans)
+    return row + defused(text) if finding.severity is Severity.WARNING else defused(row + text)

@@ -14,6 +14,7 @@ from urllib.parse import quote
 from purity._checks.findings import Finding, Outcome, Rule
 from purity._checks.formats.abridging import abridged, omission
 from purity._checks.sources import Sources
+from purity._reports.logs import defused, in_json
 from purity._reports.names import short_name
 from purity._reports.text import counted
 from purity._verdicts.records import Step
@@ -38,7 +39,7 @@ def render(outcome: Outcome, sources: Sources) -> str:
         remarks = [("warning", _excess(len(results) - kept)), ("note", omission(outcome, shown))]
         remarks += (("warning", f"{each.file}: {each.message}") for each in outcome.notices)
         log = _log(outcome, results[:kept], remarks)
-        text = json.dumps(log, separators=(",", ":")) + "\n"
+        text = defused(json.dumps(log, separators=(",", ":")), in_json) + "\n"
         if len(gzip.compress(text.encode(), compresslevel=1)) <= MOST_COMPRESSED_BYTES or not kept:
             return text
         kept = kept * 3 // 4

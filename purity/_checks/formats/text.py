@@ -6,8 +6,9 @@ from unicodedata import combining, east_asian_width
 
 from purity._checks.findings import Finding, Outcome, Place
 from purity._checks.formats.abridging import abridged, omission
-from purity._checks.formats.lines import defused, tally
+from purity._checks.formats.tally import tally
 from purity._checks.sources import Sources
+from purity._reports.logs import defused
 from purity._reports.names import short_name
 from purity._reports.text import BLANK, Line, Span, Tone, faint, line, printable, shortened, strong
 from purity._settings.model import Severity
@@ -23,7 +24,7 @@ def render(outcome: Outcome, sources: Sources) -> list[Line]:
     if missing := omission(outcome, shown):
         lines.append(line(faint(missing)))
     tone = Tone.BAD if outcome.count(Severity.WARNING) else Tone.GOOD
-    return [*map(defused, lines), line(Span(tally(outcome), tone))]
+    return [*lines, line(Span(tally(outcome), tone))]
 
 
 def _finding(finding: Finding, sources: Sources) -> Iterator[Line]:
@@ -55,6 +56,7 @@ def _underlined(place: Place, text: str, tone: Tone) -> Iterator[Line]:
     if len(rest) > (room := _EXCERPT_WIDTH - len(before)):
         rest = f"{rest[:room]}..."
     if rest:
+        before = defused(before)  # Now, so that the marks allow for what is spelled out.
         yield _excerpt(place.line, before + rest)
         marks = " " * _cells(before) + "^" * _cells(rest[: place.width])
         yield line(faint(f"{'':>8} | "), Span(marks, tone))

@@ -1,0 +1,94 @@
+"""The kinds of file that commands write, and how to know each again by its content.
+
+Content is the one thing that a link, a second name or a copy cannot disguise.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct
+
+
+class Output(NamedTuple):
+    """What one command writes, in any of its formats."""
+
+    name: str
+    recognises: Callable[[str], bool]
+
+
+def _matching(*patterns: str) -> Callable[[str], bool]:
+    return lambda text: any(re.fullmatch(pattern, text) for pattern in patterns)
+
+
+def _is_json_with(text: str, *keys: str) -> bool:
+    try:
+        return msgspec.json.decode(text, type=dict[str, Raw]).keys() >= {"format", *keys}
+    except (msgspec.DecodeError, RecursionError):
+        return False
+
+
+class _Driver(Struct):
+    name: str
+
+
+class _Tool(Struct):
+    driver: _Driver
+
+
+class _Run(Struct):
+    tool: _Tool
+
+
+class _SarifLog(Struct):
+    runs: list[_Run]
+
+
+def _is_own_sarif(text: str) -> bool:
+    try:
+        runs = msgspec.json.decode(text, type=_SarifLog).runs
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    return [run.tool.driver.name for run in runs] == ["purity"]
+
+
+_CSV_ROWS: Final = r'(?:"?M:.*\n)*+'
+
+_is_scan_text = _matching(
+    r"(?:[\d,]+ of )?[\d,]+ methods? in [\d,]+ files?\. Pure means .*\n"
+    r"(?:(?:.*\n)*One verdict: .*\n)?",
+    r"No methods to show\.\n| +Line +Verdict +Basis +Conf +Method\n(?:\n.+\n(?: *\d+  .*\n)++)++",
+    r"(?:M:.*\t(?:-|\d\.\d\d)\t\w+\n)++",
+    r"id,project,file,line,kind,verdict,basis,.*,causes(?:,calls)?\n" + _CSV_ROWS,
+    r"<!doctype html>\n(?:.*\n){1,9}<title>Purity of (?s:.*)</html>\n",
+)
+_is_check_text = _matching(
+    r"(?:.*:\d+:\d+: PUR\d+ (?:.*\n)+)?[\d,]+ findings?(?:, .*)?\n",
+    r"(?:.*\(\d+,\d+\): (?:warning|note) PUR\d+: .*\n)++(?:[\d,]+ notes? not shown; .*\n)?",
+)
+
+
+def _is_scan(text: str) -> bool:
+    return _is_scan_text(text) or _is_json_with(text, "definition", "summary", "methods")
+
+
+def _is_check(text: str) -> bool:
+    return _is_check_text(text) or _is_json_with(text, "summary", "findings") or _is_own_sarif(text)
+
+
+def _is_observers(text: str) -> bool:
+    ids = text.splitlines()
+    is_list = ids == sorted(ids) and re.fullmatch(r"(?:M:[^\s(;]+\n)++", text) is not None
+    return is_list or _is_json_with(text, "types")
+
+
+SCAN: Final = Output("a report of 'purity scan'", _is_scan)
+CHECK: Final = Output("a report of 'purity check'", _is_check)
+BASELINE: Final = Output("a baseline", lambda text: _is_json_with(text, "findings", "pure"))
+FEATURES: Final = Output(
+    "a table of 'purity features'",
+    _matching(r"id,project,file,line,static_verdict,.*\n" + _CSV_ROWS),
+)
+OBSERVERS: Final = Output("a list of observers", _is_observers)
+FOREST: Final = Output("a forest", _matching(r'\{\s*"kind": ?"purity-forest"(?s:.*)'))
