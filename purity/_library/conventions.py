@@ -53,6 +53,11 @@ def curated_entry(member: Method | Field) -> Entry | None:
     return next(filter(None, map(curated_entry, implemented)), None)
 
 
+def is_named_in(names: tuple[str, ...], method: Method, position: int) -> bool:
+    """Whether a clause's names include one of the method's parameters."""
+    return bool(names) and (method.parameters[position].name in names or f"${position}" in names)
+
+
 def member_keyed(definition: TypeDefinition, key: str) -> Member | None:
     """A type's one member with that key. IL allows overloads that a key cannot tell apart."""
     # Decoding every member of `String` or `Enumerable` would dominate a small scan.

@@ -25,6 +25,8 @@ class Entry(Struct, frozen=True):
     cultural: bool = False
     """It reads the current culture, unless the overload takes a culture or a comparison."""
     writes: tuple[str, ...] = ()
+    consumes: tuple[str, ...] = ()
+    """The streams that are read or moved in. Each is in `writes`, but its buffer is not written."""
     adopts: tuple[str, ...] = ()
     """The nodes, or sequences of them, that are changed by being given a parent."""
     disposes: tuple[str, ...] = ()
@@ -36,11 +38,39 @@ class Entry(Struct, frozen=True):
     """The delegates and sequences that are stored and not run."""
     runs: tuple[str, ...] = ()
     """The objects whose kept delegates are invoked."""
+    holds: tuple[str, ...] = ()
+    """What the result leads to. Here and below, the receiver stands in for a void result."""
+    buffers: tuple[str, ...] = ()
+    """The storage that writing to the result, a stream, changes."""
+    wraps: tuple[str, ...] = ()
+    """What is changed, or disposed, whenever the result is."""
+    owns: tuple[str, ...] = ()
+    """What is disposed when the result is."""
+    notifies: tuple[str, ...] = ()
+    """The objects whose handlers a change to the result runs."""
+    follows: tuple[str, ...] = ()
+    """The objects a change to which runs the result's handlers."""
+    subscribes: tuple[str, ...] = ()
+    """The delegates that a change to the receiver runs. Adding to an event implies this."""
+    forks: tuple[str, ...] = ()
+    """The delegates that run beside other code, or beside themselves."""
+    indexes: tuple[str, ...] = ()
+    """The forked delegates whose first argument differs in every run."""
+    accumulates: tuple[str, ...] = ()
+    """The variables that are changed atomically, to the same end in any order."""
+    tallies: tuple[str, ...] = ()
+    """The sequences whose order does not show in the result."""
+    sorts: tuple[str, ...] = ()
+    """Those whose order shows only among ties."""
+    sequences: tuple[str, ...] = ()
+    """The parallel queries whose order shows in the result."""
     formats: tuple[str, ...] = ()
     """What `ToString` is called on. Here and below, a name may be a generic parameter's."""
     equates: tuple[str, ...] = ()
     hashes: tuple[str, ...] = ()
     compares: tuple[str, ...] = ()
+    scatters: tuple[str, ...] = ()
+    """The generic parameters whose values' hashes, computed earlier, decide an order."""
 
 
 _EFFECTS: Final = {
@@ -61,16 +91,31 @@ _CAUSES: Final = {"unknown": Cause.UNCATALOGUED, "reflects": Cause.REFLECTION}
 _ADJECTIVES: Final = ("pure", "cultural", *_EFFECTS, *_CAUSES)
 VERBS: Final = (
     "writes",
+    "consumes",
     "adopts",
     "disposes",
     "reads",
     "returns",
     "keeps",
     "runs",
+    "holds",
+    "buffers",
+    "wraps",
+    "owns",
+    "notifies",
+    "follows",
+    "subscribes",
+    "forks",
+    "indexes",
+    "accumulates",
+    "tallies",
+    "sorts",
+    "sequences",
     "formats",
     "equates",
     "hashes",
     "compares",
+    "scatters",
 )
 """The clauses that take names. Each is a field of `Entry`."""
 
@@ -92,6 +137,7 @@ def parse_clauses(text: str, where: str) -> Entry:
                 )
     if "pure" in adjectives and "," in text:
         raise InputError(f"{where}: 'pure' cannot be combined with other clauses")
+    names["writes"] += names["consumes"]
     return Entry(
         effects=frozenset(_EFFECTS[word] for word in adjectives if word in _EFFECTS),
         cause=next((_CAUSES[word] for word in adjectives if word in _CAUSES), None),

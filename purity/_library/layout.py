@@ -50,6 +50,34 @@ def is_view(type_: Type | None) -> bool:
     return isinstance(type_, PointerType)
 
 
+@remembered
+def is_sink(type_: Type | None) -> bool:
+    """Whether it is a stream or a writer, which may have an array beneath it."""
+    return _inheriting(type_, "sink") is not None
+
+
+@remembered
+def is_unordered(type_: Type | None) -> bool:
+    """Whether the order of its elements may differ from one process to the next."""
+    return _inheriting(type_, "unordered") is not None
+
+
+def unordered_enumerators(definition: TypeDefinition) -> list[Method]:
+    """The library's `GetEnumerator`, if the type is unordered. Its entry says when that shows."""
+    collection = _inheriting(definition.type, "unordered")
+    members = collection.definition.members("GetEnumerator") if collection else ()
+    return [member for member in members if isinstance(member, Method)]
+
+
+def _inheriting(type_: Type | None, trait: str) -> NamedType | None:
+    """The nearest of the library's types with that trait that a value of this type is."""
+    if not isinstance(type_, NamedType):
+        return None
+    bases = (base for base in lineage(type_) if not base.definition.is_source)
+    table = load_table()
+    return next((base for base in bases if table.has_trait(base.definition.full_name, trait)), None)
+
+
 def is_enumerator(type_: Type | None) -> bool:
     return isinstance(type_, NamedType) and type_.definition.name.endswith("Enumerator")
 

@@ -5,10 +5,12 @@ assumed here of every member, and so what an entry need not say.
 """
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from typing import Final, NamedTuple
 
 from purity._binding.shapes import lineage
 from purity._ir import instructions as ir
+from purity._ir import links
 from purity._ir.builder import Builder
 from purity._ir.instructions import NOTHING, Protocol, Variable
 from purity._ir.program import Formal, Procedure, Role, name_of
@@ -17,6 +19,7 @@ from purity._library import layout
 from purity._library.conventions import entry_of, formals_of, signature_of
 from purity._library.entries import Entry
 from purity._library.flows import Flows
+from purity._library.table import load_table
 from purity._symbols.members import Method, MethodKind, RefKind
 from purity._symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
 from purity._vocabulary import Cause, Effect
@@ -31,7 +34,10 @@ COMPARERS: Final = tuple(
     )
 )
 CULTURES: Final = ("System.IFormatProvider", "System.Globalization.CultureInfo")
+_HELD: Final = "#held"
+"""Where an object keeps the arguments that are not its elements."""
 _WRITABLE_VIEWS: Final = ("System.Span`1", "System.Memory`1")
+_LASTING_VIEWS: Final = ("System.Memory`1", "System.ReadOnlyMemory`1", "System.ArraySegment`1")
 
 
 class _Operand(NamedTuple):
@@ -68,6 +74,10 @@ class _Model:
         self._flows = Flows(builder)
         self._operands = tuple(_operands_of(method))
         self._is_constructor = method.kind is MethodKind.CONSTRUCTOR
+        self._attaches_to_receiver = not method.is_static and method.return_type is None
+        self._is_subscription = method.name.startswith(("add_", "remove_")) or bool(
+            entry.subscribes
+        )
         self._has_culture = any(
             layout.is_named(each.type, *CULTURES, "System.StringComparison")
             for each in method.parameters
@@ -92,12 +102,15 @@ class _Model:
         self._dispatch(Protocol.EQUATE, entry.equates)
         self._dispatch(Protocol.HASH, entry.hashes)
         self._dispatch(Protocol.COMPARE, entry.compares)
+        self._reveal_hashes()
         kept_results = (
             result
             for operand, result in zip(self._operands, results, strict=True)
             if operand.is_in(entry.runs)
         )
-        builder.give_back(builder.union(self._result(), *kept_results))
+        result = builder.union(self._result(), *kept_results)
+        self._attach(self._operands[0].variable if self._attaches_to_receiver else result)
+        builder.give_back(result)
 
     def _supply(self, operand: _Operand) -> Variable:
         """Notes what the operand supplies. For a delegate, returns where its results will be."""
@@ -133,11 +146,14 @@ class _Model:
             ]
             many = isinstance(operand.type, ArrayType)
             delegate = builder.load(operand.variable) if many else operand.variable
-            builder.invoke(result, delegate, *arguments)
+            with self._forking(operand):
+                builder.invoke(result, delegate, *arguments)
             if layout.is_sequence_interface(signature.return_type):
                 builder.call_by_type(Protocol.ENUMERATE.value, result)
         elif operand.is_in(self._entry.runs):
-            builder.invoke(result, operand.variable)
+            state = builder.union(builder.load(operand.variable, links.STATE), self._state())
+            with self._forking(operand):
+                builder.invoke(result, operand.variable, state)
         elif operand.formal.is_receiver or operand.is_in(self._entry.keeps):
             return
         elif layout.is_sequence_interface(operand.type):
@@ -148,6 +164,58 @@ class _Model:
                 compared = flows.produce(member.as_member_of(operand.type).parameters[0].type)
                 with builder.muting(Effect.NONDETERMINISTIC):
                     builder.call_by_type(member.key, operand.variable, compared, compared)
+
+    def _forking(self, operand: _Operand) -> AbstractContextManager[None]:
+        is_forked = operand.is_in(self._entry.forks)
+        return self._builder.muting(*((links.CONCURRENT,) if is_forked else ()))
+
+    def _state(self) -> Variable:
+        """The arguments of type `object`, which a delegate that is kept will be called with."""
+        given = (operand for operand in self._operands if not operand.formal.is_receiver)
+        return self._builder.union(
+            *(operand.variable for operand in given if layout.is_object(operand.type))
+        )
+
+    def _attach(self, holder: Variable) -> None:
+        """Ties the result, or else the receiver, to the operands that it goes on using."""
+        builder, entry = self._builder, self._entry
+        wrapped = entry.wraps
+        if self._is_constructor and not layout.is_view(self._method.owner):
+            # A subclass's constructor has no use for what that of its base returns.
+            wrapped += entry.returns
+        fields = (
+            (entry.holds, _HELD),
+            (entry.buffers, links.BUFFER),
+            (wrapped, links.WRAPPED),
+            (entry.owns, links.OWNED),
+            (entry.notifies, links.LISTENERS),
+        )
+        for operand in self._operands:
+            for names, field in fields:
+                if operand.is_in(names):
+                    builder.link(holder, field, self._value_of(operand))
+            if operand.is_in(wrapped) and layout.is_sink(operand.type):
+                builder.link(holder, links.BUFFER, builder.load(operand.variable, links.BUFFER))
+            if operand.is_in(entry.follows):
+                for source in self._members_of(operand):
+                    builder.link(source, links.LISTENERS, holder)
+
+    def _members_of(self, operand: _Operand) -> tuple[Variable, ...]:
+        """The operand and, if it is an array or a span of several, its elements."""
+        if layout.slots(operand.type):
+            return operand.variable, self._builder.load(operand.variable)
+        return (operand.variable,)
+
+    def _subscribe(self, receiver: Variable) -> None:
+        """Changes the list of handlers and not the object itself, which would run them."""
+        builder = self._builder
+        builder.store(builder.load(receiver, links.SUBSCRIPTIONS))
+        for operand in self._operands[1:]:
+            if operand.formal.is_delegate and not self._method.name.startswith("remove_"):
+                subscription = builder.new()
+                builder.link(subscription, ir.KEPT, operand.variable)
+                builder.link(subscription, links.STATE, self._state())
+                builder.link(receiver, links.SUBSCRIPTIONS, subscription)
 
     def _call_overrides(self, operand: _Operand) -> None:
         """A class that invites overriding calls its own virtual members, but does not say which."""
@@ -163,10 +231,24 @@ class _Model:
         elif operand.formal.is_receiver and not is_accessor:
             self._builder.call_by_type(Protocol.CONSULT.value, operand.variable)
 
+    def _call_disposers(self, receiver: Variable) -> None:
+        """A class's `Dispose()` leaves the work to virtual members, which a subclass overrides."""
+        method, virtual = self._method, ir.Dispatch.VIRTUAL
+        if method.parameters or method.owner.definition.is_sealed:
+            return
+        owner = layout.type_ref(method.owner)
+        for disposer in _disposers_of(method):
+            arguments = (receiver, *(NOTHING for _ in disposer.parameters))
+            self._builder.emit(
+                ir.Call(NOTHING, disposer.key, arguments, 0, dispatch=virtual, receiver_type=owner)
+            )
+
     def _write(self, operand: _Operand) -> None:
         builder, entry, variable = self._builder, self._entry, operand.variable
         if operand.is_in(entry.disposes):
             builder.store(variable, write=ir.Write.DISPOSE)
+            if operand.formal.is_receiver:
+                self._call_disposers(variable)
         by_default = operand.ref_kind in (RefKind.REF, RefKind.OUT) or (
             layout.is_named(operand.type, *_WRITABLE_VIEWS) and not operand.formal.is_receiver
         )
@@ -179,14 +261,39 @@ class _Model:
             return
         if operand.formal.is_address:
             stored = self._flows.produce(operand.type, apart_from=variable)
+            if operand.formal.is_out and layout.is_view(operand.type):
+                stored = builder.union(stored, *self._viewed())
             if operand.formal.is_out and not operand.type.is_open and stored != NOTHING:
                 stored = builder.union(stored, *self._aliases_of_receiver())
             builder.store(variable, source=stored)
             return
-        builder.store(variable)
+        if operand.formal.is_receiver and self._is_subscription:
+            self._subscribe(variable)
+            if not entry.subscribes:
+                return
+        else:
+            builder.store(variable)
+        is_consumed = operand.is_in(entry.consumes)
+        if layout.is_sink(operand.type) and not (initialised or is_consumed):
+            builder.store(builder.load(variable, links.BUFFER))
+        elif is_consumed and layout.is_named(operand.type, "System.Net.Http.HttpContent"):
+            builder.store(builder.load(variable, links.OWNED))  # The parts of a multipart content.
         self._flows.fill(variable, operand.type, apart_from=variable)
         if operand.formal.is_receiver:
             self._hold_arguments(variable)
+
+    def _viewed(self) -> list[Variable]:
+        """The storage that a view which the member hands out may show."""
+        if not self._method.is_static:
+            return [self._value_of(self._operands[0])]
+        given = (operand for operand in self._operands if not operand.formal.is_out)
+        return [
+            self._view_of(operand)
+            for operand in given
+            if layout.is_view(operand.type)
+            or isinstance(operand.type, ArrayType)
+            or layout.is_named(operand.type, "System.String")
+        ]
 
     def _adopt(self, value: Variable, type_: Type, depth: int = 2) -> None:
         builder = self._builder
@@ -196,6 +303,8 @@ class _Model:
                 self._adopt(builder.load(value, field), held, depth - 1)
         elif layout.holds_references(type_):
             builder.store(value)
+            if _has_events(self._method.owner):  # A node's events bubble up to its parent.
+                builder.link(value, links.LISTENERS, self._operands[0].variable)
             if layout.is_object(type_):  # It may be a sequence of nodes.
                 builder.store(builder.load(value))
 
@@ -206,9 +315,21 @@ class _Model:
                 continue
             if operand.formal.is_delegate and operand.is_in(self._entry.keeps):
                 self._builder.link(holder, ir.KEPT, operand.variable)
-            elif _is_plain_object(operand.type) and not operand.is_in(self._entry.formats):
+                self._builder.link(holder, links.STATE, self._state())
+            elif self._may_keep(operand) and not operand.is_in(self._entry.formats):
                 is_typed = self._method.owner.arguments or self._method.type_parameters
-                self._builder.link(holder, "#held" if is_typed else ir.CONTENT, operand.variable)
+                self._builder.link(holder, _HELD if is_typed else ir.CONTENT, operand.variable)
+
+    def _may_keep(self, operand: _Operand) -> bool:
+        """A method copies from the buffer that it is given, but a new object may go on using it."""
+        type_, method = operand.type, self._method
+        if type_.is_open or operand.is_in(self._entry.buffers):
+            return False
+        if isinstance(type_, ArrayType) and layout.holds_references(type_.element):
+            return True
+        if isinstance(type_, ArrayType) or layout.is_named(type_, *_LASTING_VIEWS):
+            return self._is_constructor or method.kind is MethodKind.SETTER
+        return _is_plain_object(type_)
 
     def _dispatch(self, protocol: Protocol, names: tuple[str, ...]) -> None:
         method = self._method
@@ -218,6 +339,15 @@ class _Model:
         for operand in self._operands:
             if operand.is_in(names):
                 self._dispatch_on(protocol, self._value_of(operand), operand.type)
+
+    def _reveal_hashes(self) -> None:
+        """Asks whether a key's hash is per process. No key is hashed again, so none is passed."""
+        builder = self._builder
+        for parameter in self._method.owner.definition.type_parameters:
+            if parameter.name in self._entry.scatters:
+                key = builder.union(builder.new(), builder.witness(layout.type_ref(parameter)))
+                with builder.muting(*(set(Effect) - {Effect.NONDETERMINISTIC})):
+                    builder.call_by_type(Protocol.HASH.value, key)
 
     def _dispatch_on(
         self, protocol: Protocol, value: Variable, type_: Type, depth: int = 2
@@ -258,6 +388,8 @@ class _Model:
         made = self._flows.produce(type_)
         if method.is_static:
             self._hold_arguments(made)
+            if layout.is_view(type_) and not is_fresh:
+                return builder.union(made, *self._viewed())
         if is_fresh or not _can_be_part(type_):
             return made
         parts = self._aliases_of_receiver()
@@ -270,11 +402,14 @@ class _Model:
             return operand.variable if wants_address else self._value_of(operand)
         if self._method.returns_ref and not layout.is_view(operand.type):
             self._builder.link(operand.variable, ir.CONTENT, self._flows.produce(type_))
-        if layout.holds_references(operand.type) or not layout.holds_references(type_):
+        is_storage = self._method.returns_ref or layout.is_view(type_) or type(type_) is ArrayType
+        is_uncovered = is_storage and _is_immutable(operand.type)
+        is_tracked = layout.holds_references(operand.type) or not layout.holds_references(type_)
+        if is_tracked and not is_uncovered:
             return operand.variable
-        if layout.is_named(operand.type, "System.String"):
-            return self._builder.new()
-        return self._builder.foreign(Cause.POINTER, name_of(self._method.key))
+        # An immutable value may have no variable, so nobody can tell whose storage this is.
+        hidden = self._builder.foreign(Cause.POINTER, name_of(self._method.key))
+        return self._builder.union(operand.variable, hidden)
 
     def _untyped_result(self, type_: Type, is_fresh: bool) -> Variable:
         builder = self._builder
@@ -286,7 +421,7 @@ class _Model:
         if self._flows.is_supplied(type_):
             return drawn
         if drawn != NOTHING and not self._method.is_static:
-            return drawn
+            return builder.union(drawn, builder.load(self._value_of(self._operands[0]), _HELD))
         parts = self._aliases_of_receiver()
         if parts and layout.is_object(type_):
             return builder.union(*parts)
@@ -297,7 +432,10 @@ class _Model:
         if self._method.is_static:
             return ()
         receiver = self._value_of(self._operands[0])
-        return receiver, self._builder.load(receiver, ir.REACHABLE)
+        parts = self._builder.load(receiver, ir.REACHABLE)
+        if self._entry.cause:  # The solver does not search deeply on behalf of unseen code.
+            parts = self._builder.union(parts, self._builder.load(receiver, _HELD))
+        return receiver, parts
 
 
 def _operands_of(method: Method) -> Iterator[_Operand]:
@@ -318,6 +456,26 @@ def _invites_overrides(type_: Type) -> bool:
         m for each in classes if not layout.is_object(each) for m in each.definition.all_members
     )
     return any(each.is_overridable and not each.is_override for each in members)
+
+
+def _disposers_of(method: Method) -> Iterator[Method]:
+    """`Dispose(bool)` and, unless that is the method itself, `Close()`."""
+    for base in lineage(method.owner):
+        for member in () if base.definition.is_interface else base.definition.all_members:
+            if isinstance(member, Method) and member.is_overridable and not member.is_override:
+                shape = (member.name, len(member.parameters))
+                is_close = shape == ("Close", 0) and method.name != "Close"
+                if (is_close or shape == ("Dispose", 1)) and entry_of(member):
+                    yield member
+
+
+def _is_immutable(type_: Type) -> bool:
+    return isinstance(type_, NamedType) and load_table().is_immutable(type_.definition.full_name)
+
+
+def _has_events(type_: NamedType) -> bool:
+    members = (member for base in lineage(type_) for member in base.definition.all_members)
+    return any(member.name.startswith("add_") for member in members)
 
 
 def _is_plain_object(type_: Type) -> bool:

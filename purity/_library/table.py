@@ -23,7 +23,7 @@ _COMMENT: Final = re.compile(r"#(?!ctor).*")
 _SECTION_START: Final = re.compile(r"\n(?=\[)")
 _HEADER: Final = re.compile(r"\[\s*([^]\s][^]]*)\][ \t]*$", re.MULTILINE)
 _PATTERN: Final = re.compile(r"(#ctor|[\w*]+)(?:\(([^()]*)\))?")
-_TRAITS: Final = ("immutable", "view")
+_TRAITS: Final = ("immutable", "view", "sink", "unordered")
 
 
 class _Line(NamedTuple):
@@ -118,11 +118,14 @@ class Table:
 
     def is_immutable(self, type_name: str) -> bool:
         """Whether instances never change, and hold nothing mutable but their generic contents."""
-        return any("immutable" in section.traits for section in self.sections_of(type_name))
+        return self.has_trait(type_name, "immutable")
 
     def is_view(self, type_name: str) -> bool:
         """Whether the type is a struct that only points at storage that others own."""
-        return any("view" in section.traits for section in self.sections_of(type_name))
+        return self.has_trait(type_name, "view")
+
+    def has_trait(self, type_name: str, trait: str) -> bool:
+        return any(trait in section.traits for section in self.sections_of(type_name))
 
     def sections_of(self, type_name: str) -> tuple[Section, ...]:
         """The sections about a type: those that name it, then those with a wildcard for it."""
@@ -170,7 +173,7 @@ def _lines(file: str, first: int, text: str) -> list[_Line]:
 def _parse_rule(line: _Line) -> Rule:
     members, colon, clauses = line.text.partition(":")
     if not colon or not members:
-        raise InputError(f"{line.where}: expected 'members : clauses', 'immutable' or 'view'")
+        raise InputError(f"{line.where}: expected 'members : clauses', or a trait such as 'view'")
     patterns = tuple(_parse_pattern(word, line.where) for word in members.split())
     return Rule(line.where, patterns, parse_clauses(clauses, line.where))
 

@@ -141,7 +141,7 @@ def test_every_name_in_a_clause_belongs_to_a_member(decided):
         yield from member.operands
         if verb == "returns":
             yield from ("fresh", "static")
-        if verb in ("formats", "equates", "hashes", "compares"):
+        if verb in ("formats", "equates", "hashes", "compares", "scatters"):
             yield from member.generics
 
     assert [
@@ -218,5 +218,5 @@ def test_advancing_an_enumerator_does_not_write_its_collection(members):
             and member.seems_harmless
             and member.rule.entry.returns != ("fresh",)
         ),
-        excused="Span`1.GetEnumerator",
+        excused="Span`1.GetEnumerator ReadOnlySequence`1.GetEnumerator",
     )

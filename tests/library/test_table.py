@@ -126,7 +126,7 @@ def test_another_format_is_refused():
         ("Collections.Generic.SortedSet`1.Reverse()", "returns fresh"),
         ("Collections.Immutable.ImmutableList`1.Add(T)", "returns fresh"),
         ("Collections.Immutable.ImmutableList`1.Builder.Add(T)", "writes this"),
-        ("Linq.Enumerable.OrderBy(IEnumerable,Func)", "compares TKey"),
+        ("Linq.Enumerable.OrderBy(IEnumerable,Func)", "compares TKey, sorts source"),
         ("Linq.Queryable.Count(IQueryable)", "unknown"),
         ("IO.Path.Combine(String,String)", "pure"),
         ("IO.Path.GetTempFileName()", "io"),

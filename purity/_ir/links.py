@@ -1,0 +1,28 @@
+"""The fields through which a change to a library's object has further consequences.
+
+The library's models and the lowering store into them, and `_effects/reactions.py` follows them.
+"""
+
+from typing import Final
+
+WRAPPED: Final = "$wrapped"
+"""What is changed, or disposed, along with the object."""
+OWNED: Final = "$owned"
+"""What is disposed along with the object."""
+BUFFER: Final = "$buffer"
+"""The storage under a stream. Writing to the stream changes it, and reading does not."""
+STATE: Final = "$state"
+"""What the object passes to the delegates that it keeps."""
+SUBSCRIPTIONS: Final = "$subscriptions"
+"""Objects that each keep a handler, which a change to the object runs."""
+LISTENERS: Final = "$listeners"
+"""Other objects whose handlers a change to this one runs, such as a node's parent."""
+CONSEQUENCES: Final = (WRAPPED, OWNED, SUBSCRIPTIONS, LISTENERS)
+
+CONCURRENT: Final = "$concurrent"
+"""Marks a delegate that runs beside other code: as a field of it, or among a call's `muted`."""
+
+
+def exclusive(capture: str) -> str:
+    """The field that marks a closure whose runs do not share what one of its captures leads to."""
+    return f"$exclusive {capture}"
