@@ -53,9 +53,12 @@ class _Callback(Struct, gc=False):
 
 class Application:
     def __init__(
-        self, frame: Frame, answer: Callable[[Application, Question, Pending, Replay, Site], None]
+        self,
+        frame: Frame,
+        answer: Callable[[Application, Question, Pending, Replay, Site], None],
+        react: Callable[[Application, Replay, Outside, Change, Trace, Site], Nodes],
     ) -> None:
-        """`answer` resolves a call that a callee left pending."""
+        """`answer` resolves a call that a callee left pending, and `react` follows up its writes."""
         self.frame = frame
         self.is_provisional = False
         """Whether a callee's summary was not there yet."""
@@ -63,6 +66,7 @@ class Application:
         self.distrusts_emptiness = False
         """Whether a virtual call on no object at all is dispatched by its static type."""
         self._answer = answer
+        self._react = react
         self._effort = 0
         self._callbacks: dict[tuple[int, str, ir.Generics, ir.Effects], _Callback] = {}
         self._rival_writes: dict[ir.Rival, dict[tuple[Outside, Change], Trace]] = {}
@@ -190,7 +194,8 @@ class Application:
             inner = Site(muted, rival=site.rival, via=pending.trace)
             self._answer(self, question, pending, replay, inner)
         for (node, made), trace in summary.writes.items():
-            for written, name in frame.old_objects(replay[node]):
+            changed = self._react(self, replay, node, made, trace, site)
+            for written, name in frame.old_objects(changed):
                 self._write(written, name, made, trace, site)
         for index in summary.exposed:
             if index == STATIC_STATE:

@@ -11,6 +11,7 @@ from purity._effects.frame import Frame
 from purity._effects.heap import BASE
 from purity._effects.invocation import invoke
 from purity._effects.nodes import EMPTY, HERE, Kind, Nodes, Origin, Outside, Shape
+from purity._effects.reactions import react
 from purity._effects.replay import Replay
 from purity._effects.summary import ByType, Invocation, Pending, Question, Summary, Virtual
 from purity._ir import instructions as ir
@@ -20,7 +21,7 @@ from purity._vocabulary import Blocker
 
 def evaluate(frame: Frame) -> None:
     """Fills in the frame's facts, and its summary at full precision."""
-    calls = Application(frame, _answer)
+    calls = Application(frame, _answer, react)
     evaluation = _Evaluation(frame, calls)
     evaluation.run()
     if frame.procedure.defers and frame.is_hopeless:

@@ -75,6 +75,17 @@ class Heap:
         else:
             self._load_into(found, bases, shape.name, seen)
 
+    def stored(self, bases: Nodes, fields: tuple[str, ...]) -> Nodes:
+        """What was put into these fields here, and not what an outside object may have there."""
+        found: Nodes = {}
+        for base in bases:
+            readers, edges = self._readers[base], self.edges.get(base)
+            for field in fields:
+                readers[field].add(self._agenda.running)
+                if edges and field in edges:
+                    found.update(edges[field])
+        return found
+
     def _narrowed(self, nodes: Nodes) -> Nodes:
         """Following several recursive fields multiplies paths, so too many are cut short."""
         shortened = self._universe.shortened

@@ -21,6 +21,7 @@ from purity._effects.nodes import (
     Root,
 )
 from purity._ir import instructions as ir
+from purity._ir import links
 
 
 class Change(IntEnum):
@@ -89,7 +90,9 @@ class Pending:
     def joined(self, other: Pending) -> Pending:
         pairs = zip_longest(self.arguments, other.arguments, fillvalue=EMPTY)
         arguments = tuple(mine | theirs for mine, theirs in pairs)
-        return Pending(arguments, self.muted & other.muted, self.trace)
+        # One concurrent call is enough for a race.
+        concurrent = (self.muted | other.muted) & {links.CONCURRENT}
+        return Pending(arguments, self.muted & other.muted | concurrent, self.trace)
 
 
 class Summary(Struct, eq=False, gc=False):

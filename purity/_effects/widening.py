@@ -32,6 +32,7 @@ from purity._effects.nodes import (
 )
 from purity._effects.summary import Invocation, Pending, Question, Summary
 from purity._ir import instructions as ir
+from purity._ir import links
 from purity._vocabulary import Blocker, Cause
 
 _SOME_FOREIGN: Final = Blocker(Cause.UNRESOLVED, "a change to an object that unseen code made")
@@ -75,8 +76,8 @@ class Precision(NamedTuple):
             else:
                 statics += 1
         most_paths = limits.MOST_HOPELESS_PATHS if summary.is_hopeless else limits.MOST_PATHS
-        links = sum(map(len, summary.edges.values()))
-        is_dense = links > (
+        edges = sum(map(len, summary.edges.values()))
+        is_dense = edges > (
             limits.MOST_HOPELESS_LINKS if summary.is_hopeless else limits.MOST_LINKS
         )
         if not (
@@ -156,7 +157,9 @@ def _is_on_parameter(question: Question) -> bool:
 def _can_blur(source: Node, name: str) -> bool:
     """A store through an address must keep its field, or it would not reach what is addressed."""
     may_be_address = not isinstance(source, Fresh) or source.shape.kind is Kind.ADDRESS
-    return name not in (ir.ORIGINAL, BASE) and not (may_be_address and name == ir.CONTENT)
+    return name not in (ir.ORIGINAL, BASE, *links.CONSEQUENCES, links.CONCURRENT) and not (
+        may_be_address and name == ir.CONTENT
+    )
 
 
 def _renaming(precision: Precision, universe: Universe) -> Callable[[Node], Node]:
