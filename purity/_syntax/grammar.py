@@ -1,11 +1,12 @@
 """Runs tree-sitter-c-sharp on a skeleton, and mends the valid C# that it cannot read."""
 
+import mmap
 import re
 from collections.abc import Mapping
 from typing import TypeVar
 
 import tree_sitter_c_sharp
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Point
 
 _Value = TypeVar("_Value")
 
@@ -41,12 +42,14 @@ _AFTER_PARENTHESIS = re.compile(
     rb"|select|group|by)\b)"
 )
 _MAX_REREADS = 8
+_CHUNK_BYTES = 1 << 14
+_SPARE_BYTES = 1 << 25
+"""The tree of one chunk has been seen to take up to half of this."""
 
 
 def read(code: bytes) -> Node:
     """The root of the grammar's tree. If it `has_error`, nothing in it can be trusted."""
-    parser = Parser(_LANGUAGE)
-    root = parser.parse(code).root_node
+    root = _parse(code)
     for _ in range(_MAX_REREADS):
         mended = _without_false_casts(code, root)
         if root.has_error:
@@ -54,8 +57,36 @@ def read(code: bytes) -> Node:
                 mended = pattern.sub(replacement, mended)
         if mended == code:
             break
-        code, root = mended, parser.parse(mended).root_node
+        code, root = mended, _parse(mended)
     return root
+
+
+def size_of(code: bytes) -> int:
+    """How many of a skeleton's characters are not blank."""
+    return len(code) - code.count(b" ") - code.count(b"\n")
+
+
+def _parse(code: bytes) -> Node:
+    """Tree-sitter crashes the process if it is refused memory, so it is stopped before that."""
+    is_starved = False
+
+    def chunk_at(offset: int, _point: Point) -> bytes:
+        nonlocal is_starved
+        is_starved = is_starved or not _can_allocate(_SPARE_BYTES)
+        return b"" if is_starved else code[offset : offset + _CHUNK_BYTES]
+
+    root = Parser(_LANGUAGE).parse(chunk_at).root_node
+    if is_starved:
+        raise MemoryError
+    return root
+
+
+def _can_allocate(size: int) -> bool:
+    try:
+        mmap.mmap(-1, size).close()
+    except OSError:
+        return False
+    return True
 
 
 def _without_false_casts(code: bytes, root: Node) -> bytes:

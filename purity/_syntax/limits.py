@@ -7,7 +7,12 @@ lower one.
 from typing import Final
 
 LONGEST_FILE: Final = 20_000_000
-"""In characters. The grammar's tree takes dozens of times the memory of its text."""
+"""In characters."""
+SHORTEST_THINNED_FILE: Final = 250_000
+"""In characters. From this length on, the repeated rows of literal tables are not parsed."""
+MOST_CODE_AT_ONCE: Final = 3_000_000
+"""In characters other than blanks. A file with more is parsed one declaration at a time, and a
+declaration with more is not parsed: the grammar's tree takes a hundred times the memory."""
 DEEPEST_CODE: Final = 20_000
 """Each term of `a + b + c` is one level."""
 MOST_PROBLEMS: Final = 500
@@ -22,6 +27,8 @@ LARGEST_TYPE: Final = 2_000
 
 MOST_TRIALS: Final = 50_000
 """Of one member's lambdas. Nested lambdas over overloads that differ in their inputs multiply."""
+MOST_REBINDING: Final = 1_000_000
+"""The syntax nodes in one member's lambdas, counted for each trial after a lambda's first."""
 MOST_RIVALS: Final = 500
 """How many overloads may fit a call with none the best, since all pairs are then compared."""
 MOST_CACHE_EFFORT: Final = 200_000

@@ -9,7 +9,7 @@ from purity._syntax.tree import Literal
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{1,4})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))")
 _SIMPLE_ESCAPES = dict(zip("0abefnrtv", "\0\a\b\x1b\f\n\r\t\v", strict=True))
 _LINE_END = re.compile("(\r\n|[\r\n\x85\u2028\u2029])")
-_WORD = re.compile(r"(?!\d)(?:\w|\\[uU])++")
+_WORD = re.compile(r"(?<!\w)(?!\d)(?:\w++|\\[uU])++")
 _LAST_CODE_POINT = 0x10FFFF
 
 _INTEGER_LIMITS = {"int": 2**31, "uint": 2**32, "long": 2**63, "ulong": 2**64}

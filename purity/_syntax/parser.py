@@ -1,15 +1,16 @@
 """Parses one C# file. It never raises: what cannot be read is listed among the unit's problems.
 
-`scanner` reduces the text to a skeleton, `grammar` parses that, and `conversion` builds our tree.
-If the file has an error, `recovery` repeats the last two steps for one declaration at a time.
-Of a file that is too long it reads only the signatures, so that its members are still listed.
+`scanner` reduces the text to a skeleton, `tables` thins it, `grammar` parses that, and `conversion`
+builds our tree. If the file has an error or is very large, `recovery` takes the last two steps for
+one declaration at a time. Of a file that is too long it reads only the signatures, so that its
+members are still listed.
 """
 
 from contextlib import suppress
 
 from msgspec.structs import replace
 
-from purity._syntax import grammar, limits, scanner
+from purity._syntax import grammar, limits, scanner, tables
 from purity._syntax.conversion import bodies, units
 from purity._syntax.conversion.source import Source
 from purity._syntax.declarations import CompilationUnit, Problem
@@ -37,6 +38,9 @@ def _read(text: str, code: bytes) -> CompilationUnit:
     if len(text) > limits.LONGEST_FILE:
         message = f"the file is longer than {limits.LONGEST_FILE:,} characters"
         return _recover(text, code, Failure(1, Cause.LIMIT, message))
+    code = tables.without_repeats(code)
+    if grammar.size_of(code) > limits.MOST_CODE_AT_ONCE:
+        return _recover(text, code)
     root = grammar.read(code)
     if not root.has_error:
         source = Source(text)

@@ -20,7 +20,7 @@ _BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
 _IDENTIFIER_CATEGORIES = frozenset(
     {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Nd", "Mn", "Mc", "Pc", "Cf"}
 )
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 _LANDMARK = re.compile(rb"""[/"'$@#\\]""")
 _LANDMARK_IN_HOLE = re.compile(rb"""[/"'$@\\(){}\[\]:;]""")
@@ -29,6 +29,7 @@ _DIRECTIVE_LINE = re.compile(rb"\n *#")
 _CHARACTER = re.compile(rb"'(?:[^'\\\n]|\\.|\\[xuU][0-9a-fA-F]{1,8})'")
 _UNICODE_ESCAPE = re.compile(rb"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 _STRING_START = re.compile(rb'(?:@\$?|\$@)"|\$*+(?:"{3,}|")')
+_PLAIN_STRINGS = re.compile(rb"""(?:"[^"\\\n]*+"(?!")[^/"'$@#\\]*+){2,1024}+""")
 _DOLLARS = re.compile(rb"\$+|@")
 _REGULAR_TEXT = re.compile(rb'(?:[^"\\\n]++|\\.)*+')
 _VERBATIM_TEXT = re.compile(rb'(?:[^"]++|"")*+')
@@ -84,7 +85,9 @@ class _Scanner:
     def scan_file(self) -> None:
         position = 0
         while landmark := _LANDMARK.search(self.code, position):
-            position = self._token(landmark.start())
+            start = landmark.start()
+            strings = _PLAIN_STRINGS.match(self.code, start)
+            position = self._plain_strings(start, strings[0]) if strings else self._token(start)
         if self._preprocessor.is_inside_conditional:
             self._report(len(self.code), "#if has no #endif")
 
@@ -103,6 +106,13 @@ class _Scanner:
         if opener := _STRING_START.match(self.code, start):
             return self._string(start, opener[0])
         return self._skip(_DOLLARS, start)
+
+    def _plain_strings(self, start: int, run: bytes) -> int:
+        """The quick way through a table: strings without escapes, and the code between them."""
+        parts = run.split(b'"')
+        parts[1::2] = [b" " * len(text) for text in parts[1::2]]
+        self._write(start, b'"'.join(parts))
+        return start + len(run)
 
     def _comment(self, start: int) -> int:
         if comments := _LINE_COMMENTS.match(self.code, start):
@@ -213,7 +223,7 @@ class _Scanner:
         return len(self.code) if end < 0 else end
 
     def _blank(self, start: int, end: int) -> int:
-        self.code[start:end] = self.code[start:end].translate(_BLANKS)
+        self.code[start:end] = self.code[start:end].translate(BLANKS)
         return end
 
     def _write(self, start: int, replacement: bytes) -> None:

@@ -202,10 +202,12 @@ def _member(file: Fragments, span: Span, limit: int) -> tuple[Span, tuple[Member
         read = file.members(span.start, span.end)
     if not isinstance(read, Failure):
         return span, read
-    # An unfinished member must not take the next ones with it.
-    laid_out = file.outline.by_layout(span, limit)
-    if not ends_early:
-        laid_out = before_next_member(file, span, laid_out)
+    laid_out = span
+    if read.cause is not Cause.LIMIT or not file.outline.is_balanced:
+        # An unfinished member must not take the next ones with it.
+        laid_out = file.outline.by_layout(span, limit)
+        if not ends_early:
+            laid_out = before_next_member(file, span, laid_out)
     if laid_out.end < span.end:
         shorter = file.members(laid_out.start, laid_out.end)
         read = shorter if isinstance(shorter, Failure) else read

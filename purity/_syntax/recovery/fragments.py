@@ -61,17 +61,21 @@ class Fragments:
     ) -> CompilationUnit | Failure:
         """Parses the range as a file, between two pieces of ASCII that complete it."""
         line = self.line(start)
-        if self.excuse and end - start > limits.LONGEST_FILE:
-            return replace(self.excuse, line=line)
+        code = self.outline.code[start:end]
+        if grammar.size_of(code) > limits.MOST_CODE_AT_ONCE:
+            excess = f"more than {limits.MOST_CODE_AT_ONCE:,} characters of code"
+            return replace(
+                self.excuse or Failure(1, Cause.LIMIT, f"a declaration has {excess}"), line=line
+            )
         source = Source(
             before + self._text[start:end] + after,
             first_line=line,
             first_column=start - self._line_starts[line - 1] - len(before) + 1,
             offset=start - len(before),
         )
-        root = grammar.read(before.encode() + self.outline.code[start:end] + after.encode())
+        root = grammar.read(before.encode() + code + after.encode())
         if root.has_error:
-            written = self.outline.code[start:end].rstrip()
+            written = code.rstrip()
             error = start + grammar.first_error(root).start_byte - len(before)
             position = max(start, min(error, start + len(written) - 1))
             return Failure(self.line(position), Cause.SYNTAX_ERROR, "syntax error")
