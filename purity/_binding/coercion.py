@@ -69,7 +69,9 @@ def _classify_pending(node: Pending, target: Type) -> Conversion | None:
     found = node.fit(target)
     if found or not (node.type or node.parts(target) is None) or isinstance(node, PendingFunction):
         return found
-    operator = conversions.user_defined(node.type, target, lambda each: bool(node.fit(each)))
+    operator = conversions.user_defined(
+        node.type, target, lambda each: bool(node.fit(each)), is_pending=True
+    )
     return Conversion(Kind.USER_DEFINED, operator) if operator else None
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from purity._binding import bound, calls, lookup, shapes
 from purity._binding.arguments import as_operands, bind_arguments
 from purity._binding.bound import Local, Node
-from purity._binding.context import Body, Context, Frame
+from purity._binding.context import Body, Context, Frame, Names
 from purity._binding.functions import decoded
 from purity._binding.groups import MethodGroup
 from purity._binding.operands import Argument, known, store, unresolved
@@ -95,7 +95,7 @@ def _initializers(context: Context, definition: SourceType) -> Iterator[Node]:
             continue
         this = None if field.is_static else bound.This(source.line, method.owner)
         if field.has_initializer and source.body is not None:
-            names = context.names.copy() if is_primary else {}
+            names = context.names.nested() if is_primary else Names()
             code = decoded(source.body)
             if not isinstance(code, Node):
                 code = Context(body, Frame(), source.scope, None, names).converted(code, field.type)

@@ -7,9 +7,9 @@ another.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from purity._binding import bound
 from purity._binding.bound import Local, Node
@@ -45,6 +45,26 @@ class LocalFunction(NamedTuple):
 Declared: TypeAlias = Local | LocalFunction | Node
 """A `Node` is what a local constant or a range variable stands for."""
 
+_MOST_NAMES_COPIED: Final = 64
+
+
+class Names(Struct):
+    """The locals in scope. A block copies a few and shares many, so that neither costs much."""
+
+    own: dict[str, Declared] = {}
+    outer: Names | None = None
+
+    def nested(self) -> Names:
+        if len(self.own) > _MOST_NAMES_COPIED:
+            return Names({}, self)
+        return Names(self.own.copy(), self.outer)
+
+    def get(self, name: str) -> Declared | None:
+        names = self
+        while (found := names.own.get(name)) is None and names.outer is not None:
+            names = names.outer
+        return found
+
 
 class Body(Struct):
     """What all the code of one member shares."""
@@ -54,6 +74,9 @@ class Body(Struct):
     is_initializer: bool = False
     """Whether the code belongs to a field, so that its calls are not the method's written ones."""
     lambdas_bound: int = 0
+    lambdas_met: dict[int, tree.Lambda] = {}
+    """By identity, which holding each one keeps unique."""
+    nodes_rebound: int = 0
 
 
 class Frame(Struct):
@@ -77,7 +100,7 @@ class Context(Struct):
     scope: Scope
     this: NamedType | None
     """The type of `this`, if there is one."""
-    names: dict[str, Declared] = {}
+    names: Names = field(default_factory=Names)
     is_checked: bool = False
     placeholder: Node | None = None
     """The receiver of the conditional access being bound."""
@@ -89,13 +112,13 @@ class Context(Struct):
             frame or self.frame,
             scope or self.scope,
             self.this,
-            self.names.copy(),
+            self.names.nested(),
             self.is_checked,
             self.placeholder,
         )
 
     def declare(self, name: str, type_: Type | None, ref_kind: RefKind = RefKind.VALUE) -> Local:
-        self.names[name] = local = Local(name, known(type_), ref_kind)
+        self.names.own[name] = local = Local(name, known(type_), ref_kind)
         return local
 
     def bind(self, syntax: tree.Node) -> Node:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from typing import Final, NamedTuple
 
-from purity._binding import shapes
+from purity._binding import index, shapes
 from purity._binding.shapes import UNKNOWN, full_name, keyword, strip_nullable
+from purity._symbols.member_sets import member_set
 from purity._symbols.members import Method
 from purity._symbols.memory import remembered
 from purity._symbols.types import (
@@ -273,10 +274,13 @@ def _is_partly_seen(type_: Type) -> bool:
 
 
 def user_defined(
-    source: Type | None, target: Type, accepts: Callable[[Type], bool]
+    source: Type | None, target: Type, accepts: Callable[[Type], bool], *, is_pending: bool = False
 ) -> Method | None:
-    """The implicit operator that converts a value. `accepts` tells which types it converts to."""
-    operators = _declared(source, target, ("op_Implicit",))
+    """The implicit operator that converts a value. `accepts` tells which types it converts to.
+
+    A pending value may convert to more than its own type does.
+    """
+    operators = _declared(source, target, ("op_Implicit",), None if is_pending else source)
     if not operators:
         return None
     found = [
@@ -301,7 +305,7 @@ def explicit_operator(source: Type, target: Type, is_checked: bool) -> Method | 
     names = ("op_CheckedExplicit",) * is_checked + ("op_Explicit", "op_Implicit")
     found = [
         each
-        for each in _declared(source, target, names)
+        for each in _declared(source, target, names, source)
         if _related(each.parameters[0].type, source) and _related(_result(each), target)
     ]
     return _most_specific(found, plain_source, plain_target)
@@ -324,20 +328,29 @@ def _result(operator: Method) -> Type:
     return operator.return_type or UNKNOWN
 
 
-def _declared(source: Type | None, target: Type, names: tuple[str, ...]) -> list[Method]:
+def _declared(
+    source: Type | None, target: Type, names: tuple[str, ...], operand: Type | None
+) -> list[Method]:
+    """The operators of either type, less some that cannot take `operand` or give `target`."""
     if shapes.is_kind(source, TypeKind.INTERFACE) or shapes.is_kind(target, TypeKind.INTERFACE):
         return []
-    sides = [strip_nullable(each) for each in (source, target) if each]
+    sides = [strip_nullable(side) for side in (source, target) if side]
     return [
-        member
+        operator
         for name in names
         for side in sides
         if not keyword(side)
         for owner in shapes.lineage(side)
         if type(side) is TypeParameter or not owner.definition.is_interface
-        for member in owner.members(name)
-        if isinstance(member, Method) and len(member.parameters) == 1
+        if owner.members(name)
+        for operator in index.converting(_operators_of(owner, id(owner), name), operand, target)
     ]
+
+
+@remembered
+def _operators_of(owner: NamedType, _identity: int, name: str) -> tuple[Method, ...]:
+    methods = (member for member in owner.members(name) if isinstance(member, Method))
+    return member_set(method for method in methods if len(method.parameters) == 1)
 
 
 def _most_specific(operators: list[Method], source: Type | None, target: Type) -> Method | None:

@@ -6,6 +6,7 @@ Building the call is left to `calls`.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,9 +19,12 @@ from purity._binding.context import Context
 from purity._binding.conversions import Conversion
 from purity._binding.functions import delegate_type
 from purity._binding.operands import Argument, PendingFunction, known, unresolved
+from purity._symbols.member_sets import member_set
 from purity._symbols.members import Method, Parameter, Property, RefKind
 from purity._symbols.memory import remembered
 from purity._symbols.types import MissingType, NamedType, Type, TypeParameter
+
+_Extension = TypeVar("_Extension", Method, Property)
 
 
 class Selection(Struct, frozen=True):
@@ -90,17 +94,17 @@ class MethodGroup(PendingFunction):
         """Resolves as if the type were a receiver, which is how its type arguments are inferred."""
         receiver = Argument(bound.Constant(self.line, self.container))
         extended = replace(request, arguments=[receiver, *request.arguments], has_receiver=True)
-        stand_ins = {with_receiver(each): each for each in methods}
+        stand_ins, originals = _with_receivers(methods)
         return [
             Candidate(
-                stand_ins[each.method.definition].construct(each.method.type_arguments),
+                originals[each.method.definition].construct(each.method.type_arguments),
                 [position - 1 for position in each.positions[1:]],
                 each.is_expanded,
                 each.targets[1:],
                 each.conversions[1:],
                 each.flaws,
             )
-            for each in overloads.resolve(tuple(stand_ins), extended)
+            for each in overloads.resolve(stand_ins, extended)
         ]
 
     def fallback(self, arguments: Sequence[Argument]) -> Selection:
@@ -214,6 +218,14 @@ def _is_meant_for(extension: Method, receiver: Type) -> bool:
 
 
 @remembered
+def _with_receivers(
+    members: tuple[_Extension, ...],
+) -> tuple[tuple[Method, ...], dict[Method, _Extension]]:
+    originals = {with_receiver(member): member for member in members}
+    return member_set(originals), originals
+
+
+@remembered
 def with_receiver(member: Method | Property) -> Method:
     """A stand-in for an extension property or a static extension, which takes the receiver."""
     receiver = Parameter("", member.extended_type or shapes.UNKNOWN, RefKind.VALUE)
@@ -233,10 +245,10 @@ def extension_property(
     if shapes.is_unseen(receiver.type):
         return None
     for group in lookup.extensions_of_kind(context.scope, name, Property, not is_static):
-        stand_ins = {with_receiver(each): each for each in group}
+        stand_ins, originals = _with_receivers(group)
         request = Request([Argument(receiver)], has_receiver=True)
-        found = overloads.resolve(tuple(stand_ins), request)
+        found = overloads.resolve(stand_ins, request)
         if len(found) == 1:
             chosen = found[0].method
-            return stand_ins[chosen.definition].construct(chosen.type_arguments)
+            return originals[chosen.definition].construct(chosen.type_arguments)
     return None

@@ -31,7 +31,8 @@ from purity._binding.operands import (
     unresolved,
 )
 from purity._symbols import core
-from purity._symbols.members import INDEXER, Method, Property
+from purity._symbols.member_sets import member_set
+from purity._symbols.members import INDEXER, Member, Method, Property
 from purity._symbols.memory import remembered
 from purity._symbols.types import ArrayType, PointerType, Type
 from purity._syntax import tree
@@ -79,9 +80,9 @@ def element(
         return _cell(line, receiver, inline, arguments, core.well_known(shapes.SPAN, inline))
     is_dynamic = is_late_bound(arguments)
     members = () if is_dynamic else lookup.find(context.scope, container, INDEXER)
-    indexers = {_as_method(each): each for each in members if type(each) is Property}
+    stand_ins, indexers = _stand_ins(members)
     request = Request(arguments)
-    candidates = overloads.resolve(tuple(indexers), request)
+    candidates = overloads.resolve(stand_ins, request)
     if not candidates:
         if len(arguments) == 1 and (
             found := _by_pattern(context, line, receiver, arguments[0].value)
@@ -89,7 +90,7 @@ def element(
             return found
         if not (shapes.is_unseen(container) or shapes.unseen_base(container) or is_dynamic):
             context.frame.flaws += 1
-            candidates = overloads.sole(tuple(indexers), request)
+            candidates = overloads.sole(stand_ins, request)
     if not candidates:
         subject = shapes.describe_member(container, "Item")
         return unresolved(line, subject, receiver, as_operands(arguments))
@@ -103,6 +104,12 @@ def element(
         )
 
     return join(candidates, receiver, arguments, build)
+
+
+@remembered
+def _stand_ins(members: tuple[Member, ...]) -> tuple[tuple[Method, ...], dict[Method, Property]]:
+    indexers = {_as_method(member): member for member in members if type(member) is Property}
+    return member_set(indexers), indexers
 
 
 @remembered

@@ -16,7 +16,7 @@ from purity._binding import bound, conversions, shapes
 from purity._binding.aggregates import anonymous_members
 from purity._binding.bound import Local, Node
 from purity._binding.coercion import classify, common_type, convert
-from purity._binding.context import Context, Frame
+from purity._binding.context import Body, Context, Frame
 from purity._binding.conversions import Conversion
 from purity._binding.functions import delegate_type, result_type, returning
 from purity._binding.operands import Pending, PendingFunction, Thrown, is_void, known
@@ -97,9 +97,7 @@ class UnboundLambda(PendingFunction):
         declared = _declare(context, self.syntax, parameters)
         for each in declared:
             each.origin = self._origin
-        context.body.lambdas_bound += 1
-        if context.body.lambdas_bound > limits.MOST_TRIALS:
-            raise LimitError(f"its lambdas can be read in more than {limits.MOST_TRIALS:,} ways")
+        _charge(context.body, self.syntax)
         code = context.bind(self.syntax.body)
         if isinstance(self.syntax.body, tree.Block):
             values = [each.value for each in frame.open_returns or () if each.value]
@@ -215,6 +213,28 @@ def bind_lambda(context: Context, syntax: tree.Lambda) -> Node:
     return UnboundLambda(syntax.line, None, context, syntax, declared)
 
 
+def _charge(body: Body, syntax: tree.Lambda) -> None:
+    """Counts one more binding of a lambda. No other code of a member is bound more than once."""
+    body.lambdas_bound += 1
+    if body.lambdas_bound > limits.MOST_TRIALS:
+        raise LimitError(f"its lambdas can be read in more than {limits.MOST_TRIALS:,} ways")
+    if id(syntax) in body.lambdas_met:
+        body.nodes_rebound += _size_of(syntax.body)
+        if body.nodes_rebound > limits.MOST_REBINDING:
+            steps = f"{limits.MOST_REBINDING:,} steps"
+            raise LimitError(f"trying its lambdas against overloads takes more than {steps}")
+    body.lambdas_met[id(syntax)] = syntax
+
+
+def _size_of(code: tree.Node) -> int:
+    """In syntax nodes. A lambda inside counts as one, since it is charged for itself."""
+    nodes = [code]
+    for node in nodes:
+        if type(node) is not tree.Lambda:
+            nodes += tree.children(node)
+    return len(nodes)
+
+
 def _declare(
     context: Context, syntax: tree.Lambda, given: Sequence[Parameter]
 ) -> tuple[Local, ...]:
@@ -226,12 +246,12 @@ def _declare(
         ref_kind = type_syntax.ref_kind(written.modifiers) if written.modifiers else RefKind.VALUE
         if written.name == CARRIER:
             local = Local("", type_)
-            context.names.update(anonymous_members(bound.Variable(syntax.line, type_, local)))
+            context.names.own.update(anonymous_members(bound.Variable(syntax.line, type_, local)))
         else:
             local = context.declare(written.name, type_, ref_kind)
         declared.append(local)
     if [each.name for each in declared].count("_") > 1:
-        del context.names["_"]
+        del context.names.own["_"]
     return tuple(declared)
 
 

@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
-from typing import Final, TypeVar
+from typing import Final, TypeAlias, TypeVar
 
 from purity._binding import shapes
 from purity._symbols import core
 from purity._symbols.compilation import Compilation
+from purity._symbols.member_sets import member_set
 from purity._symbols.members import CONSTRUCTOR, Member, Method, Property
 from purity._symbols.memory import remembered
 from purity._symbols.scopes import ExtensionGroups, Scope
-from purity._symbols.types import Accessibility, ArrayType, NamedType, Type, TypeParameter
+from purity._symbols.types import (
+    Accessibility,
+    ArrayType,
+    NamedType,
+    Type,
+    TypeDefinition,
+    TypeParameter,
+)
 
 _Extension = TypeVar("_Extension", Method, Property)
+_Access: TypeAlias = tuple[Accessibility, TypeDefinition]
 
 _PUBLIC: Final = {Accessibility.PUBLIC}
 _INTERNAL: Final = (Accessibility.INTERNAL, Accessibility.PROTECTED_INTERNAL)
@@ -28,8 +37,27 @@ def find(scope: Scope, type_: Type, name: str, *, invoked: bool = False) -> tupl
 
 @remembered
 def _usable(scope: Scope, members: tuple[Member, ...], invoked: bool) -> tuple[Member, ...]:
-    suitable = [each for each in members if not invoked or _is_invocable(each)]
-    return _unhidden([each for each in suitable if is_accessible(scope, each)])
+    samples = _access_samples(members).items()
+    usable = frozenset(access for access, member in samples if is_accessible(scope, member))
+    return _with_access(members, usable, invoked)
+
+
+@remembered
+def _access_samples(members: tuple[Member, ...]) -> dict[_Access, Member]:
+    """One member for each kind of access, since many scopes may ask about many overloads."""
+    return {_access_of(member): member for member in members}
+
+
+def _access_of(member: Member) -> _Access:
+    return member.accessibility, member.owner.definition
+
+
+@remembered
+def _with_access(
+    members: tuple[Member, ...], usable: frozenset[_Access], invoked: bool
+) -> tuple[Member, ...]:
+    suitable = [member for member in members if not invoked or _is_invocable(member)]
+    return _unhidden([member for member in suitable if _access_of(member) in usable])
 
 
 def find_inaccessible(type_: Type, name: str) -> tuple[Member, ...]:
@@ -47,9 +75,13 @@ def methods(
 @remembered
 def methods_among(members: tuple[Member, ...], is_static: bool | None) -> tuple[Method, ...]:
     """The static ones, the others, or for `None` both."""
-    return tuple(
-        [each for each in members if type(each) is Method and is_static in (None, each.is_static)]
-    )
+    found = (member for member in members if type(member) is Method)
+    return member_set(method for method in found if is_static in (None, method.is_static))
+
+
+@remembered
+def generic_among(members: tuple[Member, ...]) -> tuple[Method, ...]:
+    return member_set(method for method in methods_among(members, None) if method.type_parameters)
 
 
 @remembered
@@ -61,11 +93,16 @@ def extensions(scope: Scope, name: str) -> ExtensionGroups:
 def extensions_of_kind(
     scope: Scope, name: str, kind: type[_Extension], has_receiver: bool
 ) -> tuple[tuple[_Extension, ...], ...]:
-    groups = (
-        tuple([each for each in group if type(each) is kind and each.is_extension == has_receiver])
-        for group in extensions(scope, name)
-    )
+    groups = (_of_kind(group, kind, has_receiver) for group in extensions(scope, name))
     return tuple(filter(None, groups))
+
+
+@remembered
+def _of_kind(
+    group: tuple[Method | Property, ...], kind: type[_Extension], has_receiver: bool
+) -> tuple[_Extension, ...]:
+    found = (member for member in group if type(member) is kind)
+    return member_set(member for member in found if member.is_extension == has_receiver)
 
 
 def constructors(scope: Scope, type_: NamedType) -> tuple[Method, ...]:
@@ -79,16 +116,32 @@ def _named(type_: Type, _identity: int, name: str) -> tuple[tuple[Member, ...], 
 
     The cache goes by identity, because equal types may differ in the names of tuple elements.
     """
+    if type(type_) is NamedType and (base := type_.base_type) and not _declared(type_, name):
+        return _named(base, id(base), name)  # Many subclasses then share one set of overloads.
     found: list[Member] = []
     overridden: set[Member] = set()
     for owner in _searched(type_, id(type_)):
-        for member in owner.members(name):
+        for member in _declared(owner, name):
             if member.definition not in overridden:
                 found.append(member)
             if member.is_override and isinstance(member, Method | Property) and member.overridden:
                 overridden.add(member.overridden.definition)
     is_public = {each.accessibility for each in found} <= _PUBLIC
-    return tuple(found), is_public and len(_unhidden(found)) == len(found)
+    return member_set(found), is_public and len(_unhidden(found)) == len(found)
+
+
+def _declared(owner: NamedType, name: str) -> tuple[Member, ...]:
+    """With the accessors of extension properties, which code may call as static methods."""
+    if not (owner.definition.is_static and name.startswith(("get_", "set_"))):
+        return owner.members(name)
+    accessors = (
+        accessor
+        for member in owner.definition.extension_members(name.partition("_")[2])
+        if type(member) is Property
+        for accessor in member.accessors
+        if accessor.name == name
+    )
+    return (*owner.members(name), *accessors)
 
 
 @remembered
@@ -110,7 +163,7 @@ def _unhidden(members: list[Member]) -> tuple[Member, ...]:
         return tuple(members)
     first = members[0]
     if type(first) is Method or (type(first) is Property and first.is_indexer):
-        return tuple([each for each in members if type(each) is type(first)])
+        return member_set(member for member in members if type(member) is type(first))
     return (first,)
 
 

@@ -19,7 +19,8 @@ from purity._binding.context import Context, Declared, LocalFunction
 from purity._binding.groups import MethodGroup, extension_property
 from purity._binding.operands import Undeclared, known, settle, type_of, unresolved
 from purity._symbols import core
-from purity._symbols.members import Event, Field, Member, Method, Property
+from purity._symbols.member_sets import member_set
+from purity._symbols.members import Event, Field, Member, Method, MethodKind, Property
 from purity._symbols.memory import remembered
 from purity._symbols.namespaces import Namespace, qualify
 from purity._symbols.scopes import Scope
@@ -96,9 +97,7 @@ def _members(
     scope: Scope, container: Type, name: str, is_generic: bool, is_invoked: bool
 ) -> tuple[Member, ...]:
     found = lookup.find(scope, container, name, invoked=is_invoked)
-    if is_generic:
-        return tuple([each for each in found if type(each) is Method and each.type_parameters])
-    return found
+    return lookup.generic_among(found) if is_generic else found
 
 
 def bind_name(context: Context, syntax: tree.Name) -> Node:
@@ -265,13 +264,8 @@ def _is_hidden_by_type(member: Member, as_type: Meaning | None) -> bool:
 def _imported(access: _Access) -> Meaning | None:
     """What `using static` brings into scope."""
     for types in access.context.scope.static_imports:
-        members = tuple(
-            member
-            for each in types
-            for member in access.members(each)
-            if member.is_static and member.owner == each and member.extended_type is None
-        )
-        values = [each for each in members if not isinstance(each, Method)]
+        found = tuple([(imported, access.members(imported)) for imported in types])
+        members, values = _importable(found)
         if values and (len(values) == len(members) or not access.is_invoked):
             return access.of((values[0],), None, values[0].owner)
         if members:
@@ -280,6 +274,25 @@ def _imported(access: _Access) -> Meaning | None:
                 lookup.methods_among(members, None), None, missing or members[0].owner
             )
     return None
+
+
+@remembered
+def _importable(
+    found: tuple[tuple[Type, tuple[Member, ...]], ...],
+) -> tuple[tuple[Member, ...], list[Member]]:
+    """Of the members found in each imported type: all that it supplies, and those but methods."""
+    members = member_set(
+        member
+        for imported, named in found
+        for member in named
+        if member.is_static and member.owner == imported and not _takes_receiver(member)
+    )
+    return members, [member for member in members if not isinstance(member, Method)]
+
+
+def _takes_receiver(member: Member) -> bool:
+    """Whether it is an extension method, which `using static` offers in that form alone."""
+    return type(member) is Method and member.is_extension and member.kind is MethodKind.ORDINARY
 
 
 def _in_namespace(access: _Access, namespace: Namespace) -> Meaning:

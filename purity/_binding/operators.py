@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Final
 
 from purity._binding import bound, lookup, overloads, predefined, shapes
@@ -31,9 +32,10 @@ from purity._binding.shapes import strip_nullable
 from purity._binding.strings import concatenate
 from purity._binding.tuples import PendingTuple
 from purity._symbols import core, operators
+from purity._symbols.member_sets import member_set
 from purity._symbols.members import Method
 from purity._symbols.memory import remembered
-from purity._symbols.types import Type, TypeKind, TypeParameter
+from purity._symbols.types import NamedType, Type, TypeKind, TypeParameter
 from purity._syntax import tree
 
 _EQUALITY: Final = ("==", "!=")
@@ -168,19 +170,21 @@ def logical(context: Context, line: int, operator: str, left: Node, right: Node)
 def user_defined(context: Context, line: int, name: str, operands: Sequence[Node]) -> Node | None:
     """The call of an operator that an operand's type declares."""
     for each in (operators.checked(name), name) if context.is_checked else (name,):
-        methods: tuple[Method, ...] = ()
+        declared: tuple[tuple[Method, ...], ...] = ()
         for operand in operands:
             if operand.type and not shapes.keyword(operand.type):
                 plain = strip_nullable(operand.type)
-                methods += _declared(plain, id(plain), each)
-        if methods and (found := _call(context, line, _distinct(methods), operands)):
+                if methods := _declared(plain, id(plain), each):
+                    declared += (methods,)
+        if declared and (found := _call(context, line, _distinct(declared), operands)):
             return found
     return None
 
 
 @remembered
-def _distinct(methods: tuple[Method, ...]) -> tuple[Method, ...]:
-    return tuple({(each.definition, each.owner): each for each in reversed(methods)}.values())
+def _distinct(declared: tuple[tuple[Method, ...], ...]) -> tuple[Method, ...]:
+    methods = reversed([*chain.from_iterable(declared)])
+    return member_set({(method.definition, method.owner): method for method in methods}.values())
 
 
 def extension(context: Context, line: int, name: str, operands: Sequence[Node]) -> Node | None:
@@ -194,8 +198,10 @@ def extension(context: Context, line: int, name: str, operands: Sequence[Node]) 
 def _declared(type_: Type, _identity: int, name: str) -> tuple[Method, ...]:
     if shapes.keyword(type_) or shapes.signature(type_):
         return ()
+    if type(type_) is NamedType and (base := type_.base_type) and not type_.members(name):
+        return _declared(base, id(base), name)
     sees_interfaces = type(type_) is TypeParameter or shapes.is_kind(type_, TypeKind.INTERFACE)
-    return tuple(
+    return member_set(
         member
         for owner in shapes.lineage(type_)
         if sees_interfaces or not owner.definition.is_interface

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from purity._binding import shapes
+from purity._binding import index, shapes
 from purity._binding.candidates import Request
 from purity._binding.lambdas import UnboundLambda
 from purity._binding.operands import Pending
@@ -25,15 +25,24 @@ _OPAQUE: Final = TypeParameter("", 0)
 def sift(methods: tuple[Method, ...], request: Request) -> tuple[Method, ...]:
     if len(methods) == 1:
         return methods
+    if len(methods) >= index.MANY:
+        typed = [
+            (argument.name or position, argument.value.type)
+            for position, argument in enumerate(request.arguments)
+            if argument.value.type and not isinstance(argument.value, Pending)
+        ]
+        methods = index.taking(methods, typed, has_receiver=request.has_receiver)
     methods = _with_room(methods, len(request.arguments))
-    for index, argument in enumerate(request.arguments):
+    for position, argument in enumerate(request.arguments):
         if len(methods) < _WORTHWHILE or argument.name is not None:
             break
         value, source = argument.value, argument.value.type
         if type(value) is UnboundLambda and value.syntax.parameters is not None:
-            methods = _with_function(methods, index, len(value.syntax.parameters))
+            methods = _with_function(methods, position, len(value.syntax.parameters))
         elif type(source) is NamedType and not isinstance(value, Pending):
-            methods = _sift(methods, index, _outline(source), request.has_receiver and not index)
+            methods = _sift(
+                methods, position, _outline(source), request.has_receiver and not position
+            )
     return methods
 
 
@@ -49,11 +58,11 @@ def _has_room(parameters: tuple[Parameter, ...], count: int) -> bool:
 
 
 @remembered
-def _with_function(methods: tuple[Method, ...], index: int, arity: int) -> tuple[Method, ...]:
+def _with_function(methods: tuple[Method, ...], position: int, arity: int) -> tuple[Method, ...]:
     """Those that may take, at that position, a lambda with so many parameters."""
 
     def may_take(method: Method) -> bool:
-        types = [each.type for each in method.parameters[index : index + 1]]
+        types = [each.type for each in method.parameters[position : position + 1]]
         signature = shapes.function_signature(types[0]) if types else None
         return signature is None or len(signature.parameters) == arity
 
@@ -71,18 +80,18 @@ def _outline(type_: Type) -> Type:
 
 @remembered
 def _sift(
-    methods: tuple[Method, ...], index: int, source: Type, is_receiver: bool
+    methods: tuple[Method, ...], position: int, source: Type, is_receiver: bool
 ) -> tuple[Method, ...]:
     if type(source) is not NamedType or source.definition.has_missing_ancestor:
         return methods
-    return tuple([each for each in methods if _may_take(each, index, source, is_receiver)])
+    return tuple([each for each in methods if _may_take(each, position, source, is_receiver)])
 
 
-def _may_take(method: Method, index: int, source: NamedType, is_receiver: bool) -> bool:
+def _may_take(method: Method, position: int, source: NamedType, is_receiver: bool) -> bool:
     parameters = method.parameters
-    if not method.type_parameters or index >= len(parameters) or parameters[index].is_params:
+    if not method.type_parameters or position >= len(parameters) or parameters[position].is_params:
         return True
-    target = parameters[index].type
+    target = parameters[position].type
     if type(target) is not NamedType or _may_be(source, target):
         return True
     if is_receiver or source.definition.is_interface or target.definition.is_interface:

@@ -92,9 +92,11 @@ def _section(shared: Context, syntax: tree.SwitchSection, subject: Node) -> Node
     ]
     if inner is shared:
         return block(syntax.line, tests + _statements(shared, syntax.statements))
-    own = inner.names.copy()
+    own = inner.names.own.copy()
     steps = _statements(inner, syntax.statements)
-    shared.names.update(item for item in inner.names.items() if own.get(item[0]) is not item[1])
+    for name, declared in inner.names.own.items():
+        if own.get(name) is not declared:
+            shared.names.own[name] = declared
     return block(syntax.line, tests + steps)
 
 

@@ -41,7 +41,7 @@ def declare_variables(context: Context, syntax: tree.LocalDeclaration) -> list[b
             value = convert(value, type_)
         if "const" in syntax.modifiers:
             constant = value.value if type(value) is bound.Constant else integer_value(value)
-            context.names[each.name] = bound.Constant(each.line, local.type, constant)
+            context.names.own[each.name] = bound.Constant(each.line, local.type, constant)
         else:
             variable = bound.Variable(each.line, local.type, local)
             steps.append(bound.Assign(each.line, local.type, variable, settle(value), is_ref))
@@ -88,7 +88,7 @@ def hoist_local_functions(context: Context, statements: Iterable[tree.Statement]
         while type(each) is tree.Labeled:
             each = each.statement
         if type(each) is tree.LocalFunction:
-            context.names[each.name] = _declare_function(context, each)
+            context.names.own[each.name] = _declare_function(context, each)
 
 
 def _declare_function(context: Context, syntax: tree.LocalFunction) -> LocalFunction:

@@ -101,13 +101,8 @@ class MergedNamespaces:
             for assembly in (self._own, *self._others):
                 for container in assembly.extension_containers(name):
                     if not self.is_hidden(container):
-                        # An assembly that was built from scanned code repeats its members.
                         known = found.setdefault(container.namespace, [])
-                        ids = {each.id for each in known if _is_repeated(each, container)}
-                        members = container.extension_members(name)
-                        known += [
-                            each for each in members if not ids or each.source or each.id not in ids
-                        ]
+                        known += _not_among(known, container, name)
         return found
 
     def is_foreign_internal(self, symbol: TypeDefinition | Method | Property) -> bool:
@@ -127,6 +122,17 @@ class MergedNamespaces:
             yield found
         elif not (self._hides and self._hides(full_name)):
             yield from filter(None, (assembly.find_type(full_name) for assembly in self._others))
+
+
+def _not_among(
+    known: Sequence[Method | Property], container: TypeDefinition, name: str
+) -> Sequence[Method | Property]:
+    """An assembly that was built from scanned code repeats its extension members."""
+    members = container.extension_members(name)
+    if all(member.source for member in members):
+        return members
+    ids = {other.id for other in known if _is_repeated(other, container)}
+    return [member for member in members if not ids or member.id not in ids]
 
 
 def _is_repeated(member: Method | Property, container: TypeDefinition) -> bool:

@@ -7,14 +7,16 @@ its using directives. Locals and members are left to the binder.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Final, TypeAlias
 
 from purity._symbols import type_syntax
 from purity._symbols.lazy import lazy
+from purity._symbols.member_sets import member_set
 from purity._symbols.members import Method, Property
-from purity._symbols.namespaces import Namespace, qualify
+from purity._symbols.memory import remembered
+from purity._symbols.namespaces import MergedNamespaces, Namespace, qualify
 from purity._symbols.types import (
     Accessibility,
     MissingType,
@@ -32,7 +34,8 @@ if TYPE_CHECKING:
     from purity._symbols.source_types import SourceType
 
 Meaning: TypeAlias = Namespace | Type
-ExtensionGroups: TypeAlias = tuple[tuple[Method | Property, ...], ...]
+_Extensions: TypeAlias = tuple[Method | Property, ...]
+ExtensionGroups: TypeAlias = tuple[_Extensions, ...]
 
 
 class Scope(ABC):
@@ -122,12 +125,11 @@ class Scope(ABC):
     def extension_members(self, name: str) -> ExtensionGroups:
         """The accessible extension members of that name, scope by scope, nearest first."""
         groups = self.namespace_scope.extension_groups(name)
-        accessible = (tuple(filter(self._may_use, group)) for group in groups)
+        around = self.containing_type.enclosing_types if self.containing_type else ()
+        accessible = (
+            _accessible(group, _private_owners(group).intersection(around)) for group in groups
+        )
         return tuple(filter(None, accessible))
-
-    def _may_use(self, member: Method | Property) -> bool:
-        is_private = member.accessibility is Accessibility.PRIVATE
-        return not is_private or self.is_within(member.owner.definition)
 
     def is_within(self, definition: TypeDefinition) -> bool:
         """Whether this is inside that type's declaration, and so can use its private members."""
@@ -306,24 +308,18 @@ class NamespaceScope(Scope):
     def extension_groups(self, name: str) -> ExtensionGroups:
         """Those that take an unseen `InternalsVisibleTo` come after all the others."""
         if name not in self._extensions:
-            is_internal = self.compilation.namespaces.is_foreign_internal
-            groups = [here for scope in self._chain if (here := scope._extensions_here(name))]
-            seen = [tuple(filterfalse(is_internal, group)) for group in groups]
-            unseen = [
-                tuple(filter(is_internal, group))
-                for group, rest in zip(groups, seen, strict=True)
-                if len(rest) < len(group)
-            ]
-            self._extensions[name] = (*filter(None, seen), *unseen)
+            groups = [scope._extensions_here(name) for scope in self._chain]
+            seen, unseen = zip(*groups, strict=True)
+            self._extensions[name] = tuple(filter(None, (*seen, *unseen)))
         return self._extensions[name]
 
-    def _extensions_here(self, name: str) -> Collection[Method | Property]:
-        declared = self.compilation.namespaces.extension_members(name)
+    def _extensions_here(self, name: str) -> tuple[_Extensions, _Extensions]:
+        merged = self.compilation.namespaces
         namespaces, containers = self._extension_sources
-        found = [member for each in filter(declared.get, namespaces) for member in declared[each]]
-        for container in containers:
-            found += container.extension_members(name)
-        return dict.fromkeys(found)
+        declaring = tuple(filter(merged.extension_members(name).get, namespaces))
+        if not (declaring or containers):
+            return (), ()
+        return _extensions_in(merged, name, declaring, tuple(containers))
 
     @lazy
     def _extension_sources(self) -> tuple[list[str], list[TypeDefinition]]:
@@ -335,6 +331,37 @@ class NamespaceScope(Scope):
             containers += [t.definition for t in imports.static_types if isinstance(t, NamedType)]
         containers += [each for each in self.file_types.values() if each.namespace in namespaces]
         return namespaces, containers
+
+
+@remembered
+def _extensions_in(
+    merged: MergedNamespaces,
+    name: str,
+    namespaces: tuple[str, ...],
+    containers: tuple[TypeDefinition, ...],
+) -> tuple[_Extensions, _Extensions]:
+    """Those known to be visible, and foreign internal ones. Files that see the same share them."""
+    declared = merged.extension_members(name)
+    found = dict.fromkeys(member for namespace in namespaces for member in declared[namespace])
+    for container in containers:
+        found |= dict.fromkeys(container.extension_members(name))
+    is_internal = merged.is_foreign_internal
+    return member_set(filterfalse(is_internal, found)), member_set(filter(is_internal, found))
+
+
+@remembered
+def _private_owners(group: _Extensions) -> frozenset[TypeDefinition]:
+    private = (member for member in group if member.accessibility is Accessibility.PRIVATE)
+    return frozenset(member.owner.definition for member in private)
+
+
+@remembered
+def _accessible(group: _Extensions, around: frozenset[TypeDefinition]) -> _Extensions:
+    return member_set(
+        member
+        for member in group
+        if member.accessibility is not Accessibility.PRIVATE or member.owner.definition in around
+    )
 
 
 class Imports:

@@ -16,6 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._symbols.lazy import lazy
+from purity._symbols.member_sets import member_set
 from purity._symbols.memory import remembered
 from purity._syntax import limits
 from purity._syntax.limits import LimitError
@@ -177,7 +178,7 @@ class NamedType:
             found = self.definition.members(name)
             if self.substitution:
                 found = tuple([member.as_member_of(self) for member in found])
-            self._members[name] = found
+            found = self._members[name] = member_set(found)
         return found
 
     @lazy
