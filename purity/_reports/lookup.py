@@ -3,9 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from functools import partial
+from itertools import compress
 
 from purity._errors import InputError
-from purity._reports.names import full_name, member_name, parameters
+from purity._reports.names import full_name, member_name
+from purity._reports.parameter_lists import distance, result_distance
 from purity._reports.text import printable
 from purity._symbols import operators
 from purity._verdicts.records import Judgement
@@ -17,7 +20,8 @@ _PLACE = re.compile(
     r"(?P<file>.+?)(?::(?:line )?|(?i:(?<=\.cs))\()(?P<line>[0-9]{1,9})(?:[:,][0-9]+)*[):]*"
 )
 _OPERATOR = re.compile(r"(?:\b(?P<conversion>implicit|explicit) )?\boperator\b *(?P<token>[^(]*)")
-_INDEXER = re.compile(r"(?<![^.])this(?:\[.*\])?$")
+_INDEXER = re.compile(r"(?<![^.])this(?=\s*(?:[\[(]|$))")
+_RESULT = re.compile(r"\)(?:~| to )(?P<type>.+)")
 _ACCESSOR = re.compile(r"\.(?:get|set|add|remove)_(?=[^.]+$)")
 _TYPE_ARGUMENTS = re.compile(r"<[^()]*?>(?=\.|$)|`+\d+")
 
@@ -38,42 +42,77 @@ def find_method(query: str, judgements: Sequence[Judgement]) -> list[Judgement]:
 
 
 def _named(query: str, judgements: Sequence[Judgement]) -> list[Judgement]:
-    written, bracket, rest = query.removeprefix("M:").partition("(")
-    names = [_TYPE_ARGUMENTS.sub("", each) for each in _compiled_names(written.strip())]
+    if exact := [judgement for judgement in judgements if judgement.id == query]:
+        return exact
+    written, parameters = _split(query.removeprefix("M:"))
+    names = [_TYPE_ARGUMENTS.sub("", name) for name in _compiled_names(written)]
     name = names[0]
-    wanted = _squeezed(bracket + rest)
-
-    def takes_wanted(member_id: str) -> bool:
-        exact = "".join(member_id.partition("(")[1:])
-        return any(_squeezed(each).startswith(wanted) for each in (parameters(member_id), exact))
 
     def ends_with_name(member_id: str, fold: Callable[[str], str]) -> bool:
-        ends = tuple(fold(f".{each}") for each in names)
-        return any(fold(f".{each}").endswith(ends) for each in _spellings(member_id))
+        ends = tuple(fold(f".{name}") for name in names)
+        return any(fold(f".{spelling}").endswith(ends) for spelling in _spellings(member_id))
 
     readings: tuple[Callable[[str], bool], ...] = (
-        lambda id: id == query,
-        lambda id: ends_with_name(id, str) and takes_wanted(id),
-        lambda id: ends_with_name(id, str.casefold) and takes_wanted(id),
-        lambda id: name.casefold() in full_name(id).casefold() and takes_wanted(id),
+        lambda id: ends_with_name(id, str),
+        lambda id: ends_with_name(id, str.casefold),
+        lambda id: name.casefold() in full_name(id).casefold(),
     )
     for matches in readings:
-        if found := [each for each in judgements if matches(each.id)]:
+        named = [judgement for judgement in judgements if matches(judgement.id)]
+        if result := _converted_type(written, parameters):
+            named = _closest(named, partial(result_distance, result))
+        if found := _closest(named, partial(_list_distance, parameters)) if parameters else named:
             return found
     if near := _near_misses(name, judgements):
         raise _listing(f"no method matches '{query}'", near, "; the nearest")
     raise _listing(f"no method matches '{query}'; only members with a body have verdicts", ())
 
 
+def _split(query: str) -> tuple[str, str]:
+    """The name, and the parameters from their opening bracket on."""
+    if indexer := _INDEXER.search(query):
+        indices = query[indexer.end() :].strip()
+        return f"{query[: indexer.start()]}Item", "" if indices == "[]" else indices
+    name, bracket, rest = query.partition("(")
+    return name.strip(), bracket + rest
+
+
+def _converted_type(name: str, parameters: str) -> str:
+    """In `explicit operator int(Sum)`, `op_Explicit(Sum)~int` or `op_Explicit(Sum) to int`."""
+    if (operator := _OPERATOR.search(name)) and operator["conversion"]:
+        return operator["token"].removeprefix("checked ")
+    result = _RESULT.search(parameters)
+    return result["type"] if result else ""
+
+
+def _list_distance(parameters: str, member_id: str) -> int | None:
+    if parameters.startswith("[") and ".set_" in member_id:
+        parameters = parameters.removesuffix("]")  # A setter takes the value as well.
+    return distance(parameters, member_id)
+
+
+def _closest(
+    judgements: Sequence[Judgement], measure: Callable[[str], int | None]
+) -> list[Judgement]:
+    distances = [measure(judgement.id) for judgement in judgements]
+    least = min((found for found in distances if found is not None), default=-1)
+    return [*compress(judgements, (found == least for found in distances))]
+
+
 def _compiled_names(written: str) -> list[str]:
-    """What the compiler may call `Money.operator -` or `Box.this[]`. Other names are their own."""
+    """What the compiler may call `Money.operator -`. Other names are their own."""
     if found := _OPERATOR.search(written):
         owner, token = written[: found.start()], found["token"].strip()
         if found["conversion"]:
-            return [f"{owner}op_{found['conversion'].title()}"]
-        tables = (operators.BINARY, operators.UNARY)
-        return [owner + table[token] for table in tables if token in table] or [written]
-    return [_INDEXER.sub("Item", written)]
+            names = [f"op_{found['conversion'].title()}"]
+        else:
+            tables = (operators.BINARY, operators.UNARY, operators.IN_PLACE)
+            symbol = token.removeprefix("checked").strip()
+            names = [table[symbol] for table in tables if symbol in table]
+        if token.startswith("checked "):
+            names = [*map(operators.checked, names)]
+        return [owner + name for name in names] or [written]
+    return [written]
 
 
 def _spellings(member_id: str) -> set[str]:
@@ -86,10 +125,6 @@ def _spellings(member_id: str) -> set[str]:
     # An explicit implementation is called `Namespace#Interface#Member`.
     plain = _ACCESSOR.sub(".", f"{owner}.{member.rpartition('#')[2]}")
     return {name, plain, f"{owner}.{member_name(member)}"}
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split()).casefold()
 
 
 def _near_misses(name: str, judgements: Sequence[Judgement]) -> list[Judgement]:

@@ -18,6 +18,7 @@ _KEYWORDS = {
     "System.Int16": "short",
     "System.Int32": "int",
     "System.Int64": "long",
+    "System.IntPtr": "nint",
     "System.Object": "object",
     "System.SByte": "sbyte",
     "System.Single": "float",
@@ -25,6 +26,7 @@ _KEYWORDS = {
     "System.UInt16": "ushort",
     "System.UInt32": "uint",
     "System.UInt64": "ulong",
+    "System.UIntPtr": "nuint",
 }
 
 

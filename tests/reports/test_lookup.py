@@ -128,3 +128,78 @@ def test_a_long_list_of_candidates_is_cut():
 )
 def test_signatures(id, expected):
     assert signature(id) == expected
+
+
+OVERLOADS = {
+    "System.IntPtr": ["nint", "IntPtr", "global::System.IntPtr", "nint n", "this nint @class"],
+    "System.UIntPtr": ["nuint", "UIntPtr"],
+    "System.Int32": ["int", "Int32", "System.Int32", "int n = F(1, 2)", "[Tag(1, 2)] int n"],
+    "System.Int32@": ["ref int", "out int n", "in int", "scoped ref readonly int n", "Int32&"],
+    "System.Int64@": ["long", "System.Int64@"],
+    "System.Nullable{System.Int32}": ["int?", "Nullable<int>", "Nullable`1", "Nullable{Int32}"],
+    "System.Object": ["object", "dynamic", "object?"],
+    "System.String": ["string", "string? text = null", "String"],
+    "System.String[]": ["string[]", "params string?[]? rest"],
+    "System.Int32[0:,0:]": ["int[,]", "System.Int32[0:,0:]"],
+    "System.Int32[0:,0:][]": ["int[][,]"],
+    "System.Byte*": ["byte*", "byte *p"],
+    "System.Void*": ["void*"],
+    "System.ValueTuple{System.Int32,System.String}": [
+        "(int, string)",
+        "(int Count, string? Name) pair",
+        "ValueTuple<int, string>",
+    ],
+    "System.Nullable{System.ValueTuple{System.Int32,System.Int32}}[]": ["(int x, int y)?[]"],
+    f"System.ValueTuple{{{'System.Char,' * 7}System.ValueTuple{{System.Byte}}}}": [
+        f"({'char, ' * 7}byte)"
+    ],
+    "System.Collections.Generic.List{System.IntPtr}": ["List<nint>", "Generic.List<IntPtr>?"],
+    "System.Collections.Generic.List{``0}": ["List<T>", "List<TItem> items", "List<M>"],
+    "Shop.Box{System.Int32}.Lid": ["Box<int>.Lid", "Lid", "Shop.Box<int>+Lid"],
+    "Shop.Item": ["Item", "item", "Shop.Item?"],
+    "ILogger": ["ILogger", "Serilog.ILogger"],
+    "System.Char,": ["char, delegate* unmanaged[Cdecl]<int, void> f"],
+}
+
+
+@pytest.mark.parametrize(
+    ("declared", "written"),
+    [(declared, written) for declared, spellings in OVERLOADS.items() for written in spellings],
+)
+def test_a_parameter_is_found_however_it_is_spelt(declared, written):
+    methods = [judgement(f"M:Wide.F({types})", "A.cs", 1) for types in OVERLOADS]
+    assert [found.id for found in find_method(f"Wide.F({written})", methods)] == [
+        f"M:Wide.F({declared})"
+    ]
+
+
+@pytest.mark.parametrize("written", ["long?", "ref string", "int[,,]", "(int, int)", "<", "}{,["])
+def test_another_type_is_not_taken_for_it(written):
+    methods = [judgement(f"M:Wide.F({types})", "A.cs", 1) for types in OVERLOADS]
+    with pytest.raises(InputError, match="no method matches"):
+        find_method(f"Wide.F({written})", methods)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("explicit operator nint", "op_Explicit(V)~System.IntPtr"),
+        ("explicit operator int?(V v)", "op_Explicit(V)~System.Nullable{System.Int32}"),
+        ("V.op_Explicit(V) to nint", "op_Explicit(V)~System.IntPtr"),
+        ("V.this[nint i]", "get_Item(System.IntPtr)"),
+        ("V.this[string]", "set_Item(System.String,System.Int32)"),
+        ("operator checked +", "op_CheckedAddition(V,V)"),
+        ("operator +=(V)", "op_AdditionAssignment(V)"),
+    ],
+)
+def test_operators_and_indexers_are_found_as_they_are_declared(query, expected):
+    members = [
+        "op_Explicit(V)~System.IntPtr",
+        "op_Explicit(V)~System.Nullable{System.Int32}",
+        "get_Item(System.IntPtr)",
+        "set_Item(System.String,System.Int32)",
+        "op_CheckedAddition(V,V)",
+        "op_AdditionAssignment(V)",
+    ]
+    methods = [judgement(f"M:V.{member}", "V.cs", 1) for member in members]
+    assert [found.id for found in find_method(query, methods)] == [f"M:V.{expected}"]
