@@ -3,10 +3,14 @@
 The names exported here are the whole public API. Every module with an underscore may change.
 """
 
-from purity._api import scan
-from purity._errors import InputError, Notice
-from purity._reports.records import Blocker, Method, Report, Summary
-from purity._vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from purity._api import scan
+    from purity._errors import InputError, Notice
+    from purity._reports.records import Blocker, Method, Report, Summary
+    from purity._vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
 
 __version__ = "0.1.0"
 
@@ -26,3 +30,18 @@ __all__ = [
     "__version__",
     "scan",
 ]
+
+_HOMES = ("_vocabulary", "_errors", "_reports.records", "_api")
+
+
+def __getattr__(name: str) -> object:
+    """Imports a name on first use, since the command cannot handle Ctrl-C until this has loaded."""
+    for home in _HOMES if name in __all__ else ():
+        if (found := getattr(import_module(f"purity.{home}"), name, None)) is not None:
+            globals()[name] = found
+            return found
+    raise AttributeError(f"module 'purity' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -46,6 +46,8 @@ def run_deep(function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
         usual_size = threading.stack_size(_STACK_BYTES)
         try:
             thread.start()
+        except RuntimeError as error:
+            raise MemoryError("there is no room for a thread's stack") from error
         finally:
             threading.stack_size(usual_size)
     while thread.is_alive():

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from purity._cli import terminal
+from purity._pipeline.exhaustion import blaming
 from purity._pipeline.options import Progress
 from purity._pipeline.workers import collector_paused
 from purity._reports.records import Report
@@ -48,7 +49,7 @@ def _run(
     options: Namespace,
 ) -> _Result:
     forest = None if options.static_only else ForestChoice(options.model, options.threshold)
-    with terminal.progress() as progress, collector_paused():
+    with blaming(options.path, "analysing"), terminal.progress() as progress, collector_paused():
         result = scan(checked_path(options.path), overrides_in(options), forest, progress)
         gc.freeze()  # The process will end before it is worth looking through these objects.
     return result

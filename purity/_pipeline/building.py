@@ -14,6 +14,7 @@ from msgspec import msgpack
 from purity._cache.keys import Digest, key_of
 from purity._pipeline.codebase import Codebase
 from purity._pipeline.compiling import Compiled, compile_
+from purity._pipeline.exhaustion import blaming
 from purity._pipeline.run import Run
 from purity._pipeline.worlds import Build
 
@@ -38,7 +39,7 @@ class _Order(NamedTuple):
     file: str
     only_with: frozenset[str] | None
     """If given, types that have no part in these files are left out."""
-    size: int
+    seconds: float
 
 
 def unpack(packed: bytes) -> Compiled:
@@ -63,7 +64,7 @@ def build_all(codebase: Codebase, run: Run) -> dict[Build, list[Piece]]:
         else:
             plans[build] = [*_orders(number, codebase, surface, None)]
     orders = {each.key: each for plan in plans.values() for each in plan}
-    packed = run.fetch_or_make("Binding", orders, partial(_compile_batch, codebase), _seconds_for)
+    packed = run.fetch_or_make("Binding", orders, partial(_compile_batch, codebase))
     return {
         build: [Piece(each.key, each.build, packed[each.key]) for each in plan]
         for build, plan in plans.items()
@@ -99,15 +100,15 @@ def _orders(
             only_with = frozenset(file for each in parsed.types for file in changed[each])
         if parsed.types and only_with != frozenset():
             key = key_of("code", surface, name, [digests[each] for each in parsed.types], only_with)
-            yield _Order(key, number, name, only_with, len(parsed.encoded))
-
-
-def _seconds_for(order: _Order) -> float:
-    return order.size / _BYTES_A_SECOND
+            yield _Order(key, number, name, only_with, len(parsed.encoded) / _BYTES_A_SECOND)
 
 
 def _compile_batch(codebase: Codebase, orders: Sequence[_Order]) -> list[bytes]:
-    return [zlib.compress(msgpack.encode(_compile(codebase, each)), level=1) for each in orders]
+    packed = []
+    for order in orders:
+        with blaming(order.file, "binding"):
+            packed.append(zlib.compress(msgpack.encode(_compile(codebase, order)), level=1))
+    return packed
 
 
 def _compile(codebase: Codebase, order: _Order) -> Compiled:

@@ -17,6 +17,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing.process import BaseProcess
 from typing import Any, Final, TypeVar
 
@@ -24,6 +25,7 @@ from joblib import Parallel, ParallelBackendBase, cpu_count, delayed
 from joblib.externals import loky
 
 from purity._deep import run_deep
+from purity._pipeline.exhaustion import worker_died
 from purity._pipeline.interrupts import STOPPERS
 
 _Piece = TypeVar("_Piece")
@@ -36,17 +38,30 @@ _work: Callable[[Any], Any]
 
 
 def in_processes(
-    work: Callable[[_Piece], _Result], pieces: Sequence[_Piece], jobs: int | None
+    work: Callable[[_Piece], _Result],
+    pieces: Sequence[_Piece],
+    jobs: int | None,
+    file_of: Callable[[_Piece], str] | None,
 ) -> Iterator[_Result]:
-    """If workers cannot start, or one is killed for its memory, this process does the rest."""
+    """If a worker is killed, as for its memory, one more does the rest on its own.
+
+    If workers cannot start, this process does the work.
+    """
     workers, done = min(jobs or cpu_count(), len(pieces)), 0
     if workers > 1 and not multiprocessing.current_process().daemon:
         pool = _Pool(work)
         try:
-            run = Parallel(workers, backend=pool, return_as="generator", pre_dispatch="4*n_jobs")
-            for result in run(delayed(_do)(piece) for piece in pieces):
-                done += 1
-                yield result
+            try:
+                run = Parallel(workers, pool, return_as="generator", pre_dispatch="4*n_jobs")
+                for result in run(delayed(_do)(piece) for piece in pieces):
+                    done += 1
+                    yield result
+            except BrokenExecutor:
+                if pool.is_interrupted:
+                    raise
+                for result in pool.one_by_one(pieces[done:], file_of):
+                    done += 1
+                    yield result
         except (BrokenExecutor, OSError, NotImplementedError):
             if pool.is_interrupted:
                 raise
@@ -96,6 +111,27 @@ class _Pool(ParallelBackendBase):  # type: ignore[misc]
         if self._executor:
             self._executor.shutdown()
         STOPPERS.discard(self._interrupt)
+
+    def one_by_one(
+        self, pieces: Sequence[_Piece], file_of: Callable[[_Piece], str] | None
+    ) -> Iterator[Any]:
+        """In a single new worker, so that it is known which piece kills it."""
+        self.configure(1)
+        try:
+            self._outcome(int)  # A worker that cannot even start is no piece's fault.
+            for piece in pieces:
+                try:
+                    yield self._outcome(partial(_do, piece))
+                except BrokenExecutor:
+                    if self.is_interrupted:
+                        raise
+                    raise worker_died(file_of(piece) if file_of else None) from None
+        finally:
+            self._kill()
+            self.terminate()
+
+    def _outcome(self, task: Callable[[], _Result]) -> _Result:
+        return self.submit(task, lambda _future: None).result()
 
     def _interrupt(self) -> None:
         self.is_interrupted = True

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from msgspec import Struct, msgpack
 
 from purity._cache.keys import Digest, digest_of, key_of
+from purity._pipeline.exhaustion import blaming
 from purity._pipeline.inputs import Inputs
 from purity._pipeline.run import Run
 from purity._syntax.declarations import CompilationUnit, Problem
@@ -40,6 +41,16 @@ class Parsed(Struct, frozen=True, array_like=True, gc=False):
         return msgpack.decode(self.encoded, type=CompilationUnit)
 
 
+class _Text(NamedTuple):
+    file: str
+    data: bytes
+    symbols: frozenset[str]
+
+    @property
+    def seconds(self) -> float:
+        return len(self.data) / _BYTES_A_SECOND
+
+
 def readings_of(inputs: Inputs) -> Callable[[Target], tuple[Reading, ...]]:
     @cache
     def tested_in(path: Path) -> frozenset[str]:
@@ -54,22 +65,22 @@ def readings_of(inputs: Inputs) -> Callable[[Target], tuple[Reading, ...]]:
 
 def parse_all(readings: Iterable[Reading], inputs: Inputs, run: Run) -> dict[Reading, Parsed]:
     keys: dict[Reading, Digest] = {}
-    texts: dict[Digest, tuple[bytes, frozenset[str]]] = {}
+    texts: dict[Digest, _Text] = {}
     for reading in readings:
         content = inputs.sources[reading.source.path]
         keys[reading] = key = key_of("syntax", content.digest, reading.symbols)
-        texts[key] = content.data, reading.symbols
-    found = run.fetch_or_make("Parsing", texts, _parse_batch, _seconds_for)
+        texts[key] = _Text(reading.source.name, content.data, reading.symbols)
+    found = run.fetch_or_make("Parsing", texts, _parse_batch)
     parsed = {key: msgpack.decode(each, type=Parsed) for key, each in found.items()}
     return {reading: parsed[key] for reading, key in keys.items()}
 
 
-def _seconds_for(text: tuple[bytes, object]) -> float:
-    return len(text[0]) / _BYTES_A_SECOND
-
-
-def _parse_batch(batch: list[tuple[bytes, frozenset[str]]]) -> list[bytes]:
-    return [_parse(data.decode(), symbols) for data, symbols in batch]
+def _parse_batch(batch: list[_Text]) -> list[bytes]:
+    parsed = []
+    for text in batch:
+        with blaming(text.file, "parsing"):
+            parsed.append(_parse(text.data.decode(), text.symbols))
+    return parsed
 
 
 def _parse(text: str, symbols: frozenset[str]) -> bytes:

@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 from purity._cache.keys import Digest
 from purity._cache.store import NO_CACHE, Cache
 from purity._pipeline.options import Options, Progress
-from purity._pipeline.workers import spread_in_batches
+from purity._pipeline.workers import FileWork, spread_in_batches
 
-_Piece = TypeVar("_Piece")
+_Piece = TypeVar("_Piece", bound=FileWork)
 _Result = TypeVar("_Result")
 
 
@@ -42,12 +42,11 @@ class Run(NamedTuple):
         stage: str,
         pieces: Mapping[Digest, _Piece],
         work: Callable[[list[_Piece]], list[bytes]],
-        seconds_for: Callable[[_Piece], float],
     ) -> dict[Digest, bytes]:
         """Each key's entry in the cache. Those that it lacks are made in workers, and kept."""
         found = {key: kept for key in pieces if (kept := self.cache.get(key))}
         missing = {key: each for key, each in pieces.items() if key not in found}
-        results = spread_in_batches(work, missing.values(), seconds_for, self.jobs)
+        results = spread_in_batches(work, missing.values(), self.jobs)
         for key, result in zip(missing, self.counted(stage, len(missing), results), strict=True):
             found[key] = result
             self.cache.put(key, result)

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from typing import Final, TypeVar
+from typing import Final, Protocol, TypeVar
 
 _Piece = TypeVar("_Piece")
 _Result = TypeVar("_Result")
@@ -14,36 +14,56 @@ _SECONDS_WORTH_WORKERS: Final = 0.5
 
 
 def spread(
-    work: Callable[[_Piece], _Result], pieces: Sequence[_Piece], jobs: int | None
+    work: Callable[[_Piece], _Result],
+    pieces: Sequence[_Piece],
+    jobs: int | None,
+    file_of: Callable[[_Piece], str] | None = None,
 ) -> Iterator[_Result]:
     """The results in order. With one job or one piece, no process is started.
 
     Each worker is given `work` once, so it may carry all that the pieces have in common.
+    `file_of` names the file to blame if a piece kills its worker.
     """
     if jobs == 1 or len(pieces) <= 1:
         return map(work, pieces)
     from purity._pipeline.pools import in_processes  # joblib is slow to import.
 
-    return in_processes(work, pieces, jobs)
+    return in_processes(work, pieces, jobs, file_of)
+
+
+class FileWork(Protocol):
+    """A piece of work on one file."""
+
+    @property
+    def file(self) -> str: ...
+
+    @property
+    def seconds(self) -> float:
+        """A rough guess."""
+
+
+_FileWork = TypeVar("_FileWork", bound=FileWork)
 
 
 def spread_in_batches(
-    work: Callable[[list[_Piece]], list[_Result]],
-    pieces: Iterable[_Piece],
-    seconds_for: Callable[[_Piece], float],
-    jobs: int | None,
+    work: Callable[[list[_FileWork]], list[_Result]], pieces: Iterable[_FileWork], jobs: int | None
 ) -> Iterator[_Result]:
-    """The same for pieces that are too small to send one by one. `seconds_for` is a rough guess."""
-    batches: list[list[_Piece]] = []
+    """The same for pieces that are too small to send one by one."""
+    batches: list[list[_FileWork]] = []
     room = total = 0.0
     for piece in pieces:
         if room <= 0:
             batches.append([])
             room = _BATCH_SECONDS
         batches[-1].append(piece)
-        room -= (seconds := seconds_for(piece))
-        total += seconds
-    return chain.from_iterable(spread(work, batches, jobs if total > _SECONDS_WORTH_WORKERS else 1))
+        room -= piece.seconds
+        total += piece.seconds
+    jobs = jobs if total > _SECONDS_WORTH_WORKERS else 1
+    return chain.from_iterable(spread(work, batches, jobs, _largest_file))
+
+
+def _largest_file(batch: Sequence[FileWork]) -> str:
+    return max(batch, key=lambda piece: piece.seconds).file
 
 
 @contextmanager

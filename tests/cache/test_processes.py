@@ -78,16 +78,17 @@ def test_every_stage_gives_the_same_in_workers(program, monkeypatch, forks):
 
 
 def _die_in_a_worker(piece):
-    parent, number = piece
-    if number == 3 and os.getpid() != parent:
+    life, number = piece
+    if number == 3 and not life.exists():
+        life.touch()
         os._exit(9)
     return number
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other workers cannot import a test")
-def test_the_work_of_a_killed_worker_is_not_lost(monkeypatch):
+def test_the_work_of_a_killed_worker_is_not_lost(monkeypatch, tmp_path):
     monkeypatch.setattr(pools, "_can_fork", lambda: True)
-    pieces = [(os.getpid(), number) for number in range(20)]
+    pieces = [(tmp_path / "spent", number) for number in range(20)]
     assert list(workers.spread(_die_in_a_worker, pieces, 2)) == list(range(20))
 
 
