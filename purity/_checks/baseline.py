@@ -1,6 +1,6 @@
 """The baseline: the findings that a codebase lives with, and the methods that must stay pure.
 
-Everything is keyed by documentation-comment ID, so no line, file or project is named in it.
+Entries are keyed by documentation-comment ID, so moving code changes none.
 """
 
 import os
@@ -8,17 +8,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Annotated, Final, Self
 
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from purity._checks.findings import Finding, Outcome
+from purity._checks.findings import Finding
 from purity._errors import InputError
 from purity._files import BASELINE
-from purity._reports.records import Report
-from purity._vocabulary import Basis, Effect, Verdict
+from purity._vocabulary import Effect
 from purity._workspace.text import read_source
 
 FORMAT: Final = 1
@@ -43,21 +42,48 @@ class Baseline(_Header, frozen=True):
     """What pure meant when it was made."""
     findings: tuple[Entry, ...]
     pure: tuple[str, ...]
+    folders: tuple[str, ...] = ()
+    """Where its code is, from its own folder, unless it is all in there."""
 
     def beyond(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Those that it does not hold. Of more like findings than there were, the last are new.
 
         To have accepted a suspicion is not to have accepted its proof.
         """
-        room: Counter[Entry] = Counter()
-        for each in self.findings:
-            room[_likeness(each)] += each.count
+        room = _room_in(self.findings)
         for finding in findings:
             own = _likeness(_entry(finding))
             entry = own if room[own] > 0 else replace(own, doubtful=False)
             room[entry] -= 1
             if room[entry] < 0:
                 yield finding
+
+    def apart_from(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Its entries, less as many findings as these have of the same kind."""
+        room = _room_in(entries)
+        for entry in self.findings:
+            matched = min(entry.count, room[_likeness(entry)])
+            room[_likeness(entry)] -= matched
+            if matched < entry.count:
+                yield replace(entry, count=entry.count - matched)
+
+    def with_findings(self, entries: Iterable[Entry]) -> Self:
+        counts: Counter[Entry] = Counter()
+        for entry in entries:
+            counts[replace(entry, count=1)] += entry.count
+        merged = (replace(entry, count=count) for entry, count in counts.items())
+        return replace(self, findings=tuple(sorted(merged)))
+
+
+def entries_of(findings: Iterable[Finding]) -> list[Entry]:
+    return list(map(_entry, findings))
+
+
+def _room_in(entries: Iterable[Entry]) -> Counter[Entry]:
+    room: Counter[Entry] = Counter()
+    for entry in entries:
+        room[_likeness(entry)] += entry.count
+    return room
 
 
 def _entry(finding: Finding) -> Entry:
@@ -67,11 +93,11 @@ def _entry(finding: Finding) -> Entry:
 def _likeness(entry: Entry) -> Entry:
     """A package's types have their full names only after a restore, which CI may not have run."""
     return replace(
-        entry, member=_unqualified(entry.member), subject=_unqualified(entry.subject), count=1
+        entry, member=unqualified(entry.member), subject=unqualified(entry.subject), count=1
     )
 
 
-def _unqualified(member_id: str) -> str:
+def unqualified(member_id: str) -> str:
     name, opening, parameters = member_id.partition("(")
     return name + opening + _QUALIFIER.sub("", parameters)
 
@@ -100,27 +126,6 @@ def read_baseline(path: Path) -> Baseline:
         ) from error
 
 
-def baseline_of(
-    report: Report, outcome: Outcome, earlier: Baseline | None, *, is_partial: bool
-) -> Baseline:
-    """The earlier word stands on rules that are off and, after a partial scan, on other code."""
-    scanned = {each.id for each in report.methods}
-    pure = scanned - {
-        each.id
-        for each in report.methods
-        if each.verdict not in (Verdict.PURE, Verdict.CONDITIONAL) or each.basis is Basis.PREDICTED
-    }
-    counts = Counter(map(_entry, outcome.findings))
-    entries = [replace(each, count=count) for each, count in counts.items()]
-    ran = {each.code for each in outcome.rules}
-    for each in earlier.findings if earlier else ():
-        if each.rule not in ran or (is_partial and each.member not in scanned):
-            entries.append(each)
-    if earlier and is_partial:
-        pure |= set(earlier.pure) - scanned
-    return Baseline(FORMAT, report.allowed, tuple(sorted(entries)), tuple(sorted(pure)))
-
-
 def encoded(baseline: Baseline) -> str:
     """One entry to a line, so that it diffs and merges well."""
 
@@ -130,9 +135,10 @@ def encoded(baseline: Baseline) -> str:
     def rows(values: Iterable[object]) -> str:
         return "[" + ",".join(f"\n    {compact(each)}" for each in values) + "\n  ]"
 
+    folders = f'  "folders": {rows(baseline.folders)},\n' if baseline.folders else ""
     return (
         f'{{\n  "format": {baseline.format},\n'
-        f'  "allowed": {compact(baseline.allowed)},\n'
+        f'  "allowed": {compact(baseline.allowed)},\n{folders}'
         f'  "findings": {rows(baseline.findings)},\n'
         f'  "pure": {rows(baseline.pure)}\n}}\n'
     )

@@ -1,31 +1,68 @@
 """Runs the rules over a scan, and takes away what is ignored or already in the baseline."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from purity._checks.baseline import Baseline
 from purity._checks.findings import Finding, Outcome, Rule
 from purity._checks.ignoring import Ignoring
 from purity._checks.inspection import Inspection
-from purity._checks.rules import RULES
+from purity._checks.rules import RULES, unchecked_code
+from purity._checks.sources import Sources
 from purity._deep import run_deep
+from purity._errors import NoCodeError, Notice
 from purity._scanning import Scan
 from purity._settings.model import CheckSettings, Severity
 
 
-def check(scan: Scan, settings: CheckSettings, baseline: Baseline | None) -> Outcome:
-    inspection = Inspection(scan, settings, frozenset(baseline.pure if baseline else ()))
+def check(
+    scan: Scan, settings: CheckSettings, baseline: Baseline | None, home: Path | None = None
+) -> Outcome:
+    """`home` is the baseline's folder, from which a finding about a whole file names that."""
+    sources = Sources(scan.analysis.path_of, home or scan.root)
+    inspection = Inspection(scan, settings, frozenset(baseline.pure if baseline else ()), sources)
+    rules = _rules(settings)
+    found = [finding for rule in rules for finding in run_deep(_findings, rule, inspection)]
+    return _outcome(found, scan.report.notices, settings, baseline, sources)
+
+
+def check_nothing(
+    file: str,
+    error: NoCodeError,
+    settings: CheckSettings,
+    baseline: Baseline | None,
+    sources: Sources,
+) -> Outcome:
+    """The outcome for a path that leads to no C#."""
+    fault = unchecked_code.without_code(file, sources.id_of(file), error)
+    rules = (rule for rule in _rules(settings) if rule.code == unchecked_code.RULE.code)
+    found = [Finding(rule, rule.severity, fault) for rule in rules]
+    return _outcome(found, (), settings, baseline, sources)
+
+
+def _rules(settings: CheckSettings) -> tuple[Rule, ...]:
     chosen = dict(settings.rules)
-    rules = [replace(each, severity=chosen.get(each.code, each.severity)) for each in RULES]
-    rules = [each for each in rules if each.severity is not Severity.OFF]
-    found = [each for rule in rules for each in run_deep(_findings, rule, inspection)]
-    found.sort(key=lambda each: (each.fault.place, each.identity))
-    ignoring = Ignoring(settings, inspection.sources)
-    wanted = [each for each in found if not ignoring.covers(each)]
+    rules = (replace(rule, severity=chosen.get(rule.code, rule.severity)) for rule in RULES)
+    return tuple(rule for rule in rules if rule.severity is not Severity.OFF)
+
+
+def _outcome(
+    found: list[Finding],
+    notices: Sequence[Notice],
+    settings: CheckSettings,
+    baseline: Baseline | None,
+    sources: Sources,
+) -> Outcome:
+    found.sort(key=lambda finding: (finding.fault.place, finding.identity))
+    ignoring = Ignoring(settings, sources)
+    wanted = [finding for finding in found if not ignoring.covers(finding)]
     new = tuple(baseline.beyond(wanted) if baseline else wanted)
     return Outcome(
-        rules=tuple(rules),
+        rules=_rules(settings),
         findings=new,
-        notices=(*scan.report.notices, *sorted(ignoring.notices)),
+        notices=(*notices, *sorted(ignoring.notices)),
         ignored=len(found) - len(wanted),
         baselined=len(wanted) - len(new),
     )
@@ -34,7 +71,7 @@ def check(scan: Scan, settings: CheckSettings, baseline: Baseline | None) -> Out
 def _findings(rule: Rule, inspection: Inspection) -> list[Finding]:
     """A file that several projects compile is reported once, and a proof before a suspicion."""
     found: dict[object, Finding] = {}
-    for fault in sorted(rule.find(inspection), key=lambda each: each.is_doubtful):
+    for fault in sorted(rule.find(inspection), key=lambda fault: fault.is_doubtful):
         finding = Finding(rule, Severity.NOTE if fault.is_doubtful else rule.severity, fault)
         found.setdefault((fault.place, finding.identity), finding)
     return list(found.values())

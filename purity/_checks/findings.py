@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
 
@@ -15,6 +15,9 @@ from purity._vocabulary import Basis
 if TYPE_CHECKING:
     from purity._checks.inspection import Inspection
 
+FILE_ID: Final = "!:"
+"""It starts what stands for an ID where a fault is in no member. The path follows."""
+
 
 class Place(Struct, frozen=True, order=True):
     file: str
@@ -23,6 +26,7 @@ class Place(Struct, frozen=True, order=True):
     column: int
     """In characters, from 1."""
     width: int
+    """0 if it is the whole file."""
 
 
 class Fault(Struct, frozen=True, kw_only=True):
@@ -30,7 +34,7 @@ class Fault(Struct, frozen=True, kw_only=True):
 
     place: Place
     member: str
-    """The ID of the member in which it stands."""
+    """The ID of the member in which it stands, or else that of the file."""
     heading: tuple[int, ...]
     """That member's lines, from its first attribute to its name."""
     subject: str = ""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Final
 
-from purity._checks.findings import Finding
+from purity._checks.findings import FILE_ID, Finding
 from purity._checks.sources import Sources
 from purity._errors import Notice
 from purity._reports.names import full_name
@@ -31,7 +31,7 @@ class Ignoring:
     def covers(self, finding: Finding) -> bool:
         code, fault = finding.rule.code, finding.fault
         ids = filter(None, (fault.member, fault.subject))
-        names = [name for each in ids for name in (each, full_name(each))]
+        names = [name for member in ids for name in (member, _spoken(member))]
         if any(each.fullmatch(name) for each in self._patterns.get(code, ()) for name in names):
             return True
         file = fault.place.file
@@ -43,7 +43,7 @@ class Ignoring:
     def _start(self, finding: Finding) -> int:
         """The first line of a chain of calls that is written one call to a line."""
         file, number = finding.fault.place.file, finding.fault.place.line
-        while self._sources.line(file, number).lstrip().startswith((".", "?.")):
+        while number > 1 and self._sources.line(file, number).lstrip().startswith((".", "?.")):
             number -= 1
         return number
 
@@ -67,6 +67,11 @@ class Ignoring:
                 for code in codes:
                     lines[code].add(remark.code_line)
         return lines
+
+
+def _spoken(member_id: str) -> str:
+    is_file = member_id.startswith(FILE_ID)
+    return member_id.removeprefix(FILE_ID) if is_file else full_name(member_id)
 
 
 def _codes(text: str) -> list[str]:

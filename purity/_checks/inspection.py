@@ -31,14 +31,17 @@ class Judged(NamedTuple):
 
 
 class Inspection:
-    def __init__(self, scan: Scan, settings: CheckSettings, once_pure: Collection[str]) -> None:
+    def __init__(
+        self, scan: Scan, settings: CheckSettings, once_pure: Collection[str], sources: Sources
+    ) -> None:
         self.analysis: Final = scan.analysis
         self.allowed: Final = scan.report.allowed
+        self.notices: Final = scan.report.notices
         self.methods: Final = list(map(Judged, scan.analysis.judgements, scan.report.methods))
         self.settings: Final = settings
         self.once_pure: Final = once_pure
         """The IDs of the methods that were pure when the baseline was made."""
-        self.sources: Final = Sources(scan.analysis.path_of)
+        self.sources: Final = sources
         self._code: dict[str, bound.Function | None] = {}
 
     @cached_property

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from purity._checks.findings import Place
+from purity._checks.findings import FILE_ID, Place
 from purity._workspace.lines import read_lines
+from purity._workspace.paths import readable, relative_name
 
 _NOT_CODE: Final = re.compile(
     r"""
@@ -33,8 +34,9 @@ class Remark(NamedTuple):
 
 
 class Sources:
-    def __init__(self, path_of: Callable[[str], Path]) -> None:
-        self._path_of = path_of
+    def __init__(self, path_of: Callable[[str], Path], home: Path) -> None:
+        """`home` is the baseline's folder."""
+        self._path_of, self._home = path_of, home
         self._here = Path.cwd()
         self._shown: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
@@ -49,6 +51,10 @@ class Sources:
             is_near = path.is_relative_to(self._here)
             self._shown[file] = str(path.relative_to(self._here) if is_near else path)
         return self._shown[file]
+
+    def id_of(self, file: str) -> str:
+        """The same whichever path is scanned, as a baseline needs."""
+        return FILE_ID + readable(relative_name(str(self.path(file)), str(self._home)))
 
     def lines(self, file: str) -> list[str]:
         if file not in self._lines:
@@ -72,6 +78,12 @@ class Sources:
     def word_at(self, file: str, number: int, column: int) -> Place:
         word = _WORD.match(self.line(file, number), column - 1)
         return Place(file, number, column, len(word[0]) if word else 1)
+
+    def start_of(self, file: str, number: int) -> Place:
+        """All the code on a line. Line 0 is the whole file."""
+        text = self.line(file, number).rstrip()
+        code = text.lstrip()
+        return Place(file, max(number, 1), len(text) - len(code) + 1, len(code))
 
     def call_of(self, file: str, number: int, name: str) -> Place:
         """Where a line calls a method. Of several such calls, the one that runs last."""

@@ -24,6 +24,11 @@ def overriding_names(text: str, lines: Container[int] | None) -> set[str]:
     return set(_MAY_OVERRIDE.findall(code))
 
 
+def overriding_names_in_markup(text: str) -> set[str]:
+    """The same for Razor, where a quote in the markup starts no string."""
+    return set(_MAY_OVERRIDE.findall(text))
+
+
 def conditional_symbols(method: Method | None) -> list[str]:
     """Any of these keeps the calls of a `[Conditional]` method. An override has its base's."""
     if method is None:

@@ -4,18 +4,16 @@ Those tools do not know which implementation a call reaches, so to vouch for a v
 method is to vouch for all of them. Only the analysis can: a prediction never does.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
-from purity._claims.calls import calls_in, waiting
+from purity._claims.calls import calls_through, overrides_in, waiting
 from purity._claims.results import needs_its_result
 from purity._claims.variants import varying
 from purity._deep import run_deep
 from purity._observations.standing import witnesses_for
 from purity._pipeline.analysis import Program
 from purity._scanning import Scan
-from purity._symbols.hierarchy import virtual_table
 from purity._symbols.members import Method, MethodKind
 from purity._verdicts.records import Judgement
 from purity._vocabulary import Assumption, Basis, Effect, Verdict
@@ -58,11 +56,11 @@ def candidates(scan: Scan, *, binds_tests: bool) -> list[Candidate]:
 def _candidates(scan: Scan, binds_tests: bool) -> Iterator[Candidate]:
     programs = scan.analysis.programs
     effects_of_pure = {(each.project, each.file, each.id): each.effects for each in _pure(scan)}
-    everywhere = _overrides(programs)
+    everywhere = overrides_in(programs)
     in_production = (
-        everywhere if binds_tests else _overrides([p for p in programs if not p.project.is_test])
+        everywhere if binds_tests else overrides_in([p for p in programs if not p.project.is_test])
     )
-    calls = _calls(programs, in_production)
+    calls = calls_through(programs, in_production)
     barred = waiting(calls) | varying(scan, calls)
 
     def effects_if_pure(method: Method) -> tuple[Effect, ...] | None:
@@ -96,27 +94,6 @@ def _pure(scan: Scan) -> Iterator[Judgement]:
     )
 
 
-def _calls(programs: Sequence[Program], overrides: dict[str, list[Method]]) -> dict[str, set[str]]:
-    """Those of all builds, with a virtual method taken to call its overrides."""
-    calls = {key: {each.key for each in methods} for key, methods in overrides.items()}
-    for program in {each.solution: each for each in programs}.values():
-        for caller, callees in calls_in(program).items():
-            calls.setdefault(caller, set()).update(callees)
-    return calls
-
-
 def _is_called_by_name(method: Method) -> bool:
     is_written = method.source is not None and method.synthesis is None
     return is_written and method.kind is MethodKind.ORDINARY and method.is_nameable
-
-
-def _overrides(programs: Sequence[Program]) -> dict[str, list[Method]]:
-    """By a method's key, the others that a call of it can reach."""
-    found: dict[str, dict[Method, None]] = defaultdict(dict)
-    for program in programs:
-        for definition in program.compilation.source_types:
-            for declared, targets in virtual_table(definition).items():
-                if declared.source:
-                    others = (each for each in targets if each is not declared)
-                    found[declared.key].update(dict.fromkeys(others))
-    return {key: list(methods) for key, methods in found.items()}

@@ -1,28 +1,44 @@
 """Finds the methods that may run code which the scan did not read: a proof says nothing of that."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
-from purity._claims.branches import conditional_symbols, overriding_names, variation_of
+from purity._claims.branches import (
+    Variation,
+    conditional_symbols,
+    overriding_names,
+    overriding_names_in_markup,
+    variation_of,
+)
 from purity._claims.calls import callers_of
 from purity._scanning import Scan
 from purity._syntax.declarations import Declaration
 from purity._workspace.lines import read_lines
+from purity._workspace.markup import MARKUP_SUFFIXES
+
+
+def variations_in(scan: Scan) -> Iterator[tuple[str, str, Variation]]:
+    """Each file's name and text, with the lines on which other builds would differ."""
+    builds: dict[str, set[frozenset[str]]] = defaultdict(set)
+    for program in scan.analysis.programs:
+        for file in program.target.sources:
+            builds[file.name].add(program.target.symbols)
+    for name, symbols in builds.items():
+        text = "\n".join(read_lines(scan.analysis.path_of(name)))
+        yield name, text, variation_of(text, symbols)
 
 
 def varying(scan: Scan, calls: dict[str, set[str]]) -> set[str]:
-    """Their keys. The code is behind an `#if`, or in an override that a syntax error may hide."""
+    """Their keys. The code is behind an `#if`, or is an override in a damaged or a Razor file."""
     programs = scan.analysis.programs
-    builds: dict[str, set[frozenset[str]]] = defaultdict(set)
-    for program in programs:
-        for file in program.target.sources:
-            builds[file.name].add(program.target.symbols)
-    damaged = {each.file for each in scan.report.notices}
+    damaged = {notice.file for notice in scan.report.notices}
     variations, overridden = {}, set[str]()
-    for name, symbols in builds.items():
-        text = "\n".join(read_lines(scan.analysis.path_of(name)))
-        variations[name] = variation = variation_of(text, symbols)
+    for name, text, variation in variations_in(scan):
+        variations[name] = variation
         if name in damaged or variation.unread:
             overridden |= overriding_names(text, None if name in damaged else variation.unread)
+    for name in (file for file in damaged if file.lower().endswith(MARKUP_SUFFIXES)):
+        overridden |= overriding_names_in_markup("\n".join(read_lines(scan.analysis.path_of(name))))
 
     altered, touched = set[str](), set[str]()
     for method in (each for program in programs for each in program.compilation.methods):

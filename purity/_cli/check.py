@@ -11,19 +11,22 @@ from msgspec.structs import replace
 from purity import __version__
 from purity._checks import baseline as baselines
 from purity._checks.baseline import Baseline
-from purity._checks.checking import check
+from purity._checks.checking import check, check_nothing
+from purity._checks.findings import Outcome
 from purity._checks.formats.tally import tally
 from purity._checks.sources import Sources
+from purity._checks.updating import Scope, Update, updated
 from purity._cli import outputs, terminal
 from purity._cli.exits import Exit
 from purity._cli.output import check_destination, chosen_format, deliver
 from purity._cli.running import scan_with
-from purity._errors import InputError
+from purity._errors import InputError, NoCodeError
 from purity._files import BASELINE
 from purity._reports.text import counted
 from purity._scanning import Scan, checked_path, folder_of
 from purity._settings.discovery import settings_for
 from purity._settings.model import Severity
+from purity._workspace.paths import readable
 
 _FORMATS_BY_SUFFIX = {".json": "json", ".sarif": "sarif"}
 
@@ -36,45 +39,45 @@ def run(options: Namespace) -> Exit:
     is_required = options.baseline and not options.update_baseline
     baseline = baselines.read_baseline(file) if is_required or lexists(file) else None
     _check_destinations(options, file, folder)
-    scan = scan_with(options)
-    is_partial = any((options.exclude, options.framework, options.define)) or not _covers(
-        path, file
-    )
-    if is_partial or not options.update_baseline:
-        _require_same_meaning(baseline, file, scan)
+    home = Path(os.path.realpath(file)).parent
+    try:
+        scan = scan_with(options)
+    except NoCodeError as error:
+        if options.update_baseline:
+            raise
+        sources = Sources(folder.resolve().joinpath, home)
+        name = "." if path == folder else readable(path.name)
+        return _report(check_nothing(name, error, settings, baseline, sources), sources, options)
     if options.update_baseline:
-        outcome = check(scan, settings, None)
-        _save(baselines.baseline_of(scan.report, outcome, baseline, is_partial=is_partial), file)
-        outcome = replace(outcome, findings=(), baselined=len(outcome.findings))
+        scope = Scope(path, home, is_one_build=bool(options.framework or options.define))
+        update = updated(scan, settings, baseline, scope)
+        if update.kept:
+            _require_same_meaning(baseline, file, scan)
+        _save(update, file)
+        outcome = update.outcome
     else:
-        outcome = check(scan, settings, baseline)
+        _require_same_meaning(baseline, file, scan)
+        outcome = check(scan, settings, baseline, home)
     for notice in outcome.notices[len(scan.report.notices) :]:
         terminal.warn(notice)
+    return _report(outcome, Sources(scan.analysis.path_of, home), options)
+
+
+def _report(outcome: Outcome, sources: Sources, options: Namespace) -> Exit:
     name = chosen_format(options, _FORMATS_BY_SUFFIX, "text")
     render = import_module(f"purity._checks.formats.{name}").render
-    deliver(
-        render(replace(outcome, version=__version__), Sources(scan.analysis.path_of)),
-        options.output,
-        outputs.CHECK,
-    )
+    deliver(render(replace(outcome, version=__version__), sources), options.output, outputs.CHECK)
     if options.output:
         terminal.note(tally(outcome))
     return Exit.FINDINGS if outcome.count(Severity.WARNING) else Exit.DONE
 
 
 def _check_destinations(options: Namespace, baseline: Path, folder: Path) -> None:
-    check_destination(options.output, outputs.CHECK)
     if options.output and os.path.realpath(options.output) == os.path.realpath(baseline):
         raise InputError(f"{options.output}: that is the baseline; use --update-baseline")
+    check_destination(options.output, outputs.CHECK)
     if options.update_baseline and os.path.isdir(folder):  # noqa: PTH112
         check_destination(baseline, outputs.BASELINE)
-
-
-def _covers(path: Path, baseline: Path) -> bool:
-    """Whether a scan of the path sees all the code that the baseline is about."""
-    scanned = Path(os.path.realpath(path))
-    whole = scanned.parent if scanned.suffix.lower() in (".sln", ".slnx") else scanned
-    return Path(os.path.realpath(baseline.parent)).is_relative_to(whole)
 
 
 def _require_same_meaning(baseline: Baseline | None, file: Path, scan: Scan) -> None:
@@ -86,9 +89,11 @@ def _require_same_meaning(baseline: Baseline | None, file: Path, scan: Scan) -> 
         )
 
 
-def _save(baseline: Baseline, file: Path) -> None:
+def _save(update: Update, file: Path) -> None:
+    baseline = update.baseline
     deliver(baselines.encoded(baseline), file, outputs.BASELINE)
+    findings = counted(sum(entry.count for entry in baseline.findings), "finding")
+    kept = f"; {update.kept:,} of them not checked now, and so kept" if update.kept else ""
     terminal.note(
-        f"wrote {file} with {counted(sum(each.count for each in baseline.findings), 'finding')} "
-        f"and {counted(len(baseline.pure), 'pure method')}"
+        f"wrote {file} with {findings} and {counted(len(baseline.pure), 'pure method')}{kept}"
     )

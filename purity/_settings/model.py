@@ -10,7 +10,8 @@ from msgspec.structs import asdict, replace
 from purity._vocabulary import Definition, Effect
 
 SHIPPED = "shipped"
-RULE_CODES = tuple(f"PUR{number:03}" for number in range(1, 7))
+# PUR007 is reserved for contracts.
+RULE_CODES = ("PUR001", "PUR002", "PUR003", "PUR004", "PUR005", "PUR006", "PUR008")
 
 
 class ForestChoice(Struct, frozen=True):

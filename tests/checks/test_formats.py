@@ -90,7 +90,7 @@ def test_programs_learn_what_could_not_be_checked(write, run):
     assert json.loads(out)["notices"] == [
         {"file": "a.cs", "message": "line 1: syntax error", "unread": True}
     ]
-    assert (code, err.count("syntax error")) == (0, 1)
+    assert (code, err.count("syntax error")) == (1, 1)
     (invocation,) = validated(run("check", "--format", "sarif").out)["invocations"]
     (notification,) = invocation["toolExecutionNotifications"]
     assert notification["message"]["text"] == "a.cs: line 1: syntax error"
@@ -168,7 +168,7 @@ def many(count, **changes):
 
 def as_sarif(findings):
     outcome = Outcome(rules=RULES, findings=findings, notices=(), ignored=0, baselined=0)
-    return sarif.render(outcome, Sources(Path.cwd().joinpath))
+    return sarif.render(outcome, Sources(Path.cwd().joinpath, Path.cwd()))
 
 
 def test_notes_give_way_at_githubs_limit_on_results():

@@ -95,6 +95,12 @@ def test_ordinary_source_is_quoted_as_it_is(text):
     assert defused(text) == text
 
 
+def test_the_place_of_a_syntax_error_stays_readable(run, write):
+    write("a.cs", "class A { int M() { return 1 } }")
+    out = run("explain", "M").out
+    assert (obeyed(out), "\\x3a" in out) == ([], False)
+
+
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("is_on_the_line", [True, False])
 def test_the_diff_still_applies(run, write, order, is_on_the_line):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Final, TypeAlias
 from urllib.parse import quote
 
-from purity._checks.findings import Finding, Outcome, Rule
+from purity._checks.findings import FILE_ID, Finding, Outcome, Rule
 from purity._checks.formats.abridging import abridged, omission
 from purity._checks.sources import Sources
 from purity._reports.logs import defused, in_json
@@ -87,10 +87,9 @@ def _result(finding: Finding, ordinal: int, rules: Sequence[Rule], sources: Sour
         "endLine": place.line,
         "endColumn": place.column + place.width,
     }
-    location = {
-        "physicalLocation": _physical(place.file, region, sources),
-        "logicalLocations": [{"fullyQualifiedName": fault.member, "kind": "member"}],
-    }
+    location: _Object = {"physicalLocation": _physical(place.file, region, sources)}
+    if not fault.member.startswith(FILE_ID):
+        location["logicalLocations"] = [{"fullyQualifiedName": fault.member, "kind": "member"}]
     digest = hashlib.sha256(json.dumps(finding.identity).encode()).hexdigest()[:32]
     result: _Object = {
         "ruleId": finding.rule.code,

@@ -55,7 +55,7 @@ def _underlined(place: Place, text: str, tone: Tone) -> Iterator[Line]:
         before = f"...{before[-_CONTEXT_WIDTH:]}"
     if len(rest) > (room := _EXCERPT_WIDTH - len(before)):
         rest = f"{rest[:room]}..."
-    if rest:
+    if rest and place.width:
         before = defused(before)  # Now, so that the marks allow for what is spelled out.
         yield _excerpt(place.line, before + rest)
         marks = " " * _cells(before) + "^" * _cells(rest[: place.width])

@@ -8,6 +8,7 @@ from purity._checks.rules import (
     false_claim,
     lost_purity,
     mutated_copy,
+    unchecked_code,
     vanishing_effect,
 )
 
@@ -18,4 +19,5 @@ RULES: Final = (
     changing_query.RULE,
     mutated_copy.RULE,
     lost_purity.RULE,
+    unchecked_code.RULE,
 )
