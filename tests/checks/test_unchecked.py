@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from purity._binding import bodies
 from purity._pipeline import compiling
 from purity._syntax import limits
 from tests.checks.test_formats import validated
@@ -124,6 +125,34 @@ def test_a_member_that_could_not_be_compiled(run, write, monkeypatch, error):
 
     monkeypatch.setattr(compiling, "lower_member", lower_member)
     write("a.cs", "class A { [Pure] int F() => G();\nint G() => 1; }")
+    assert findings(run) == [("PUR008", "M:A.G")]
+
+
+def test_an_initialiser_that_could_not_be_compiled(run, write, monkeypatch):
+    def lower_member(method, *rest, lower=compiling.lower_member, **options):
+        if method.id == "M:A.#cctor":
+            raise KeyError("bug")
+        return lower(method, *rest, **options)
+
+    monkeypatch.setattr(compiling, "lower_member", lower_member)
+    write("a.cs", "class A { static object o = new(); int G() => 1; }")
+    assert findings(run) == [("PUR008", "M:A.#cctor")]
+
+
+def test_a_member_beyond_the_binders_limit(run, write, monkeypatch):
+    def bind(context, *rest, bind=bodies._bind):
+        if context.body.method.name == "G":
+            raise limits.LimitError("too many trials")
+        return bind(context, *rest)
+
+    monkeypatch.setattr(bodies, "_bind", bind)
+    write("a.cs", "class A { [Pure] int F() => G();\nint G() => 1; }")
+    assert findings(run) == [("PUR008", "M:A.G")]
+
+
+def test_code_that_is_nested_too_deeply(run, write):
+    depth = limits.DEEPEST_CODE + 1
+    write("a.cs", f"class A {{ [Pure] int F() => G();\nint G() => {'(' * depth}1{')' * depth}; }}")
     assert findings(run) == [("PUR008", "M:A.G")]
 
 

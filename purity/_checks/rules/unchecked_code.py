@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from purity._checks.inspection import Inspection, Judged
 from purity._checks.wording import guilty_step
 from purity._claims.attributes import claims_in
 from purity._errors import NoCodeError
+from purity._ir.instructions import Opaque
 from purity._reports.names import short_name
 from purity._reports.wording import CAUSES
 from purity._vocabulary import Basis, Cause, Verdict
@@ -20,6 +21,7 @@ from purity._workspace.markup import MARKUP_SUFFIXES
 _LOCATED: Final = re.compile(r"line (\d+): (.*)", re.DOTALL)
 _TOP_LEVEL: Final = "{Main}$"
 _ACCEPT: Final = "or accept it with --update-baseline"
+_MISHAPS: Final = (Cause.LIMIT, Cause.INTERNAL_ERROR)
 _REMEDIES: Final = {
     Cause.SYNTAX_ERROR: "mend the syntax",
     Cause.LIMIT: "split the code",
@@ -46,7 +48,11 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
             failure = method.judgement.failure
             if failure and told.isdisjoint({(file, failure.subject), (file, method.record.id)}):
                 yield _fault(inspection, method, failure.cause, failure.subject)
-    yield from _cut_short(inspection)
+    told.update((file, method.record.id) for file in failed for method in failed[file])
+    for fault in (*_unlowered(inspection, told), *_cut_short(inspection)):
+        if (fault.place.file, fault.member) not in told:
+            told.add((fault.place.file, fault.member))
+            yield fault
 
 
 def _spans(method: Judged, number: int) -> bool:
@@ -71,6 +77,30 @@ def _unread(
         message=f"code was not checked: {reason}",
         advice=f"{remedy}, {_ACCEPT}",
     )
+
+
+def _unlowered(inspection: Inspection, told: Collection[tuple[str, str]]) -> Iterator[Fault]:
+    """Code that parsed and then met a limit or a bug, in a method or in an initialiser.
+
+    `told` pairs files with the reasons that were given for them already.
+    """
+    for program in inspection.analysis.programs:
+        losses = {
+            procedure.member: instruction
+            for procedure in program.solution.linker.scanned.values()
+            for instruction in procedure.instructions
+            if type(instruction) is Opaque and instruction.cause in _MISHAPS
+        }
+        files = {source.name for source in program.target.sources if source.listed}
+        for method in program.compilation.methods if losses else ():
+            loss, source = losses.get(method.key), method.source
+            if loss and source and source.file in files and (source.file, loss.subject) not in told:
+                message, advice = _words(method.id, loss.cause, loss.subject)
+                place = inspection.sources.start_of(source.file, source.line)
+                heading = (source.line,)
+                yield Fault(
+                    place=place, member=method.id, heading=heading, message=message, advice=advice
+                )
 
 
 def _cut_short(inspection: Inspection) -> Iterator[Fault]:
@@ -107,10 +137,15 @@ def _cut_short(inspection: Inspection) -> Iterator[Fault]:
 
 
 def _fault(inspection: Inspection, method: Judged, cause: Cause, reason: str) -> Fault:
+    fault = inspection.fault_in(method, *_words(method.record.id, cause, reason))
+    return replace(fault, basis=Basis.STATIC)
+
+
+def _words(member: str, cause: Cause, reason: str) -> tuple[str, str]:
+    """The message, and the advice."""
     detail = reason if reason.startswith("syntax error") else f"{CAUSES[cause]} ({reason})"
-    message = f"{short_name(method.record.id)} was not checked: {detail}"
     remedy = _REMEDIES.get(cause, "see 'purity explain'")
-    return replace(inspection.fault_in(method, message, f"{remedy}, {_ACCEPT}"), basis=Basis.STATIC)
+    return f"{short_name(member)} was not checked: {detail}", f"{remedy}, {_ACCEPT}"
 
 
 def without_code(file: str, file_id: str, error: NoCodeError) -> Fault:
