@@ -16,7 +16,7 @@ from purity._effects.replay import Replay
 from purity._effects.summary import Change
 from purity._ir import instructions as ir
 from purity._ir import links
-from purity._ir.program import Role
+from purity._ir.program import Procedure, Role
 from purity._vocabulary import Effect
 
 _DISPOSE: Final = "|M:System.IDisposable.Dispose"
@@ -29,14 +29,13 @@ def react(
     frame, written = app.frame, replay[node]
     if change is Change.FILL_CACHE:
         return written
-    if node.root.number == 0 and node.root.origin is Origin.PARAMETER:
+    if node.root.origin is Origin.PARAMETER:
         callee = frame.linker.procedure(trace.procedure)
-        if callee.role in (Role.LAMBDA, Role.STUB) and _races(frame, replay, node, site):
+        if _races(frame, callee, replay, node, site):
             race = Trace(callee.key, trace.at, Action.PERFORMS, Effect.NONDETERMINISTIC)
-            here = race.called_from(frame.procedure, frame.agenda.running)
-            frame.perform(Effect.NONDETERMINISTIC, here)
-        if ".#ctor" in callee.key and callee.role is not Role.LAMBDA and _is_whole(node):
-            return written  # Initialising an object sets nothing off.
+            frame.perform(Effect.NONDETERMINISTIC, _from_here(frame, race))
+        if _initialises(callee, node):
+            return written
     # Most objects have no links. Asking still has this instruction run again if they gain one.
     if not frame.heap.stored(written, links.CONSEQUENCES):
         return written
@@ -49,24 +48,40 @@ def react(
         overridden = _DISPOSE if is_disposal else ir.Protocol.REACT.value
         call_by_type(app, overridden, ir.NO_GENERICS, [made], inner)
     written = written | beneath
-    if not is_disposal:
+    if is_disposal:
+        for buffer, field in frame.old_objects(frame.heap.stored(written, (links.FLUSHED,))):
+            frame.write(buffer, field, Change.MUTATE, _from_here(frame, trace))
+    else:
         _run_handlers(app, written, inner)
     return written
 
 
-def _is_whole(node: Outside) -> bool:
-    return not (node.path or node.is_deep or node.last)
+def _from_here(frame: Frame, trace: Trace) -> Trace:
+    return trace.called_from(frame.procedure, frame.agenda.running)
 
 
-def _races(frame: Frame, replay: Replay, node: Outside, site: Site) -> bool:
-    """Whether the callee is a delegate whose runs may overlap, and `node` is shared among them."""
-    closures = replay[frame.universe.parameter(0)]
-    is_concurrent = links.CONCURRENT in site.muted or (
-        node.path and frame.heap.stored(closures, (links.CONCURRENT,))
+def _initialises(callee: Procedure, node: Outside) -> bool:
+    """Whether this is a constructor's write of its own object, which sets nothing off."""
+    is_this = not (node.root.number or node.path or node.is_deep or node.last)
+    return is_this and ".#ctor" in callee.key and callee.role is not Role.LAMBDA
+
+
+def _races(frame: Frame, callee: Procedure, replay: Replay, node: Outside, site: Site) -> bool:
+    """Whether the callee may run beside other code that can reach `node` too."""
+    is_concurrent = links.CONCURRENT in site.muted
+    is_captured = (
+        node.root.number == 0
+        and callee.role in (Role.LAMBDA, Role.STUB)
+        and (node.path[0].startswith("^") if node.path else node.is_deep)
     )
-    if not is_concurrent or (node.path and not node.path[0].startswith("^")):
+    if not (is_concurrent or is_captured):
         return False
-    return not (node.path and frame.heap.stored(closures, (links.exclusive(node.path[0]),)))
+    argument = replay[frame.universe.parameter(node.root.number)]
+    is_marked = bool(frame.heap.stored(argument, (links.CONCURRENT,)))
+    if not is_captured:
+        return is_marked
+    is_exclusive = node.path and frame.heap.stored(argument, (links.exclusive(node.path[0]),))
+    return (is_concurrent or is_marked) and not is_exclusive
 
 
 def _linked_from(frame: Frame, starts: Nodes, fields: tuple[str, ...]) -> Nodes:

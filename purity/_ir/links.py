@@ -11,16 +11,19 @@ OWNED: Final = "$owned"
 """What is disposed along with the object."""
 BUFFER: Final = "$buffer"
 """The storage under a stream. Writing to the stream changes it, and reading does not."""
+FLUSHED: Final = "$flushed"
+"""What disposing the object writes to."""
 STATE: Final = "$state"
 """What the object passes to the delegates that it keeps."""
 SUBSCRIPTIONS: Final = "$subscriptions"
 """Objects that each keep a handler, which a change to the object runs."""
 LISTENERS: Final = "$listeners"
 """Other objects whose handlers a change to this one runs, such as a node's parent."""
-CONSEQUENCES: Final = (WRAPPED, OWNED, SUBSCRIPTIONS, LISTENERS)
+CONSEQUENCES: Final = (WRAPPED, OWNED, FLUSHED, SUBSCRIPTIONS, LISTENERS)
 
 CONCURRENT: Final = "$concurrent"
-"""Marks a delegate that runs beside other code: as a field of it, or among a call's `muted`."""
+"""Among a call's `muted`, says that it runs beside other code. As a field, it marks a delegate that
+always does, or an argument that such calls share."""
 
 
 def exclusive(capture: str) -> str:

@@ -53,6 +53,11 @@ def curated_entry(member: Method | Field) -> Entry | None:
     return next(filter(None, map(curated_entry, implemented)), None)
 
 
+def library_entry(method: Method) -> Entry | None:
+    """The entry of a method as it is called, or `None` if it has code of its own."""
+    return None if method.owner.definition.is_source else entry_of(method.definition)
+
+
 def is_named_in(names: tuple[str, ...], method: Method, position: int) -> bool:
     """Whether a clause's names include one of the method's parameters."""
     return bool(names) and (method.parameters[position].name in names or f"${position}" in names)

@@ -27,6 +27,12 @@ class Entry(Struct, frozen=True):
     writes: tuple[str, ...] = ()
     consumes: tuple[str, ...] = ()
     """The streams that are read or moved in. Each is in `writes`, but its buffer is not written."""
+    finishes: tuple[str, ...] = ()
+    """The streams to which closing the result adds a header or a trailer."""
+    is_reading: bool = False
+    """It is a mode that tells a member which `finishes` a stream only to read it."""
+    enumerates: tuple[str, ...] = ()
+    """The receiver, where a member of an interface shows the order of its elements."""
     adopts: tuple[str, ...] = ()
     """The nodes, or sequences of them, that are changed by being given a parent."""
     disposes: tuple[str, ...] = ()
@@ -53,7 +59,7 @@ class Entry(Struct, frozen=True):
     subscribes: tuple[str, ...] = ()
     """The delegates that a change to the receiver runs. Adding to an event implies this."""
     forks: tuple[str, ...] = ()
-    """The delegates that run beside other code, or beside themselves."""
+    """The delegates and tasks that run beside other code, or beside themselves."""
     indexes: tuple[str, ...] = ()
     """The forked delegates whose first argument differs in every run."""
     accumulates: tuple[str, ...] = ()
@@ -88,10 +94,12 @@ _EFFECTS: Final = {
     )
 }
 _CAUSES: Final = {"unknown": Cause.UNCATALOGUED, "reflects": Cause.REFLECTION}
-_ADJECTIVES: Final = ("pure", "cultural", *_EFFECTS, *_CAUSES)
+_ADJECTIVES: Final = ("pure", "cultural", "reading", *_EFFECTS, *_CAUSES)
 VERBS: Final = (
     "writes",
     "consumes",
+    "finishes",
+    "enumerates",
     "adopts",
     "disposes",
     "reads",
@@ -142,6 +150,7 @@ def parse_clauses(text: str, where: str) -> Entry:
         effects=frozenset(_EFFECTS[word] for word in adjectives if word in _EFFECTS),
         cause=next((_CAUSES[word] for word in adjectives if word in _CAUSES), None),
         cultural="cultural" in adjectives,
+        is_reading="reading" in adjectives,
         **names,
     )
 

@@ -119,7 +119,9 @@ def _holds_references(type_: Type | None, around: tuple[TypeDefinition, ...]) ->
             if isinstance(member, Field) and not member.is_static
         )
     is_transparent = type_.tuple_elements or type_.nullable_underlying
-    if is_transparent or (definition.is_sealed and load_table().is_immutable(definition.full_name)):
+    is_immutable = definition.is_sealed and load_table().is_immutable(definition.full_name)
+    # An immutable set or dictionary holds its comparer, which may be anything.
+    if is_transparent or (is_immutable and not definition.members("KeyComparer")):
         return any(_holds_references(argument, around) for argument in type_.arguments)
     return True
 

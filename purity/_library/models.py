@@ -5,7 +5,7 @@ assumed here of every member, and so what an entry need not say.
 """
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Final, NamedTuple
 
 from purity._binding.shapes import lineage
@@ -139,10 +139,10 @@ class _Model:
         builder, flows = self._builder, self._flows
         if signature := self._signature_to_invoke(operand):
             arguments = [
-                builder.new(holding=flows.produce(each.type))
-                if each.ref_kind in (RefKind.REF, RefKind.OUT)
-                else flows.produce(each.type)
-                for each in signature.parameters
+                builder.new(holding=self._argument_for(parameter.type))
+                if parameter.ref_kind in (RefKind.REF, RefKind.OUT)
+                else self._argument_for(parameter.type)
+                for parameter in signature.parameters
             ]
             many = isinstance(operand.type, ArrayType)
             delegate = builder.load(operand.variable) if many else operand.variable
@@ -165,9 +165,28 @@ class _Model:
                 with builder.muting(Effect.NONDETERMINISTIC):
                     builder.call_by_type(member.key, operand.variable, compared, compared)
 
+    def _argument_for(self, type_: Type) -> Variable:
+        """What a delegate that the member is given may be called with."""
+        builder, method = self._builder, self._method
+        value = self._flows.produce(type_)
+        parameters = (*method.owner.definition.type_parameters, *method.type_parameters)
+        if any(
+            layout.mentions(type_, parameter) and not self._flows.is_supplied(parameter)
+            for parameter in parameters
+        ):
+            # The delegate is kept, for values that some later call brings.
+            return builder.union(value, builder.foreign(Cause.UNCATALOGUED, name_of(method.key)))
+        if isinstance(type_, NamedType) and not (type_.is_value_type or layout.is_object(type_)):
+            builder.link(value, _HELD, self._state())
+            if value != NOTHING and (not type_.is_open or type_ == method.owner):
+                return builder.union(value, *self._aliases_of_receiver())
+        return value
+
     def _forking(self, operand: _Operand) -> AbstractContextManager[None]:
-        is_forked = operand.is_in(self._entry.forks)
-        return self._builder.muting(*((links.CONCURRENT,) if is_forked else ()))
+        if not operand.is_in(self._entry.forks):
+            return nullcontext()
+        self._builder.link(state := self._state(), links.CONCURRENT, state)
+        return self._builder.muting(links.CONCURRENT)
 
     def _state(self) -> Variable:
         """The arguments of type `object`, which a delegate that is kept will be called with."""
@@ -329,6 +348,8 @@ class _Model:
             return True
         if isinstance(type_, ArrayType) or layout.is_named(type_, *_LASTING_VIEWS):
             return self._is_constructor or method.kind is MethodKind.SETTER
+        if layout.is_view(type_):  # Only a ref struct can keep a span.
+            return self._is_constructor and method.owner.is_value_type
         return _is_plain_object(type_)
 
     def _dispatch(self, protocol: Protocol, names: tuple[str, ...]) -> None:

@@ -8,15 +8,17 @@ from typing import Final
 
 from purity._binding import bound
 from purity._ir import instructions as ir
+from purity._ir import links
 from purity._ir.instructions import NOTHING, Variable
 from purity._library import layout
-from purity._library.conventions import entry_of
+from purity._library.conventions import entry_of, is_named_in, library_entry
 from purity._library.entries import Entry
 from purity._library.models import CULTURES
 from purity._lowering import concurrency, ordering
 from purity._lowering.context import Context
 from purity._symbols.members import Method
 from purity._symbols.types import NamedType, Type
+from purity._vocabulary import Effect
 
 _GET_FORMAT: Final = "|M:System.IFormatProvider.GetFormat(System.Type)"
 _FORMATTER: Final = "|System.ICustomFormatter"
@@ -29,7 +31,7 @@ def complete(
     context: Context, method: Method, written: Sequence[bound.Node], passed: list[Variable]
 ) -> list[Variable]:
     """The arguments to pass, given those that were lowered from the written ones."""
-    entry = None if method.owner.definition.is_source else entry_of(method.definition)
+    entry = library_entry(method)
     if entry is None:
         return passed
     completed = []
@@ -37,11 +39,30 @@ def complete(
         if value != NOTHING:
             if layout.is_named(method.parameters[position].type, *CULTURES):
                 _ask_provider(context, entry, argument, value, passed)
-            concurrency.mark_lambdas(context, method, entry, position, argument)
+            if is_named_in(entry.finishes, method, position) and not any(map(_is_reading, written)):
+                builder = context.builder
+                builder.link(value, links.FLUSHED, builder.load(value, links.BUFFER))
+            concurrency.mark(context, method, entry, position, argument)
         completed.append(
             ordering.pass_sequence(context, method, entry, position, tuple(written), value)
         )
     return completed
+
+
+def use_receiver(context: Context, method: Method, receiver: Variable) -> None:
+    """An interface's entry cannot tell that the collection behind it has no fixed order."""
+    is_contract = layout.is_library_interface(method.owner)
+    entry = entry_of(method.definition) if is_contract else None
+    if entry and entry.enumerates:
+        with context.builder.muting(*(set(Effect) - {Effect.NONDETERMINISTIC})):
+            context.builder.call_by_type(ir.Protocol.ENUMERATE.value, receiver)
+
+
+def _is_reading(mode: bound.Node) -> bool:
+    if type(mode) is not bound.FieldAccess or mode.field.owner.definition.is_source:
+        return False
+    entry = entry_of(mode.field.definition)
+    return entry is not None and entry.is_reading
 
 
 def _ask_provider(

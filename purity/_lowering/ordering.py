@@ -9,7 +9,7 @@ from typing import Final
 from purity._binding import bound
 from purity._ir.instructions import Variable
 from purity._library import layout
-from purity._library.conventions import entry_of, is_named_in
+from purity._library.conventions import is_named_in, library_entry
 from purity._library.entries import Entry
 from purity._lowering.context import Context
 from purity._symbols.members import Method
@@ -66,7 +66,7 @@ def _keeps_order(query: bound.Node) -> bool:
     """Whether the chain of operators that makes a parallel query asks for an order."""
     while type(query) is bound.Call and query.arguments:
         method = query.method
-        entry = None if method.owner.definition.is_source else entry_of(method.definition)
+        entry = library_entry(method)
         if entry is None or method.name == "AsUnordered":
             return False
         is_sorted = is_named_in(entry.sorts, method, 0) and _leaves_no_ties(query.arguments[1:])

@@ -131,7 +131,7 @@ def test_another_format_is_refused():
         ("IO.Path.Combine(String,String)", "pure"),
         ("IO.Path.GetTempFileName()", "io"),
         ("IO.StreamWriter.#ctor(String)", "io"),
-        ("IO.StreamWriter.#ctor(Stream)", "returns $0"),
+        ("IO.StreamWriter.#ctor(Stream)", "returns $0, finishes $0"),
         ("Reflection.MethodBase.Invoke(Object,Object[])", "reflects"),
         ("Xml.Linq.XDocument.Load(String)", "io"),
         ("Xml.Linq.XDocument.Parse(String)", "pure"),
