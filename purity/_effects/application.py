@@ -9,7 +9,8 @@ from typing import Final
 from msgspec import Struct
 
 from purity._effects import limits
-from purity._effects.facts import STATIC_STATE, Action, Edge, Trace
+from purity._effects.budget import Grain
+from purity._effects.facts import STATIC_STATE, Action, Certainty, Edge, Trace
 from purity._effects.frame import Frame
 from purity._effects.nodes import EMPTY, Fresh, Kind, Node, Nodes, Origin, Outside
 from purity._effects.replay import Replay
@@ -19,6 +20,8 @@ from purity._ir.program import Procedure, Role, is_key
 from purity._vocabulary import Blocker, Cause
 
 _TOO_HARD: Final = Blocker(Cause.LIMIT, "too many calls through delegates")
+_STEPS_PER_CALL: Final = 20
+"""Applying a callee takes about as long as visiting this many nodes."""
 
 
 class Site(Struct, frozen=True, gc=False):
@@ -58,7 +61,7 @@ class Application:
         answer: Callable[[Application, Question, Pending, Replay, Site], None],
         react: Callable[[Application, Replay, Outside, Change, Trace, Site], Nodes],
     ) -> None:
-        """`answer` resolves a call that a callee left pending, and `react` follows up its writes."""
+        """`answer` resolves a call that a callee left pending. `react` follows up its writes."""
         self.frame = frame
         self.is_provisional = False
         """Whether a callee's summary was not there yet."""
@@ -105,6 +108,7 @@ class Application:
     ) -> Nodes:
         frame = self.frame
         summary, facts = frame.summary_of(callee), frame.facts
+        frame.budget.spend(_STEPS_PER_CALL + sum(map(len, arguments)))
         if summary and summary.guesses:
             if self._can_do_better(callee, summary, generics, arguments):
                 deferring = frame.linker.deferring(callee)
@@ -120,6 +124,8 @@ class Application:
         is_told = key in facts.sharing_calls or callee.role is Role.LIBRARY
         if not is_told and Outside in map(type, chain.from_iterable(arguments)):
             facts.sharing_calls[key] = None
+        if key not in facts.picking_calls and self._may_pick(callee, generics, arguments):
+            facts.picking_calls[key] = None
         if site.rival:
             self._rival_writes.setdefault(site.rival, {})
         if summary is None:
@@ -127,14 +133,30 @@ class Application:
             return EMPTY
         if summary.is_hopeless:
             frame.summary.is_hopeless = True
-        return EMPTY if summary.is_empty else self._replay(summary, generics, arguments, site)
+        if summary.is_empty:
+            return EMPTY
+        return self._replay(summary, generics, arguments, site, key in facts.picking_calls)
+
+    def _may_pick(
+        self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes]
+    ) -> bool:
+        """Whether this call may decide which override runs, where the callee joins them all."""
+        frame = self.frame
+        if callee.role is Role.LIBRARY:
+            return False  # It leaves its calls pending, and joins nothing.
+        if callee.role is Role.STUB:
+            return bool(arguments) and frame.holds_new(arguments[0])
+        types = (*(generics.of_type or ()), *(generics.of_method or ()))
+        return any(map(frame.holds_new, arguments)) or any(
+            frame.linker.hierarchy.is_scanned(type_.name) for type_ in types
+        )
 
     def _can_do_better(
         self, callee: Procedure, summary: Summary, generics: ir.Generics, arguments: Sequence[Nodes]
     ) -> bool:
         """Whether this call knows, or can ask its caller, what the callee had to guess."""
         caller = self.frame.procedure
-        if self._effort > limits.MOST_EFFORT_TO_DEFER:
+        if self._effort > limits.MOST_EFFORT_TO_DEFER or self.frame.grain >= Grain.KINDS:
             return False
         if not (summary.is_hopeless or summary.writes or summary.pending or caller.is_test):
             return False
@@ -181,7 +203,12 @@ class Application:
             self.frame.summary.add_guess(index, distance)
 
     def _replay(
-        self, summary: Summary, generics: ir.Generics, arguments: Sequence[Nodes], site: Site
+        self,
+        summary: Summary,
+        generics: ir.Generics,
+        arguments: Sequence[Nodes],
+        site: Site,
+        picks: bool,
     ) -> Nodes:
         frame = self.frame
         replay = Replay(frame, arguments, generics, not summary.is_hopeless)
@@ -195,8 +222,13 @@ class Application:
             self._answer(self, question, pending, replay, inner)
         for (node, made), trace in summary.writes.items():
             changed = self._react(self, replay, node, made, trace, site)
-            for written, name in frame.old_objects(changed):
-                self._write(written, name, made, trace, site)
+            if written := frame.old_objects(changed):
+                certainty = trace.certainty.through(joins=frame.joins, picks=picks)
+                # A new object lies inside an old one only if that was written to put it there.
+                if frame.holds_new(replay[frame.universe.outside(node.root)]):
+                    certainty = max(certainty, frame.certainty_of_writing(changed))
+                for target, name in written:
+                    self._write(target, name, made, trace, site, certainty)
         for index in summary.exposed:
             if index == STATIC_STATE:
                 frame.summary.exposed |= {STATIC_STATE}
@@ -204,7 +236,15 @@ class Application:
                 frame.expose(arguments[index])
         return replay.nodes(summary.returns)
 
-    def _write(self, node: Outside, name: str, change: Change, trace: Trace, site: Site) -> None:
+    def _write(
+        self,
+        node: Outside,
+        name: str,
+        change: Change,
+        trace: Trace,
+        site: Site,
+        certainty: Certainty,
+    ) -> None:
         frame = self.frame
         # Scanned code may write other things than the field whose address it was given.
         if (
@@ -213,7 +253,7 @@ class Application:
             and (name == site.cache or frame.linker.procedure(trace.procedure).role is Role.LIBRARY)
         ):
             change = Change.FILL_CACHE
-        trace = trace.called_from(frame.procedure, frame.agenda.running)
+        trace = trace.called_from(frame.procedure, frame.agenda.running, certainty)
         if site.rival:
             self._rival_writes[site.rival].setdefault((node, change), trace)
         else:

@@ -5,7 +5,7 @@ from typing import Final, Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from purity._effects.facts import Action, Edge, Facts, Sighting, Trace
+from purity._effects.facts import Action, Certainty, Edge, Facts, Sighting, Trace
 from purity._effects.nodes import Fresh, Node, Nodes, Outside, Root, Shape, Universe
 from purity._effects.summary import ByType, Change, Invocation, Pending, Summary, Virtual
 from purity._ir import instructions as ir
@@ -39,7 +39,7 @@ class _Token(_Record, frozen=True, tag=True, tag_field="node"):
 
 
 _NodeRecord: TypeAlias = _Outside | _Fresh | _Token
-_TraceRecord: TypeAlias = tuple[int, int, Action, int, int, int]
+_TraceRecord: TypeAlias = tuple[int, int, Action, int, int, int, Certainty]
 
 
 class Tables(_Record, frozen=True):
@@ -76,6 +76,7 @@ class FactsRecord(_Record, frozen=True):
     fields_shared: dict[str, None]
     statics_kept: dict[tuple[str, str], None]
     sharing_calls: list[int]
+    picking_calls: list[int]
 
 
 class _Numbers(dict[_Item, int], Generic[_Item]):
@@ -138,6 +139,7 @@ class Encoder:
             facts.fields_shared,
             facts.statics_kept,
             strings.of(facts.sharing_calls),
+            strings.of(facts.picking_calls),
         )
 
     def _trace(self, trace: Trace | None) -> int:
@@ -148,7 +150,15 @@ class Encoder:
             following = self._trace(trace.next)
             number = self._trace_numbers[id(trace)] = len(self._traces)
             self._traces.append(
-                (procedure, trace.at, trace.action, subject, following, trace.length)
+                (
+                    procedure,
+                    trace.at,
+                    trace.action,
+                    subject,
+                    following,
+                    trace.length,
+                    trace.certainty,
+                )
             )
         return number
 
@@ -163,9 +173,11 @@ class Decoder:
             for each in tables.questions
         ]
         self._traces = traces = list[Trace]()
-        for procedure, at, action, subject, following, length in tables.traces:
+        for procedure, at, action, subject, following, length, certainty in tables.traces:
             rest = None if following == _END else traces[following]
-            traces.append(Trace(strings[procedure], at, action, strings[subject], rest, length))
+            traces.append(
+                Trace(strings[procedure], at, action, strings[subject], rest, length, certainty)
+            )
 
     def summary(self, record: SummaryRecord) -> Summary:
         summary = Summary(guesses=record.guesses, is_hopeless=record.is_hopeless)
@@ -201,6 +213,8 @@ class Decoder:
             facts.statics_written[self._strings[field]] = self._traces[trace]
         for callee in record.sharing_calls:
             facts.sharing_calls[self._strings[callee]] = None
+        for callee in record.picking_calls:
+            facts.picking_calls[self._strings[callee]] = None
         return facts
 
     def _set(self, numbers: list[int]) -> Nodes:

@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, Final
 
+from msgspec.structs import replace
+
 from purity._effects.application import Application, Site
+from purity._effects.budget import BULK
 from purity._effects.dispatch import call_by_type, call_virtual
 from purity._effects.facts import Action, Facts, Sighting
 from purity._effects.frame import Frame
@@ -82,6 +85,7 @@ class _Evaluation:
         known = self._values[variable]
         if not nodes or variable == ir.NOTHING or (known and nodes.keys() <= known.keys()):
             return
+        self._frame.budget.spend((len(known) + len(nodes)) // BULK)
         self._values[variable] = known | nodes if known else nodes
         if variable in self._readers:
             self._agenda.repeat(self._readers.pop(variable))
@@ -92,8 +96,11 @@ class _Evaluation:
         return made
 
     def copy(self, copy: ir.Copy) -> None:
+        joined: Nodes = {}
         for source in copy.sources:
-            self._define(copy.target, self._read(source))
+            joined.update(nodes := self._read(source))
+            self._frame.budget.spend(len(nodes) // BULK)
+        self._define(copy.target, joined)
 
     def new(self, new: ir.New) -> None:
         self._allocate(new.target, Shape(Kind.OBJECT, new.type))
@@ -139,9 +146,12 @@ class _Evaluation:
             return
         change = frame.change_for(store.write, store.cache)
         action = Action.DISPOSES if store.write is ir.Write.DISPOSE else Action.WRITES
-        for node, addressed in frame.old_objects(bases):
+        written = frame.old_objects(bases)
+        certainty = frame.certainty_of_writing(bases if written else EMPTY)
+        for node, addressed in written:
             field = addressed or store.field
-            frame.write(node, field, change, frame.trace(action, store.subject or field))
+            trace = replace(frame.trace(action, store.subject or field), certainty=certainty)
+            frame.write(node, field, change, trace)
 
     def call(self, call: ir.Call) -> None:
         frame, calls = self._frame, self._calls
@@ -164,8 +174,8 @@ class _Evaluation:
         self._define(call.target, invoke(self._calls, self._read(call.delegate), arguments, site))
 
     def return_(self, return_: ir.Return) -> None:
-        summary = self._frame.summary
-        summary.returns = summary.returns | self._read(return_.source)
+        self._frame.summary.returns.update(nodes := self._read(return_.source))
+        self._frame.budget.spend(len(nodes) // BULK)
 
     def perform(self, perform: ir.Perform) -> None:
         trace = self._frame.trace(Action.PERFORMS, perform.effect)

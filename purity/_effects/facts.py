@@ -11,8 +11,8 @@ from typing import Final
 
 from msgspec import Struct
 
-from purity._ir.instructions import Effects, Rival, Use
-from purity._ir.program import Procedure
+from purity._ir.instructions import Call, Dispatch, Effects, Rival, Use
+from purity._ir.program import Procedure, Role
 from purity._vocabulary import Assumption, Blocker, Effect
 
 
@@ -26,6 +26,34 @@ class Action(IntEnum):
     IS_BLOCKED = auto()
 
 
+class Certainty(IntEnum):
+    """How sure the solver is that a trace can happen, the surest first. Conditions are ignored."""
+
+    CERTAIN = auto()
+    JOINED = auto()
+    """One of several overrides or delegates does it, and the procedure's own caller picks which."""
+    MAY_BE_UNREACHED = auto()
+    """The same, but the procedure supplies an object or a type that may pick another."""
+    MAY_BE_NEW = auto()
+    """The object written may be one that the procedure made."""
+    MERGED = auto()
+    """The same, where objects were merged to keep within a budget. That is no traced effect."""
+
+    def through(self, *, joins: bool, picks: bool) -> Certainty:
+        """For a caller that is a stub of several targets, or that may pick among them."""
+        if joins and self is Certainty.CERTAIN:
+            return Certainty.JOINED
+        return Certainty.MAY_BE_UNREACHED if picks and self is Certainty.JOINED else self
+
+
+def joins_targets(procedure: Procedure) -> bool:
+    """Whether it is a stub that stands for several overrides or delegates."""
+    if procedure.role is not Role.STUB:
+        return False
+    calls = (call for call in procedure.instructions if type(call) is Call)
+    return sum(call.dispatch is Dispatch.DIRECT for call in calls) > 1
+
+
 class Trace(Struct, frozen=True, array_like=True, gc=False):
     """A chain of calls that ends in a deed. It has no lines, so moving code leaves it the same."""
 
@@ -36,9 +64,18 @@ class Trace(Struct, frozen=True, array_like=True, gc=False):
     subject: str = ""
     next: Trace | None = None
     length: int = 1
+    certainty: Certainty = Certainty.CERTAIN
 
-    def called_from(self, procedure: Procedure, at: int) -> Trace:
-        return Trace(procedure.key, at, Action.CALLS, "", self, self.length + 1)
+    @property
+    def rank(self) -> tuple[Certainty, int]:
+        """Of the traces of one deed, the surest is kept, and of those the shortest."""
+        return self.certainty, self.length
+
+    def called_from(
+        self, procedure: Procedure, at: int, certainty: Certainty | None = None
+    ) -> Trace:
+        length, certainty = self.length + 1, certainty or self.certainty
+        return Trace(procedure.key, at, Action.CALLS, "", self, length, certainty)
 
 
 HEADING: Final = -1
@@ -88,3 +125,5 @@ class Facts(Struct, array_like=True, gc=False):
     """Pairs of a static field, and a field that was given its object."""
     sharing_calls: dict[str, None] = {}
     """The callees that are handed anything that existed before the call."""
+    picking_calls: dict[str, None] = {}
+    """The callees that are handed a new object or a scanned type, which may pick an override."""

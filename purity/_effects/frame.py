@@ -6,10 +6,32 @@ from typing import Final, NamedTuple
 from msgspec.structs import replace
 
 from purity._effects.agenda import Agenda
-from purity._effects.facts import STATIC_STATE, Action, Facts, Sighting, Trace
+from purity._effects.budget import TOO_LARGE, Budget, Grain
+from purity._effects.facts import (
+    HEADING,
+    STATIC_STATE,
+    Action,
+    Certainty,
+    Facts,
+    Sighting,
+    Trace,
+    joins_targets,
+)
 from purity._effects.heap import Heap
 from purity._effects.linker import Linker
-from purity._effects.nodes import Fresh, Kind, Nodes, Origin, Outside, Root, Shape, Universe
+from purity._effects.nodes import (
+    FORGOTTEN,
+    HERE,
+    MERGED,
+    Fresh,
+    Kind,
+    Nodes,
+    Origin,
+    Outside,
+    Shape,
+    Universe,
+    without_type,
+)
 from purity._effects.summary import Change, Summary, Virtual
 from purity._ir import instructions as ir
 from purity._ir.program import Procedure, Role
@@ -38,12 +60,9 @@ class Frame:
         procedure: Procedure,
         environment: Environment,
         summary_of: Callable[[Procedure], Summary | None],
-        most_sites: int,
+        grain: Grain,
     ) -> None:
-        """`summary_of` gives `None` for a procedure whose first evaluation is still under way.
-
-        The instructions from number `most_sites` on share one object of each shape.
-        """
+        """`summary_of` gives `None` for a procedure whose first evaluation is still under way."""
         self.procedure = procedure
         self.linker, self.universe, self.caches, forbidden, self.restated = environment
         self._fatal = forbidden & _INESCAPABLE
@@ -51,12 +70,19 @@ class Frame:
             self._fatal -= {Effect.WRITES_STATIC}
         self.summary_of = summary_of
         self.agenda = Agenda(len(procedure.instructions))
-        self.heap = Heap(self.universe, self.agenda)
-        self._most_sites = most_sites
+        self.budget = Budget(procedure)
+        self.heap = Heap(self.universe, self.agenda, self.budget)
+        self.grain = grain
         self.facts = Facts()
         self.summary = Summary()
         self._exposed: dict[Blocker | None, Nodes] = {}
         self._is_initialising = procedure.role in (Role.CONSTRUCTOR, Role.INIT_ACCESSOR)
+        self._writes: dict[tuple[Outside, Change, int, int], Trace] = {}
+        """By instruction and callee's trace too, since only their last run knows the certainty."""
+        self._changes_statics = False
+        self.joins = joins_targets(procedure)
+        if grain is Grain.NONE:
+            self.block(TOO_LARGE, Trace(procedure.key, HEADING, Action.IS_BLOCKED))
 
     @property
     def is_hopeless(self) -> bool:
@@ -64,7 +90,7 @@ class Frame:
         return bool(
             self.summary.is_hopeless
             or facts.blockers
-            or (facts.statics_written and Effect.WRITES_STATIC in self._fatal)
+            or (self._changes_statics and Effect.WRITES_STATIC in self._fatal)
             or (facts.effects and not self._fatal.isdisjoint(facts.effects))
         )
 
@@ -82,20 +108,14 @@ class Frame:
 
     def make(self, inner: int, shape: Shape) -> Nodes:
         """The objects that the running instruction allocates, or has a callee allocate."""
-        site = self.agenda.running
-        if site > self._most_sites:
-            site = self._most_sites
-        return {self.universe.fresh(site, inner, shape): None}
-
-    def may_have_invented_writes(self) -> bool:
-        """Whether an old object that was written also lies behind one of the shared objects."""
-        if len(self.procedure.instructions) <= self._most_sites:
-            return False
-        made = (each for each in self.heap.edges if isinstance(each, Fresh))
-        held = self.heap.reachable({each: None for each in made if each.site == self._most_sites})
-        written = {node.root for node, _ in self.summary.writes}
-        written.update(Root(Origin.STATIC, field=each) for each in self.facts.statics_written)
-        return any(isinstance(each, Outside) and each.root in written for each in held)
+        if self.grain is Grain.SITES:
+            return {self.universe.fresh(self.agenda.running, inner, shape): None}
+        if self.grain is Grain.NONE:
+            return {self.universe.outside(FORGOTTEN): None}
+        if self.grain is Grain.KINDS:
+            shape = without_type(shape)
+        # A closure knows by `HERE` that its type parameters are this procedure's.
+        return {self.universe.fresh(MERGED, inner if inner <= HERE else 0, shape): None}
 
     def trace(self, action: Action, subject: str = "") -> Trace:
         """Of a deed of the instruction that is running."""
@@ -112,6 +132,7 @@ class Frame:
         found, seen = [], set()
         pending = [(nodes, "")]
         for candidates, field in pending:
+            self.budget.spend(len(candidates))
             for node in candidates:
                 if type(node) is Outside:
                     found.append((node, field))
@@ -120,21 +141,35 @@ class Frame:
                     pending.append((self.heap.bases_of(node), node.shape.name))
         return found
 
+    def holds_new(self, nodes: Nodes) -> bool:
+        """Whether any of these may be, or point into, an object that was made during the call."""
+        seen = set()
+        pending = [nodes]
+        for candidates in pending:
+            for node in candidates:
+                if type(node) is Outside:
+                    if node.root.origin is Origin.FOREIGN:
+                        return True
+                elif type(node) is Fresh and node not in seen:
+                    if node.shape.kind is not Kind.ADDRESS:
+                        return True
+                    seen.add(node)
+                    pending.append(self.heap.bases_of(node))
+        return False
+
+    def certainty_of_writing(self, nodes: Nodes) -> Certainty:
+        """How sure it is that a write to one of these changes an old object."""
+        if not self.holds_new(nodes):
+            return Certainty.CERTAIN
+        return Certainty.MAY_BE_NEW if self.grain is Grain.SITES else Certainty.MERGED
+
     def write(self, node: Outside, field: str, change: Change, trace: Trace) -> None:
         facts, root = self.facts, node.root
-        if node.is_callers:
-            self.summary.add_write(node, change, trace)
-        elif root.origin is Origin.FOREIGN:
-            if root.blocker:
-                self.block(root.blocker, trace)
-        elif change is Change.DOUBTFUL:
-            self.block(AMBIGUITY, trace)
-        elif change is Change.FILL_CACHE:
-            self.perform(Effect.FILLS_CACHE, trace)
-        elif change is Change.DISPOSE:
-            self.perform(Effect.IO, trace)
-        else:
-            facts.statics_written.setdefault(root.field, trace)
+        if root.origin is not Origin.FOREIGN:
+            self._writes[node, change, trace.at, id(trace.next)] = trace
+            self._changes_statics |= change is Change.MUTATE and not node.is_callers
+        elif root.blocker:
+            self.block(root.blocker, trace)
         is_own = self._is_initialising and root.origin is Origin.PARAMETER and root.number == 0
         if change is Change.MUTATE and not is_own:
             facts.fields_written_through.update(dict.fromkeys(node.path))
@@ -152,6 +187,7 @@ class Frame:
     def finish(self) -> None:
         """Completes the summary, once the heap has stopped growing."""
         facts, summary = self.facts, self.summary
+        self._record_writes()
         for blocker, nodes in self._exposed.items():
             reached = (
                 each for each in nodes | self.heap.reachable(nodes) if isinstance(each, Outside)
@@ -166,3 +202,24 @@ class Frame:
                 facts.blockers[blocker] = replace(facts.blockers[blocker], exposes=exposes)
         summary.is_hopeless = self.is_hopeless
         summary.keep_visible(self.heap.edges)
+
+    def _record_writes(self) -> None:
+        surest_first = sorted(self._writes.items(), key=lambda write: write[1].rank)
+        for (node, change, _, _), trace in surest_first:
+            if trace.certainty is Certainty.MERGED and change is not Change.FILL_CACHE:
+                change = Change.DOUBTFUL
+            if node.is_callers:
+                self.summary.add_write(node, change, trace)
+            elif change is Change.DOUBTFUL:
+                self.block(doubt_behind(trace), trace)
+            elif change is Change.FILL_CACHE:
+                self.perform(Effect.FILLS_CACHE, trace)
+            elif change is Change.DISPOSE:
+                self.perform(Effect.IO, trace)
+            else:
+                self.facts.statics_written.setdefault(node.root.field, trace)
+
+
+def doubt_behind(write: Trace) -> Blocker:
+    """Why a doubtful write is no traced effect."""
+    return TOO_LARGE if write.certainty is Certainty.MERGED else AMBIGUITY

@@ -11,6 +11,7 @@ from typing import Final
 
 from purity._effects import limits
 from purity._effects.agenda import Agenda
+from purity._effects.budget import BULK, Budget
 from purity._effects.nodes import EMPTY, Fresh, Kind, Node, Nodes, Outside, Token, Universe
 from purity._ir.instructions import CONTENT, ORIGINAL, REACHABLE, Addressing
 
@@ -23,7 +24,8 @@ _NO_READERS: Final[Callable[[], defaultdict[str, set[int]]]] = partial(defaultdi
 
 
 class Heap:
-    def __init__(self, universe: Universe, agenda: Agenda) -> None:
+    def __init__(self, universe: Universe, agenda: Agenda, budget: Budget) -> None:
+        self._spend = budget.spend
         self._universe = universe
         self._agenda = agenda
         self.edges: dict[Node, dict[str, Nodes]] = {}
@@ -38,6 +40,7 @@ class Heap:
 
     def _load_into(self, found: Nodes, bases: Nodes, field: str, seen: set[object] | None) -> None:
         edges, readers, reader = self.edges, self._readers, self._agenda.running
+        steps = len(bases)
         for base in bases:
             if type(base) is Outside:
                 found[base.children.get(field) or self._universe.child(base, field)] = None
@@ -51,8 +54,10 @@ class Heap:
                 continue
             if field in fields:
                 found.update(fields[field])
+                steps += len(fields[field]) // BULK
             if ANY_FIELD in fields:
                 found.update(fields[ANY_FIELD])
+                steps += len(fields[ANY_FIELD]) // BULK
             if ORIGINAL in fields or BASE in fields:
                 seen = set() if seen is None else seen
                 if (base, field) in seen:
@@ -61,6 +66,7 @@ class Heap:
                 self._load_into(found, fields.get(ORIGINAL, EMPTY), field, seen)
                 if field == CONTENT and isinstance(base, Fresh) and BASE in fields:
                     self._load_addressed(found, base, fields[BASE], seen)
+        self._spend(steps)
 
     def _load_addressed(
         self, found: Nodes, address: Fresh, bases: Nodes, seen: set[object]
@@ -100,6 +106,7 @@ class Heap:
         found: Nodes = {}
         pending = list(starts)
         visited = set(pending)
+        steps = len(pending)
         for node in pending:
             if isinstance(node, Token):
                 continue
@@ -110,13 +117,16 @@ class Heap:
                 # A copy leads to its original's fields, but not to the original.
                 if field != ORIGINAL:
                     found.update(targets)
+                steps += len(targets)
                 for target in targets:
                     if target not in visited:
                         visited.add(target)
                         pending.append(target)
+        self._spend(steps)
         return self._narrowed(found) if len(found) > limits.WIDEST_SET else found
 
     def link(self, bases: Nodes, field: str, targets: Nodes, seen: set[Node] | None = None) -> None:
+        self._spend(len(bases) * (1 + len(targets) // BULK))
         for base in bases if targets else ():
             if type(base) is Fresh:
                 if field == CONTENT and base.shape.kind is Kind.ADDRESS:
@@ -150,13 +160,13 @@ class Heap:
     def _add(self, base: Node, field: str, targets: Nodes) -> None:
         fields = self.edges.get(base)
         if fields is None:
-            self.edges[base] = {field: targets}
+            self.edges[base] = {field: {**targets}}
         elif (known := fields.get(field)) is None:
-            fields[field] = targets
-        elif known is targets or targets.keys() <= known.keys():
+            fields[field] = {**targets}
+        elif targets.keys() <= known.keys():
             return
         else:
-            fields[field] = known | targets
+            known.update(targets)  # In place, or filling a table would cost its size squared.
         if read := self._readers.get(base):
             for name in [*read] if field in _SEEN_BY_ANY_LOAD else (field, REACHABLE):
                 if name in read:

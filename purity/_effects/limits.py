@@ -6,8 +6,16 @@ LONGEST_PATH: Final = 3
 """How many fields may name an object, from a parameter."""
 WIDEST_SET: Final = 32
 """How many nodes a load may give before their paths are cut short."""
-MOST_SITES: Final = 2048
-"""How many instructions have objects of their own. Later ones share, unless that invents writes."""
+
+STEPS_PER_EVALUATION: Final = 1_000_000
+STEPS_PER_INSTRUCTION: Final = 100
+"""Together, what one evaluation may take before it starts again at a coarser grain."""
+STEPS_PER_COMPONENT: Final = 5_000_000
+SHARED_STEPS_PER_INSTRUCTION: Final = 2_000
+"""Together, what a component may take before its summaries are made as coarse as they can be.
+
+After as many again, its members that have not settled are unknown.
+"""
 
 MOST_PATHS: Final = 24
 MOST_FRESH: Final = 16

@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from purity._effects.budget import Grain
 from purity._effects.encoding import Decoder, Encoder, FactsRecord, SummaryRecord, Tables
 from purity._effects.frame import Environment
 from purity._effects.linker import DEFERRING
@@ -27,6 +28,7 @@ class UnitRecord(Struct, frozen=True, array_like=True, gc=False):
     precision: Precision
     changes: int
     failure: Blocker | None
+    grain: Grain
     callees: list[int]
 
 
@@ -124,6 +126,7 @@ class Memory:
         unit = Unit(
             procedure, 0, 0, summary, facts, record.precision, record.changes, record.failure
         )
+        unit.grain = record.grain
         self._unchanged.add(unit)
         return unit
 
@@ -168,7 +171,14 @@ def _record_of(unit: Unit, encoder: Encoder, callees: list[int]) -> UnitRecord:
     assert unit.summary is not None
     summary, facts = encoder.summary(unit.summary), encoder.facts(unit.facts)
     return UnitRecord(
-        unit.procedure.key, summary, facts, unit.precision, unit.changes, unit.failure, callees
+        unit.procedure.key,
+        summary,
+        facts,
+        unit.precision,
+        unit.changes,
+        unit.failure,
+        unit.grain,
+        callees,
     )
 
 

@@ -79,6 +79,13 @@ MERGED: Final = -3
 """The site of objects that widening has merged."""
 
 
+def without_type(shape: Shape) -> Shape:
+    """An object's shape with its type forgotten, but for whether a library declares that."""
+    if shape.kind is not Kind.OBJECT:
+        return shape
+    return LIBRARY_SHAPE if shape == LIBRARY_SHAPE or shape.name.startswith("|") else ANY_SHAPE
+
+
 @dataclass(slots=True, eq=False)
 class Fresh:
     """The objects of one shape that an instruction allocates, or has its callee allocate."""

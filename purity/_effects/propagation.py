@@ -1,14 +1,16 @@
 """Spreads each procedure's facts to its callers.
 
-Each search is breadth first, so the trace that a caller keeps is one of the shortest.
+Each search is breadth first, and an effect's takes the surest traces first. So the trace that a
+caller keeps is one of the surest, and short.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-from purity._effects.facts import HEADING, Action, Edge, Sighting, Trace
+from purity._effects.facts import HEADING, Action, Certainty, Edge, Sighting, Trace, joins_targets
 from purity._effects.frame import AMBIGUITY
 from purity._effects.units import Unit
 from purity._ir.program import Role
@@ -45,8 +47,9 @@ def propagate(
         for edge, at in unit.facts.calls.items():
             callers[units[edge.callee]].append((unit, edge, at))
     reach = {unit: _own_reach(unit, mutable_statics) for unit in units.values()}
+    joining = {unit for unit in units.values() if joins_targets(unit.procedure)}
     for effect in Effect:
-        _spread_effect(effect, units, reach, callers)
+        _spread_effect(effect, units, reach, callers, joining)
     _doubt_rivals(units, reach, forbidden)
     _spread_blockers(reach, callers)
     for assumption in Assumption:
@@ -86,14 +89,24 @@ def _spread_effect(
     units: Mapping[str, Unit],
     reach: Mapping[Unit, Reach],
     callers: Mapping[Unit, list[_Caller]],
+    joining: Container[Unit],
 ) -> None:
-    queue = [unit for unit, known in reach.items() if effect in known.effects]
+    queues: dict[Certainty, list[tuple[Unit, Trace]]] = {level: [] for level in Certainty}
+    for unit, known in reach.items():
+        if trace := known.effects.get(effect):
+            queues[trace.certainty].append((unit, trace))
     needs_this = effect is Effect.USES_THIS
-    for callee in queue:
-        trace = reach[callee].effects[effect]
+    for callee, trace in chain.from_iterable(queues.values()):
+        if reach[callee].effects[effect] is not trace:
+            continue  # A surer one has taken its place.
         for unit, edge, at in callers[callee]:
             effects = reach[unit].effects
-            if effect in effects or effect in edge.muted:
+            held = effects.get(effect)
+            if (held and held.certainty <= trace.certainty) or effect in edge.muted:
+                continue
+            picks = edge.callee in unit.facts.picking_calls
+            certainty = trace.certainty.through(joins=unit in joining, picks=picks)
+            if held and held.certainty <= certainty:
                 continue
             if needs_this and (not edge.on_this or unit.procedure.role is Role.CONSTRUCTOR):
                 continue
@@ -102,8 +115,8 @@ def _spread_effect(
                 for calls in _rivals_of(unit, edge)
             ):
                 continue
-            effects[effect] = trace.called_from(unit.procedure, at)
-            queue.append(unit)
+            effects[effect] = trace.called_from(unit.procedure, at, certainty)
+            queues[certainty].append((unit, effects[effect]))
 
 
 def _doubt_rivals(

@@ -5,20 +5,22 @@ reach it. So this is a depth-first search that evaluates a callee when it is fir
 that settles each strongly connected component as the search leaves it, as in Tarjan's algorithm.
 """
 
-import sys
 from collections.abc import Iterable
 from heapq import heappop, heappush
 from itertools import count
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from purity._effects import limits
+from purity._effects.budget import TOO_LARGE, TOO_RECURSIVE, Account, Grain, OverBudgetError
 from purity._effects.evaluation import evaluate
 from purity._effects.facts import HEADING, Action, Facts, Sighting, Trace
 from purity._effects.frame import Environment, Frame
 from purity._effects.memory import ComponentRecord, Memory
 from purity._effects.summary import Summary
 from purity._effects.units import Component, Unit
-from purity._effects.widening import FULL_PRECISION, widen
+from purity._effects.widening import FULL_PRECISION, least_precision, widen
 from purity._ir.program import Procedure
 from purity._vocabulary import Blocker, Cause
 
@@ -46,18 +48,23 @@ class Solver:
         self._queue: list[tuple[int, int, str]] = []
         self._clock = count(1)
         self._round = 0
+        self._account = Account()
+        """Of the unsettled units."""
 
     def solve(self, procedure: Procedure) -> None:
         if procedure.key not in self.units:
             self._meet(procedure)
-            self._drain(0)
+            self._drain(0, self._account)
 
     def reconsider(self, units: Iterable[Unit]) -> None:
         """Evaluates some units again, and then whatever depends on them."""
         self._memory = None
         for unit in units:
             self._invalidate(unit, 0)
-        self._drain(0)
+        opening = self._account
+        self._account = opening.joined_by(unit.procedure for unit in self.units.values())
+        self._drain(0, opening)
+        self._account = opening
 
     def _meet(self, procedure: Procedure) -> Unit:
         if procedure.key in self._awaited:
@@ -108,9 +115,10 @@ class Solver:
         outer, self._queue = self._queue, []
         depth, first_asked = len(self._unsettled), len(self._asked)
         self._unsettled.append(unit)
+        opening, self._account = self._account, self._account.joined_by([procedure])
         self._update(unit)
         if unit.lowest == unit.entered:
-            self._drain(unit.entered)
+            self._drain(unit.entered, opening)
             # Settling may have found new calls, and through them a way back to an earlier unit.
             unit.lowest = min(each.lowest for each in self._unsettled[depth:])
         if unit.lowest == unit.entered:
@@ -118,6 +126,7 @@ class Solver:
             needs = [each for each in dict.fromkeys(self._asked[first_asked:]) if each.is_settled]
             del self._unsettled[depth:], self._asked[first_asked:]
             self._settle(Component(unit, members, needs))
+            self._account = opening
         smaller, self._queue = sorted((outer, self._queue), key=len)
         for entry in smaller:
             heappush(self._queue, entry)
@@ -130,8 +139,11 @@ class Solver:
             self.units.pop(member.procedure.key, None)
             self.units[member.procedure.key] = member
 
-    def _drain(self, since: int) -> None:
-        """Updates the stale units, in rounds, each round in the order that the search left them."""
+    def _drain(self, since: int, opening: Account) -> None:
+        """Updates the stale units, in rounds, each round in the order that the search left them.
+
+        They are those entered since a time, at which the account stood at `opening`.
+        """
         deferred = []
         outer_round = self._round
         while self._queue:
@@ -141,7 +153,7 @@ class Solver:
                 deferred.append(entry)
             else:
                 self._round, unit.is_stale = entry[0], False
-                self._update(unit)
+                self._update(unit, self._account.overdraft_since(opening))
         self._queue, self._round = deferred, outer_round
 
     def _invalidate(self, unit: Unit, cause_left: int) -> None:
@@ -151,11 +163,11 @@ class Solver:
             left = unit.left or next(self._clock)
             heappush(self._queue, (self._round + (not is_ahead), left, unit.procedure.key))
 
-    def _update(self, unit: Unit) -> None:
+    def _update(self, unit: Unit, overdraft: int = 0) -> None:
         self.evaluations += 1
         unit.is_running = True
         try:
-            summary = self._summarise(unit)
+            summary = _freeze(unit) if overdraft > 1 else self._summarise(unit, bool(overdraft))
         except MemoryError:
             raise
         except Exception as error:
@@ -168,7 +180,9 @@ class Solver:
             for caller in unit.callers:
                 self._invalidate(caller, unit.left)
 
-    def _summarise(self, unit: Unit) -> Summary:
+    def _evaluate(self, unit: Unit) -> Frame:
+        """At the finest grain that keeps within the budget."""
+
         def summary_of(procedure: Procedure) -> Summary | None:
             callee = self.units.get(procedure.key) or self._meet(procedure)
             if not callee.is_settled:
@@ -178,14 +192,30 @@ class Solver:
                 self._asked.append(callee)
             return callee.summary
 
-        evaluate(frame := Frame(unit.procedure, self._environment, summary_of, limits.MOST_SITES))
-        if frame.may_have_invented_writes():
-            evaluate(frame := Frame(unit.procedure, self._environment, summary_of, sys.maxsize))
+        while True:
+            frame = Frame(unit.procedure, self._environment, summary_of, unit.grain)
+            try:
+                evaluate(frame)
+            except OverBudgetError:
+                if unit.grain is Grain.NONE:
+                    raise
+                # A procedure that defers is only worth having while it is precise.
+                unit.grain = Grain.NONE if unit.procedure.defers else Grain(unit.grain + 1)
+            else:
+                return frame
+            finally:
+                self._account = self._account.charged(frame.budget.spent)
+
+    def _summarise(self, unit: Unit, is_overdrawn: bool) -> Summary:
+        frame = self._evaluate(unit)
         unit.facts, previous = frame.facts, unit.summary
-        is_impatient = unit.changes > limits.PATIENCE
+        is_impatient = unit.changes > limits.PATIENCE or is_overdrawn
         if previous and previous.is_hopeless and not (frame.summary.is_hopeless or is_impatient):
             # It was hopeless only while the callees that it recurses through were unfinished.
             previous, unit.precision = None, FULL_PRECISION
+        if is_overdrawn:
+            is_hopeless = frame.summary.is_hopeless or bool(previous and previous.is_hopeless)
+            unit.precision = least_precision(is_hopeless=is_hopeless)
         parts = (frame.summary,) if previous is None else (previous, frame.summary)
         universe = self._environment.universe
         summary, unit.precision = widen(parts, unit.precision, universe)
@@ -196,10 +226,19 @@ class Solver:
         return summary
 
 
+def _freeze(unit: Unit) -> Summary:
+    """Makes a procedure unknown without evaluating it again. What it was seen to do stands."""
+    assert unit.summary
+    trace = Trace(unit.procedure.key, HEADING, Action.IS_BLOCKED)
+    unit.facts.blockers.setdefault(TOO_RECURSIVE, Sighting(trace))
+    return replace(unit.summary, is_hopeless=True)
+
+
 def _abandon(unit: Unit, error: Exception) -> Summary:
     """Makes a procedure unknown. This must not fail, however little stack is left."""
     cause = Cause.LIMIT if isinstance(error, RecursionError) else Cause.INTERNAL_ERROR
-    unit.failure = Blocker(cause, f"{type(error).__name__}: {error}")
+    crash = Blocker(cause, f"{type(error).__name__}: {error}")
+    unit.failure = TOO_LARGE if isinstance(error, OverBudgetError) else crash
     trace = Trace(unit.procedure.key, HEADING, Action.IS_BLOCKED)
     unit.facts = Facts(blockers={unit.failure: Sighting(trace)})
     return Summary(is_hopeless=True)

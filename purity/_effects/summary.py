@@ -29,7 +29,7 @@ class Change(IntEnum):
     DISPOSE = auto()
     FILL_CACHE = auto()
     DOUBTFUL = auto()
-    """Made by some of a call's ambiguous candidates, and not by all."""
+    """Made by only some of a call's ambiguous candidates, or only if merged objects are one."""
 
 
 class Invocation(Struct, frozen=True, gc=False):
@@ -133,7 +133,7 @@ class Summary(Struct, eq=False, gc=False):
 
     def add_write(self, node: Outside, change: Change, trace: Trace) -> None:
         known = self.writes.get((node, change))
-        if known is None or trace.length < known.length:
+        if known is None or trace.rank < known.rank:
             self.writes[node, change] = trace
 
     def add_pending(self, question: Question, pending: Pending) -> None:

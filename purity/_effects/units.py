@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from purity._effects.budget import Grain
 from purity._effects.facts import Facts
 from purity._effects.summary import Summary
 from purity._effects.widening import FULL_PRECISION, Precision
@@ -28,6 +29,7 @@ class Unit:
     is_settled: bool = False
     is_running: bool = False
     is_stale: bool = False
+    grain: Grain = Grain.SITES
 
 
 class Component(NamedTuple):

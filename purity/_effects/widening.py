@@ -17,7 +17,6 @@ from purity._effects.heap import ANY_FIELD, BASE
 from purity._effects.nodes import (
     ANY_SHAPE,
     FORGOTTEN,
-    LIBRARY_SHAPE,
     MERGED,
     Fresh,
     Kind,
@@ -29,6 +28,7 @@ from purity._effects.nodes import (
     Shape,
     Token,
     Universe,
+    without_type,
 )
 from purity._effects.summary import Invocation, Pending, Question, Summary
 from purity._ir import instructions as ir
@@ -59,7 +59,7 @@ class Precision(NamedTuple):
         if is_hopeless and not self.is_abridged:
             return self._replace(path_length=min(self.path_length, 1), is_abridged=True)
         if is_hopeless:
-            return Precision(0, Merging.EVERYTHING, merges_statics=True, is_abridged=True)
+            return least_precision(is_hopeless=True)
         merging = Merging(min(self.merging + 1, Merging.EVERYTHING))
         return self._replace(path_length=max(self.path_length - 1, 0), merging=merging)
 
@@ -97,6 +97,10 @@ class Precision(NamedTuple):
 
 
 FULL_PRECISION: Final = Precision()
+
+
+def least_precision(*, is_hopeless: bool) -> Precision:
+    return Precision(0, Merging.EVERYTHING, merges_statics=True, is_abridged=is_hopeless)
 
 
 def widen(
@@ -200,7 +204,4 @@ def _widened_fresh(node: Fresh | Token, precision: Precision, universe: Universe
 def _merged_shape(shape: Shape, merging: Merging) -> Shape:
     if shape.kind is Kind.CLOSURE and merging is Merging.EVERYTHING:
         return ANY_SHAPE
-    if shape.kind is Kind.OBJECT and merging >= Merging.OBJECTS:
-        is_library = shape == LIBRARY_SHAPE or shape.name.startswith("|")
-        return LIBRARY_SHAPE if is_library else ANY_SHAPE
-    return shape
+    return without_type(shape) if merging >= Merging.OBJECTS else shape
