@@ -101,6 +101,57 @@ def _cache_lookalike(n: int) -> str:
     return _class(f"static int Probe(int x) {{ {steps} count = x; return count; }}")
 
 
+def _filled_trie(n: int) -> str:
+    """Each call makes objects that every later call can reach."""
+    trie = """class Trie : System.Collections.IEnumerable {
+        class Node { public char Letter; public Node Child, Sibling; public int[] Match; }
+        Node root = new(); Dictionary<char, Node> wide;
+        public void Add(string key, int[] value) {
+            var node = root;
+            foreach (var letter in key) {
+                var next = node.Child;
+                while (next != null && next.Letter != letter) next = next.Sibling;
+                if (next == null) node.Child = next = new Node { Sibling = node.Child };
+                if (letter > 127) (wide ??= new()).Add(letter, next);
+                node = next;
+            }
+            node.Match = value;
+        }
+        public System.Collections.IEnumerator GetEnumerator() => wide.GetEnumerator(); }"""
+    entries = _each(n, '{ "k#", a },')
+    return _class(f"static Trie Probe(int[] a) => new() {{ {entries} }};", trie)
+
+
+def _model_builder(n: int) -> str:
+    model = """class Column { public Table Owner; public int Width;
+            public Column Wide(int width) { Width = width; return this; } }
+        class Table { public Model Model; List<Column> columns = new();
+            public Column Add() { var c = new Column { Owner = this }; columns.Add(c); return c; }
+            public void Owns(string name, Action<Table> fill) => Model.Add(name, fill); }
+        class Model { Dictionary<string, Table> tables = new();
+            public void Add(string name, Action<Table> fill) {
+                if (!tables.TryGetValue(name, out var t)) tables[name] = t = new() { Model = this };
+                fill(t); } }"""
+    columns = "t.Add().Wide(#);" * 10
+    tables = _each(n, f'm.Add("T#", t => {{ {columns} t.Owns("O#", o => o.Add().Wide(1)); }});')
+    return _class(f"static void Probe(Model m) {{ {tables} }}", model)
+
+
+def _parser_actions(n: int) -> str:
+    action = "case #: top = new Tree { Left = stack.Pop(), Right = stack.Peek() };"
+    cases = _each(n, f"{action} stack.Push(top); break;")
+    members = f"Stack<Tree> stack; Tree top; void Probe(int x) {{ switch (x) {{ {cases} }} }}"
+    return _class(members, "class Tree { public Tree Left, Right; }")
+
+
+def _typed_actions(n: int) -> str:
+    """Merging the objects of each type is not enough, since each has its own."""
+    cases = _each(n, "case #: stack.Push(new C# { Left = stack.Pop() }); stack.Peek().N++; break;")
+    members = f"Stack<Tree> stack; void Probe(int x) {{ switch (x) {{ {cases} }} }}"
+    types = _each(n, "class C# : Tree { }")
+    return _class(members, f"class Tree {{ public Tree Left; public int N; }} {types}")
+
+
 def _nested_lambdas(n: int) -> str:
     calls = _each(n, "a.Max(v# =>", " ")
     return _method(f"var most = {calls} count++{')' * n};")
@@ -140,6 +191,20 @@ def _implementations(n: int) -> str:
     last = "class Last : I { int n; public int Get(I other) => n++; }"
     others = f"interface I {{ int Get(I other); }} {harmless} {last}"
     return _class("static int Probe(I i) => i.Get(i);", others)
+
+
+def _visitors(n: int) -> str:
+    node = """class N# : Node { public Node L#, R#; public N#(Node l, Node r) { L# = l; R# = r; }
+        public override T Accept<T>(IVisitor<T> v) => v.Visit(this); }"""
+    rewrite = """public virtual Node Visit(N# n) {
+        Node l = n.L#.Accept(this), r = n.R#.Accept(this);
+        return l == n.L# && r == n.R# ? n : new N#(l, r); }"""
+    count = "public int Visit(N# n) => seen++ + n.L#.Accept(this) + n.R#.Accept(this);"
+    types = f"""abstract class Node {{ public abstract T Accept<T>(IVisitor<T> v); }}
+        interface IVisitor<T> {{ {_each(n, "T Visit(N# n);")} }} {_each(n, node)}
+        class Rewriter : IVisitor<Node> {{ {_each(n, rewrite)} }}
+        class Counter : IVisitor<int> {{ int seen; {_each(n, count)} }}"""
+    return _class("static int Probe(Node n, Counter c) => n.Accept(c);", types)
 
 
 def _overloads(n: int) -> str:
@@ -220,12 +285,17 @@ SHAPES: Final = {
     "conditionals": Shape(_conditionals, 5_000),
     "lambdas": Shape(_lambdas, 5_000),
     "cache-lookalike": Shape(_cache_lookalike, 5_000),
+    "filled-trie": Shape(_filled_trie, 20_000, "pure"),
+    "model-builder": Shape(_model_builder, 1_000),
+    "parser-actions": Shape(_parser_actions, 3_000),
+    "typed-actions": Shape(_typed_actions, 3_000),
     "nested-lambdas": Shape(_nested_lambdas, 100),
     "rival-lambdas": Shape(_rival_lambdas, 100, "unknown"),
     "doubled-types": Shape(_doubled_types, 100, "unknown"),
     "call-chain": Shape(_call_chain, 10_000),
     "recursion": Shape(_recursion, 5_000),
     "implementations": Shape(_implementations, 2_000),
+    "visitors": Shape(_visitors, 300),
     "overloads": Shape(_overloads, 1_000),
     "ambiguous-overloads": Shape(_ambiguous_overloads, 1_000, "unknown"),
     "constants": Shape(_constants, 10_000),

@@ -31,7 +31,7 @@ def explain(behaviours: Sequence[Behaviour]) -> Explanation:
     blockers: dict[Blocker, tuple[Step, ...]] = {}
     for behaviour in behaviours:
         for effect, trace in behaviour.effects.items():
-            if effect not in effects:
+            if effect not in effects or trace.certainty < effects[effect][0].certainty:
                 effects[effect] = tuple(_steps(behaviour, trace))
         for blocker, blocked in behaviour.blockers.items():
             if blocker not in blockers:
@@ -62,14 +62,14 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
     chain = [first]
     while chain[-1].next:
         chain.append(chain[-1].next)
-    places = [(behaviour.procedure_keyed(each.procedure), each.at) for each in chain]
-    shown = [(procedure, at) for procedure, at in places if procedure.role is not Role.STUB]
+    places = [(behaviour.procedure_keyed(link.procedure), link) for link in chain]
+    shown = [(procedure, link) for procedure, link in places if procedure.role is not Role.STUB]
     actions = [f"calls {_name(procedure)}" for procedure, _ in shown[1:]]
     actions.append(_deed(chain[-1], places[-1][0], blocker))
-    for (procedure, at), action in zip(shown, actions, strict=True):
-        place = procedure if at == HEADING else procedure.instructions[at]
+    for (procedure, link), action in zip(shown, actions, strict=True):
+        place = procedure if link.at == HEADING else procedure.instructions[link.at]
         line = getattr(place, "line", procedure.line)
-        yield Step(id_of(procedure.member), procedure.file, line, action)
+        yield Step(id_of(procedure.member), procedure.file, line, action, link.certainty)
 
 
 def _name(procedure: Procedure) -> str:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from purity._effects.facts import Certainty
 from purity._vocabulary import Assumption, Basis, Blocker, Cause, Effect, Level, Verdict
 
 __all__ = ["BlindSpot", "Blocker", "Explanation", "Judgement", "Step"]
@@ -40,6 +41,8 @@ class Step(Struct, frozen=True):
     line: int
     action: str
     """In words: `calls Cart.Add`, `writes the field Cart.total`."""
+    certainty: Certainty = Certainty.CERTAIN
+    """That of the chain from here on."""
 
 
 class Explanation(Struct, frozen=True):

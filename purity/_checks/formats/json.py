@@ -8,6 +8,7 @@ from purity._checks.findings import Finding, Outcome
 from purity._checks.sources import Sources
 from purity._reports.logs import defused, in_json
 from purity._settings.model import Severity
+from purity._verdicts.records import Step
 
 
 def render(outcome: Outcome, _sources: Sources) -> str:
@@ -38,5 +39,9 @@ def _finding(finding: Finding) -> dict[str, object]:
         "subject": fault.subject or None,
         "message": fault.message,
         "fix": fault.advice,
-        "chain": list(map(asdict, fault.chain)),
+        "chain": list(map(_step, fault.chain)),
     }
+
+
+def _step(step: Step) -> dict[str, object]:
+    return {"member": step.member, "file": step.file, "line": step.line, "action": step.action}

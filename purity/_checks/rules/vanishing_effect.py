@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from msgspec.structs import replace
-
 from purity._binding import bound
 from purity._binding.walk import children, walk
 from purity._checks.bodies import Body
@@ -23,8 +21,6 @@ from purity._vocabulary import Effect
 
 _MISSED: Final = frozenset(SIDE_EFFECTS) - {Effect.LOGS}
 _LOOKS: Final = re.compile(r"\.(?:Exists|get_\w+|(?:Get|Enumerate|ReadAll)[A-Z]\w*)$")
-_FURTHEST: Final = 3
-"""Beyond this many members, the state being asserted has often ruled the effect out."""
 
 
 def _find(inspection: Inspection) -> Iterator[Fault]:
@@ -45,9 +41,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
                 f"without {symbols}: {deed(chain)}"
             )
             advice = "do it in a statement of its own, and pass the result"
-            fault = inspection.fault_at(probe.body, call, message, advice, chain)
-            is_far = len({each.member for each in chain if each.file}) > _FURTHEST
-            yield replace(fault, is_doubtful=is_far)
+            yield inspection.fault_at(probe.body, call, message, advice, chain)
 
 
 def _would_be_missed(effect: Effect, chain: Sequence[Step]) -> bool:
