@@ -12,6 +12,7 @@ from purity._ir.program import Procedure
 from purity._vocabulary import Blocker, Cause
 
 TOO_LARGE: Final = Blocker(Cause.LIMIT, "a method with too many objects to tell apart")
+MERGED_WRITE: Final = Blocker(Cause.LIMIT, "a write to one of many merged objects")
 TOO_RECURSIVE: Final = Blocker(Cause.LIMIT, "a recursion that settled too slowly")
 BULK: Final = 8
 """How many nodes are copied from set to set in the time that it takes to visit one."""

@@ -70,6 +70,7 @@ class FactsRecord(_Record, frozen=True):
     assumptions: dict[Assumption, None]
     statics_read: dict[str, int]
     statics_written: dict[int, int]
+    statics_doubted: dict[str, None]
     fields_read: dict[str, None]
     fields_assigned: dict[str, None]
     fields_written_through: dict[str, None]
@@ -133,6 +134,7 @@ class Encoder:
             facts.assumptions,
             facts.statics_read,
             {strings[field]: trace(by) for field, by in facts.statics_written.items()},
+            facts.statics_doubted,
             facts.fields_read,
             facts.fields_assigned,
             facts.fields_written_through,
@@ -199,6 +201,7 @@ class Decoder:
             dict(zip(map(self._edges.__getitem__, record.edges), record.called_at, strict=True)),
             assumptions=record.assumptions,
             statics_read=record.statics_read,
+            statics_doubted=record.statics_doubted,
             fields_read=record.fields_read,
             fields_assigned=record.fields_assigned,
             fields_written_through=record.fields_written_through,

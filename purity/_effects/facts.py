@@ -114,6 +114,8 @@ class Facts(Struct, array_like=True, gc=False):
     assumptions: dict[Assumption, None] = {}
     statics_read: dict[str, int] = {}
     statics_written: dict[str, Trace] = {}
+    statics_doubted: dict[str, None] = {}
+    """Those whose write is in doubt. It is no traced effect, but they are no constants."""
     fields_read: dict[str, None] = {}
     """Of objects that existed before the call, as are the next two."""
     fields_assigned: dict[str, None] = {}

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from msgspec.structs import replace
 
 from purity._effects.agenda import Agenda
-from purity._effects.budget import TOO_LARGE, Budget, Grain
+from purity._effects.budget import MERGED_WRITE, TOO_LARGE, Budget, Grain
 from purity._effects.facts import (
     HEADING,
     STATIC_STATE,
@@ -212,6 +212,7 @@ class Frame:
                 self.summary.add_write(node, change, trace)
             elif change is Change.DOUBTFUL:
                 self.block(doubt_behind(trace), trace)
+                self.facts.statics_doubted[node.root.field] = None
             elif change is Change.FILL_CACHE:
                 self.perform(Effect.FILLS_CACHE, trace)
             elif change is Change.DISPOSE:
@@ -222,4 +223,4 @@ class Frame:
 
 def doubt_behind(write: Trace) -> Blocker:
     """Why a doubtful write is no traced effect."""
-    return TOO_LARGE if write.certainty is Certainty.MERGED else AMBIGUITY
+    return MERGED_WRITE if write.certainty is Certainty.MERGED else AMBIGUITY

@@ -7,9 +7,10 @@ from functools import cache
 from typing import Final
 
 from purity._effects import state
+from purity._effects.budget import MERGED_WRITE, TOO_RECURSIVE
 from purity._effects.dispatch import NEW_T, assumptions_about
 from purity._effects.facts import HEADING, STATIC_STATE, Action, Sighting, Trace
-from purity._effects.frame import AMBIGUITY, Environment
+from purity._effects.frame import Environment, doubt_behind
 from purity._effects.invocation import open_delegate
 from purity._effects.linker import Linker
 from purity._effects.memory import Edits, Memo, Memory, memo_of, still_applies
@@ -23,7 +24,6 @@ from purity._ir.program import Procedure, Role, owner_of
 from purity._vocabulary import Assumption, Blocker, Cause, Effect
 
 _CHANGED_RESULT: Final = Blocker(Cause.OPEN_DELEGATE, "a change to what a delegate returned")
-_ABRIDGED: Final = Blocker(Cause.LIMIT, "a recursion that settled too slowly")
 _MOST_OVERTAKEN: Final = 0.2
 _CHANGES: Final = {Change.DISPOSE: Effect.IO, Change.FILL_CACHE: Effect.FILLS_CACHE}
 
@@ -109,13 +109,15 @@ class Solution:
         )
         _add_writes(behaviour, summary)
         _add_questions(behaviour, summary)
+        if not self._forbidden.isdisjoint(behaviour.effects):
+            behaviour.blockers.pop(MERGED_WRITE, None)  # One more write would change nothing.
         if (
             summary.is_hopeless
             and self._forbidden.isdisjoint(behaviour.effects)
             and not behaviour.blockers
         ):
             # Its summary was cut short in the belief that this could not happen.
-            behaviour.block(_ABRIDGED, Trace(key, HEADING, Action.IS_BLOCKED))
+            behaviour.block(TOO_RECURSIVE, Trace(key, HEADING, Action.IS_BLOCKED))
         if unit.procedure.role is Role.TYPE_INITIALIZER:
             self._excuse_initialisation(behaviour, unit)
         return behaviour
@@ -182,7 +184,7 @@ def _is_under_construction(node: Outside, procedure: Procedure) -> bool:
 
 def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
     procedure = behaviour.procedure
-    for (node, change), trace in sorted(summary.writes.items(), key=lambda item: item[1].length):
+    for (node, change), trace in sorted(summary.writes.items(), key=lambda item: item[1].rank):
         formal = procedure.formals[node.root.number]
         is_result = formal.is_out and not (node.path or node.is_deep or node.last)
         if is_result or _is_under_construction(node, procedure):
@@ -190,7 +192,7 @@ def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
         if change is Change.FILL_CACHE and (node, Change.MUTATE) in summary.writes:
             continue
         if change is Change.DOUBTFUL:
-            behaviour.block(AMBIGUITY, trace)
+            behaviour.block(doubt_behind(trace), trace)
         elif node.root.origin is Origin.RESULT and change is not Change.FILL_CACHE:
             behaviour.block(_CHANGED_RESULT, trace)
         else:
