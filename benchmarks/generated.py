@@ -118,8 +118,8 @@ def _filled_trie(n: int) -> str:
             node.Match = value;
         }
         public System.Collections.IEnumerator GetEnumerator() => wide.GetEnumerator(); }"""
-    entries = _each(n, '{ "k#", a },')
-    return _class(f"static Trie Probe(int[] a) => new() {{ {entries} }};", trie)
+    entries = _each(n, '{ "k#", new[] { # } },')
+    return _class(f"static Trie Probe() => new() {{ {entries} }};", trie)
 
 
 def _model_builder(n: int) -> str:

@@ -166,18 +166,21 @@ class Application:
                 if caller.defers or any(is_key(each.name) for each in given):
                     return True
             elif index < len(arguments):
-                expected = callee.parameter_types[index] if callee.parameter_types else ""
-                if any(self._is_telling(node, expected) for node in arguments[index]):
+                if any(self._is_telling(node, callee, index) for node in arguments[index]):
                     return True
         return False
 
-    def _is_telling(self, node: Node, expected: str) -> bool:
+    def _is_telling(self, node: Node, callee: Procedure, index: int) -> bool:
+        """Whether an argument says more of its type than the callee's parameter does."""
         frame = self.frame
         if not isinstance(node, Outside):
             return isinstance(node, Fresh) and node.shape.kind is not Kind.CLOSURE
         if frame.procedure.defers:
             return node.is_callers
-        declared = frame.declared_type(node)
+        if callee.role is Role.STUB and index == 0:
+            return False  # Each target knows its own receiver at least as well.
+        declared, types = frame.declared_type(node), callee.parameter_types
+        expected = types[index] if index < len(types) else ""
         return bool(declared) and (
             not expected or frame.linker.hierarchy.is_below(declared, expected)
         )

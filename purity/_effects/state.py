@@ -65,7 +65,7 @@ def mutable_statics(units: Mapping[str, Unit], linker: Linker) -> set[str]:
     running = _reached_after_initialisation(units)
     changed: set[str] = set()
     for unit in running:
-        mutable.update(unit.facts.statics_written)
+        mutable.update(unit.facts.statics_written, unit.facts.statics_doubted)
         changed.update(unit.facts.fields_written_through)
     kept = (pair for unit in units.values() for pair in unit.facts.statics_kept)
     mutable.update(

@@ -4,6 +4,7 @@ Call sites share a stub, and so share the work of joining its targets' summaries
 """
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Final
 
 from msgspec import msgpack
@@ -57,7 +58,10 @@ def stub_for(resolution: Resolution, callees: Sequence[Procedure]) -> Procedure:
     else:
         builder.give_back(result)
     formals = tuple(Formal(str(index)) for index in range(arity))
-    stub = builder.finish(Procedure("", Role.STUB, formals, arity, (), ""))
+    columns = map(set, zip_longest(*(callee.parameter_types for callee in callees), fillvalue=""))
+    types = tuple(column.pop() if len(column) == 1 else "" for column in columns)
+    signature = Procedure("", Role.STUB, formals, arity, (), "", parameter_types=types)
+    stub = builder.finish(signature)
     key = f"stub {digest_of(msgpack.encode(stub)).hex()}"
     return replace(stub, key=key, member=key)
 

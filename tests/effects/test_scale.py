@@ -2,7 +2,10 @@
 
 import pytest
 
-from purity._effects import limits
+from purity._effects import limits, solver
+from purity._effects.budget import TOO_LARGE, Grain, OverBudgetError
+from purity._ir.program import Role
+from purity._vocabulary import Cause
 
 
 def chain(length, last):
@@ -57,10 +60,57 @@ def test_running_out_of_effort_is_never_pure(verdicts, monkeypatch):
     assert verdicts(NESTED)["A.Top"] == "unknown"
 
 
-def test_merging_the_objects_of_a_long_method_invents_no_write(analysed, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_SITES", 1)
-    source = """class N { public N X; public int V;
-        static N Keeps(N a) { var p = new N(); p = new N(); p.X = a; var q = new N();
-                              q.X = new N(); q.X.V = 1; return q; }
-        static void Writes(N a) { var p = new N(); p = new N(); p.X = a; p.X.V = 1; } }"""
-    assert [each.verdict for each in analysed(source).judgements] == ["pure", "impure"]
+MERGEABLE = """class N { public N X; public int V; static int calls;
+    static N Keeps(N a) { var p = new N(); p.X = a; var q = new N();
+                          q.X = new N(); q.X.V = 1; return q; }
+    static void Writes(N a) { var p = new N(); p.X = a; p.X.V = 1; }
+    static void WritesPlainly(N a) { var p = new N(); p.X = a; a.V = 1; }
+    static void Counts() { System.Action count = () => calls++; count(); }
+    static N Makes() => new N { X = new N() };
+    static N KeepsItsOwn() => Keeps(new N()); }"""
+
+
+@pytest.mark.parametrize(
+    ("grain", "expected"),
+    [
+        (Grain.SITES, "pure impure impure impure pure pure"),
+        (Grain.TYPES, "unknown impure impure impure pure pure"),
+        (Grain.KINDS, "unknown impure impure impure pure pure"),
+        (Grain.NONE, "unknown unknown impure unknown unknown unknown"),
+    ],
+)
+def test_a_coarser_grain_neither_hides_nor_invents_a_write(analysed, monkeypatch, grain, expected):
+    evaluate = solver.evaluate
+
+    def overspend(frame):
+        if frame.grain < grain and frame.procedure.role is Role.METHOD:
+            raise OverBudgetError
+        evaluate(frame)
+
+    monkeypatch.setattr(solver, "evaluate", overspend)
+    judgements = analysed(MERGEABLE).judgements
+    assert [judgement.verdict for judgement in judgements] == expected.split()
+    unknown = (judgement for judgement in judgements if judgement.verdict == "unknown")
+    assert all(judgement.blockers[0].cause is Cause.LIMIT for judgement in unknown)
+
+
+def test_a_method_past_every_budget_says_so(analysed, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS_PER_EVALUATION", 0)
+    monkeypatch.setattr(limits, "STEPS_PER_INSTRUCTION", 0)
+    (method,) = analysed("class A { static void F(A a) => F(a); }").judgements
+    assert (method.verdict, method.failure) == ("unknown", TOO_LARGE)
+
+
+@pytest.mark.parametrize("steps", [1, 1000])
+def test_a_component_past_its_budget_is_never_pure(verdicts, monkeypatch, steps):
+    monkeypatch.setattr(limits, "STEPS_PER_COMPONENT", steps)
+    monkeypatch.setattr(limits, "SHARED_STEPS_PER_INSTRUCTION", 0)
+    # The write moves one parameter along in each round, so the ring is slow to settle.
+    source = """class A {
+        static void F(int[] a, int[] b, int[] c, int[] d) { a[0] = 1; G(b, c, d, a); }
+        static void G(int[] a, int[] b, int[] c, int[] d) => F(a, b, c, d);
+        static void Last(int[] d) => F(new int[1], new int[1], new int[1], d); }"""
+    found = verdicts(source)
+    assert found["A.F"] == "impure"
+    assert found["A.Last"] == ("impure" if steps == 1000 else "unknown")
+    assert "pure" not in found.values()

@@ -41,7 +41,18 @@ class Doubts
     int C() => ++n;
 
     [Pure] int Near() => Bump(this); // expect PUR001 Doubts.Bump writes Doubts.n
-    [Pure] int Far() => Near(); // expect PUR001 note the object may be a new one
+    [Pure] int Far() => Near(); // expect PUR001 Doubts.Bump writes Doubts.n
+    [Pure] int Either(bool b) => Bump(b ? this : new Doubts()); // expect PUR001 note the object may be a new one
+    [Pure] int EitherAndOwn(bool b) => Bump(b ? this : new Doubts()) + Far(); // expect PUR001 Doubts.Bump writes Doubts.n
+    [Pure] int Count() => Prepare(); // expect PUR001 calls List.Clear
+    readonly List<int> kept = new();
+    int Prepare() => Tidy(kept);
+    static int Tidy(List<int> list) => Wipe(list);
+    static int Wipe(List<int> list) { list.Clear(); return 0; }
+    Doubts next;
+    [Pure] int Buried() => Add(next.next.next.next.next); // expect PUR001 calls List.Add
+    static int Add(Doubts far) { far.next.others.Add(new Doubts()); return 0; }
+    readonly List<Doubts> others = new();
     static int Bump(Doubts given) => ++given.n;
 
     [Pure] static int FarButPlain() => D(); // expect PUR001 Doubts.F calls Console.Read
@@ -50,10 +61,17 @@ class Doubts
     static int F() => Console.Read();
 
     [Pure] int NearOverride() => Virtual(); // expect PUR001 input or output
-    [Pure] int FarOverride() => G(); // expect PUR001 note that code may never be reached
+    [Pure] int FarOverride() => G(); // expect PUR001 input or output
+    [Pure] static int Picked() => H1(new Doubts()); // expect PUR001 note that code may never be reached
+    static int H1(Doubts d) => H2(d);
+    static int H2(Doubts d) => H3(d);
+    static int H3(Doubts d) => H4(d);
+    static int H4(Doubts d) => H5(d);
+    static int H5(Doubts d) => H6(d);
+    static int H6(Doubts d) => d.Virtual();
     int G() => NearOverride();
     [Pure] static string Text(Noisy noisy) => $"{noisy}"; // expect PUR001 Noisy.ToString
-    [Pure] static string Joined(Noisy[] all) => string.Join(",", (IEnumerable<Noisy>)all); // expect PUR001 note never be reached
+    [Pure] static string Joined(Noisy[] all) => string.Join(",", (IEnumerable<Noisy>)all); // expect PUR001 Noisy.ToString
     class Noisy { public override string ToString() => Console.ReadLine(); }
     protected virtual int Virtual() => 0;
     class Derived : Doubts { protected override int Virtual() => Console.Read(); }

@@ -23,7 +23,7 @@ class Vanishing
         Debug.WriteLine(Tally()); // expect PUR003 Vanishing.Tally writes Vanishing.total
         Trace.WriteLine(Console.ReadLine()); // expect PUR003 without TRACE
         Audit(all.All(x => set.Add(x))); // expect PUR003 without AUDIT
-        Debug.Assert(Further() > 0); // expect PUR003 note
+        Debug.Assert(Further() > 0); // expect PUR003
         Debug.Assert(System.Threading.Monitor.TryEnter(set)); // expect PUR003
         var i = 0;
         Debug.Assert(i++ == 0); // expect PUR003 writes i
