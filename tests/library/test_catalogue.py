@@ -177,12 +177,13 @@ def test_a_void_member_does_something(members):
 
 def test_a_destination_is_written(members):
     def leaves_unwritten(member: Member) -> bool:
-        written = member.rule.entry.writes
+        entry = member.rule.entry
+        used = {*entry.writes, *entry.returns, *entry.owns}
         return any(
             re.fullmatch(r"dest.*|dst|out[A-Z].*|output.*|writer", parameter.name)
             and re.search(r"(\]|\*|Array|Stream|Writer|Builder|Segment)$", spelled)
             and parameter.passing == "value"
-            and not {parameter.name, f"${position}"} & {*written, *member.rule.entry.returns}
+            and not {parameter.name, f"${position}"} & used
             for position, (parameter, spelled) in enumerate(
                 zip(member.record.parameters, member.parameter_types, strict=True)
             )
