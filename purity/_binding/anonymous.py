@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from purity._symbols import core
 from purity._symbols.members import Field, Member, Method, MethodKind, Parameter, Property
 from purity._symbols.types import (
@@ -13,6 +15,9 @@ from purity._symbols.types import (
     TypeKind,
     TypeParameter,
 )
+
+_TITLE: Final = "<anonymous "
+_DELEGATE_TITLE: Final = "<anonymous delegate>"
 
 
 class _Unnamed(TypeDefinition):
@@ -68,7 +73,7 @@ class AnonymousType(_Unnamed):
 
     def __init__(self, names: tuple[str, ...]) -> None:
         parameters = tuple(TypeParameter(name, ordinal) for ordinal, name in enumerate(names))
-        title = f"<anonymous {' '.join(names)}>"
+        title = f"{_TITLE}{' '.join(names)}>"
         super().__init__(title, TypeKind.CLASS, "System.Object", parameters)
         self._members = tuple(
             Field(name=each.name, owner=self.type, type=each, is_readonly=True)
@@ -76,11 +81,18 @@ class AnonymousType(_Unnamed):
         )
 
 
+def anonymous_type_named(full_name: str) -> AnonymousType | None:
+    """The reverse of `full_name`, for those who have only a key."""
+    if not full_name.startswith(_TITLE) or full_name == _DELEGATE_TITLE:
+        return None
+    return AnonymousType(tuple(full_name.removeprefix(_TITLE).partition(">")[0].split()))
+
+
 class AnonymousDelegate(_Unnamed):
     """The natural type of a function that no `Func` or `Action` can describe."""
 
     def __init__(self, parameters: tuple[Parameter, ...], returns: Type | None) -> None:
-        super().__init__("<anonymous delegate>", TypeKind.DELEGATE, "System.MulticastDelegate")
+        super().__init__(_DELEGATE_TITLE, TypeKind.DELEGATE, "System.MulticastDelegate")
         self._members = (
             Method(
                 name="Invoke",

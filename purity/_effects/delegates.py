@@ -6,21 +6,14 @@ the trail goes cold, the field is open.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from purity._effects.doubts import Doubts
+from purity._effects.uses import Uses, Value
 from purity._ir import instructions as ir
 from purity._ir.program import FieldOutline, Procedure, is_key
-
-
-class _Value(Struct, frozen=True):
-    """Something whose sources are wanted."""
-
-    procedure: str
-    variable: ir.Variable
 
 
 class _Table(Struct, frozen=True):
@@ -30,7 +23,7 @@ class _Table(Struct, frozen=True):
     variable: ir.Variable
 
 
-_Lead: TypeAlias = str | _Value | _Table | ir.Closure
+_Lead: TypeAlias = str | Value | _Table | ir.Closure
 """A string is a field."""
 
 
@@ -38,25 +31,18 @@ class _OpenError(Exception):
     """The delegate may come from anywhere."""
 
 
-class _Index(NamedTuple):
-    stores: dict[str, list[_Value]]
-    static_reads: dict[str, list[_Table]]
-    addressed: set[str]
-    calls: dict[str, list[tuple[Procedure, ir.Call]]]
-
-
 class DelegateFields:
     def __init__(
         self,
-        procedures: Mapping[str, Procedure],
+        uses: Uses,
         fields: Mapping[str, FieldOutline],
         library_procedure: Callable[[str], Procedure],
         doubts: Doubts,
     ) -> None:
-        self._procedures = procedures
+        self._uses = uses
+        self._procedures = uses.procedures
         self._fields = fields
         self._doubts = doubts
-        self._mentions: dict[str, dict[ir.Variable, list[ir.Instruction]]] = {}
         self._library_procedure = library_procedure
         self._held: dict[str, tuple[str, ...] | None] = {}
 
@@ -89,14 +75,15 @@ class DelegateFields:
                     not outline
                     or outline.is_open
                     or outline.is_event
-                    or lead in self._index.addressed
+                    or lead in self._uses.index.addresses
                     or self._doubts.may_touch(lead)
                 ):
                     raise _OpenError
-                yield from self._index.stores.get(lead, ())
+                yield from self._uses.index.stores.get(lead, ())
                 if outline.is_table:
-                    yield from self._index.static_reads.get(lead, ())
-            case _Value() if lead.variable != ir.NOTHING:
+                    reads = self._uses.index.reads.get(lead, ())
+                    yield from (_Table(read.procedure, read.variable) for read in reads)
+            case Value() if lead.variable != ir.NOTHING:
                 yield from self._sources(self._procedures[lead.procedure], lead.variable)
             case _Table():
                 yield from self._deposits(self._procedures[lead.procedure], lead.variable)
@@ -105,14 +92,14 @@ class DelegateFields:
         key = procedure.key
         if variable < len(procedure.formals):
             yield from self._passed_to(procedure, variable)
-        for each in self._mentioning(procedure, variable):
+        for each in self._uses.mentioning(procedure, variable):
             if getattr(each, "target", None) != variable:
                 continue
             match each:
                 case ir.Closure():
                     yield each
                 case ir.Copy():
-                    yield from (_Value(key, source) for source in each.sources)
+                    yield from (Value(key, source) for source in each.sources)
                 case ir.Load() | ir.Static():
                     yield each.field
                 case ir.Call():
@@ -127,29 +114,29 @@ class DelegateFields:
     def _passed_to(self, procedure: Procedure, parameter: int) -> Iterator[_Lead]:
         if procedure.is_exposed or self._doubts.may_call(procedure):
             raise _OpenError
-        for caller, call in self._index.calls.get(procedure.key, ()):
+        for caller, call in self._uses.index.calls.get(procedure.key, ()):
             if procedure.is_test or not caller.is_test:
-                yield _Value(caller.key, call.arguments[parameter])
+                yield Value(caller.key, call.arguments[parameter])
 
     def _returned_by(self, caller: str, call: ir.Call) -> Iterator[_Lead]:
         callee = self._procedures.get(call.callee)
         if callee and call.dispatch is ir.Dispatch.DIRECT:
             returns = (each for each in callee.instructions if isinstance(each, ir.Return))
-            yield from (_Value(callee.key, each.source) for each in returns)
+            yield from (Value(callee.key, each.source) for each in returns)
         elif callee is None and ".#ctor" in call.callee:
-            yield from (_Value(caller, argument) for argument in call.arguments)
+            yield from (Value(caller, argument) for argument in call.arguments)
         else:
             raise _OpenError
 
     def _deposits(self, procedure: Procedure, table: ir.Variable) -> Iterator[_Lead]:
         """What is put into a collection, or into a `Lazy<T>`, here or wherever it is passed."""
         key = procedure.key
-        for each in self._mentioning(procedure, table):
+        for each in self._uses.mentioning(procedure, table):
             match each:
                 case ir.Copy() if table in each.sources:
                     yield _Table(key, each.target)
                 case ir.Store() if each.base == table and each.field not in self._fields:
-                    yield _Value(key, each.source)
+                    yield Value(key, each.source)
                 case ir.Store() if each.source == table:
                     yield each.field
                 case ir.Call() if table in each.arguments:
@@ -157,7 +144,7 @@ class DelegateFields:
                 case ir.Return() if each.source == table:
                     if procedure.is_exposed:
                         raise _OpenError
-                    calls = self._index.calls.get(key, ())
+                    calls = self._uses.index.calls.get(key, ())
                     yield from (_Table(caller.key, call.target) for caller, call in calls)
                 case ir.Invoke(arguments=handed) | ir.Opaque(operands=handed) if table in handed:
                     raise _OpenError
@@ -175,27 +162,4 @@ class DelegateFields:
             if any(isinstance(each, ir.Return) and each.source == position for each in model):
                 yield _Table(caller, call.target)
             if any(isinstance(each, ir.Store) and each.base == position for each in model):
-                yield from (_Value(caller, each) for each in call.arguments if each != table)
-
-    def _mentioning(self, procedure: Procedure, variable: ir.Variable) -> list[ir.Instruction]:
-        if procedure.key not in self._mentions:
-            mentions = self._mentions[procedure.key] = {}
-            for each in procedure.instructions:
-                for mentioned in {*ir.variables_of(each)} - {ir.NOTHING}:
-                    mentions.setdefault(mentioned, []).append(each)
-        return self._mentions[procedure.key].get(variable, [])
-
-    @cached_property
-    def _index(self) -> _Index:
-        index = _Index({}, {}, set(), {})
-        for key, procedure in self._procedures.items():
-            for each in procedure.instructions:
-                if type(each) is ir.Call:
-                    index.calls.setdefault(each.callee, []).append((procedure, each))
-                elif type(each) is ir.Store and each.field in self._fields:
-                    index.stores.setdefault(each.field, []).append(_Value(key, each.source))
-                elif type(each) is ir.Static and each.field in self._fields:
-                    index.static_reads.setdefault(each.field, []).append(_Table(key, each.target))
-                elif type(each) is ir.Address:
-                    index.addressed.add(each.field)
-        return index
+                yield from (Value(caller, each) for each in call.arguments if each != table)

@@ -11,6 +11,7 @@ from typing import Final
 
 from purity._effects import limits
 from purity._effects.application import Application, Site
+from purity._effects.contents import COMPARER_MEMBERS, KEEPS
 from purity._effects.facts import Action
 from purity._effects.nodes import (
     ANY_SHAPE,
@@ -134,6 +135,10 @@ def call_by_type(
 ) -> None:
     call = Virtual(callee, ir.UNKNOWN_TYPE, generics, None, is_static=False)
     receivers, rest = arguments[0], arguments[1:]
+    if callee in COMPARER_MEMBERS and app.frame.linker.has_kept_comparers:
+        _call_kept_comparers(app, call, arguments, site)
+    if callee == ir.Protocol.COLLATE.value:
+        return
     exact: dict[str, Nodes] = {}
     untyped: Nodes = {}
     types: dict[ir.TypeRef, None] = {}
@@ -169,11 +174,39 @@ def call_by_type(
             frame.facts.assumptions.update(dict.fromkeys(assumptions_about(callee)))
 
 
+def _call_kept_comparers(
+    app: Application, call: Virtual, arguments: Sequence[Nodes], site: Site
+) -> None:
+    """Runs the comparers that a collection's tokens name. A new one's ran where it was made."""
+    frame, tokens = app.frame, [node.type for node in arguments[0] if type(node) is Token]
+    collections: Nodes = {node: None for node in arguments[0] if type(node) is Outside}
+    keys = arguments[1] if len(arguments) > 1 else EMPTY
+    for comparer in (token.arguments[0] for token in tokens if token.name == KEEPS):
+        held, compared = (
+            frame.heap.load(collections, ir.COMPARER),
+            keys | frame.heap.load(collections, ir.CONTENT),
+        )
+        is_exact = frame.linker.hierarchy.is_sealed(comparer.name)
+        _dispatch(app, call, comparer, is_exact, (held, compared, compared), site)
+    # One that came from a field has had its tokens. Only a caller can give them to the others.
+    fields = frame.linker.fields
+    asked: Nodes = {
+        node: None
+        for node in collections
+        if type(node) is Outside and _is_near(node) and fields.keys().isdisjoint(node.path)
+    }
+    if asked and call.callee == ir.Protocol.COLLATE.value:
+        trace = site.trace(frame, Action.INVOKES, call.callee)
+        frame.summary.add_pending(
+            ByType(call.callee, frozenset()), Pending((asked, keys), site.muted, trace)
+        )
+
+
 def assumptions_about(callee: str) -> tuple[Assumption, ...]:
     """What is taken on trust when nobody knows the type for a call by type."""
     if callee in (ir.Protocol.REACT.value, ir.Protocol.CONSULT.value):
         return ()
-    enumerates = callee == ir.Protocol.ENUMERATE.value
+    enumerates = callee in (ir.Protocol.ENUMERATE.value, ir.Protocol.DISPOSE.value)
     return (Assumption.ENUMERATION if enumerates else Assumption.OBJECT_METHODS,)
 
 

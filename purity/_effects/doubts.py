@@ -4,9 +4,12 @@ Whole-program conclusions, such as that only one member reads a field, must not 
 """
 
 from collections.abc import Iterable
+from typing import Final
 
 from purity._ir import instructions as ir
 from purity._ir.program import Procedure, name_of, owner_of
+
+_SETS_FIELD: Final = "|M:System.Reflection.FieldInfo.SetValue"
 
 
 class Doubts:
@@ -14,10 +17,13 @@ class Doubts:
         self._assigned: set[str] = set()
         self._called: set[str] = set()
         self._unread_types: set[str] = set()
+        self._reflecting_types: set[str] = set()
         for procedure in procedures:
             for each in procedure.instructions:
                 if type(each) is ir.Opaque:
                     self._note(each, procedure)
+                elif type(each) is ir.Call and each.callee.startswith(_SETS_FIELD):
+                    self._reflecting_types.add(procedure.owner)
 
     def _note(self, opaque: ir.Opaque, procedure: Procedure) -> None:
         name = opaque.subject.rpartition(".")[2]
@@ -32,7 +38,10 @@ class Doubts:
 
     def may_touch(self, field: str) -> bool:
         name = _simple_name(field).removesuffix(">k__BackingField").removeprefix("<")
-        return name in self._assigned or owner_of(field) in self._unread_types
+        owner = owner_of(field)
+        return (
+            name in self._assigned or owner in self._unread_types or owner in self._reflecting_types
+        )
 
     def may_call(self, procedure: Procedure) -> bool:
         name = _simple_name(procedure.key)

@@ -30,6 +30,8 @@ class Target(NamedTuple):
     key: str
     generics: ir.Generics = ir.INHERITED
     muted: ir.Effects = ir.NO_EFFECTS
+    is_doubtful: bool = False
+    """Whether it runs only if a missing class derives from the receiver's type."""
 
 
 class Resolution(NamedTuple):
@@ -54,7 +56,10 @@ class Hierarchy:
         self._library_subtypes = library_subtypes
         self._ancestors: dict[str, frozenset[str]] = {}
         self._subtypes: dict[str, list[tuple[TypeOutline, TypeRef]]] = {}
+        self._strays: dict[str, list[tuple[TypeOutline, str]]] = {}
         for outline in scanned.values():
+            for key in outline.stray_overrides:
+                self._strays.setdefault(_simple_name(key), []).append((outline, key))
             for supertype in outline.supertypes:
                 self._subtypes.setdefault(supertype.name, []).append((outline, supertype))
 
@@ -63,6 +68,17 @@ class Hierarchy:
 
     def is_scanned(self, key: str) -> bool:
         return key in self._scanned
+
+    def scanned(self, key: str) -> TypeOutline | None:
+        return self._scanned.get(key)
+
+    def scanned_subtypes(self, key: str) -> list[str]:
+        return [outline.key for outline, _ in self._subtypes.get(key, ())]
+
+    def scanned_with(self, protocol: Protocol) -> set[str]:
+        """The scanned types on which a protocol runs anything."""
+        outlines = self._scanned.values()
+        return {outline.key for outline in outlines if outline.implementations.get(protocol.value)}
 
     def is_sealed(self, key: str) -> bool:
         outline = self.outline(key)
@@ -77,7 +93,9 @@ class Hierarchy:
         return ancestor in ancestors
 
     def may_be_overridden(self, key: str) -> bool:
-        return key in self._subtypes or bool(self._library_subtypes(key))
+        if key in self._subtypes or self._library_subtypes(key):
+            return True
+        return bool(self._strays) and key in self._scanned and not self.is_sealed(key)
 
     def resolve(self, request: Request) -> Resolution:
         callee, receiver = request.callee, request.receiver
@@ -92,23 +110,40 @@ class Hierarchy:
         for outline in admitted:
             keys = self._implementations(outline, callee)
             for key in keys or ():
-                is_lookup = protocol is Protocol.EQUATE and key.endswith("GetHashCode")
+                is_lookup = protocol is Protocol.COLLATE or (
+                    protocol is Protocol.EQUATE and key.endswith("GetHashCode")
+                )
                 muted = _UNSEEN_HASH if is_lookup else ir.NO_EFFECTS
                 targets[Target(key, self._generics(own, key), muted)] = None
             if keys is not None and _may_inherit_unseen(outline, keys, protocol):
-                member = protocol.name.lower() if protocol else name_of(callee).rpartition(".")[2]
+                member = protocol.name.lower() if protocol else _simple_name(callee)
                 blockers[Blocker(Cause.UNRESOLVED, f"{outline.missing_base}.{member}")] = None
         if own.is_source and not (is_exact or protocol) and self._may_be_unread(callee):
             blockers[Blocker(Cause.SYNTAX_ERROR, f"an override of {name_of(callee)}")] = None
+        if own.is_imported and not protocol:
+            blockers[Blocker(Cause.EXTERN, name_of(callee))] = None
         if own.is_source and not (targets or blockers or is_exact):
             if protocol is None:
                 blockers[Blocker(Cause.UNIMPLEMENTED, name_of(callee))] = None
             elif protocol is Protocol.ENUMERATE and all(each.is_abstract for each in admitted):
                 blockers[Blocker(Cause.UNIMPLEMENTED, id_of(own.key))] = None
+        if not (is_exact or protocol):
+            strays = (key for key in self._strays_like(request) if Target(key) not in targets)
+            targets |= {
+                Target(key, ir.Generics((), None), is_doubtful=True): None for key in strays
+            }
         return Resolution(tuple(targets), tuple(blockers), protocol, not is_exact)
 
+    def _strays_like(self, request: Request) -> Iterator[str]:
+        """The overrides that a call runs if a missing class derives from its receiver's type."""
+        for outline, key in self._strays.get(_simple_name(request.callee), ()):
+            is_visible = request.from_test or not outline.is_test
+            is_admitted = self.is_below(outline.key, request.receiver.name)
+            if is_visible and not is_admitted and _may_override(key, request.callee):
+                yield key
+
     def _may_be_unread(self, callee: str) -> bool:
-        name = name_of(callee).rpartition(".")[2].removeprefix("get_").removeprefix("set_")
+        name = _simple_name(callee).removeprefix("get_").removeprefix("set_")
         return name in self._unread or (name == "Item" and "this" in self._unread)
 
     def _admitted(self, request: Request) -> Iterator[TypeOutline]:
@@ -139,14 +174,27 @@ class Hierarchy:
     def _implementations(self, outline: TypeOutline, callee: str) -> tuple[str, ...] | None:
         """What runs on exactly this type, or `None` if it has no such member."""
         keys = outline.implementations.get(callee)
-        if keys is None and outline.missing_base and self._is_interface(owner_of(callee)):
-            return ()  # The missing ancestor may bring the interface with it.
+        if keys is None and outline.missing_base and callee not in _PROTOCOLS:
+            # The missing ancestor may bring the member with it.
+            if outline.lacks_base_class:
+                return self._own_strays(outline, callee)
+            if self.is_interface(owner_of(callee)):
+                return ()
         if outline.is_source or keys or callee in _PROTOCOLS:
             return keys
         # A library's abstract member stands for all of the library's own implementations.
         return (callee,) if self.may_derive(outline.key, owner_of(callee)) else None
 
-    def _is_interface(self, key: str) -> bool:
+    def _own_strays(self, outline: TypeOutline, callee: str) -> tuple[str, ...]:
+        """What runs on exactly this type, should its missing base class have the member."""
+        namesakes = (key for _, key in self._strays.get(_simple_name(callee), ()))
+        slots = (key for key in namesakes if _may_override(key, callee))
+        return tuple(key for slot in slots for key in outline.implementations.get(slot, ()))
+
+    def is_public_interface(self, key: str) -> bool:
+        return key in self._scanned and self._scanned[key].is_exposed and self.is_interface(key)
+
+    def is_interface(self, key: str) -> bool:
         return key != _OBJECT and self.outline(key) is not None and not self.is_below(key, _OBJECT)
 
     @staticmethod
@@ -157,6 +205,16 @@ class Hierarchy:
             return ir.INHERITED
         inherited = next((each.arguments for each in receiver.supertypes if each.name == owner), ())
         return ir.Generics(inherited, None)
+
+
+def _simple_name(key: str) -> str:
+    return name_of(key).rpartition(".")[2]
+
+
+def _may_override(key: str, declared: str) -> bool:
+    """Compares the parameters of two namesakes. A type parameter may stand for anything."""
+    own, inherited = id_of(key).partition("(")[2], id_of(declared).partition("(")[2]
+    return own == inherited or (bool(own) and "`" in inherited)
 
 
 def _may_inherit_unseen(

@@ -6,18 +6,25 @@ from typing import Final, Protocol
 
 from msgspec.structs import replace
 
+from purity._effects.contents import Contents
 from purity._effects.declarations import Declarations, declared, with_declared_calls
 from purity._effects.delegates import DelegateFields
 from purity._effects.doubts import Doubts
+from purity._effects.flow import Program
 from purity._effects.hierarchy import Hierarchy, Request, Resolution, Target
-from purity._effects.stubs import needs_stub, stub_for
+from purity._effects.outs import SHARING, sharing_outs, with_shared_outs
+from purity._effects.stubs import needs_stub, stub_for, tokens_stub
+from purity._effects.uses import Uses
+from purity._ir import instructions as ir
 from purity._ir.instructions import TypeRef
-from purity._ir.program import Procedure, Role, TypeOutline, id_of
+from purity._ir.program import FIELDWISE, Procedure, Role, TypeOutline, id_of, name_of, owner_of
 from purity._ir.unseen import unseen
-from purity._vocabulary import Cause
+from purity._vocabulary import Blocker, Cause
 
 DEFERRING: Final = "deferring "
 """Begins the key of the version of a procedure that defers."""
+_ANY_FIELD: Final = "*"
+"""Holds, in `held`, the stubs that give fields their tokens. An edit may add one for any field."""
 
 
 class Libraries(Protocol):
@@ -30,6 +37,8 @@ class Libraries(Protocol):
     def subtypes(self, key: str) -> Sequence[TypeOutline]: ...
 
     def may_change(self, field: str) -> bool: ...
+
+    def has_mutator(self, type_: str) -> bool: ...
 
 
 class Linker:
@@ -49,14 +58,23 @@ class Linker:
         self.delegate_fields = {
             key: each for key, each in self.fields.items() if each.holds_delegate
         }
-        self.hierarchy = Hierarchy(outlines, libraries.outline, libraries.subtypes, unread)
+        of_lambdas: dict[str, TypeOutline] = {}
+        self.hierarchy = Hierarchy(
+            outlines,
+            lambda key: of_lambdas.get(key) or libraries.outline(key),
+            libraries.subtypes,
+            unread,
+        )
+        uses = Uses(self.scanned, self.fields)
+        self.program = Program(uses, self.fields, self.hierarchy, libraries.procedure)
+        self.has_mutator = libraries.has_mutator
         self.may_change = libraries.may_change
         self.declarations = declarations
         self.doubts = Doubts(self.scanned.values())
         self._libraries = libraries
         self._hides = hides
         self._delegates = DelegateFields(
-            self.scanned, self.delegate_fields, libraries.procedure, self.doubts
+            uses, self.delegate_fields, libraries.procedure, self.doubts
         )
         self._linked: dict[str, Procedure] = {}
         self._deferring: dict[str, Procedure] = {}
@@ -64,6 +82,14 @@ class Linker:
         self._stubs: dict[Resolution, Procedure] = {}
         self.held: dict[str, tuple[str, ...] | None] = {}
         """The answers that `held_by` has given, as keys."""
+        contents = Contents(self.program)
+        of_lambdas.update(contents.outlines)
+        self.has_kept_comparers = contents.has_kept_comparers
+        self._tokens = {
+            holder: tokens_stub(holder, shown) for holder, shown in contents.shown.items()
+        }
+        self.admit(self._tokens.values())
+        self.held[_ANY_FIELD] = tuple(sorted(stub.key for stub in self._tokens.values()))
 
     def extended(self, procedures: Iterable[Procedure]) -> "Linker":
         """Another linker, for a program that has some further procedures."""
@@ -82,8 +108,10 @@ class Linker:
         linked = self._linked.get(key)
         if linked is None and key.startswith(DEFERRING):
             return self.deferring(self.procedure(key.removeprefix(DEFERRING)))
+        if linked is None and key.startswith(SHARING):
+            linked = self._linked[key] = sharing_outs(self.procedure(key.removeprefix(SHARING)))
         if linked is None:
-            linked = self.scanned.get(key) or self._libraries.procedure(key)
+            linked = self._with_tokens(with_shared_outs(self._find(key)))
             if self.declarations:
                 effects = self.declarations.of_member(key) if linked.member == key else None
                 if effects is None:
@@ -92,6 +120,30 @@ class Linker:
                     linked = declared(linked, effects)
             self._linked[key] = linked
         return linked
+
+    def _find(self, key: str) -> Procedure:
+        owner = self.hierarchy.outline(owner_of(key)) if FIELDWISE in key else None
+        fieldwise = (procedure for procedure in owner.fieldwise) if owner else ()
+        supplied = next((procedure for procedure in fieldwise if procedure.key == key), None)
+        return supplied or self.scanned.get(key) or self._libraries.procedure(key)
+
+    def _with_tokens(self, procedure: Procedure) -> Procedure:
+        """Adds to each read of a field the tokens of what scanned code shows to be there."""
+        calls = []
+        for instruction in procedure.instructions if self._tokens else ():
+            if type(instruction) is ir.Load or type(instruction) is ir.Static:
+                holder = instruction.field
+            elif type(instruction) is ir.Witness:
+                holder = instruction.type.name
+            else:
+                continue
+            if stub := self._tokens.get(holder):
+                calls.append(ir.Call(instruction.target, stub.key, (), procedure.line))
+        return (
+            replace(procedure, instructions=(*procedure.instructions, *calls))
+            if calls
+            else procedure
+        )
 
     def callee(self, key: str, caller: Procedure) -> Procedure:
         callee = self.procedure(key)
@@ -128,8 +180,23 @@ class Linker:
         outer = tuple([TypeRef("" if each.is_parameter else each.name) for each in arguments])
         twin = replace(request, receiver=TypeRef(name, outer))
         if twin not in self._dispatched:
-            self._dispatched[twin] = self._joining(self.hierarchy.resolve(twin))
+            resolution = self.hierarchy.resolve(twin)
+            if self._awaits_implementation(twin, resolution):
+                blocker = Blocker(Cause.UNIMPLEMENTED, name_of(twin.callee))
+                resolution = resolution._replace(blockers=(*resolution.blockers, blocker))
+            self._dispatched[twin] = self._joining(resolution)
         return self._dispatched[twin]
+
+    def _awaits_implementation(self, request: Request, resolution: Resolution) -> bool:
+        """A public interface that has only placeholders gets its real code from its users."""
+        is_public = self.hierarchy.is_public_interface
+        if not (resolution.targets and resolution.assumes_closed_world) or resolution.protocol:
+            return False
+        return (
+            is_public(request.receiver.name)
+            and is_public(owner_of(request.callee))
+            and all(self.procedure(target.key).is_placeholder for target in resolution.targets)
+        )
 
     def held_by(self, field: str) -> Sequence[Procedure] | None:
         """What stands for the delegates in a field, or `None` if they are not all known."""

@@ -1,6 +1,6 @@
 """Solves a whole program, and says what each member does in the terms that users see."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -12,9 +12,10 @@ from purity._effects.dispatch import NEW_T, assumptions_about
 from purity._effects.facts import HEADING, STATIC_STATE, Action, Sighting, Trace
 from purity._effects.frame import Environment, doubt_behind
 from purity._effects.invocation import open_delegate
-from purity._effects.linker import Linker
+from purity._effects.linker import DEFERRING, Linker
 from purity._effects.memory import Edits, Memo, Memory, memo_of, still_applies
 from purity._effects.nodes import Origin, Outside, Root, Universe, is_slot
+from purity._effects.outs import SHARING
 from purity._effects.propagation import Blocked, propagate
 from purity._effects.solver import Solver, StaleMemoryError
 from purity._effects.summary import ByType, Change, Invocation, Summary, Virtual
@@ -85,14 +86,14 @@ class Solution:
         caches = {field: member for field, member in caches.items() if member in solver.units}
         self.linker, self.units, self._forbidden = linker, solver.units, forbidden
         # Every cache was taken on trust. Each that proves false may in turn refute others.
-        statics = state.mutable_statics(self.units, linker)
-        while refuted := state.false_caches(caches, statics, self.units, linker):
+        statics = state.Statics(self.units, linker, caches)
+        while refuted := state.false_caches(caches, statics.changing, self.units, linker):
             environment.caches.difference_update(refuted)
             members = {caches.pop(field) for field in refuted}
             fillers = [each for each in self.units.values() if each.procedure.member in members]
             solver.reconsider(fillers)
-            statics = state.mutable_statics(self.units, linker)
-        self._reach = propagate(self.units, statics, forbidden)
+            statics = state.Statics(self.units, linker, caches)
+        self._reach = propagate(self.units, statics.mutable(), forbidden)
 
     def behaviour(self, key: str) -> Behaviour:
         unit = self.units[key]
@@ -158,6 +159,8 @@ class Solution:
                 if callee not in seen and Effect.WRITES_STATIC in self._reach[callee].effects:
                     seen.add(callee)
                     routes.append((callee, (*route, (unit.procedure, at))))
+        if change := state.foreign_change(initializer, self.units, self.linker):
+            behaviour.effects[Effect.WRITES_STATIC] = change
 
 
 def _solve(
@@ -174,8 +177,15 @@ def _solve(
 
     if earlier and still_applies(*earlier, environment):
         with suppress(StaleMemoryError):
-            return run(Solver(environment, Memory(*earlier, environment)))
+            memo, edits = earlier
+            edits = Edits(_with_versions(edits.bodies), _with_versions(edits.headings))
+            return run(Solver(environment, Memory(memo, edits, environment)))
     return run(Solver(environment))
+
+
+def _with_versions(keys: Collection[str]) -> set[str]:
+    """An edit to a procedure is one to the version of it whose `out` arguments are shared."""
+    return {prefix + key for key in keys for prefix in ("", SHARING, DEFERRING + SHARING)}
 
 
 def _is_under_construction(node: Outside, procedure: Procedure) -> bool:

@@ -4,13 +4,21 @@ Both are questions about the whole program, so they are asked once the summaries
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import partial
 
-from purity._effects.facts import Facts
+from purity._effects.exposure import (
+    Mutability,
+    has_library_mutator,
+    lent_to_unseen_code,
+    open_to_change,
+)
+from purity._effects.facts import HEADING, Action, Facts, Trace
+from purity._effects.flow import Fate, Flow, InField, InVariable, Place
 from purity._effects.linker import Linker
 from purity._effects.units import Unit
 from purity._ir import instructions as ir
-from purity._ir.program import Role, id_of
+from purity._ir.program import Role, id_of, owner_of
 from purity._vocabulary import Effect
 
 _INITIALISERS = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
@@ -57,21 +65,70 @@ def private_caches(linker: Linker) -> dict[str, str]:
     }
 
 
-def mutable_statics(units: Mapping[str, Unit], linker: Linker) -> set[str]:
-    """Those that outsiders can assign, or that anything changes after its type is initialised."""
-    mutable = {key for key, field in linker.fields.items() if field.is_open}
-    read = {field for unit in units.values() for field in unit.facts.statics_read}
-    mutable.update(filter(linker.may_change, read))
-    running = _reached_after_initialisation(units)
-    changed: set[str] = set()
-    for unit in running:
-        mutable.update(unit.facts.statics_written, unit.facts.statics_doubted)
-        changed.update(unit.facts.fields_written_through)
-    kept = (pair for unit in units.values() for pair in unit.facts.statics_kept)
-    mutable.update(
-        static for static, holder in kept if holder in changed and holder in linker.fields
+class Statics:
+    """Those that can change after their type is initialised."""
+
+    def __init__(self, units: Mapping[str, Unit], linker: Linker, caches: Container[str]) -> None:
+        self._units, self._linker = units, linker
+        read = {field for unit in units.values() for field in unit.facts.statics_read}
+        running = _reached_after_initialisation(units)
+        self.changing = {key for key, field in linker.fields.items() if field.is_open}
+        """Without those that only outsiders' calls of scanned members can change."""
+        self.changing.update(filter(linker.may_change, read))
+        for unit in running:
+            self.changing.update(unit.facts.statics_written, unit.facts.statics_doubted)
+        self._others = sorted(field for field in read - self.changing if field in linker.fields)
+        self._flow = Flow(linker.program, with_parts=True, caches=caches)
+        self.changing |= _changed_unseen(self._others, self._flow, linker)
+        self.changing |= self._changed_through_aliases({unit.procedure.key for unit in running})
+
+    def _changed_through_aliases(self, running: Container[str]) -> set[str]:
+        """A change through the static itself has been traced, and more precisely."""
+        flow = self._flow
+        changes = (place for place in flow.fates[Fate.CHANGED] if place.procedure in running)
+        aliases = [place for place in flow.leading_to(changes) if type(place) is InField]
+        sources = flow.leading_to(flow.before(aliases))
+        return {place.field for place in sources if type(place) is InField} & {*self._others}
+
+    def mutable(self) -> set[str]:
+        is_mutable = Mutability(self._units, self._linker).of
+        return self.changing | open_to_change(self._others, self._flow, is_mutable, self._linker)
+
+
+def _changed_unseen(fields: Sequence[str], flow: Flow, linker: Linker) -> set[str]:
+    """Those that outsiders or unseen code can assign, or change by a library's members."""
+    assignable = {field for field in fields if not linker.fields[field].is_readonly}
+    return {
+        *(field for field in assignable if linker.fields[field].is_open),
+        *filter(linker.doubts.may_touch, assignable),
+        *lent_to_unseen_code(assignable, linker),
+        *open_to_change(fields, flow, partial(has_library_mutator, linker=linker), linker),
+    }
+
+
+def foreign_change(initializer: Unit, units: Mapping[str, Unit], linker: Linker) -> Trace | None:
+    """Where a type's initialiser changes another type's static, having stored it in a field."""
+    reached = _closure(
+        [initializer], lambda unit: (units[edge.callee] for edge in unit.facts.calls)
     )
-    return mutable
+    keys, owner = {unit.procedure.key for unit in reached}, initializer.procedure.owner
+
+    def is_reached(place: Place) -> bool:
+        return type(place) is not InVariable or place.procedure in keys
+
+    read = {field for unit in reached for field in unit.facts.statics_read}
+    flow = Flow(linker.program, with_parts=True)
+    for field in sorted(
+        field for field in read if field in linker.fields and owner_of(field) != owner
+    ):
+        flow.follow([InField(field)])
+        places = flow.reached_from([InField(field)], is_reached)
+        holders = [
+            place for place in places if type(place) is InField and owner_of(place.field) == owner
+        ]
+        if not flow.fates[Fate.CHANGED].keys().isdisjoint(flow.reached_from(holders, is_reached)):
+            return Trace(initializer.procedure.key, HEADING, Action.WRITES, field)
+    return None
 
 
 def _reached_after_initialisation(units: Mapping[str, Unit]) -> set[Unit]:
@@ -110,6 +167,7 @@ def false_caches(
             shared.update(facts.fields_shared)
             if procedure.is_exposed:
                 mutable.update(each for each in facts.fields_shared if _is_collection(each, linker))
+    mutable |= _inputs_open_to_change(caches, units, linker)
     mutable = {each for each in mutable if each in linker.fields and each not in caches}
 
     def is_unstable(unit: Unit) -> bool:
@@ -132,6 +190,17 @@ def false_caches(
         for field, member in caches.items()
         if units[member] in varying or (field in shared and linker.fields[field].is_readonly)
     }
+
+
+def _inputs_open_to_change(
+    caches: Mapping[str, str], units: Mapping[str, Unit], linker: Linker
+) -> set[str]:
+    """The fields that caches are computed from, and that outsiders or unseen code can change."""
+    fillers = (units[member] for member in caches.values())
+    computing = _closure(fillers, lambda unit: map(units.__getitem__, unit.facts.sharing_calls))
+    read = {field for unit in computing for field in unit.facts.fields_read}
+    inputs = sorted(field for field in read if field in linker.fields and field not in caches)
+    return _changed_unseen(inputs, Flow(linker.program, with_parts=True), linker)
 
 
 def _is_collection(field: str, linker: Linker) -> bool:

@@ -3,7 +3,7 @@
 Call sites share a stub, and so share the work of joining its targets' summaries.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Final
 
@@ -11,6 +11,8 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from purity._cache.keys import digest_of
+from purity._effects.contents import Content
+from purity._effects.heap import ANY_FIELD
 from purity._effects.hierarchy import Resolution, Target
 from purity._ir import instructions as ir
 from purity._ir.builder import Builder
@@ -18,13 +20,22 @@ from purity._ir.instructions import NOTHING, Protocol
 from purity._ir.program import Formal, Procedure, Role
 from purity._vocabulary import Assumption
 
-_ENUMERATOR: Final = ir.TypeRef("|System.Collections.IEnumerator")
-_ENUMERATOR_MEMBERS: Final = (
-    "|M:System.Collections.IEnumerator.MoveNext",
-    "|M:System.Collections.IEnumerator.get_Current",
-    "|M:System.Collections.Generic.IEnumerator`1.get_Current",
-    "|M:System.IDisposable.Dispose",
-)
+_ENUMERATOR_MEMBERS: Final = {
+    ir.TypeRef("|System.Collections.IEnumerator"): (
+        "|M:System.Collections.IEnumerator.MoveNext",
+        "|M:System.Collections.IEnumerator.get_Current",
+        "|M:System.Collections.Generic.IEnumerator`1.get_Current",
+        "|M:System.IDisposable.Dispose",
+    ),
+    ir.TypeRef("|System.Collections.Generic.IAsyncEnumerator`1"): (
+        "|M:System.Collections.Generic.IAsyncEnumerator`1.MoveNextAsync",
+        "|M:System.Collections.Generic.IAsyncEnumerator`1.get_Current",
+        "|M:System.IAsyncDisposable.DisposeAsync",
+    ),
+}
+_SYNCHRONOUS, _ASYNCHRONOUS = _ENUMERATOR_MEMBERS
+_DOUBTFUL: Final = 2
+"""A doubtful target is the first of this many rivals. The other does nothing."""
 
 
 def needs_stub(resolution: Resolution, callees: Sequence[Procedure]) -> bool:
@@ -34,7 +45,6 @@ def needs_stub(resolution: Resolution, callees: Sequence[Procedure]) -> bool:
 
 
 def stub_for(resolution: Resolution, callees: Sequence[Procedure]) -> Procedure:
-    """It is named after its code, so that its key means the same in every solution."""
     arity = max([1, *(len(each.formals) for each in callees)])
     builder = Builder(arity)
     result = builder.variable()
@@ -45,23 +55,41 @@ def stub_for(resolution: Resolution, callees: Sequence[Procedure]) -> Procedure:
             builder.copy(result, arguments[0])
         elif _takes_address(callee):
             arguments[0] = builder.address(0, ir.Addressing.VALUE)
-        muted, generics = target.muted, target.generics
-        builder.emit(
-            ir.Call(result, callee.key, tuple(arguments), 0, muted, generics=generics, on_this=True)
-        )
+        rival = ir.Rival(builder.variable(), 0, _DOUBTFUL) if target.is_doubtful else None
+        call = ir.Call(result, callee.key, tuple(arguments), 0, target.muted, on_this=True)
+        builder.emit(replace(call, generics=target.generics, rival=rival))
     for cause, subject in resolution.blockers:
         builder.emit(ir.Opaque(result, cause, subject, 0, receiver=0))
     if resolution.assumes_closed_world:
         builder.emit(ir.Assume(Assumption.CLOSED_WORLD))
     if resolution.protocol is Protocol.ENUMERATE:
-        _emit_enumeration(builder, result)
+        kinds = ("GetAsyncEnumerator" in callee.key for callee in callees)
+        for is_async in dict.fromkeys(kinds):
+            _emit_enumeration(builder, result, _ASYNCHRONOUS if is_async else _SYNCHRONOUS)
     else:
         builder.give_back(result)
     formals = tuple(Formal(str(index)) for index in range(arity))
     columns = map(set, zip_longest(*(callee.parameter_types for callee in callees), fillvalue=""))
     types = tuple(column.pop() if len(column) == 1 else "" for column in columns)
     signature = Procedure("", Role.STUB, formals, arity, (), "", parameter_types=types)
-    stub = builder.finish(signature)
+    return _named(builder.finish(signature))
+
+
+def tokens_stub(holder: str, contents: Iterable[Content]) -> Procedure:
+    """A procedure that returns the tokens of what a field holds."""
+    builder = Builder(0)
+    for token, is_inside in sorted(contents, key=repr):
+        result = builder.witness(token)
+        if is_inside:
+            container = builder.new()
+            builder.link(container, ANY_FIELD, builder.union(result, container))
+            result = container
+        builder.give_back(result)
+    return _named(builder.finish(Procedure(holder, Role.STUB, (), 0, (), "")))
+
+
+def _named(stub: Procedure) -> Procedure:
+    """A stub is named after its code, so that its key means the same in every solution."""
     key = f"stub {digest_of(msgpack.encode(stub)).hex()}"
     return replace(stub, key=key, member=key)
 
@@ -70,12 +98,12 @@ def _takes_address(callee: Procedure) -> bool:
     return any(formal.is_receiver and formal.is_address for formal in callee.formals)
 
 
-def _emit_enumeration(builder: Builder, enumerator: ir.Variable) -> None:
+def _emit_enumeration(builder: Builder, enumerator: ir.Variable, type_: ir.TypeRef) -> None:
     """Runs an enumerator to its end. What it yields becomes the collection's `CONTENT`."""
-    for member in _ENUMERATOR_MEMBERS:
+    for member in _ENUMERATOR_MEMBERS[type_]:
         element = builder.variable() if member.endswith("Current") else NOTHING
         virtual = ir.Dispatch.VIRTUAL
         builder.emit(
-            ir.Call(element, member, (enumerator,), 0, dispatch=virtual, receiver_type=_ENUMERATOR)
+            ir.Call(element, member, (enumerator,), 0, dispatch=virtual, receiver_type=type_)
         )
         builder.link(0, ir.CONTENT, element)

@@ -34,6 +34,8 @@ ORIGINAL: Final = "$original"
 """The field through which a shallow copy sees the fields of what it copies."""
 KEPT: Final = "$kept"
 """The field in which a library object such as `Lazy<T>` keeps a delegate to run later."""
+COMPARER: Final = "$comparer"
+"""The field in which a library's collection keeps its comparer."""
 REACHABLE: Final = "*"
 """Loading this field yields everything reachable."""
 
@@ -98,7 +100,11 @@ class Protocol(Enum):
     EQUATE = "$equate"
     HASH = "$hash"
     COMPARE = "$compare"
+    COLLATE = "$collate"
+    """The members of the comparer that a collection was made with."""
     ENUMERATE = "$enumerate"
+    DISPOSE = "$dispose"
+    """What a loop runs on its enumerator when it ends."""
     CONSTRUCT = "$construct"
     """`new T()`."""
     COPY = "$copy"
@@ -155,6 +161,8 @@ class New(_Instruction, frozen=True):
     target: Variable
     type: str
     """The exact type's key, `LIBRARY_OBJECT` or `ANY_OBJECT`."""
+    is_empty: bool = False
+    """Whether it is an array without cells."""
 
 
 class Closure(_Instruction, frozen=True):
@@ -241,6 +249,8 @@ class Call(_Instruction, frozen=True):
     rival: Rival | None = None
     qualifier: TypeRef | None = None
     """The type parameter that the receiver has, or through which a static member is reached."""
+    shares_outs: bool = False
+    """Whether the callee may reach the storage behind an `out` argument by another name too."""
 
 
 class Invoke(_Instruction, frozen=True):

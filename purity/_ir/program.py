@@ -4,10 +4,14 @@ Everything here is plain data that names symbols by key, so it can cross between
 """
 
 from enum import Enum, auto
+from typing import Final
 
 from msgspec import Struct
 
 from purity._ir.instructions import Instruction, TypeRef
+
+FIELDWISE: Final = "<fieldwise>"
+"""Begins the name of a member that a type has without declaring it, and that visits its fields."""
 
 
 class Role(Enum):
@@ -55,6 +59,10 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """The private `void` methods that it calls before it reads any field of its own type."""
     looks_up: tuple[str, ...] = ()
     """The private collections that it uses only to look a key up in."""
+    is_placeholder: bool = False
+    """Whether it gives no result and does nothing, or nothing but throw."""
+    result_types: tuple[str, ...] = ()
+    """As a field's `types`."""
 
 
 class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
@@ -67,6 +75,11 @@ class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
     is_event: bool
     is_table: bool = False
     """Whether it is a static collection of delegates."""
+    is_static: bool = False
+    is_exposed: bool = False
+    """Whether code outside the scan can read it."""
+    types: tuple[str, ...] = ()
+    """The key of its type, then those of that type's elements and arguments."""
 
 
 class TypeOutline(Struct, frozen=True, array_like=True, gc=False):
@@ -84,6 +97,14 @@ class TypeOutline(Struct, frozen=True, array_like=True, gc=False):
     """Whether that ancestor seems to be a class, and not just an interface."""
     fields: tuple[FieldOutline, ...] = ()
     is_test: bool = False
+    is_exposed: bool = False
+    """Whether code outside the scan can name it."""
+    is_imported: bool = False
+    """Whether it describes a COM object, whose code is native."""
+    stray_overrides: tuple[str, ...] = ()
+    """Its overrides of members that it inherits through a missing class."""
+    fieldwise: tuple[Procedure, ...] = ()
+    """Its `FIELDWISE` members."""
 
 
 def is_key(name: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from purity._binding import bound
 from purity._binding.walk import children
+from purity._lowering.aliases import overlapping
 from purity._lowering.places import as_field
 from purity._symbols.types import Accessibility
 
@@ -57,7 +58,8 @@ def cache_field(node: bound.Node | None) -> str | None:
         return None
     declared = node.property if type(node) is bound.PropertyAccess else access.field
     is_own = access.receiver is None or type(access.receiver) is bound.This
-    return access.field.key if is_own and declared.accessibility is Accessibility.PRIVATE else None
+    is_private = is_own and declared.accessibility is Accessibility.PRIVATE
+    return access.field.key if is_private and not overlapping(access.field.definition) else None
 
 
 def lookup_at(node: bound.Node) -> Site | None:

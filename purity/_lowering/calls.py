@@ -3,15 +3,22 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
+from msgspec.structs import replace
+
 from purity._binding import bound
 from purity._ir import instructions as ir
 from purity._ir.instructions import NOTHING, Dispatch, Protocol, Variable
 from purity._ir.program import Formal
 from purity._library import layout
 from purity._library.conventions import entry_of, formals_of
-from purity._library.models import COMPARERS, CULTURES
-from purity._lowering import places
+from purity._library.models import CULTURES
+from purity._lowering import library_calls, places
+from purity._lowering.aliases import passed_twice
+from purity._lowering.comparers import uses_kept_comparer
 from purity._lowering.context import Context
+from purity._lowering.receivers import dispatch_for, dispatch_on_value
+from purity._lowering.storage import Storage
+from purity._lowering.structural import fieldwise_key
 from purity._symbols.members import Method, Parameter, Property, RefKind
 from purity._symbols.memory import remembered
 from purity._symbols.types import NamedType, Type, TypeParameter
@@ -21,6 +28,8 @@ from purity._vocabulary import Cause, Effect
 _MAY_BE_NULL: Final = (bound.Constant, bound.Convert)
 _ERASABLE: Final = {"partial", "static", "unsafe"}
 _ENUMERABLES: Final = ("System.Collections.IEnumerable", "System.Collections.Generic.IEnumerable`1")
+_ENUMERATOR_GETTERS: Final = ("GetEnumerator", "GetAsyncEnumerator")
+_VALUE_TYPE: Final = "System.ValueType"
 
 
 def call(context: Context, node: bound.Call) -> Variable:
@@ -63,6 +72,7 @@ def unread_result(context: Context, node: bound.Node) -> Variable:
         case bound.Invoke():
             delegate = context.value(node.callee)
             arguments = [context.value(argument) for argument in node.arguments]
+            _refuse_shared_outs(context, node.arguments)
             wanted = layout.holds_references(node.type) or places.is_reference(node)
             builder.invoke(
                 result := builder.variable() if wanted else NOTHING, delegate, *arguments
@@ -127,6 +137,7 @@ def new(context: Context, node: bound.New) -> Variable:
             builder.muted,
             generics=layout.generics_of(constructor),
             rival=context.rival,
+            shares_outs=_may_share_outs(context, constructor, node.arguments),
         )
     )
     return builder.union(builder.load(cell) if receiver.is_address else made, wrapped)
@@ -171,8 +182,9 @@ def _call(
         this = _pass_receiver(context, receiver, formals[0])
         if method.name == "GetEnumerator" and layout.is_named(method.owner, *_ENUMERABLES):
             return builder.new(holding=elements(context, this, receiver.type))
+        library_calls.use_receiver(context, method, this)
         if node.is_virtual:
-            dispatch, receiver_type = _dispatch_for(method, receiver.type or method.owner)
+            dispatch, receiver_type = dispatch_for(method, receiver.type or method.owner)
             if dispatch is Dispatch.VIRTUAL and type(receiver.type) is TypeParameter:
                 qualifier = receiver.type
             else:
@@ -180,6 +192,9 @@ def _call(
         arguments = [this, *_pass(context, method, formals[1:], written)]
     if assigned is not None:
         arguments.append(assigned)
+    shares_outs = _may_share_outs(context, method, written)
+    if shares_outs and dispatch is not Dispatch.DIRECT:
+        _refuse_shared_outs(context, written)
     instruction = ir.Call(
         builder.variable() if callee.has_result else NOTHING,
         callee.key,
@@ -194,9 +209,60 @@ def _call(
         cache=cache,
         rival=context.rival,
         qualifier=layout.type_ref(qualifier) if type(qualifier) is TypeParameter else None,
+        shares_outs=shares_outs and dispatch is Dispatch.DIRECT,
     )
     builder.emit(instruction)
+    if uses_kept_comparer(method):
+        operand = receiver or written[0]
+        witness = (
+            builder.witness(layout.type_ref(operand.type)) if _is_scanned(operand.type) else NOTHING
+        )
+        collection = builder.union(arguments[0], witness)
+        builder.call_by_type(Protocol.COLLATE.value, collection, *arguments[1:2])
+    if type(node) is bound.Call:
+        _add_hidden_calls(context, node, instruction)
     return instruction.target
+
+
+def _add_hidden_calls(context: Context, node: bound.Call, call_: ir.Call) -> None:
+    """Emits what comes with a call, and that no signature or entry tells of."""
+    builder, method = context.builder, node.method
+    if method.name in _ENUMERATOR_GETTERS and not node.is_written:
+        # `foreach` disposes whatever enumerator it turns out to get.
+        if not (node.type and node.type.is_value_type):
+            builder.call_by_type(Protocol.DISPOSE.value, call_.target)
+    elif call_.dispatch is Dispatch.DIRECT and method.owner.definition.full_name == _VALUE_TYPE:
+        owner = (
+            context.member.method.owner if call_.on_this else node.receiver and node.receiver.type
+        )
+        if isinstance(owner, NamedType) and (key := fieldwise_key(owner.definition, method)):
+            generics = ir.Generics(layout.type_ref(owner).arguments)
+            builder.emit(replace(call_, callee=key, generics=generics))
+
+
+def _may_share_outs(context: Context, method: Method, written: Sequence[bound.Node]) -> bool:
+    """Whether scanned code may reach the storage behind an `out` argument by another name too."""
+    addresses = [argument for argument in written if type(argument) is bound.AddressOf]
+    if not (addresses and method.owner.definition.is_source):
+        return False
+
+    def is_shared(place: bound.Node) -> bool:
+        if type(place) is not bound.Variable:
+            return True
+        if place.local.ref_kind is not RefKind.VALUE and place.local in context.function.parameters:
+            return len(addresses) > 1
+        return context.variables.storage(place.local) is Storage.INDIRECT
+
+    outs = (address.place for address in addresses if address.is_out)
+    return any(layout.holds_references(place.type) and is_shared(place) for place in outs)
+
+
+def _refuse_shared_outs(context: Context, written: Sequence[bound.Node]) -> None:
+    """Only a direct call can be linked to the version of its callee that allows for them."""
+    has_out = any(type(argument) is bound.AddressOf and argument.is_out for argument in written)
+    if has_out and any(passed_twice(written)):
+        subject = "one variable passed as two arguments"
+        context.builder.emit(ir.Opaque(NOTHING, Cause.UNSUPPORTED, subject, context.builder.line))
 
 
 def _pass_receiver(context: Context, receiver: bound.Node, formal: Formal) -> Variable:
@@ -219,7 +285,7 @@ def _pass(
             passed.append(_pass_value(context, place, method.definition.parameters[index]))
         if type(argument) in _MAY_BE_NULL and _is_null(argument):
             _pass_null(context, method, method.parameters[index])
-    return passed
+    return library_calls.complete(context, method, written, passed)
 
 
 def _pass_address(context: Context, place: bound.Node, parameter: Parameter) -> Variable:
@@ -258,30 +324,6 @@ def _is_null(node: bound.Node) -> bool:
     return type(node) is bound.Constant and node.value is None
 
 
-def _dispatch_for(method: Method, receiver_type: Type) -> tuple[Dispatch, Type | None]:
-    if layout.is_named(method.owner, *COMPARERS) and layout.is_library_interface(receiver_type):
-        return Dispatch.BY_TYPE, None
-    if layout.is_object(method.owner):
-        return _dispatch_on_value(receiver_type)
-    if isinstance(receiver_type, TypeParameter):
-        owner = method.owner.definition
-        bounds = (each for each in receiver_type.bounds if isinstance(each, NamedType))
-        narrowest = (each for each in bounds if owner in each.definition.ancestors)
-        return Dispatch.VIRTUAL, next(narrowest, method.owner)
-    return Dispatch.VIRTUAL, receiver_type
-
-
-def _dispatch_on_value(type_: Type | None) -> tuple[Dispatch, Type | None]:
-    """How the members that every object has are dispatched on a value of this static type."""
-    if isinstance(type_, TypeParameter):
-        bounds = (each for each in type_.bounds if isinstance(each, NamedType))
-        scanned = next((each for each in bounds if each.definition.is_source), None)
-        return (Dispatch.VIRTUAL, scanned) if scanned else (Dispatch.BY_TYPE, None)
-    if type_ is None or layout.is_object(type_) or layout.is_library_interface(type_):
-        return Dispatch.BY_TYPE, None
-    return Dispatch.VIRTUAL, type_
-
-
 def _with_witness(context: Context, value: Variable, type_: Type | None, how: Dispatch) -> Variable:
     """A value of a generic or an untracked type may have no object to dispatch on."""
     generic = type(type_) is TypeParameter
@@ -293,7 +335,7 @@ def _with_witness(context: Context, value: Variable, type_: Type | None, how: Di
 def follow(context: Context, protocol: Protocol, value: Variable, type_: Type | None) -> Variable:
     """Calls one of the protocols on a value."""
     builder = context.builder
-    dispatch, receiver_type = _dispatch_on_value(type_)
+    dispatch, receiver_type = dispatch_on_value(type_)
     receiver = _with_witness(context, value, type_, dispatch)
     result = builder.variable() if protocol is Protocol.COPY else NOTHING
     if receiver != NOTHING:
@@ -313,7 +355,11 @@ def follow(context: Context, protocol: Protocol, value: Variable, type_: Type | 
 
 def elements(context: Context, collection: Variable, type_: Type | None) -> Variable:
     """Enumerates a collection. The library's own classes run no scanned code in doing so."""
-    is_scanned = isinstance(type_, NamedType) and type_.definition.is_source
-    if is_scanned or isinstance(type_, TypeParameter) or layout.is_sequence_interface(type_):
+    is_open = isinstance(type_, TypeParameter) or layout.is_sequence_interface(type_)
+    if _is_scanned(type_) or is_open or layout.is_unordered(type_):
         follow(context, Protocol.ENUMERATE, collection, type_)
     return context.builder.load(collection)
+
+
+def _is_scanned(type_: Type | None) -> bool:
+    return isinstance(type_, NamedType) and type_.definition.is_source

@@ -10,18 +10,26 @@ from purity._ir.builder import Builder
 from purity._ir.instructions import NOTHING, Variable
 from purity._ir.program import Formal, Role
 from purity._library import layout
+from purity._lowering.aliases import is_unscoped
 from purity._lowering.context import Context
 from purity._lowering.storage import Storage
-from purity._symbols.members import RefKind
+from purity._symbols.members import Method, Parameter, RefKind
+from purity._symbols.types import NamedType, Type
 
 _CLOSURE = Formal("closure", is_receiver=True)
+_PASSING = {RefKind.REF: RefKind.REF, RefKind.OUT: RefKind.REF}
+"""A closure that forwards a call passes an address on as it is."""
 
 
 def emit_body(context: Context, parameters: Sequence[tuple[bound.Local, Variable]]) -> None:
     """Lowers a function whose parameters arrive in the given variables."""
     builder, variables, function = context.builder, context.variables, context.function
+    unscoped = {
+        declared.name for declared in context.member.method.parameters if is_unscoped(declared)
+    }
     for local, variable in parameters:
-        if local.ref_kind is RefKind.REF:
+        is_lent = local.name in unscoped and variables.storage(local) is Storage.INDIRECT
+        if local.ref_kind is RefKind.REF or (local.ref_kind is RefKind.OUT and is_lent):
             variables.bind(local, variable)
         elif variables.storage(local) is Storage.INDIRECT:
             holding = NOTHING if local.ref_kind is RefKind.OUT else variable
@@ -59,7 +67,7 @@ def lambda_(context: Context, node: bound.Lambda) -> Variable:
     closure = _closure(context, function, function, emit)
     for number, local in enumerate(captures):
         builder.link(closure, _capture(number), context.variables.home(local))
-    return closure
+    return adapted(context, node, closure) if node.is_local_function else closure
 
 
 def method_reference(context: Context, node: bound.MethodReference) -> Variable:
@@ -67,13 +75,11 @@ def method_reference(context: Context, node: bound.MethodReference) -> Variable:
     method, receiver, line = node.method, node.receiver, node.line
     held = bound.Local("", receiver.type if receiver else None)
     curried = receiver is not None and method.is_static
-    parameters = tuple(
-        bound.Local(
-            each.name, each.type, RefKind.REF if _is_passed_by_ref(each.ref_kind) else RefKind.VALUE
-        )
-        for each in method.parameters[curried:]
-    )
-    reads = [bound.Variable(line, local.type, local) for local in (held, *parameters)]
+    seen_as = _signature(node.type) or method
+    declared = method.parameters[curried:]
+    parameters = _locals_for(seen_as.parameters if seen_as is not method else declared)
+    taken = [parameter.type for parameter in declared]
+    reads = [bound.Variable(line, held.type, held), *_converted(line, parameters, taken)]
     call = bound.Call(
         line,
         method.return_type,
@@ -83,23 +89,81 @@ def method_reference(context: Context, node: bound.MethodReference) -> Variable:
         node.is_virtual,
         qualifier=method.owner if method.is_static and method.is_abstract else None,
     )
-    result = bound.AddressOf(line, call.type, call) if method.returns_ref else call
-    body = bound.Return(line, None, result)
-    function = bound.Function(parameters, body, method.return_type, method.returns_ref)
+    closure = _forwarder(context, node, held, parameters, call, seen_as)
+    if receiver:
+        context.builder.link(closure, _capture(0), context.value(receiver))
+    return closure
+
+
+def adapted(context: Context, node: bound.Convert | bound.Lambda, delegate: Variable) -> Variable:
+    """A delegate that variance converts, as the lambda that converts its arguments and result."""
+    target, line = _signature(node.type), node.line
+    source = node.function if isinstance(node, bound.Lambda) else _signature(node.operand.type)
+    if not (source and target):
+        return delegate
+    taken = [parameter.type for parameter in source.parameters]
+    returned = source.return_type if isinstance(source, Method) else source.returns
+    given = (parameter.type for parameter in target.parameters)
+    conversions = (*zip(given, taken, strict=False), (returned, target.return_type))
+    if not any(_is_scanned(before) and not _is_scanned(after) for before, after in conversions):
+        return delegate
+    held, parameters = bound.Local("", node.type), _locals_for(target.parameters)
+    callee = bound.Variable(line, held.type, held)
+    call = bound.Invoke(line, returned, callee, _converted(line, parameters, taken))
+    closure = _forwarder(context, node, held, parameters, call, target)
+    context.builder.link(closure, _capture(0), delegate)
+    return closure
+
+
+def _is_scanned(type_: Type | None) -> bool:
+    return isinstance(type_, NamedType) and type_.definition.is_source
+
+
+def _signature(delegate: Type | None) -> Method | None:
+    return delegate.delegate_signature if isinstance(delegate, NamedType) else None
+
+
+def _locals_for(parameters: Sequence[Parameter]) -> tuple[bound.Local, ...]:
+    return tuple(
+        bound.Local(parameter.name, parameter.type, _PASSING.get(parameter.ref_kind, RefKind.VALUE))
+        for parameter in parameters
+    )
+
+
+def _converted(
+    line: int, given: Sequence[bound.Local], taken: Sequence[Type | None]
+) -> tuple[bound.Node, ...]:
+    reads = (bound.Variable(line, local.type, local) for local in given)
+    return tuple(_as(type_, read) for read, type_ in zip(reads, taken, strict=False))
+
+
+def _as(type_: Type | None, value: bound.Node) -> bound.Node:
+    """The conversion is where a value's own type is noted, for calls that are dispatched by it."""
+    is_same = type_ is None or value.type is None or type_ == value.type
+    return value if is_same else bound.Convert(value.line, type_, value)
+
+
+def _forwarder(
+    context: Context,
+    origin: bound.Node,
+    held: bound.Local,
+    parameters: tuple[bound.Local, ...],
+    call: bound.Node,
+    signature: Method,
+) -> Variable:
+    """A closure that only makes one call. Its one capture is `held`."""
+    line, returns = call.line, signature.return_type
+    result = bound.AddressOf(line, call.type, call) if signature.returns_ref else _as(returns, call)
+    function = bound.Function(
+        parameters, bound.Return(line, None, result), returns, signature.returns_ref
+    )
     context.member.plan.adopt(function)
 
     def emit(inner: Context) -> None:
         captured = (held, inner.builder.load(0, _capture(0)))
         emit_body(inner, [captured, *((local, index) for index, local in enumerate(parameters, 1))])
 
-    closure = _closure(context, node, function, emit)
-    if receiver:
-        context.builder.link(closure, _capture(0), context.value(receiver))
-    return closure
-
-
-def _is_passed_by_ref(kind: RefKind) -> bool:
-    return kind in (RefKind.REF, RefKind.OUT)
+    return _closure(context, origin, function, emit)
 
 
 def _capture(number: int) -> str:

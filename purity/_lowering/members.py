@@ -8,16 +8,19 @@ from msgspec.structs import replace
 from purity._binding import bound
 from purity._ir.builder import Builder
 from purity._ir.program import Procedure, Role
+from purity._ir.unseen import unseen
 from purity._library import layout
 from purity._library.conventions import signature_of
 from purity._lowering import calls, functions, places, values
 from purity._lowering.cache_sites import only_looked_up
 from purity._lowering.caches import find_fills, preparations
 from purity._lowering.context import Context, MemberContext, Rule
-from purity._lowering.outlines import is_exposed
+from purity._lowering.outlines import is_exposed, is_imported, types_within
+from purity._lowering.placeholders import is_placeholder
 from purity._lowering.storage import StoragePlan
 from purity._symbols.members import Method, MethodKind, RefKind
-from purity._symbols.types import Accessibility
+from purity._symbols.types import Accessibility, array_of
+from purity._vocabulary import Cause
 
 _RULES: Final[Mapping[type[bound.Node], Rule]] = {
     bound.AddressOf: places.address,
@@ -69,7 +72,11 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     member = MemberContext(
         method, signature, plan, _RULES, calls.unread_result, find_fills(method, function, plan)
     )
-    signature = replace(signature, prepared_by=preparations(method, function, plan))
+    signature = replace(
+        signature,
+        prepared_by=preparations(method, function, plan),
+        is_placeholder=is_placeholder(function),
+    )
     if not signature.is_exposed:
         signature = replace(signature, looks_up=only_looked_up(plan.scopes[function].nodes))
     builder = Builder(len(signature.formals))
@@ -77,7 +84,10 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     parameters = function.parameters if method.is_static else (this, *function.parameters)
     numbered = [(local, index) for index, local in enumerate(parameters)]
     functions.emit_body(Context(member, function, builder), numbered)
-    return [builder.finish(signature), *member.lambdas]
+    procedure = builder.finish(signature)
+    if signature.role is Role.CONSTRUCTOR and is_imported(method.owner.definition):
+        procedure = unseen(procedure, Cause.EXTERN)
+    return [procedure, *member.lambdas]
 
 
 def source_signature(method: Method, *, is_test: bool) -> Procedure:
@@ -92,7 +102,16 @@ def source_signature(method: Method, *, is_test: bool) -> Procedure:
         "" if formal.is_address else layout.type_ref(type_).name
         for formal, type_ in zip(signature.formals, types, strict=True)
     )
-    return replace(signature, is_exposed=exposed, is_test=is_test, parameter_types=tuple(keys))
+    result = method.return_type
+    if result and method.returns_ref and not method.returns_readonly_ref:
+        result = array_of(result)  # Either lets the caller assign a cell.
+    return replace(
+        signature,
+        is_exposed=exposed,
+        is_test=is_test,
+        parameter_types=tuple(keys),
+        result_types=types_within(result),
+    )
 
 
 def _may_be_dispatched_to(method: Method) -> bool:

@@ -6,12 +6,24 @@ from typing import Final
 from purity._ir.program import FieldOutline, TypeOutline
 from purity._library import layout
 from purity._lowering.protocols import protocols_of
+from purity._lowering.structural import fieldwise_key, fieldwise_procedures
 from purity._symbols.hierarchy import virtual_table
 from purity._symbols.members import Field, Member, Method
 from purity._symbols.memory import remembered
-from purity._symbols.types import Accessibility, NamedType, Type, TypeDefinition
+from purity._symbols.types import (
+    Accessibility,
+    ArrayType,
+    NamedType,
+    Type,
+    TypeDefinition,
+    find_attribute,
+)
 
 _FACTORY_KEEPERS: Final = ("System.Lazy`1", "System.Threading.ThreadLocal`1")
+_COM_ATTRIBUTES: Final = (
+    "System.Runtime.InteropServices.ComImportAttribute",
+    "System.Runtime.InteropServices.Marshalling.GeneratedComInterfaceAttribute",
+)
 _SEEN_FROM_OUTSIDE: Final = (
     Accessibility.PUBLIC,
     Accessibility.PROTECTED,
@@ -23,8 +35,18 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
     members = definition.all_members if definition.is_source else ()
     table = virtual_table(definition)
     implementations = {slot.key: _keys(targets) for slot, targets in table.items()}
-    for protocol, targets in protocols_of(definition, table).items():
-        implementations[protocol.value] = _keys(tuple(targets))
+    protocols = {
+        protocol.value: (*found,) for protocol, found in protocols_of(definition, table).items()
+    }
+    implementations.update((name, _keys(targets)) for name, targets in protocols.items())
+    if fieldwise := fieldwise_procedures(definition):
+        for name, targets in (
+            *((slot.key, found) for slot, found in table.items()),
+            *protocols.items(),
+        ):
+            implementations[name] += tuple(
+                filter(None, (fieldwise_key(definition, target) for target in targets))
+            )
     missing = sorted((each.name for each in definition.missing_ancestors), key=_seems_interface)
     return TypeOutline(
         definition.key,
@@ -41,7 +63,22 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
             if isinstance(each, Field) and not each.is_const
         ),
         is_test=is_test,
+        is_exposed=_is_type_exposed(definition),
+        is_imported=is_imported(definition),
+        stray_overrides=tuple(member.key for member in members if missing and _is_stray(member)),
+        fieldwise=fieldwise,
     )
+
+
+def is_imported(definition: TypeDefinition) -> bool:
+    attributes = definition.attributes if definition.is_source else ()
+    return any(find_attribute(attributes, name) for name in _COM_ATTRIBUTES)
+
+
+def _is_stray(member: Member) -> bool:
+    if not (isinstance(member, Method) and member.is_override):
+        return False
+    return member.overridden is None or _is_stray(member.overridden)
 
 
 @remembered
@@ -64,7 +101,22 @@ def _outline_field(field: Field) -> FieldOutline:
         holds_delegate=_is_delegate_like(field.type) or is_table,
         is_table=is_table,
         is_event=field.is_event,
+        is_static=field.is_static,
+        is_exposed=is_exposed(field),
+        types=types_within(field.type),
     )
+
+
+def types_within(type_: Type | None) -> tuple[str, ...]:
+    """The keys of a type, and of its elements and type arguments at any depth."""
+    if isinstance(type_, ArrayType):
+        inner: tuple[Type, ...] = (type_.element,)
+    elif isinstance(type_, NamedType) and not layout.is_delegate(type_):
+        inner = type_.arguments
+    else:
+        return ()
+    held = (key for part in inner for key in types_within(part))
+    return (layout.type_ref(type_).name, *dict.fromkeys(held))
 
 
 def _is_delegate_like(type_: Type) -> bool:
@@ -82,7 +134,8 @@ def _is_table_of_delegates(type_: Type, depth: int = 2) -> bool:
 
 def is_exposed(member: Member) -> bool:
     """Whether code in another assembly can name it."""
-    owner: TypeDefinition | None = member.owner.definition
-    while owner and owner.accessibility in _SEEN_FROM_OUTSIDE:
-        owner = owner.containing_type
-    return owner is None and member.accessibility in _SEEN_FROM_OUTSIDE
+    return member.accessibility in _SEEN_FROM_OUTSIDE and _is_type_exposed(member.owner.definition)
+
+
+def _is_type_exposed(definition: TypeDefinition) -> bool:
+    return all(type_.accessibility in _SEEN_FROM_OUTSIDE for type_ in definition.enclosing_types)

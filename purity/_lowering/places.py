@@ -3,8 +3,10 @@
 from purity._binding import bound
 from purity._ir import instructions as ir
 from purity._ir.instructions import NOTHING, Variable
+from purity._ir.program import name_of
 from purity._library import layout
 from purity._library.conventions import entry_of
+from purity._lowering.aliases import overlapping
 from purity._lowering.context import Context
 from purity._lowering.storage import Storage
 from purity._symbols.members import Field, RefKind
@@ -40,11 +42,24 @@ def read_field(context: Context, node: bound.FieldAccess) -> Variable:
     receiver = context.value(node.receiver)
     if wanted:
         value = builder.load(receiver, field.key)
+        if overlapping(field.definition):
+            value = builder.union(value, _overlaid(context, receiver, field))
         return dereference(context, value, node) if field.is_ref else value
     if receiver != NOTHING and not field.is_readonly and not field.owner.is_value_type:
         # No reference comes of it, but whether a cache is sound depends on who reads what.
         builder.emit(ir.Load(NOTHING, receiver, field.key))
     return NOTHING
+
+
+def _overlaid(context: Context, receiver: Variable, field: Field) -> Variable:
+    """What a field of an explicit layout may have been given under another field's name."""
+    builder, found = context.builder, []
+    for other in overlapping(field.definition):
+        if field.type.is_reference_type and other.type.is_reference_type:
+            found.append(builder.load(receiver, other.key))
+        else:
+            found.append(builder.foreign(Cause.POINTER, f"the bytes of {name_of(other.key)}"))
+    return builder.union(*found)
 
 
 def _use_library_field(context: Context, field: Field) -> None:
@@ -179,8 +194,14 @@ def _address_of_field(context: Context, place: bound.FieldAccess) -> Variable:
     if field.is_ref:
         return builder.load(context.value(place.receiver), field.key)
     if field.owner.is_value_type:
-        return builder.address(address(context, place.receiver), ir.Addressing.MEMBER, field.key)
-    return builder.address(context.value(place.receiver), ir.Addressing.FIELD, field.key)
+        base, mode = address(context, place.receiver), ir.Addressing.MEMBER
+    else:
+        base, mode = context.value(place.receiver), ir.Addressing.FIELD
+    own = builder.address(base, mode, field.key)
+    if not (overlapping(field.definition) and layout.holds_references(field.type)):
+        return own
+    holder = builder.load(base) if field.owner.is_value_type else base
+    return builder.union(own, builder.new(holding=_overlaid(context, holder, field)))
 
 
 def is_writable(context: Context, place: bound.Node) -> bool:

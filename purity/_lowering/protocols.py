@@ -1,11 +1,12 @@
 """Says which of a type's members each protocol runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from purity._binding.creation import copy_constructor
 from purity._ir.instructions import Protocol
 from purity._library import layout
+from purity._library.models import COMPARERS
 from purity._symbols.hierarchy import VirtualTable
 from purity._symbols.members import CONSTRUCTOR, Method, MethodKind
 from purity._symbols.types import TypeDefinition
@@ -30,6 +31,11 @@ _GET_ENUMERATORS: Final = (
     "M:System.Collections.Generic.IEnumerable`1.GetEnumerator",
     "M:System.Collections.IEnumerable.GetEnumerator",
 )
+_GET_ASYNC_ENUMERATOR: Final = (
+    "M:System.Collections.Generic.IAsyncEnumerable`1.GetAsyncEnumerator"
+    "(System.Threading.CancellationToken)"
+)
+_DISPOSERS: Final = ("M:System.IDisposable.Dispose", "M:System.IAsyncDisposable.DisposeAsync")
 _BY_NAME: Final = {
     ("CompareTo", 1): Protocol.COMPARE,
     ("Equals", 1): Protocol.EQUATE,
@@ -50,7 +56,14 @@ def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protoc
     found[Protocol.CONSTRUCT] = [each for each in constructors if not each.parameters]
     if definition.is_source:
         getters = next(filter(None, map(by_id.get, _GET_ENUMERATORS)), ())
-        found[Protocol.ENUMERATE] = [each for each in getters if each.owner.definition.is_source]
+        found[Protocol.ENUMERATE] = _scanned((*getters, *by_id.get(_GET_ASYNC_ENUMERATOR, ())))
+        comparing = (slot for slot in table if layout.is_named(slot.owner, *COMPARERS))
+        found[Protocol.COLLATE] = _scanned(
+            dict.fromkeys(method for slot in comparing for method in table[slot])
+        )
+        found[Protocol.DISPOSE] = _scanned(
+            method for slot in _DISPOSERS for method in by_id.get(slot, ())
+        )
         found[Protocol.REACT] = overrides = list(dict.fromkeys(_overrides_of_libraries(table)))
         found[Protocol.CONSULT] = [each for each in overrides if each.kind is MethodKind.GETTER]
         copier = copy_constructor(definition.type) if definition.is_record else None
@@ -59,7 +72,12 @@ def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protoc
             for protocol, method in _by_name(definition):
                 if method not in found[protocol]:
                     found[protocol].append(method)
+    found.setdefault(Protocol.ENUMERATE, []).extend(layout.unordered_enumerators(definition))
     return found
+
+
+def _scanned(methods: Iterable[Method]) -> list[Method]:
+    return [method for method in methods if method.owner.definition.is_source]
 
 
 def _by_name(definition: TypeDefinition) -> Iterator[tuple[Protocol, Method]]:

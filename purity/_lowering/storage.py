@@ -11,7 +11,10 @@ from purity._binding import bound
 from purity._binding.walk import PARTS
 from purity._library import layout
 from purity._library.conventions import formals_of
+from purity._lowering.aliases import lent_places
 from purity._symbols.members import Method, RefKind
+
+_CALLS: Final = frozenset((bound.Call, bound.Invoke, bound.New, bound.PropertyAccess))
 
 
 class Storage(Enum):
@@ -93,6 +96,10 @@ class StoragePlan:
                 changed = _CHANGES.get(type(node))
                 if changed and (place := changed(node)):
                     self._note_change(node, place, function)
+                for lent in lent_places(node) if type(node) in _CALLS else ():
+                    # An `in` parameter is never assigned, and has an address of its own kind.
+                    if (local := _containing_variable(lent)) and local.ref_kind is not RefKind.IN:
+                        self._addressed.add(local)
                 pending += PARTS[type(node)](node)
 
     def _note_change(self, node: bound.Node, place: bound.Node, function: bound.Function) -> None:

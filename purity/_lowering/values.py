@@ -4,7 +4,7 @@ from purity._binding import bound
 from purity._ir import instructions as ir
 from purity._ir.instructions import NOTHING, Protocol, Variable
 from purity._library import layout
-from purity._lowering import calls, places
+from purity._lowering import calls, functions, places
 from purity._lowering.context import Context
 from purity._lowering.identity import identity_test
 from purity._symbols.types import (
@@ -46,12 +46,17 @@ def convert(context: Context, node: bound.Convert) -> Variable:
     value = context.value(node.operand)
     if not layout.holds_references(target):
         return NOTHING
+    if layout.is_view(target) and layout.is_named(source, "System.String"):
+        return builder.foreign(Cause.POINTER, "an address made from a number or a string")
     if type(target) in (PointerType, FunctionPointerType):
         if source and not layout.holds_references(source):
             return builder.foreign(Cause.POINTER, "an address made from a number or a string")
         return value
+    if layout.is_delegate(source) and layout.is_delegate(target):
+        return functions.adapted(context, node, value)
     if element := _forgotten_element(source, target):
-        builder.link(value, ir.CONTENT, builder.witness(layout.type_ref(element)))
+        # An object of its own holds the token, since nothing can be linked to a static.
+        value = builder.union(value, builder.new(holding=builder.witness(layout.type_ref(element))))
     if source is None or not _forgets_type(source, target):
         return value
     if isinstance(source, NamedType) and source.is_value_type:
@@ -62,13 +67,14 @@ def convert(context: Context, node: bound.Convert) -> Variable:
 
 
 def _forgotten_element(source: Type | None, target: Type | None) -> Type | None:
-    """The scanned type of the elements, where a collection is converted to one of `object`."""
+    """The scanned type of the elements, where a collection is converted to a vaguer one."""
     wanted = layout.slots(target) if target else ()
     if not (source and wanted and (given := layout.slots(source))):
         return None
     (_, element), (_, seen_as) = given[0], wanted[0]
     is_scanned = isinstance(element, NamedType) and element.definition.is_source
-    return element if is_scanned and layout.is_object(seen_as) else None
+    is_vague = layout.is_object(seen_as) or layout.is_library_interface(seen_as)
+    return element if is_vague and (is_scanned or isinstance(element, TypeParameter)) else None
 
 
 def _forgets_type(source: Type, target: Type | None) -> bool:
@@ -86,7 +92,7 @@ def _forgets_type(source: Type, target: Type | None) -> bool:
     if layout.is_object(target):
         return not layout.is_library_interface(source)
     is_scanned = isinstance(source, NamedType) and source.definition.is_source
-    can_override = is_scanned or isinstance(source, MissingType)
+    can_override = is_scanned or layout.is_unordered(source) or isinstance(source, MissingType)
     return can_override and layout.is_library_interface(target)
 
 
@@ -100,6 +106,10 @@ def format_(context: Context, node: bound.Format) -> Variable:
 def new_array(context: Context, node: bound.NewArray) -> Variable:
     for size in node.sizes:
         context.value(size)
+    is_sized = any(type(size) is not bound.Constant or size.value for size in node.sizes)
+    if not (is_sized or node.elements):
+        context.builder.emit(empty := ir.New(context.builder.variable(), ir.LIBRARY_OBJECT, True))
+        return empty.target
     elements = [context.value(element) for element in node.elements]
     return context.builder.new(holding=context.builder.union(*elements))
 

@@ -8,18 +8,20 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from purity._binding.anonymous import anonymous_type_named
 from purity._binding.shapes import lineage
 from purity._il.assemblies import Assembly
 from purity._ir.program import Procedure, Role, TypeOutline, id_of, owner_of
 from purity._ir.unseen import unseen
 from purity._library import layout
-from purity._library.conventions import member_keyed, signature_of
+from purity._library.conventions import entry_of, member_keyed, signature_of
 from purity._library.models import model_of
+from purity._library.table import load_table
 from purity._lowering.members import lower_member
 from purity._lowering.outlines import outline_of
 from purity._symbols.library import Library
-from purity._symbols.members import Field, Member, Method
-from purity._symbols.types import NamedType, Type, TypeDefinition
+from purity._symbols.members import Field, Member, Method, MethodKind
+from purity._symbols.types import Accessibility, NamedType, Type, TypeDefinition
 from purity._vocabulary import Cause
 
 
@@ -29,6 +31,7 @@ class LibraryIndex:
         self._assemblies = [each for each in self._libraries.values() if isinstance(each, Assembly)]
         self._outlines: dict[str, TypeOutline | None] = {}
         self._subtypes: dict[str, list[TypeOutline]] = {}
+        self._has_mutator: dict[str, bool] = {}
         self._members: dict[str, Member | None] = {}
         self._procedures: dict[str, Procedure] = {}
 
@@ -70,6 +73,13 @@ class LibraryIndex:
         found = self._member(field) if self._assemblies else None
         return isinstance(found, Field) and found.owner.definition.is_source and _may_change(found)
 
+    def has_mutator(self, type_: str) -> bool:
+        """Whether a library's type has a public member that changes its object."""
+        if type_ not in self._has_mutator:
+            definition = self._definition(type_)
+            self._has_mutator[type_] = definition is not None and _has_mutator(definition)
+        return self._has_mutator[type_]
+
     def procedure(self, key: str) -> Procedure:
         member, _, number = key.rpartition("/")
         if key not in self._procedures and number.isdecimal():
@@ -102,7 +112,9 @@ class LibraryIndex:
 
     def _definition(self, key: str) -> TypeDefinition | None:
         library = self._libraries.get(key.rpartition("|")[0]) if "|" in key else None
-        return library.defined_type(id_of(key)) if library else None
+        if library is None:
+            return None
+        return anonymous_type_named(id_of(key)) or library.defined_type(id_of(key))
 
 
 def _lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
@@ -123,6 +135,36 @@ def _lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
     except Exception as error:  # Damaged code may fail in any way.
         cause, subject = Cause.INTERNAL_ERROR, f"{method.id}: {type(error).__name__}: {error}"
     return [unseen(signature_of(method, Role.LIBRARY), cause, subject)]
+
+
+def _has_mutator(definition: TypeDefinition) -> bool:
+    type_, table = definition.type, load_table()
+    if definition.full_name == "System.Array":
+        return True
+    is_copied = type_.is_value_type and not layout.is_view(type_)
+    if is_copied or table.is_immutable(definition.full_name):
+        return False
+    owners = (supertype.definition for supertype in lineage(type_))
+    return any(
+        _is_mutator(member)
+        for owner in owners
+        if owner.is_interface == definition.is_interface
+        for member in owner.all_members
+        if member.accessibility is Accessibility.PUBLIC
+        and member.is_nameable
+        and not member.is_static
+    )
+
+
+def _is_mutator(member: Member) -> bool:
+    if not isinstance(member, Method):
+        return isinstance(member, Field) and not member.is_readonly
+    if member.kind is MethodKind.CONSTRUCTOR or member.is_init:
+        return False
+    entry = entry_of(member)
+    if entry is None:
+        return member.kind is MethodKind.SETTER
+    return "this" in entry.writes or (member.returns_ref and not member.returns_readonly_ref)
 
 
 def _may_change(field: Field, around: tuple[Type, ...] = ()) -> bool:
