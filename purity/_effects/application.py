@@ -33,6 +33,8 @@ class Site(Struct, frozen=True, gc=False):
     rival: ir.Rival | None = None
     via: Trace | None = None
     """Where a callee made the call, if it was left pending there."""
+    is_on_type: bool = False
+    """Whether a type argument picks its target, and not an object."""
 
     @property
     def distance(self) -> int:
@@ -124,7 +126,9 @@ class Application:
         is_told = key in facts.sharing_calls or callee.role is Role.LIBRARY
         if not is_told and Outside in map(type, chain.from_iterable(arguments)):
             facts.sharing_calls[key] = None
-        if key not in facts.picking_calls and self._may_pick(callee, generics, arguments):
+        if key not in facts.picking_calls and (
+            site.is_on_type or self._may_pick(callee, generics, arguments)
+        ):
             facts.picking_calls[key] = None
         if site.rival:
             self._rival_writes.setdefault(site.rival, {})
@@ -165,9 +169,10 @@ class Application:
                 given = (*(generics.of_type or ()), *(generics.of_method or ()))
                 if caller.defers or any(is_key(each.name) for each in given):
                     return True
-            elif index < len(arguments):
-                if any(self._is_telling(node, callee, index) for node in arguments[index]):
-                    return True
+            elif index < len(arguments) and any(
+                self._is_telling(node, callee, index) for node in arguments[index]
+            ):
+                return True
         return False
 
     def _is_telling(self, node: Node, callee: Procedure, index: int) -> bool:

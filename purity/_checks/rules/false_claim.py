@@ -1,6 +1,6 @@
 """PUR001: `[Pure]` on a method that is not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from purity._checks.impurity import impurity_of
 from purity._checks.inspection import Inspection, Judged
 from purity._claims.attributes import Claim, claims_in
 from purity._reports.names import short_name
+from purity._reports.text import counted
 from purity._symbols.types import TypeDefinition
 from purity._vocabulary import Verdict
 
@@ -17,10 +18,26 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
     claims: dict[str, Claim] = {}
     for program in inspection.analysis.programs:
         claims = claims_in(program.compilation, inspection.settings.pure_attributes) | claims
+    suspicions: dict[tuple[str, int], list[Fault]] = {}
     for method in inspection.methods if claims else ():
         is_impure = method.record.verdict is Verdict.IMPURE
         if is_impure and (claim := claims.get(inspection.symbol(method).key)):
-            yield _fault(inspection, method, claim)
+            fault = _fault(inspection, method, claim)
+            if fault.is_doubtful and fault.chain:
+                deed = next(step for step in reversed(fault.chain) if step.file)
+                suspicions.setdefault((deed.member, deed.line), []).append(fault)
+            else:
+                yield fault
+    yield from map(_nearest, suspicions.values())
+
+
+def _nearest(suspicions: Sequence[Fault]) -> Fault:
+    """One cache or override can put thousands of claims in doubt. One note speaks for them all."""
+    nearest = min(suspicions, key=lambda fault: len(fault.chain))
+    if others := len({fault.member for fault in suspicions}) - 1:
+        message = f"{nearest.message}; the same goes for {counted(others, 'other claim')}"
+        return replace(nearest, message=message)
+    return nearest
 
 
 def _fault(inspection: Inspection, method: Judged, claim: Claim) -> Fault:

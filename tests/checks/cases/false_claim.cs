@@ -62,7 +62,8 @@ class Doubts
 
     [Pure] int NearOverride() => Virtual(); // expect PUR001 input or output
     [Pure] int FarOverride() => G(); // expect PUR001 input or output
-    [Pure] static int Picked() => H1(new Doubts()); // expect PUR001 note that code may never be reached
+    [Pure] static int Picked() => H1(new Doubts()); // expect PUR001 note that code may never be reached; the same goes for 1 other claim
+    [Pure] static int PickedToo() => Picked();
     static int H1(Doubts d) => H2(d);
     static int H2(Doubts d) => H3(d);
     static int H3(Doubts d) => H4(d);
@@ -75,6 +76,17 @@ class Doubts
     class Noisy { public override string ToString() => Console.ReadLine(); }
     protected virtual int Virtual() => 0;
     class Derived : Doubts { protected override int Virtual() => Console.Read(); }
+}
+
+interface IZero { static abstract int Zero(); }
+struct Quiet : IZero { public static int Zero() => 0; }
+struct Loud : IZero { public static int Zero() => Console.Read(); }
+
+static class Generic
+{
+    [Pure] static int Any<T>() where T : IZero => T.Zero(); // expect PUR001 note that code may never be reached
+    [Pure] static int Known() => Any<Loud>(); // expect PUR001 input or output
+    [Pure] static int Harmless() => Any<Quiet>();
 }
 
 interface IPrice { [Pure] int Price(); }
