@@ -9,6 +9,8 @@ call by type, such as `ToString` on a `T`, is always left to the callers.
 from collections.abc import Sequence
 from typing import Final
 
+from msgspec.structs import replace
+
 from purity._effects import limits
 from purity._effects.application import Application, Site
 from purity._effects.contents import COMPARER_MEMBERS, KEEPS
@@ -42,6 +44,8 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
         if _can_defer(app, call, site):
             return _defer(app, call, arguments, site)
         app.note_guess(TYPE_ARGUMENTS, site.distance)
+    if qualifier or call.is_static:
+        site = replace(site, is_on_type=True)
     if call.is_static:
         return _dispatch(app, call, declared, False, arguments, site)
     receivers, rest = arguments[0], arguments[1:]
