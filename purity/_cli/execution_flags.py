@@ -6,8 +6,9 @@ from pathlib import Path
 from purity._cli import flags
 
 _WARNING = """\
-This command BUILDS AND RUNS the code at PATH, with your rights, in a separate
-process. That is no security sandbox: use it only on code that you trust.
+This command BUILDS AND RUNS the code at PATH: use it only on code that you trust.
+On Linux the code is confined, so that it can change no file and reach no network.
+Elsewhere, only code that is proven free of input and output is run.
 It needs the .NET SDK, 8 or later."""
 
 
@@ -35,7 +36,7 @@ def declare(parser: ArgumentParser, *, seconds: int) -> None:
         default=[],
         choices=["io", "unseen"],
         metavar="RISK",
-        help="also call methods that do 'io', or whose 'unseen' code could (repeatable)",
+        help="also call methods with 'unseen' code, or that do 'io', unconfined (repeatable)",
     )
     flags.seed(group.add_argument, "calls")
     group.add_argument(

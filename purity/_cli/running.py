@@ -4,7 +4,7 @@ import gc
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from purity._cli import terminal
 from purity._pipeline.exhaustion import blaming
@@ -16,6 +16,7 @@ from purity._settings.model import ForestChoice, Settings
 from purity._vocabulary import Definition, Effect
 
 _Result = TypeVar("_Result")
+_Scanner: TypeAlias = Callable[[Path, Settings, ForestChoice | None, Progress | None], _Result]
 
 
 def overrides_in(options: Namespace) -> Settings:
@@ -32,8 +33,8 @@ def overrides_in(options: Namespace) -> Settings:
     )
 
 
-def scan_with(options: Namespace) -> Scan:
-    scan = _run(run_scan, options)
+def scan_with(options: Namespace, scanner: _Scanner[Scan] = run_scan) -> Scan:
+    scan = _run(scanner, options)
     _remark(Answer(scan.report, scan.model is not None), options)
     return scan
 
@@ -44,10 +45,7 @@ def report_with(options: Namespace) -> Report:
     return found.report
 
 
-def _run(
-    scan: Callable[[Path, Settings, ForestChoice | None, Progress | None], _Result],
-    options: Namespace,
-) -> _Result:
+def _run(scan: _Scanner[_Result], options: Namespace) -> _Result:
     forest = None if options.static_only else ForestChoice(options.model, options.threshold)
     with blaming(options.path, "analysing"), terminal.progress() as progress, collector_paused():
         result = scan(checked_path(options.path), overrides_in(options), forest, progress)

@@ -1,6 +1,8 @@
 """`purity testgen`: regression tests whose assertions call pure methods."""
 
 from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
 
 from purity._cli import terminal
 from purity._cli.execution import session_with
@@ -8,6 +10,7 @@ from purity._cli.output import check_folder
 from purity._errors import Notice
 from purity._testing.generation.report import as_report
 from purity._testing.generation.saving import (
+    Saved,
     default_folder,
     enclosing_project,
     in_other_styles,
@@ -31,10 +34,17 @@ def run(options: Namespace) -> None:
         with terminal.progress() as progress:
             style = STYLES[options.style]
             suite = generate(session, style, options.seed, options.seconds, progress)
-        is_whole = not (options.type or suite.is_cut_short)
-        spared = save(suite, session, folder, is_whole=is_whole) if suite.cases else []
-    for file in spared:
-        terminal.warn(Notice(str(file), "not replaced, since it is yours or was edited"))
+        saved = save(suite, session, folder) if suite.cases else Saved({}, [], [])
+    for file, reason in saved.spared.items():
+        terminal.warn(Notice(str(file), f"not replaced, since {reason}"))
+    if saved.kept:
+        terminal.note(f"kept the tests of code that this run did not call: {_names(saved.kept)}")
+    if saved.deleted:
+        terminal.note(f"deleted what has nothing left to test: {_names(saved.deleted)}")
     for file in in_other_styles(style, folder) if suite.cases else ():
         terminal.warn(Notice(str(file), f"uses another test framework than {style.name}"))
-    terminal.show(as_report(suite, folder, spared))
+    terminal.show(as_report(suite, folder, saved.spared))
+
+
+def _names(files: Sequence[Path]) -> str:
+    return ", ".join(file.name for file in files)

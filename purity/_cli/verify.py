@@ -19,7 +19,7 @@ def run(options: Namespace) -> Exit:
     with session_with(options) as session, terminal.progress() as progress:
         root, analysis = session.scan.root, session.scan.analysis
         check_folder(root / FILE.parent)
-        texts = Texts(root, read_now=(each.file for each in analysis.judgements))
+        texts = Texts(analysis, read_now=(each.file for each in analysis.judgements))
         findings = verify(session, options.seed, options.seconds, progress)
     try:
         keep(root, analysis, findings.decisive, texts)

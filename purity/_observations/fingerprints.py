@@ -7,7 +7,6 @@ change nothing. It is stored, so it owes nothing to the parser, which may change
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Final
 
 from xxhash import xxh3_64_hexdigest
@@ -30,10 +29,10 @@ _NESTING: Final = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 class Texts(dict[str, str]):
-    """The source files under a root, each as it was when it was first asked for."""
+    """The source files of an analysis, each as it was when it was first asked for."""
 
-    def __init__(self, root: Path, read_now: Iterable[str] = ()) -> None:
-        self._root = root
+    def __init__(self, analysis: Analysis, read_now: Iterable[str] = ()) -> None:
+        self._analysis = analysis
         super().__init__((file, self._read(file)) for file in set(read_now))
 
     def __missing__(self, file: str) -> str:
@@ -41,7 +40,7 @@ class Texts(dict[str, str]):
 
     def _read(self, file: str) -> str:
         try:
-            return read_source(self._root / file)
+            return read_source(self._analysis.path_of(file))
         except InputError:  # It has gone since the scan, so its witnesses lapse.
             return ""
 
@@ -62,11 +61,14 @@ class Fingerprints:
 
     def unchanged(self, method_id: str, fingerprints: Mapping[str, str]) -> list[Judgement]:
         """The methods with this ID that `behind` would still describe so."""
-        if not all(map(self._matching, fingerprints, fingerprints.values())):
+        if not all(map(self.matching, fingerprints, fingerprints.values())):
             return []
-        return self._matching(method_id, fingerprints[method_id])
+        return self.matching(method_id, fingerprints[method_id])
 
-    def _matching(self, method_id: str, fingerprint: str) -> list[Judgement]:
+    def namesakes(self, method_id: str) -> list[Judgement]:
+        return self._namesakes[method_id]
+
+    def matching(self, method_id: str, fingerprint: str) -> list[Judgement]:
         return [each for each in self._namesakes[method_id] if self._of(each) == fingerprint]
 
     def _suspects(self, judgement: Judgement) -> list[Judgement]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from purity._observations.coverage import Coverage
 from purity._observations.fingerprints import Fingerprints, Texts
 from purity._observations.records import Observation, Witness
 from purity._observations.store import load_observations, save_observations
@@ -19,7 +20,7 @@ def witnesses_for(root: Path, analysis: Analysis) -> dict[Judgement, Witness]:
     stored = load_observations(root)
     if not stored:
         return {}
-    standing = _standing(stored, Fingerprints(analysis, Texts(root)))
+    standing = _standing(stored, Fingerprints(analysis, Texts(analysis)))
     return {each: found.witness for each, found in standing.items()}
 
 
@@ -51,13 +52,13 @@ def keep(
 ) -> None:
     """Stores new witnesses, and forgets those whose code has changed or gone.
 
-    Those of files that the analysis did not cover are left for one that does. Give `texts` from
-    the time of the scan, so that an edit since is not taken for the code that ran.
+    One whose code the analysis did not wholly see is left for one that does. Give `texts` from the
+    time of the scan, so that an edit since is not taken for the code that ran.
     """
-    fingerprints = Fingerprints(analysis, texts or Texts(root))
+    texts = Texts(analysis) if texts is None else texts
+    fingerprints, coverage = Fingerprints(analysis, texts), Coverage(analysis, texts)
     stored = load_observations(root)
-    covered = {each.file for each in analysis.judgements}
-    kept = [each for each in stored if each.file not in covered and (root / each.file).is_file()]
+    kept = [each for each in stored if not _has_lapsed(each, fingerprints, coverage)]
     standing = _standing(stored, fingerprints)
     kept += (replace(found, file=each.file) for each, found in standing.items())
     kept += (
@@ -65,6 +66,19 @@ def keep(
         for each, witness in witnesses.items()
     )
     save_observations(root, {(each.project, each.id): each for each in kept}.values())
+
+
+def _has_lapsed(observation: Observation, fingerprints: Fingerprints, coverage: Coverage) -> bool:
+    """A callee that is not found may only have been excluded."""
+    file = observation.file
+    if not any(each.file == file for each in fingerprints.namesakes(observation.id)):
+        return coverage.has_lost(file, observation.id)
+    return any(
+        (namesakes := fingerprints.namesakes(member))
+        and all(coverage.is_whole(each.file) for each in namesakes)
+        and not fingerprints.matching(member, fingerprint)
+        for member, fingerprint in observation.fingerprints.items()
+    )
 
 
 def _standing(

@@ -88,7 +88,12 @@ def run_scan(
     path: Path, overrides: Settings, forest: ForestChoice | None, progress: Progress | None = None
 ) -> Scan:
     """With no `forest`, every verdict is static."""
-    workspace, options = prepare(path, overrides)
+    return scan_workspace(*prepare(path, overrides), forest, progress)
+
+
+def scan_workspace(
+    workspace: Workspace, options: Options, forest: ForestChoice | None, progress: Progress | None
+) -> Scan:
     with cache_for(options) as cache:
         return _scan(read_inputs(workspace), Run(options, cache, progress or unreported), forest)
 

@@ -16,7 +16,7 @@ from purity._testing.pool import Made, Pool
 from purity._testing.rendering import can_render
 from purity._testing.risks import Risk
 from purity._testing.runner import Runner
-from purity._testing.sequences import Outcome, Steps, run
+from purity._testing.sequences import Outcome, Steps, calls_any, run
 from purity._vocabulary import Effect
 
 _MOST_LOSSES: Final = 2
@@ -71,6 +71,8 @@ class Explorer:
         """The IDs of those that were called."""
         self.losses: Counter[str] = Counter()
         """How often each member ended the process, or ran out of time."""
+        self.blocked: dict[str, str] = {}
+        """What each member tried that confinement refused. It is not called again."""
         self.is_cut_short = False
         self._offer(self.catalogue.statics)
 
@@ -130,10 +132,15 @@ class Explorer:
         steps = self._pool.extend(operation, names_collections=writes)
         if steps is None or steps in self._tried or self.losses[operation.id] >= _MOST_LOSSES:
             return None
+        if calls_any(steps, self.blocked):
+            return None
         self._tried.add(steps)
         outcome = run(self._runner, steps)
         if outcome is None:
-            self.losses[operation.id] += 1
+            if self._runner.attempt:
+                self.blocked[operation.id] = self._runner.attempt
+            else:
+                self.losses[operation.id] += 1
             return None
         if len(outcome.values) < len(steps) - 1:
             return None
@@ -167,7 +174,7 @@ class Explorer:
         texts = self._pool.texts[operation.receiver or operation.owner]
         # Braces mark a dump of an object, such as a record's `ToString`, which nothing parses.
         # With I/O permitted, a path or an address that the code knows must not become an argument.
-        if text not in texts and "{" not in text and not self._plan.permitted:
+        if text not in texts and "{" not in text and self._plan.permitted <= {Risk.UNPROVEN}:
             texts.append(text)
 
     def _offer(self, operations: list[Operation]) -> None:

@@ -17,11 +17,13 @@ class Risk(StrEnum):
 
     IO = "io"
     UNSEEN = "unseen"
+    UNPROVEN = "unproven"
+    """Its IL is not proven free of I/O. Confinement answers that, and so does either permit."""
 
 
 _HARMLESS: Final = frozenset((Cause.OPEN_DELEGATE, Cause.POINTER))
 """A delegate's risks bar the code that makes it, and a write to memory is no I/O."""
-LIBRARIES: Final = frozenset((Cause.UNRESOLVED, Cause.UNCATALOGUED))
+_LIBRARIES: Final = frozenset((Cause.UNRESOLVED, Cause.UNCATALOGUED))
 _CALLBACKS: Final = (
     *(ir.Protocol.FORMAT, ir.Protocol.EQUATE, ir.Protocol.COMPARE),
     *(ir.Protocol.ENUMERATE, ir.Protocol.CONSULT),
@@ -34,19 +36,17 @@ def charged_risks(solution: Solution, key: str, *, trusts_libraries: bool = Fals
     behaviour = solution.behaviour(key)
     causes = {each.cause for each in behaviour.blockers} - _HARMLESS
     risks = {Risk.IO} if Effect.IO in behaviour.effects else set()
-    if causes.difference(LIBRARIES if trusts_libraries else ()):
+    if causes.difference(_LIBRARIES if trusts_libraries else ()):
         risks.add(Risk.UNSEEN)
     return risks
 
 
-def latent_risks(
-    solution: Solution, trusted: Collection[str], suspected: Collection[str]
-) -> Mapping[Risk, set[str]]:
+def latent_risks(solution: Solution, trusted: Collection[str]) -> Mapping[Risk, set[str]]:
     """For each risk, the keys of the procedures and the types that have it though not charged.
 
     No verdict charges a type initialiser to whoever sets it off, a delegate to whoever makes it,
     or a finaliser or a callback to whoever makes the object. `trusted` has the IDs of the members
-    that may call a missing library, and `suspected` of those whose library was seen to do I/O.
+    that may call a missing library.
     """
     scanned = [each.procedure for each in solution.units.values() if each.procedure.file]
     callers, users = callers_in(solution), _users(solution)
@@ -59,9 +59,8 @@ def latent_risks(
                 sources[risk].append(key)
     # Too many a `ToString` is unseen to bar its type for that. The explorer never passes one on.
     sources[Risk.IO] += _makers_of_io_callbacks(solution, scanned)
-    sources[Risk.IO] += (each.key for each in scanned if id_of(each.key) in suspected)
-    latent = {risk: spread(sources[risk], callers, users) for risk in Risk}
-    for risk in Risk:
+    latent = {risk: spread(sources[risk], callers, users) for risk in (Risk.IO, Risk.UNSEEN)}
+    for risk in latent:
         leavers = _leavers_of_delegates(solution, scanned, callers, risk)
         latent[risk] |= leavers
         # To bar all that set off a type initialiser for a delegate in some table would bar most

@@ -1,6 +1,6 @@
 """Supervises the process that runs the user's code, and starts another whenever it dies.
 
-The process keeps nothing that matters, so its death costs one request. It is no security sandbox.
+The process keeps nothing that matters, so its death costs one request.
 """
 
 import os
@@ -16,6 +16,8 @@ from typing import IO, Final, Self, TypeVar
 import msgspec
 
 from purity._assets import asset_folder
+from purity._testing.confinement.policy import Policy
+from purity._testing.confinement.supervisor import Supervisor
 from purity._testing.sdk import Sdk, ToolError
 
 _Answer = TypeVar("_Answer")
@@ -37,9 +39,17 @@ _SETTINGS: Final = {
 
 class Runner:
     def __init__(
-        self, sdk: Sdk, assemblies: Sequence[Path], environment: Mapping[str, str] | None = None
+        self,
+        sdk: Sdk,
+        assemblies: Sequence[Path],
+        environment: Mapping[str, str] | None = None,
+        *,
+        is_confined: bool,
     ) -> None:
-        self._command = (sdk.dotnet, sdk.build_tool(asset_folder("data") / "runner"), *assemblies)
+        program = sdk.build_tool(asset_folder("data") / "runner")
+        self._command = (sdk.dotnet, program, *assemblies)
+        self._policy = Policy(sdk.dotnet.parent, (program, *assemblies)) if is_confined else None
+        self._supervisor: Supervisor | None = None
         self._scratch = tempfile.TemporaryDirectory(prefix="purity-", ignore_cleanup_errors=True)
         temporary = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), self._scratch.name)
         self._environment = {**os.environ, **_SETTINGS, **temporary, **(environment or {})}
@@ -48,6 +58,8 @@ class Runner:
         self._answers: SimpleQueue[bytes | None] = SimpleQueue()
         self.lost = 0
         """How many requests have ended the process, or run out of time."""
+        self.attempt: str | None = None
+        """The input or output that confinement refused during the last request."""
 
     def __enter__(self) -> Self:
         return self
@@ -59,22 +71,24 @@ class Runner:
     def ask(
         self, kind: str, body: object, answer: type[_Answer], seconds: float = 1
     ) -> _Answer | None:
-        """`kind` names a handler in `Program.cs`. Returns `None` if the request was lost."""
-        if self._process is None:
-            self._start()
-            self.ask("run", _REHEARSAL, object, _AMPLE_SECONDS)
-        if (process := self._process) is None:
-            return None
-        assert process.stdin is not None
-        request = msgspec.json.encode({"type": kind, "seconds": seconds, "body": body})
-        with suppress(OSError, Empty, msgspec.DecodeError):
-            process.stdin.write(request + b"\n")
-            process.stdin.flush()
-            if line := self._answers.get(timeout=seconds * _PATIENCE):
-                return msgspec.json.decode(line, type=answer)
-        self.lost += 1
+        """`kind` names a handler in `Program.cs`. Returns `None` if the request was lost.
+
+        So is one that tried input or output, even if the code went on. The process goes with it,
+        since a type initialiser that tried would not try again.
+        """
+        answered = self._exchange(kind, body, answer, seconds)
+        self.attempt = next(iter(self._take_attempts()), None)
+        if answered is not None and self.attempt is None:
+            return answered
+        self.lost += self.attempt is None
         self.stop()
         return None
+
+    def try_escape(self, name: str, target: Path) -> tuple[bool, list[str]]:
+        """Whether one of the runner's own attempts got out, and what was noticed of it."""
+        request = {"name": name, "target": str(target)}
+        has_escaped = self._exchange("escape", request, bool, _AMPLE_SECONDS)
+        return has_escaped is not False, self._take_attempts()
 
     def demand(self, kind: str, body: object, answer: type[_Answer]) -> _Answer:
         """For a request that runs none of the user's code, and so has no excuse to fail."""
@@ -82,7 +96,10 @@ class Runner:
         for _ in range(2):
             if (answered := self.ask(kind, body, answer, _AMPLE_SECONDS)) is not None:
                 return answered
-        raise ToolError("the runner failed", self._complaints.read_text(errors="replace").strip())
+        complaints = self._complaints.read_text(errors="replace").strip()
+        raise ToolError(
+            "the runner failed", f"it tried to {self.attempt}" if self.attempt else complaints
+        )
 
     def stop(self) -> None:
         """The next request gets a new process, with every static field as new."""
@@ -94,16 +111,42 @@ class Runner:
             with suppress(OSError):
                 process.stdin.close()
 
+    def _exchange(
+        self, kind: str, body: object, answer: type[_Answer], seconds: float
+    ) -> _Answer | None:
+        if self._process is None:
+            self._start()
+            if self._exchange("run", _REHEARSAL, object, _AMPLE_SECONDS) is None:
+                return None
+            if self._supervisor:
+                self._supervisor.is_starting = False
+        assert self._process is not None and self._process.stdin is not None
+        request = msgspec.json.encode({"type": kind, "seconds": seconds, "body": body})
+        with suppress(OSError, Empty, msgspec.DecodeError):
+            self._process.stdin.write(request + b"\n")
+            self._process.stdin.flush()
+            if line := self._answers.get(timeout=seconds * _PATIENCE):
+                return msgspec.json.decode(line, type=answer)
+        return None
+
+    def _take_attempts(self) -> list[str]:
+        attempts = self._supervisor.attempts if self._supervisor else []
+        return [attempts.pop(0) for _ in range(len(attempts))]
+
     def _start(self) -> None:
+        self._supervisor = supervisor = Supervisor(self._policy) if self._policy else None
         with self._complaints.open("wb") as complaints:
             self._process = process = subprocess.Popen(
-                self._command,
+                supervisor.command(self._command) if supervisor else self._command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=complaints,
                 cwd=self._scratch.name,
                 env=self._environment,
+                pass_fds=[supervisor.descriptor] if supervisor else (),
             )
+        if supervisor:
+            supervisor.attach()
         self._answers = SimpleQueue()
         threading.Thread(target=_listen, args=(process.stdout, self._answers), daemon=True).start()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Final, TypeAlias
 
 from msgspec import Struct
@@ -122,6 +122,10 @@ def encoded(steps: Iterable[Step]) -> list[object]:
         }
         for step in steps
     ]
+
+
+def calls_any(steps: Steps, members: Container[str]) -> bool:
+    return any(step.operation and step.operation.id in members for step in steps)
 
 
 def shifted(steps: Steps, offset: int) -> Steps:

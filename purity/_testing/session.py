@@ -1,7 +1,7 @@
 """Gets everything ready to run a scanned project's code."""
 
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -9,11 +9,15 @@ from pathlib import Path
 from msgspec import Struct
 
 from purity._errors import InputError
-from purity._scanning import Scan
+from purity._pipeline.options import Progress
+from purity._scanning import Scan, prepare, scan_workspace
 from purity._scanning.subjects import subjects_of
+from purity._settings.model import ForestChoice, Settings
 from purity._testing.building import Assembly, compile_files
 from purity._testing.inspection import inspect
-from purity._testing.plan import Plan, plan_for
+from purity._testing.plan import Plan, owners_in, plan_for
+from purity._testing.provenance import as_built, check_sources, provenances
+from purity._testing.proving import why_unconfined
 from purity._testing.risks import Risk
 from purity._testing.runner import Runner
 from purity._testing.sdk import Sdk
@@ -29,10 +33,35 @@ class Session(Struct, frozen=True):
     runner: Runner
     scratch: Path
     """A folder that is deleted with the session."""
+    unconfined: str | None
+    """Why the code is not confined, if it is not."""
+    unconfirmed: Sequence[str]
+    """The paths of the assemblies that have no PDB to show what they were built from."""
+
+    def new_runner(self, environment: Mapping[str, str], *others: Path) -> Runner:
+        paths = [*(each.path for each in self.assemblies), *others]
+        return Runner(self.sdk, paths, environment, is_confined=self.unconfined is None)
 
     def selects(self, member: str) -> bool:
         entry = self.plan.entries.get(member)
         return entry is not None and entry.is_listed and entry.owner in self.types
+
+
+def scan_as_built(
+    sdk: Sdk,
+    assemblies: Sequence[Assembly],
+    path: Path,
+    overrides: Settings,
+    forest: ForestChoice | None,
+    progress: Progress | None = None,
+) -> Scan:
+    """As `run_scan`, but with the symbols that the assemblies were compiled with."""
+    workspace, options = prepare(path, overrides)
+    if assemblies:
+        paths = [each.path for each in assemblies]
+        with Runner(sdk, paths, is_confined=not why_unconfined(sdk)) as runner:
+            workspace = as_built(workspace, provenances(runner))
+    return scan_workspace(workspace, options, forest, progress)
 
 
 @contextmanager
@@ -51,12 +80,20 @@ def open_session(
     with tempfile.TemporaryDirectory(prefix="purity-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder)
         built = assemblies or [compile_files(sdk, subjects_of(scan)[0].project, scratch)]
-        with Runner(sdk, [each.path for each in built]) as runner:
+        unconfined = "--permit io lifts it" if Risk.IO in permitted else why_unconfined(sdk)
+        with Runner(sdk, [each.path for each in built], is_confined=not unconfined) as runner:
             if problems := runner.demand("problems", {"types": owners}, list[str]):
                 raise InputError("\n".join(problems))
-            plan = plan_for(scan, permitted, inspect(scan, runner))
+            unconfirmed = [each.path for each in check_sources(scan, built, provenances(runner))]
+            if unconfirmed and Risk.UNSEEN not in permitted:
+                raise InputError(
+                    f"{unconfirmed[0]}: has no portable PDB, embedded or beside it, to show that "
+                    "it is a build of this source; build it with one, or pass --permit unseen"
+                )
+            risks = {*permitted, Risk.UNPROVEN} if permitted or not unconfined else ()
+            plan = plan_for(scan, risks, inspect(runner, owners_in(scan)))
             types = _selected({e.owner for e in plan.entries.values() if e.is_listed}, patterns)
-            yield Session(scan, sdk, built, plan, types, runner, scratch)
+            yield Session(scan, sdk, built, plan, types, runner, scratch, unconfined, unconfirmed)
 
 
 def _selected(types: set[str], patterns: Sequence[str]) -> frozenset[str]:

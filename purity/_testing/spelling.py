@@ -97,11 +97,15 @@ class Speller:
             return identifier(name)
         if not namespace and name in self._reserved:
             return f"global::{identifier(name)}"
-        return ".".join(map(identifier, filter(None, (*namespace.split("."), name))))
+        return qualified(f"{namespace}.{name}".lstrip("."))
 
 
 def identifier(name: str) -> str:
     return f"@{name}" if name in _KEYWORDS else name
+
+
+def qualified(name: str) -> str:
+    return ".".join(map(identifier, name.split(".")))
 
 
 def is_keyword(name: str) -> bool:

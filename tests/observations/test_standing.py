@@ -107,7 +107,8 @@ def test_only_an_edit_of_the_method_or_a_suspect_drops_it(folder, old, new, stan
 
 def test_an_edit_during_the_run_is_not_blamed(tmp_path):
     (tmp_path / "Tally.cs").write_text(SOURCE)
-    analysis, texts = scan(tmp_path, forest=False).analysis, Texts(tmp_path, ["Tally.cs"])
+    analysis = scan(tmp_path, forest=False).analysis
+    texts = Texts(analysis, ["Tally.cs"])
     (tmp_path / "Tally.cs").write_text(SOURCE.replace("meter.Get", "meter.Ask"))
     keep(tmp_path, analysis, {analysis.judgements[0]: WITNESS}, texts)
     assert method(tmp_path).basis is not Basis.OBSERVED
@@ -125,6 +126,36 @@ def test_saving_forgets_changed_code_and_spares_what_was_not_scanned(folder):
     tidy(folder, exclude=("Tally.cs",))
     assert [each.witness for each in load_observations(folder)] == [WITNESS]
     (folder / "Tally.cs").write_text(SOURCE.replace("meter.Get", "meter.Peek"))
+    tidy(folder)
+    assert not (folder / FILE).exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SOURCE.replace("class Tally", "class Tally {{{ ?"),
+        SOURCE.replace("=> Probe(key);", "=> Probe(key"),
+        f"#if OTHER\n{SOURCE}\n#endif\nclass Rest {{ int One() => 1; }}",
+    ],
+)
+def test_saving_spares_what_an_error_or_a_symbol_hides(folder, text):
+    (folder / "Tally.cs").write_text(text)
+    tidy(folder)
+    (folder / "Tally.cs").write_text(SOURCE)
+    assert method(folder).basis is Basis.OBSERVED
+
+
+def test_saving_spares_a_witness_whose_callee_was_excluded(tmp_path):
+    probe = "int Probe(string key) => meter.Get(key);"
+    (tmp_path / "Tally.cs").write_text(SOURCE.replace(probe, "").replace("class", "partial class"))
+    (tmp_path / "Part.cs").write_text(f"partial class Tally {{ {probe} }}")
+    witness(tmp_path, "Read")
+    tidy(tmp_path, exclude=("Part.cs",))
+    assert method(tmp_path).basis is Basis.OBSERVED
+
+
+def test_saving_forgets_a_method_that_has_gone(folder):
+    (folder / "Tally.cs").write_text(SOURCE.replace("int Read()", "int Read(int times)"))
     tidy(folder)
     assert not (folder / FILE).exists()
 

@@ -60,10 +60,14 @@ def build_shop(sdk, tmp_path_factory):
     def build(project):
         folder = tmp_path_factory.mktemp("shop")
         spaces = ("System", "System.Collections.Generic", "System.IO", "System.Linq")
-        (folder / "Usings.cs").write_text("".join(f"global using {each};" for each in spaces))
+        (usings := tmp_path_factory.mktemp("usings") / "Usings.cs").write_text(
+            "".join(f"global using {each};" for each in spaces)
+        )
         json = Path(shutil.copy(sdk.roslyn.parent.parent / "Newtonsoft.Json.dll", folder))
-        sources = [folder / "Usings.cs", *project.glob("*.cs")]
-        return sdk.compile_library(sources, folder / "Shop.dll", references=[json])
+        sources = [usings, *project.glob("*.cs")]
+        return sdk.compile_library(
+            sources, folder / "Shop.dll", references=[json], options=["-debug:embedded"]
+        )
 
     return build
 

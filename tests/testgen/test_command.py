@@ -34,7 +34,7 @@ def test_a_failed_build_shows_the_compilers_message(run, project):
     (project / "Sum.cs").write_text("public class Sum { public int One() => two; }")
     code, _, err = run("testgen", project)
     assert code == 2
-    assert "Sum.cs(1,40): error CS0103: The name 'two' does not exist" in err
+    assert re.search(r"Sum.cs\(1,40\): error CS0103.* The name 'two' does not exist", err)
 
 
 @pytest.mark.parametrize(
@@ -89,10 +89,15 @@ def test_it_reports_and_replaces_only_what_it_wrote(run, example, shop, tmp_path
     edited.write_text(changed := edited.read_text() + "// Edited")
     intact.write_bytes(intact.read_bytes().replace(b"\n", b"\r\n"))
     err = run(*command, "--style", "mstest", "--static-only").err
-    assert re.findall(r"(\w+)\.cs: uses another test framework", err) == ["MoneyTests"]
+    assert re.findall(r"(\w+)\.cs: uses another test framework", err) == [
+        "CatalogueTests",
+        "MoneyTests",
+    ]
     assert (mine.read_text(), edited.read_text()) == ("// Mine", changed)
     assert "[TestMethod]" in (tmp_path / "ItemTests.cs").read_text()
-    assert not intact.exists()  # Without the forest it has no tests, and it would not compile.
+    # Without the forest it was not called, so it stays, with the framework that it needs.
+    assert "// Predicted pure (0." in intact.read_text()
+    assert '"xunit"' in (tmp_path / "RegressionTests.csproj").read_text()
 
 
 def test_a_filtered_type_still_gets_its_arguments(run, example, shop, tmp_path):

@@ -54,7 +54,7 @@ def called(session, plan, is_target):
 )
 def test_a_risk_needs_its_permit(session, member, risk):
     assert not replace(session.plan, permitted=frozenset(Risk) - {risk}).may_call(member)
-    assert replace(session.plan, permitted=frozenset({risk})).may_call(member)
+    assert replace(session.plan, permitted=frozenset({risk, Risk.UNPROVEN})).may_call(member)
 
 
 def test_a_module_initialiser_puts_every_member_at_risk(tmp_path):
@@ -94,13 +94,13 @@ def test_a_missing_library_is_called_only_on_a_prediction(tmp_path):
     assert set(filter(plan.may_call, plan.entries)) == {"M:Order.get_IsEmpty"}
 
 
-def test_nothing_leaves_a_mark_unless_permitted(session, marks):
+def test_nothing_leaves_a_mark_unless_permitted(sdk, session, marks):
     reached = called(session, session.plan, lambda each: "Reckless" not in each)
     assert {"Bystander.Show", "Bystander.Hidden", "Sly.#ctor", "Door.Open"} <= reached
     assert {"Wrapper.Run", "Bell.Ring"} <= reached
     assert not list(marks.iterdir())
-    permissive = replace(session.plan, permitted=frozenset({Risk.IO}))
-    called(session, permissive, lambda each: "Outside" in each)
+    with open_session(session.scan, sdk, session.assemblies, [Risk.IO]) as permissive:
+        called(permissive, permissive.plan, lambda each: "Outside" in each)
     assert [each.name for each in marks.iterdir()] == ["written"]
 
 

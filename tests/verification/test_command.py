@@ -1,7 +1,6 @@
 """`purity verify`, from the command line to the next scan."""
 
 import json
-import os
 import shutil
 import signal
 from pathlib import Path
@@ -33,7 +32,12 @@ public class Till
 def build(sdk, vendor, tmp_path_factory):
     def build(name, text):
         (source := tmp_path_factory.mktemp(name) / "Till.cs").write_text(text)
-        return sdk.compile_library([source], vendor.with_name(f"{name}.dll"), references=[vendor])
+        return sdk.compile_library(
+            [source],
+            vendor.with_name(f"{name}.dll"),
+            references=[vendor],
+            options=["-debug:embedded"],
+        )
 
     return build
 
@@ -44,9 +48,15 @@ def faithful(build):
 
 
 @pytest.fixture(scope="module")
-def unfaithful(build):
-    """It stands for a bug in the analysis: what was scanned as pure does change something."""
+def rewritten(build):
     return build("Unfaithful", SOURCE.replace("=> sales;", "=> sales++;"))
+
+
+@pytest.fixture
+def unfaithful(rewritten, monkeypatch):
+    """It stands for a bug in the analysis: what was scanned as pure does change something."""
+    monkeypatch.setattr("purity._testing.session.check_sources", lambda *_: [])
+    return rewritten
 
 
 def hopeful(analysis, *_):
@@ -124,12 +134,6 @@ def test_the_build_of_other_code_is_refused(run, vendor):
     code, _, err = run("verify", "--assembly", vendor)
     assert code == 2
     assert f"{vendor}: has none of the scanned types" in err
-
-
-@pytest.mark.parametrize(("age", "is_stale"), [(-60, False), (60, True)])
-def test_a_source_newer_than_its_build_is_pointed_out(run, vendor, age, is_stale):
-    os.utime("Till.cs", (0, vendor.stat().st_mtime + age))
-    assert ("is newer than --assembly" in run("verify", "--assembly", vendor)[2]) == is_stale
 
 
 def test_termination_removes_the_scratch_folder(run, faithful, monkeypatch):

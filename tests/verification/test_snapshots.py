@@ -22,7 +22,9 @@ def class_of(member):
 
 @pytest.fixture(scope="module")
 def built(sdk, vendor):
-    return sdk.compile_library([SOURCE], vendor.with_name("Subjects.dll"), references=[vendor])
+    return sdk.compile_library(
+        [SOURCE], vendor.with_name("Subjects.dll"), references=[vendor], options=["-debug:embedded"]
+    )
 
 
 @pytest.fixture(scope="module")

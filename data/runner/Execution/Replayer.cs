@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Threading;
 
 namespace Purity.Runner;
 
@@ -25,6 +26,25 @@ internal static class Replayer
         {
             return new([.. log], Threw: true);
         }
+        finally
+        {
+            FinishLeftovers();
+        }
+    }
+
+    /// <summary>Input or output by a finaliser or a task must be blamed on the test that left it.</summary>
+    private static void FinishLeftovers()
+    {
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        SpinWait.SpinUntil(IsPoolIdle, TimeSpan.FromSeconds(1));
+    }
+
+    private static bool IsPoolIdle()
+    {
+        ThreadPool.GetMaxThreads(out var most, out _);
+        ThreadPool.GetAvailableThreads(out var available, out _);
+        return ThreadPool.PendingWorkItemCount == 0 && available == most;
     }
 
     private static CultureInfo Culture(string name)

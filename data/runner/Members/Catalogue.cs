@@ -10,9 +10,6 @@ internal sealed record MembersRequest(string Declared, string Exact);
 /// <param name="Type">The handle of a type that was not scanned.</param>
 internal sealed record ConstructorsRequest(string Type);
 
-/// <summary>That of `purity/_testing/inspection.py`, which says what each field means.</summary>
-internal sealed record Inspection(List<string> Harmless, List<string> Io);
-
 /// <summary>Lists what C# in another assembly could call. It runs none of it.</summary>
 internal static class Catalogue
 {
@@ -62,33 +59,28 @@ internal static class Catalogue
         var describer = new Describer();
         var type = Handles.FindType(request.Type);
         var offered = Subjects.Declare(type) ? type.GetConstructors() : [];
-        foreach (var constructor in Ordered([.. offered.Where(Harmlessness.IsEvident)]))
+        foreach (var constructor in Ordered([.. offered.Where(offer => Hazards.Of(offer) == Hazard.None)]))
         {
             IfLoadable(() => describer.AddStatic(constructor));
         }
         return describer.Listing;
     }
 
-    /// <summary>What the IL of some types' members shows.</summary>
-    public static Inspection Inspect(TypesRequest request)
+    /// <summary>The hazards of some types' methods and static fields, by ID.</summary>
+    public static Dictionary<string, int> Inspect(TypesRequest request)
     {
         const BindingFlags All = Layout.Declared | BindingFlags.Instance | BindingFlags.Static;
-        var inspection = new Inspection([], []);
-        foreach (var method in Named(request.Types).SelectMany(type => type.GetMembers(All)).OfType<MethodBase>())
+        var hazards = new Dictionary<string, int>();
+        var members = Named(request.Types).SelectMany(type => type.GetMembers(All));
+        foreach (var member in members.Where(member => member is MethodBase or FieldInfo { IsStatic: true }))
         {
             IfLoadable(() =>
             {
-                if (Suspicion.IsRaisedBy(method))
-                {
-                    inspection.Io.Add(DocumentationIds.Of(method));
-                }
-                else if (method is ConstructorInfo && Harmlessness.IsEvident(method))
-                {
-                    inspection.Harmless.Add(DocumentationIds.Of(method));
-                }
+                var id = DocumentationIds.Of(member);
+                hazards[id] = hazards.GetValueOrDefault(id) | (int)Hazards.Of(member);
             });
         }
-        return inspection;
+        return hazards;
     }
 
     /// <summary>Why the assemblies will not do as a build of these types, if there is a reason.</summary>

@@ -44,7 +44,13 @@ internal sealed class Statics(Permissions permissions)
             }
             else if (member is MethodBase method && read.Add(method))
             {
-                Mentions.In(method)?.ForEach(pending.Enqueue);
+                foreach (var (named, _) in Mentions.In(method) ?? [])
+                {
+                    if (named is MethodBase or FieldInfo)
+                    {
+                        pending.Enqueue(named);
+                    }
+                }
             }
         }
         Snapshot.Explore();

@@ -1,12 +1,13 @@
 """A test, before it is written in any framework's style."""
 
+from collections.abc import Container
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from purity._testing.operations import Operation
-from purity._testing.sequences import Collection, Constant, Null, Steps
+from purity._testing.sequences import Collection, Constant, Null, Steps, calls_any
 
 Expected: TypeAlias = Constant | Collection | Null
 
@@ -48,3 +49,7 @@ class Case(Struct, frozen=True, cache_hash=True):
         operation = self.steps[-1].operation
         assert operation is not None
         return operation
+
+    def calls_any(self, members: Container[str]) -> bool:
+        observers = (observer for each in self.assertions for observer in each.observers)
+        return calls_any(self.steps, members) or any(each.id in members for each in observers)

@@ -18,7 +18,11 @@ _LONGEST_TEXT: Final = 120
 
 
 class Observing:
-    def __init__(self, session: Session, catalogue: Catalogue, knowledge: Knowledge) -> None:
+    def __init__(
+        self, session: Session, catalogue: Catalogue, knowledge: Knowledge, blocked: dict[str, str]
+    ) -> None:
+        """`blocked` has what members tried that confinement refused, and gains the observers'."""
+        self._blocked = blocked
         self._session, self._catalogue, self._knowledge = session, catalogue, knowledge
         self._uses: Counter[tuple[Operation, ...]] = Counter()
 
@@ -57,6 +61,8 @@ class Observing:
         queries = list(filter(self._is_query, self._catalogue.members(name, value.exact)))
         probes = [Step(each, (Variable(variable),)) for each in queries]
         outcome = run(self._session.runner, steps, probes) if probes else None
+        if probes and self._session.runner.attempt and self._blames(steps, probes):
+            return self._observe(steps, variable, value, may_descend=may_descend)
         if outcome is None or outcome.thrown:
             return []
         found: list[Assertion] = []
@@ -77,6 +83,14 @@ class Observing:
                 found += self._observe_through(steps, probe, result)
         return found
 
+    def _blames(self, steps: Steps, probes: list[Step]) -> bool:
+        """Finds out which of them try input or output, and says whether any does."""
+        runner, known = self._session.runner, len(self._blocked)
+        for probe in probes:
+            if probe.operation and run(runner, steps, [probe]) is None and runner.attempt:
+                self._blocked[probe.operation.id] = runner.attempt
+        return len(self._blocked) > known
+
     def _observe_through(self, steps: Steps, probe: Step, result: Value) -> Iterator[Assertion]:
         assert probe.operation is not None
         first = self._knowledge.grounds(probe.operation)
@@ -91,6 +105,7 @@ class Observing:
             operation.form in (Form.METHOD, Form.GETTER)
             and operation.result is not None
             and not (operation.parameters or operation.type_arguments)
+            and operation.id not in self._blocked
             and self._knowledge.may_observe(operation)
         )
 

@@ -38,6 +38,8 @@ class Replayed(NamedTuple):
     """What the compiler said of each test that it rejected."""
     unrepeatable: int
     """How many assertions were dropped because they differed."""
+    blocked: dict[str, str]
+    """What the tests of each member tried that confinement refused."""
 
 
 class _Failures(Struct):
@@ -55,18 +57,21 @@ def replay(
     rejections, classes, tests = _compile(session, writer, cases)
     compiled = [each for each in cases if each not in rejections]
     failed: set[Place] = set()
+    blocked: dict[str, str] = {}
     agenda = [(each, case) for each in classes for case in each.methods]
     random = Random(seed)
     settings = replay_settings(session.scan)
     for number, (culture, zone) in enumerate(settings):
         random.shuffle(agenda)
-        assemblies = [*(each.path for each in session.assemblies), tests]
-        with Runner(session.sdk, assemblies, {"TZ": zone}) as runner:
+        with session.new_runner({"TZ": zone}, tests) as runner:
             for done, (owner, case) in enumerate(agenda, number * len(agenda)):
                 progress("Replaying", done, len(agenda) * len(settings))
                 failed.update(_failures(runner, owner, case, culture))
-    kept = [each for case in compiled if (each := _without(case, failed))]
-    return Replayed(kept, [*rejections.values()], _weight(compiled) - _weight(kept))
+                if runner.attempt:
+                    blocked[case.operation.id] = runner.attempt
+    harmless = [case for case in compiled if not case.calls_any(blocked)]
+    kept = [each for case in harmless if (each := _without(case, failed))]
+    return Replayed(kept, [*rejections.values()], _weight(harmless) - _weight(kept), blocked)
 
 
 def replay_settings(scan: Scan) -> tuple[tuple[str, str], ...]:

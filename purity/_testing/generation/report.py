@@ -9,11 +9,13 @@ from purity._reports.names import signature
 from purity._reports.text import BLANK, Line, counted, faint, line, strong
 from purity._testing.generation.cases import Case, Source
 from purity._testing.generation.suite import Suite
+from purity._testing.refusals import as_refusals
 from purity._testing.risks import Risk
 
 _REASONS: Final = {
     Risk.IO: "input or output (--permit io)",
     Risk.UNSEEN: "code that could not be seen (--permit unseen)",
+    Risk.UNPROVEN: "code not proven free of input and output (--permit unseen)",
     None: "the clock, randomness, hash codes, tasks or changes to static state",
 }
 _MOST_NAMED: Final = 5
@@ -33,7 +35,7 @@ def as_report(suite: Suite, folder: Path, spared: Collection[Path] = ()) -> list
     unwritten = {each.stem for each in spared}
     cases = [each for each in suite.cases if suite.writer.homes[each.steps] not in unwritten]
     if not cases:
-        reason = "Every file is yours" if suite.cases else "Found nothing to assert"
+        reason = "Every file was kept" if suite.cases else "Found nothing to assert"
         return [line(f"{reason}, so wrote no tests."), *_omissions(suite)]
     members = counted(len({each.operation.id for each in cases}), "member")
     tests = counted(len(cases), f"{suite.writer.style.name} test")
@@ -60,6 +62,9 @@ def _omissions(suite: Suite) -> Iterator[Line]:
         for risk, reason in _REASONS.items()
         if (members := suite.withheld.get(risk))
     ]
+    if Risk.UNPROVEN in suite.withheld:
+        notes.append(f"Only proven code ran, for want of confinement: {suite.unconfined}.")
+    notes += as_refusals(suite.blocked, "Wrote no test that calls")
     if members := suite.unreached:
         notes.append(f"Found no way to call {counted(len(members), 'member')}: {_named(members)}.")
     if suite.lost:

@@ -1,16 +1,20 @@
-"""Saves a suite. A file is replaced or deleted only while it is as the generator left it.
+"""Saves a suite. A file is replaced or deleted only if nothing of the user's goes with it.
 
-Each file's first line holds a checksum of the rest, so that nothing else needs to be kept.
+Its first line holds a checksum of the rest, which shows an edit, and its last lines a manifest.
 """
 
+import os
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
 from purity._errors import InputError
 from purity._files import replace_file
+from purity._reports.names import signature
+from purity._testing.generation.manifest import Omissions, manifest, subjects_in
 from purity._testing.generation.project import project_file
 from purity._testing.generation.styles import STYLES, Style
 from purity._testing.generation.suite import Suite
@@ -19,6 +23,15 @@ from purity._testing.session import Session
 
 _STAMP: Final = "Written by purity testgen, which replaces this file until you edit it. {:08x}"
 _COMMENTS: Final = {".cs": "// {}", ".csproj": "<!-- {} -->"}
+_YOURS: Final = "it is yours or was edited"
+
+
+class Saved(NamedTuple):
+    spared: dict[Path, str]
+    """Why each file that the suite has tests for was not replaced."""
+    kept: list[Path]
+    """The other files of earlier suites that were left."""
+    deleted: list[Path]
 
 
 def default_folder(session: Session) -> Path:
@@ -36,28 +49,70 @@ def enclosing_project(session: Session, folder: Path) -> Path | None:
     return next((each for each in inside if each.parent.name), None)
 
 
-def save(suite: Suite, session: Session, folder: Path, *, is_whole: bool) -> list[Path]:
-    """Returns the files that it spared. A whole suite replaces all of an earlier one."""
-    files = {folder / f"{each.name}.cs": each.text for each in suite.writer.write(suite.cases)}
-    project = folder / f"{NAMESPACE}.csproj"
-    spared = []
+def save(suite: Suite, session: Session, folder: Path) -> Saved:
+    files = _files(suite, session, folder)
+    omissions = Omissions(session, suite.called)
+    saved = Saved({}, [], [])
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        # `dotnet test` refuses a folder with two projects.
-        if not set(folder.glob("*.csproj")) - {project}:
-            framework = session.sdk.framework
-            files[project] = project_file(suite.writer, framework, session.assemblies, folder)
         for file, text in files.items():
-            if file.is_symlink() or (file.exists() and not _is_ours(file)):
-                spared.append(file)
+            if reason := _reason_to_keep(file, omissions, suite):
+                saved.spared[file] = reason
             else:
-                replace_file(file, f"{_stamp(file, text)}\n{text}".encode())
-        for file in _ours(folder) if is_whole else ():
-            if file not in files:
+                _write(file, text)
+        for file in sorted(set(folder.glob("*Tests.cs")) - files.keys()):
+            if (earlier := _our_text(file)) is None:
+                continue
+            if subjects_in(earlier, folder) is None or _reason_to_keep(file, omissions, suite):
+                saved.kept.append(file)
+            else:
                 file.unlink()
+                saved.deleted.append(file)
+        _save_project(suite, session, folder, files.keys() - saved.spared.keys(), saved)
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
-    return spared
+    return saved
+
+
+def _files(suite: Suite, session: Session, folder: Path) -> dict[Path, str]:
+    cases = defaultdict(list)
+    for case in suite.cases:
+        cases[suite.writer.homes[case.steps]].append(case)
+    return {
+        folder / f"{each.name}.cs": each.text + manifest(session, cases[each.name], folder)
+        for each in suite.writer.write(suite.cases)
+    }
+
+
+def _reason_to_keep(file: Path, omissions: Omissions, suite: Suite) -> str | None:
+    if not os.path.lexists(file):
+        return None
+    if (text := _our_text(file)) is None:
+        return _YOURS
+    if suite.is_cut_short:
+        return "time ran out, and it may have more tests; delete it to have it written anew"
+    if omitted := next(filter(omissions.include, subjects_in(text, file.parent) or ()), None):
+        return (
+            f"it tests {signature(omitted.member)} of {omitted.source}, which this run did not "
+            "call; delete it to have it written anew"
+        )
+    return None
+
+
+def _save_project(
+    suite: Suite, session: Session, folder: Path, written: set[Path], saved: Saved
+) -> None:
+    project = folder / f"{NAMESPACE}.csproj"
+    # `dotnet test` refuses a folder with two projects.
+    if set(folder.glob("*.csproj")) - {project}:
+        return
+    earlier = _our_text(project)
+    if earlier is None and os.path.lexists(project):
+        saved.spared[project] = _YOURS
+        return
+    needed = earlier if earlier and set(folder.glob("*.cs")) - written else ""
+    framework = session.sdk.framework
+    _write(project, project_file(suite.writer, framework, session.assemblies, folder, needed))
 
 
 def in_other_styles(style: Style, folder: Path) -> Iterator[Path]:
@@ -74,14 +129,14 @@ def _stamp(file: Path, text: str) -> str:
     return _COMMENTS[file.suffix].format(_STAMP.format(zlib.crc32(f"{file.name}{text}".encode())))
 
 
-def _is_ours(file: Path) -> bool:
-    if not file.is_file():
-        return False
+def _write(file: Path, text: str) -> None:
+    replace_file(file, f"{_stamp(file, text)}\n{text}".encode())
+
+
+def _our_text(file: Path) -> str | None:
+    """`None` unless the file is as the generator left it."""
+    if file.is_symlink() or not file.is_file():
+        return None
     # Reading it as text undoes what Git may have done to the line endings.
-    text = file.read_text(encoding="utf-8-sig", errors="replace")
-    first, _, rest = text.partition("\n")
-    return first == _stamp(file, rest)
-
-
-def _ours(folder: Path) -> Iterator[Path]:
-    return filter(_is_ours, sorted(folder.glob("*Tests.cs")))
+    first, _, rest = file.read_text(encoding="utf-8-sig", errors="replace").partition("\n")
+    return rest if first == _stamp(file, rest) else None

@@ -35,6 +35,11 @@ class Suite(Struct, frozen=True):
     """Those of the other public members that were never called."""
     lost: Sequence[str]
     """The IDs of the members that ended the runner, or ran out of time."""
+    blocked: Mapping[str, str]
+    """What each member tried that confinement refused. No test calls it."""
+    called: frozenset[str]
+    """The IDs of the selected members that ran, whether or not they got tests."""
+    unconfined: str | None
     is_cut_short: bool
 
     @property
@@ -56,24 +61,29 @@ def generate(
         names = ", ".join(str(each.path) for each in session.assemblies)
         raise InputError(f"{names}: has no public constructor or static member of the scanned code")
     trials = list(select(explorer.explore(_ROUNDS, seconds, progress)))
-    observing = Observing(session, catalogue, knowledge)
+    observing = Observing(session, catalogue, knowledge, explorer.blocked)
     observed: list[Case] = []
     for done, trial in enumerate(trials):
         progress("Observing", done, len(trials))
         observed += filter(None, [observing.case_of(trial)])
-    cases = list(_distinct(observed))
+    cases = list(_distinct([case for case in observed if not case.calls_any(explorer.blocked)]))
     exists, homes = _type_test(session), _homes(cases, session)
     writer = Writer(style, catalogue.types, exists, catalogue.assemblies, homes)
     withheld = defaultdict(list)
     for member in sorted(filter(session.selects, explorer.withheld)):
-        withheld[min(plan.entries[member].risks - plan.permitted, default=None)].append(member)
+        withheld[plan.obstacle(member)].append(member)
     offered = set(filter(session.selects, knowledge.public)) - explorer.withheld
+    replayed = replay(session, writer, cases, seed, progress) if cases else Replayed([], [], 0, {})
+    blocked = explorer.blocked | replayed.blocked
     return Suite(
         writer,
-        replay(session, writer, cases, seed, progress) if cases else Replayed([], [], 0),
+        replayed,
         withheld,
-        sorted(offered - explorer.reached - explorer.losses.keys()),
+        sorted(offered - explorer.reached - explorer.losses.keys() - blocked.keys()),
         sorted(explorer.losses),
+        blocked,
+        frozenset(filter(session.selects, explorer.reached - blocked.keys())),
+        session.unconfined,
         explorer.is_cut_short,
     )
 

@@ -14,7 +14,7 @@ from purity._testing.generation.titles import titles
 from purity._testing.operations import Type
 from purity._testing.rendering import Script
 from purity._testing.sequences import Collection, Constant, Null, Steps
-from purity._testing.spelling import Speller
+from purity._testing.spelling import Speller, qualified
 
 NAMESPACE: Final = "RegressionTests"
 _WIDEST_LINE: Final = 110
@@ -70,7 +70,12 @@ class Writer(Struct, frozen=True):
             {*speller.imported, self.style.namespace} - {""},
             key=lambda each: (each.partition(".")[0] != "System", each),
         )
-        lines = [*(f"using {each};" for each in imports), "", f"namespace {NAMESPACE};", ""]
+        lines = [
+            *(f"using {qualified(each)};" for each in imports),
+            "",
+            f"namespace {NAMESPACE};",
+            "",
+        ]
         if aliases := list(self._aliases(speller.imported)):
             lines += (*aliases, "")
         lines += (self.style.fixture, f"public class {name}", "{")

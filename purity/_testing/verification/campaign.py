@@ -37,6 +37,8 @@ class Results(Struct):
     """Those that returned at least once, and did not only throw."""
     lost: int = 0
     """How many calls ended the process, or ran out of time or memory."""
+    blocked: dict[str, str] = field(default_factory=dict)
+    """What each member tried that confinement refused."""
     is_cut_short: bool = False
     watched_all_statics: bool = True
 
@@ -57,6 +59,7 @@ def search(
         explorer = Explorer(runner, session.plan, seed, is_target=wanted.__contains__)
         trials = _in_turns(list(explorer.explore(_ROUNDS, seconds * _EXPLORING_SHARE, progress)))
         examiner = Examiner(runner, session.plan, explorer.catalogue.types)
+        results.blocked |= explorer.blocked
         witnesses = _examine(examiner, trials, end, results, progress)
         results.lost += runner.lost
         results.is_cut_short |= explorer.is_cut_short
@@ -66,12 +69,10 @@ def search(
 
     results.witnesses = survey(session.runner, targets, seconds * _PUBLIC_SHARE)
     rest = set(filter(session.plan.may_call, targets)).difference(
-        results.finishers, results.witnesses
+        results.finishers, results.witnesses, results.blocked
     )
     if rest:
-        with Runner(
-            session.sdk, [each.path for each in session.assemblies], _UNLIMITED_ACCESS
-        ) as runner:
+        with session.new_runner(_UNLIMITED_ACCESS) as runner:
             for member, witness in survey(runner, rest, deadline - time.monotonic()).items():
                 results.witnesses[member] = replace(witness, code=(_INSIDER, *witness.code))
     return results
@@ -88,7 +89,7 @@ def _examine(
     losses = Counter[str]()
     for done, trial in enumerate(trials):
         member = trial.operation.id
-        if member in witnesses or losses[member] >= _MOST_LOSSES:
+        if member in witnesses or member in results.blocked or losses[member] >= _MOST_LOSSES:
             continue
         if time.monotonic() > deadline:
             results.is_cut_short = True
@@ -96,6 +97,8 @@ def _examine(
         if progress:
             progress("Verifying", done, len(trials))
         answer = examiner.examine(trial.steps)
+        if answer is Silence.LOST and examiner.attempt:
+            results.blocked[member] = examiner.attempt
         losses[member] += answer is Silence.LOST
         if answer in (Silence.LOST, Silence.NOT_CALLED):
             continue

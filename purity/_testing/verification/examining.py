@@ -49,7 +49,12 @@ class Examiner:
         self._permissions = _permissions(plan)
         self._is_watching = False
         self.watches_all_statics = True
-        """False once running every type initialiser has proved fatal."""
+        """False once running every type initialiser has proved fatal, or tried input or output."""
+
+    @property
+    def attempt(self) -> str | None:
+        """What confinement refused during the last examination."""
+        return self._runner.attempt
 
     def examine(self, steps: Steps) -> Witness | Silence:
         if not self._is_watching:
@@ -91,4 +96,5 @@ def _permissions(plan: Plan) -> dict[str, object]:
     for member, entry in plan.entries.items():
         if member.startswith("F:") and not plan.may_call(member):
             types[entry.owner] = False
-    return {"methods": list(filter(plan.may_call, plan.entries)), "types": types}
+    methods = list(filter(plan.may_call, plan.entries))
+    return {"methods": methods, "types": types, "tolerated": plan.tolerated.value}

@@ -18,6 +18,7 @@ class Findings(Struct, frozen=True):
     witnesses: Mapping[Case, Witness]
     """Old and new, but only of effects that the project forbids."""
     results: Results
+    unconfined: str | None
 
     def witnessed(self, standing: Standing) -> list[Case]:
         return [each for each in self.witnesses if each.standing is standing]
@@ -46,4 +47,4 @@ def verify(session: Session, seed: int, seconds: float, progress: Progress | Non
         if (witness := known.get(case.judgement) or results.witnesses.get(case.method.id))
         and not witness.effects <= analysis.options.tolerated
     }
-    return Findings(cases, witnesses, results)
+    return Findings(cases, witnesses, results, session.unconfined)

@@ -8,6 +8,7 @@ from purity._reports.data import confidence_text
 from purity._reports.names import signature
 from purity._reports.text import BLANK, Line, Span, Tone, counted, faint, line, strong
 from purity._testing.plan import Plan
+from purity._testing.refusals import as_refusals
 from purity._testing.risks import Risk
 from purity._testing.verification.cases import Case, Standing
 from purity._testing.verification.findings import Findings
@@ -22,10 +23,15 @@ _HEADINGS: Final = {
 }
 """The gravest comes last, where a terminal leaves it in view."""
 _ALARM: Final = (
-    "That is a bug in purity, unless the assembly was built from other code, or an assumption "
+    "That is a bug in purity, unless the build rewrote the code, or an assumption "
     "that purity explain names does not hold. Please report it, with the lines above."
 )
-_RISKS: Final = {Risk.IO: "may do input or output", Risk.UNSEEN: "may run code that was not seen"}
+_RISKS: Final = {
+    Risk.IO: ("may do input or output", Risk.IO),
+    Risk.UNSEEN: ("may run code that was not seen", Risk.UNSEEN),
+    Risk.UNPROVEN: ("may run code not proven free of input and output", Risk.UNSEEN),
+}
+"""Each with the permit that lifts it."""
 
 
 def as_findings(findings: Findings, plan: Plan) -> list[Line]:
@@ -87,23 +93,28 @@ def _about_omissions(findings: Findings, plan: Plan) -> Iterator[str]:
     idle = [
         each
         for each in findings.cases
-        if each not in findings.witnesses and each.method.id not in results.calls
+        if each not in findings.witnesses
+        and each.method.id not in results.calls
+        and each.method.id not in results.blocked
     ]
     if namesakes := sum(each.has_namesake for each in idle):
         yield f"Not run: {namesakes:,} that share an ID across projects. Verify each project alone."
     obstacles = _obstacles([each.method.id for each in idle if not each.has_namesake], plan)
-    for risk, danger in _RISKS.items():
+    for risk, (danger, permit) in _RISKS.items():
         if barred := sum(risk in each for each in obstacles):
             yield (
                 f"Not run: {barred:,} that {danger}, or whose constructors may. "
-                f"To run them, pass --permit {risk}."
+                f"To run them, pass --permit {permit}."
             )
+    if any(Risk.UNPROVEN in each for each in obstacles):
+        yield f"Only proven code ran, for want of confinement: {findings.unconfined}."
+    yield from as_refusals(results.blocked, "Stopped calling")
     if unreached := obstacles.count(frozenset()):
         yield f"Not run: {unreached:,} for which no receiver or arguments could be made."
     if results.lost:
         yield f"Lost: {counted(results.lost, 'call')} that ended the process or passed a limit."
     if not results.watched_all_statics:
-        yield "A type initialiser ended the process, so fewer statics were watched."
+        yield "A type initialiser ended the process or was blocked, so fewer statics were watched."
     if results.is_cut_short:
         yield "The time ran out; a larger --seconds would try more."
 
@@ -114,7 +125,9 @@ def _obstacles(idle: Sequence[str], plan: Plan) -> list[frozenset[Risk]]:
     for member, entry in plan.entries.items():
         if ".#ctor" in member:
             shared[entry.owner] = shared.get(entry.owner, entry.risks) & entry.risks
-    return [
+    barred = (
         entry.risks - plan.permitted or shared.get(entry.owner, frozenset()) - plan.permitted
         for entry in map(plan.entries.__getitem__, idle)
-    ]
+    )
+    # The permit for any other risk lifts that one too.
+    return [risks - {Risk.UNPROVEN} or risks for risks in barred]
