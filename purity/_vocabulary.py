@@ -41,6 +41,8 @@ class Cause(StrEnum):
     """Memory was written through an address of unknown origin."""
     UNSUPPORTED = "unsupported"
     """Valid C# that the analysis does not handle."""
+    VARIANT = "variant"
+    """The code differs between builds, and not all of them were analysed."""
     SYNTAX_ERROR = "syntax-error"
     LIMIT = "limit"
     INTERNAL_ERROR = "internal-error"
@@ -48,7 +50,7 @@ class Cause(StrEnum):
     @property
     def bars_prediction(self) -> bool:
         """Whether the method's metrics are too unreliable to ask the forest about."""
-        return self in (Cause.SYNTAX_ERROR, Cause.LIMIT, Cause.INTERNAL_ERROR)
+        return self in (Cause.VARIANT, Cause.SYNTAX_ERROR, Cause.LIMIT, Cause.INTERNAL_ERROR)
 
 
 class Blocker(NamedTuple):

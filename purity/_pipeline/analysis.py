@@ -118,12 +118,13 @@ def analyse_inputs(inputs: Inputs, run: Run) -> Analysis:
 
 
 def _analyse(inputs: Inputs, run: Run) -> Analysis:
-    worlds = tuple(plan_worlds(inputs))
+    worlds, unplanned = plan_worlds(inputs)
     builds = tuple(dict.fromkeys(build for world in worlds for build in world.builds))
     parsed = parse_all((each for build in builds for each in build.readings), inputs, run)
     codebase = Codebase(worlds, builds, parsed, References(inputs, run), run.options)
     solutions = Solutions(codebase, build_all(codebase, run), run)
-    return Analysis(inputs.workspace, codebase, solutions, _notices(inputs, codebase, solutions))
+    notices = (*unplanned, *_notices(inputs, codebase, solutions))
+    return Analysis(inputs.workspace, codebase, solutions, notices)
 
 
 def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterator[Notice]:

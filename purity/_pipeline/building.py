@@ -16,6 +16,7 @@ from purity._pipeline.codebase import Codebase
 from purity._pipeline.compiling import Compiled, compile_
 from purity._pipeline.exhaustion import blaming
 from purity._pipeline.run import Run
+from purity._pipeline.variants.marking import mark_unsettled
 from purity._pipeline.worlds import Build
 
 _BYTES_A_SECOND: Final = 1_000_000
@@ -58,7 +59,7 @@ def build_all(codebase: Codebase, run: Run) -> dict[Build, list[Piece]]:
     for number, build in enumerate(codebase.builds):
         surfaces[build] = surface = _surface(build, codebase, surfaces)
         first = firsts.setdefault(build.project.name, build)
-        if build.project.is_test and first is not build:
+        if build.project.is_test and first is not build and not build.unsettled:
             differing = {each.source.name for each in {*build.readings} - {*first.readings}}
             plans[build] = [*plans[first], *_orders(number, codebase, surface, differing)]
         else:
@@ -76,7 +77,7 @@ def _surface(build: Build, codebase: Codebase, known: Mapping[Build, Digest]) ->
     references, options = codebase.references, codebase.options
     return key_of(
         "build",
-        (build.project.name, build.project.is_test, build.target.usings),
+        (build.project.name, build.project.is_test, build.target.usings, build.unsettled),
         [(each.source.name, codebase.parsed[each].surface) for each in build.readings],
         [known[each] for each in build.references],
         (references.digest, references.names_for(build.target)),
@@ -119,4 +120,7 @@ def _compile(codebase: Codebase, order: _Order) -> Compiled:
     ]
     if order.only_with is not None:
         types = [each for each in types if any(p.file in order.only_with for p in each.parts)]
-    return compile_(types, is_test=build.project.is_test, with_calls=codebase.options.calls)
+    compiled = compile_(types, is_test=build.project.is_test, with_calls=codebase.options.calls)
+    if build.unsettled:
+        mark_unsettled(compiled, types, build.unsettled)
+    return compiled

@@ -12,6 +12,7 @@ from purity._pipeline.options import Options
 from purity._pipeline.patterns import matcher
 from purity._pipeline.reading import Parsed, Reading
 from purity._pipeline.references import References
+from purity._pipeline.twins import TwinnedIndex
 from purity._pipeline.worlds import Build, World
 from purity._symbols.compilation import Compilation
 from purity._symbols.library import base_library
@@ -82,7 +83,11 @@ class Codebase:
 
     @cached_property
     def libraries(self) -> LibraryIndex:
-        return LibraryIndex([base_library(), *self._assemblies.values()])
+        libraries = [base_library(), *self._assemblies.values()]
+        twins = [LibraryIndex([base_library(), *other]) for other in self.references.link_twins()]
+        if twins:
+            return TwinnedIndex(libraries, twins, self.references.twinned)
+        return LibraryIndex(libraries)
 
     def _unit(self, reading: Reading) -> CompilationUnit:
         if reading not in self._units:

@@ -41,7 +41,10 @@ class History(NamedTuple):
 def history_key(codebase: Codebase, world: int) -> Digest:
     """A world has one entry, which each edit that matters replaces."""
     options = codebase.options
-    builds = [(each.project.path, each.target.framework) for each in codebase.worlds[world].builds]
+    builds = [
+        (build.project.path, build.target.framework, build.target.variation, build.target.symbols)
+        for build in codebase.worlds[world].builds
+    ]
     rules = options.tolerated, options.declarations, options.calls
     unread = codebase.unread_in(codebase.worlds[world])
     return key_of("solution", builds, codebase.references.digest, rules, unread)

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from purity._cache.keys import Digest, digest_of, key_of
 from purity._errors import InputError, Notice
-from purity._workspace.frameworks import nearest
 from purity._workspace.model import Workspace
 from purity._workspace.text import cause_of, read_source
 
@@ -30,8 +29,6 @@ class Inputs(NamedTuple):
     sources: dict[Path, Content]
     """In UTF-8, however they were saved."""
     assemblies: dict[Path, Content]
-    implementations: dict[Path, Path]
-    """For each assembly that a project names, the file that is read for it."""
     notices: list[Notice]
 
     @property
@@ -41,9 +38,11 @@ class Inputs(NamedTuple):
 
 
 def read_inputs(workspace: Workspace) -> Inputs:
-    named = dict.fromkeys(path for each in workspace.projects for path in each.assemblies)
-    implementations = {path: _implementation_of(path) for path in named}
-    assemblies, notices = read_binaries([*dict.fromkeys(implementations.values())])
+    targets = (target for project in workspace.projects for target in project.targets)
+    named = (
+        path for target in targets for path in (*target.assemblies, *target.runtime_assemblies)
+    )
+    assemblies, notices = read_binaries([*dict.fromkeys(named)])
     sources = {}
     names = {each.path: each.name for project in workspace.projects for each in project.sources}
     listed = {s.path for project in workspace.projects for s in project.listed_sources}
@@ -52,7 +51,7 @@ def read_inputs(workspace: Workspace) -> Inputs:
             sources[path] = Content.of(read_source(path).encode())
         except InputError as error:
             notices.append(Notice(name, cause_of(error, str(path)), unread=path in listed))
-    return Inputs(workspace, sources, assemblies, implementations, notices)
+    return Inputs(workspace, sources, assemblies, notices)
 
 
 def read_binaries(paths: Sequence[Path]) -> tuple[dict[Path, Content], list[Notice]]:
@@ -90,13 +89,3 @@ def assemblies_at(path: Path) -> list[Path]:
     if not found:
         raise InputError(f"{path}: cannot be referenced: no .dll file is directly inside it")
     return sorted(found, key=lambda each: each.name)
-
-
-def _implementation_of(path: Path) -> Path:
-    """A package may keep stubs in `ref/<framework>/`, and the code in `lib/<framework>/`."""
-    if path.parent.parent.name == "ref":
-        folders = path.parents[2].glob("lib/*")
-        twins = {each.name: each / path.name for each in folders if (each / path.name).is_file()}
-        if twins:
-            return twins[nearest(path.parent.name, sorted(twins))]
-    return path

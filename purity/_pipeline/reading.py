@@ -1,6 +1,6 @@
 """Parses a workspace's files, once for each way in which their `#if`s come out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -11,9 +11,9 @@ from purity._cache.keys import Digest, digest_of, key_of
 from purity._pipeline.exhaustion import blaming
 from purity._pipeline.inputs import Inputs
 from purity._pipeline.run import Run
+from purity._pipeline.variants.directives import Condition, conditions_in
 from purity._syntax.declarations import CompilationUnit, Problem
 from purity._syntax.parser import parse
-from purity._syntax.preprocessor import mentioned_symbols
 from purity._syntax.surface import outermost_types, surface_of
 from purity._workspace.model import Source, Target
 
@@ -51,16 +51,27 @@ class _Text(NamedTuple):
         return len(self.data) / _BYTES_A_SECOND
 
 
-def readings_of(inputs: Inputs) -> Callable[[Target], tuple[Reading, ...]]:
-    @cache
-    def tested_in(path: Path) -> frozenset[str]:
-        return mentioned_symbols(inputs.sources[path].data.decode())
+class Readings:
+    """Symbols under which a file's `#if`s come out alike give it one reading."""
 
-    return lambda target: tuple(
-        Reading(source, target.symbols & tested_in(source.path))
-        for source in target.sources
-        if source.path in inputs.sources
-    )
+    def __init__(self, inputs: Inputs) -> None:
+        self._sources = inputs.sources
+        self._firsts: dict[object, frozenset[str]] = {}
+        self.conditions = cache(self._conditions)
+
+    def of(self, target: Target) -> tuple[Reading, ...]:
+        readable = (source for source in target.sources if source.path in self._sources)
+        return tuple(Reading(source, self._tested(source.path, target)) for source in readable)
+
+    def _tested(self, path: Path, target: Target) -> frozenset[str]:
+        if not (conditions := self.conditions(path)):
+            return frozenset()
+        outcomes = tuple(condition.outcome(target.symbols) for condition in conditions)
+        tested = frozenset[str]().union(*(condition.symbols for condition in conditions))
+        return self._firsts.setdefault((path, outcomes), target.symbols & tested)
+
+    def _conditions(self, path: Path) -> tuple[Condition, ...]:
+        return conditions_in(self._sources[path].data.decode()) if path in self._sources else ()
 
 
 def parse_all(readings: Iterable[Reading], inputs: Inputs, run: Run) -> dict[Reading, Parsed]:

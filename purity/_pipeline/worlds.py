@@ -1,13 +1,18 @@
 """Plans which builds of which projects are analysed together.
 
-A project with several target frameworks is judged under each. Frameworks that give a project the
-same code and the same dependencies are one build, and are analysed once.
+A project is judged under each target framework, and in each scenario that `variants` chooses.
+Those that give a project the same code and the same dependencies are one build, analysed once.
 """
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from purity._errors import Notice
 from purity._pipeline.inputs import Inputs
-from purity._pipeline.reading import Reading, readings_of
+from purity._pipeline.reading import Reading, Readings
+from purity._pipeline.variants.doubts import DoubtFinder, Unsettled
+from purity._pipeline.variants.scenarios import Scenarios, Variant
 from purity._workspace.frameworks import newest_first
 from purity._workspace.model import Project, Target
 
@@ -18,6 +23,7 @@ class Build:
     target: Target
     readings: tuple[Reading, ...]
     references: tuple["Build", ...]
+    unsettled: tuple[Unsettled, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,38 +35,76 @@ class World:
     """The others are there for their overrides and their members."""
 
 
-def plan_worlds(inputs: Inputs) -> list[World]:
-    workspace, readings_in = inputs.workspace, readings_of(inputs)
-    builds: dict[object, Build] = {}
+class Plan(NamedTuple):
+    worlds: tuple[World, ...]
+    notices: frozenset[Notice]
+
+
+def plan_worlds(inputs: Inputs) -> Plan:
+    projects, readings, doubts = inputs.workspace.projects, Readings(inputs), DoubtFinder(inputs)
+    older = {
+        project.name: _older_frameworks(project) for project in projects if project.listed_sources
+    }
+    frameworks = (None, *newest_first(name for names in older.values() for name in names))
+    scenarios = Scenarios(inputs, readings, len(frameworks))
+    known: dict[object, Build] = {}
     judged: set[Build] = set()
     worlds = []
-    listed = [each for each in workspace.projects if any(source.listed for source in each.sources)]
-    frameworks = newest_first(target.framework for each in listed for target in each.targets[1:])
-    for framework in (None, *frameworks):
-        chosen: dict[str, Build] = {}
-        for project in workspace.projects:
-            target = project.targets[0] if framework is None else project.target_for(framework)
-            readings = readings_in(target)
-            references = tuple(chosen[name] for name in target.references if name in chosen)
-            identity = (project.name, readings, target.usings, references, target.assemblies)
-            build = Build(project, target, readings, references)
-            chosen[project.name] = builds.setdefault(identity, build)
-        new = tuple(
-            chosen[project.name]
-            for project in listed
-            if framework in (None, *(target.framework for target in project.targets[1:]))
-            and chosen[project.name] not in judged
-        )
-        if new:
-            judged.update(new)
-            worlds.append(World(_needed(list(chosen.values()), new), new))
-    return worlds
+    for framework in frameworks:
+        for variants in scenarios.under(framework):
+            builds = _builds(projects, variants, doubts.unsettled(variants), readings, known)
+            listed = [
+                build for build in builds if build.project.name in older and build.target.sources
+            ]
+            new = [
+                build
+                for build in listed
+                if framework in (None, *older[build.project.name]) and build not in judged
+            ]
+            if new:
+                judged.update(new)
+                # What a new build refers to may call its overrides, and so is judged again.
+                beneath = _reached(builds, (build for build in new if not build.project.is_test))
+                wanted = tuple(build for build in listed if build in beneath or build in new)
+                production = (build for build in builds if not build.project.is_test)
+                needed = _reached(builds, (*wanted, *production))
+                worlds.append(World(tuple(build for build in builds if build in needed), wanted))
+    return Plan(tuple(worlds), frozenset((*doubts.notices, *_never_read(projects, worlds))))
 
 
-def _needed(builds: list[Build], judged: tuple[Build, ...]) -> tuple[Build, ...]:
-    """A test project that is not judged matters only if something refers to it."""
-    needed = {*judged, *(build for build in builds if not build.project.is_test)}
+def _older_frameworks(project: Project) -> set[str]:
+    return {target.framework for target in project.targets} - {project.targets[0].framework}
+
+
+def _builds(
+    projects: Sequence[Project],
+    variants: Mapping[str, Variant],
+    unsettled: Mapping[str, tuple[Unsettled, ...]],
+    readings: Readings,
+    known: dict[object, Build],
+) -> list[Build]:
+    """One of each project. A build that is `known` already is used again."""
+    chosen: dict[str, Build] = {}
+    for project in projects:
+        target, doubtful = variants[project.name].target, unsettled.get(project.name, ())
+        references = tuple(chosen[name] for name in target.references if name in chosen)
+        build = Build(project, target, readings.of(target), references, doubtful)
+        surroundings = target.usings, references, target.assemblies
+        identity = project.name, build.readings, surroundings, doubtful
+        chosen[project.name] = known.setdefault(identity, build)
+    return list(chosen.values())
+
+
+def _reached(builds: Sequence[Build], starts: Iterable[Build]) -> set[Build]:
+    reached = set(starts)
     for build in reversed(builds):
-        if build in needed:
-            needed.update(build.references)
-    return tuple(build for build in builds if build in needed)
+        if build in reached:
+            reached.update(build.references)
+    return reached
+
+
+def _never_read(projects: Sequence[Project], worlds: Sequence[World]) -> Iterator[Notice]:
+    read = {source for world in worlds for build in world.judged for source in build.target.sources}
+    for project in projects:
+        for source in set(project.listed_sources) - read:
+            yield Notice(source.name, f"no known build of {project.name} compiles it", unread=True)

@@ -8,6 +8,7 @@ from purity._workspace.disk import Disk
 from purity._workspace.paths import ancestors, is_within, name_of, parent, relative_name
 from purity._workspace.patterns import Patterns
 from purity._workspace.text import read_source
+from purity._workspace.unity.layout import is_unity_project
 
 _Rules = tuple[tuple[str, Patterns], ...]
 """Each `.gitignore` in force and its folder, innermost first."""
@@ -27,10 +28,9 @@ class Ignores:
         name = name_of(folder)
         if name.lower() in ("bin", "obj", "node_modules") or name.startswith("."):
             return False
-        siblings = self._disk.listing(parent(folder)).folders
-        if name in ("Library", "Temp") and "Assets" in siblings and "ProjectSettings" in siblings:
+        if name in ("Library", "Temp") and is_unity_project(parent(folder), self._disk):
             return False
-        return self._in_force(folder) is not None
+        return not is_within(folder, self._root) or self._in_force(folder) is not None
 
     def _by_git(self, file: str) -> bool:
         if not is_within(file, self._root):

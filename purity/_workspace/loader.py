@@ -4,22 +4,25 @@ Sources are only named here. Reading them, and reporting those that cannot be re
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from purity._errors import InputError, Notice
-from purity._workspace.builds import Build, ProjectReader, default_build
+from purity._errors import InputError, NoCodeError, Notice
+from purity._workspace.builds import Build, default_build
 from purity._workspace.disk import Disk
 from purity._workspace.frameworks import newest_first
 from purity._workspace.ignore import Ignores
-from purity._workspace.model import Project, Source, Target, Workspace
+from purity._workspace.markup import unread_markup
+from purity._workspace.model import Project, Source, Target, Variation, Workspace
 from purity._workspace.paths import is_within, join, name_of, parent, readable, relative_name
 from purity._workspace.patterns import Patterns
+from purity._workspace.reader import ProjectReader
 from purity._workspace.references import Builds, follow_references, in_build_order
-from purity._workspace.selection import Selection, compiled_by, select_file, select_folder
+from purity._workspace.selection import Selector
 
 LOOSE_PROJECT = "(no project)"
 
@@ -31,62 +34,68 @@ def load_workspace(
     excludes: Sequence[str] = (),
     framework: str | None = None,
 ) -> Workspace:
-    """Load a folder, or a `.cs`, `.csproj`, `.sln` or `.slnx` file.
+    """Load a folder, or a `.cs`, `.csproj`, `.sln`, `.slnx` or `.slnf` file.
 
     `defines` replaces every symbol. `excludes` are `.gitignore` patterns, relative to the root.
-    With `framework`, each project keeps only its nearest target.
+    With `framework`, each project keeps only the targets of its nearest framework.
     Raises `InputError` if the path is missing or holds no C#.
     """
     scanned, is_folder = _locate(path)
     root = scanned if is_folder else parent(scanned)
     framework = framework.lower() if framework else None
     disk = Disk()
-    ignores, reader = Ignores(disk, root), ProjectReader(disk)
-    if is_folder:
-        selection = select_folder(scanned, disk, ignores, reader)
-    else:
-        selection = select_file(scanned, disk, reader)
-
+    reader = ProjectReader(disk)
+    selector = Selector(disk, Ignores(disk, root), reader)
+    selection = selector.folder(scanned) if is_folder else selector.file(scanned)
     is_excluded = _exclusion(excludes, root)
-    whole = frozenset(selection.projects)
+    whole, asked = frozenset(selection.projects), (*selection.projects, *selection.enclosing)
 
     def is_listed(project: str, file: str) -> bool:
-        if project in whole:
-            return not ignores.by_git(file) and not is_excluded(file)
         is_owner = project == scanned or project in selection.enclosing
-        return is_owner and file in selection.files and not is_excluded(file)
+        is_asked = project in whole or (is_owner and file in selection.files)
+        return is_asked and not is_excluded(file)
 
     starts = [
         project
-        for project in (*selection.projects, *selection.enclosing)
-        if any(is_listed(project, file) for file in compiled_by((project,), reader))
+        for project in asked
+        if any(is_listed(project, file) for file in selector.compiled_by([project]))
     ]
     builds = follow_references(starts, reader, framework)
-    if loose := tuple(sorted(file for file in _loose(selection, reader) if not is_excluded(file))):
-        builds[scanned] = (default_build(loose, framework),)
+    notices = {*selection.notices}
+    notices.update(unread_markup(file for file in selection.markup if not is_excluded(file)))
+    # Every framework counts here, so that choosing one does not orphan the others' files.
+    loose = sorted(filterfalse(is_excluded, selection.files - selector.compiled_by(asked)))
+    if loose:
+        builds[scanned] = (default_build(tuple(loose), framework),)
     elif not starts:
-        raise _nothing_found(path, selection, reader, disk, bool(excludes))
+        raise _nothing_found(path, notices.union(disk.notices, *reader.notices.values()), excludes)
     elif framework:
         _check_framework(path, framework, starts, reader)
-    builds, notices = in_build_order(builds)
+    builds, cycles = in_build_order(builds)
 
     # Folders above the root are only passed through, which needs no right to list them.
     unreadable = (n for n in disk.notices if n.file == root or not is_within(root, n.file))
-    notices.update(selection.notices, unreadable)
-    asked = {*selection.enclosing, *whole}
-    for project in {*builds, *whole}:
-        own = reader.notices.get(project, ())
-        notices.update(own if project in asked else (replace(n, unread=False) for n in own))
-    notices -= {replace(notice, unread=False) for notice in notices if notice.unread}
+    notices.update(cycles, unreadable, _project_notices(reader, asked, builds))
+    projects = _projects(builds, scanned if loose else None, root, is_listed, defines)
+    return Workspace(Path(root), projects, _shown_notices(notices, root, is_excluded))
 
-    def is_left_out(path: str) -> bool:
-        return is_excluded(path) or is_excluded(join(path, "Any.cs"))
 
-    named = (
-        Notice(_shown(n.file, root), readable(n.message), n.unread and not is_left_out(n.file))
-        for n in notices
-    )
-    return Workspace(Path(root), _projects(builds, root, is_listed, defines), tuple(sorted(named)))
+def _project_notices(reader: ProjectReader, asked: Sequence[str], builds: Builds) -> set[Notice]:
+    """What a project lacks goes unread only if the project was asked for."""
+    own = {notice for project in asked for notice in reader.notices.get(project, ())}
+    others = {notice for project in builds for notice in reader.notices.get(project, ())} - own
+    return own | {replace(notice, unread=False) for notice in others}
+
+
+def _shown_notices(
+    notices: Iterable[Notice], root: str, is_excluded: Callable[[str], bool]
+) -> tuple[Notice, ...]:
+    def shown(notice: Notice) -> Notice:
+        is_wanted = not (is_excluded(notice.file) or is_excluded(join(notice.file, "Any.cs")))
+        message = readable(notice.message)
+        return Notice(_shown(notice.file, root), message, notice.unread and is_wanted)
+
+    return tuple(sorted(set(map(shown, notices))))
 
 
 def _locate(path: Path) -> tuple[str, bool]:
@@ -110,18 +119,10 @@ def _exclusion(patterns: Sequence[str], root: str) -> Callable[[str], bool]:
     return cache(lambda file: excludes.covers(relative_name(file, root)))
 
 
-def _loose(selection: Selection, reader: ProjectReader) -> frozenset[str]:
-    """Every framework counts here, so that choosing one does not orphan the others' files."""
-    return selection.files - compiled_by((*selection.projects, *selection.enclosing), reader)
-
-
-def _nothing_found(
-    path: Path, selection: Selection, reader: ProjectReader, disk: Disk, has_excludes: bool
-) -> InputError:
-    notices = sorted({*selection.notices, *disk.notices}.union(*reader.notices.values()))
-    causes = "".join(f"\n{notice.file}: {notice.message}" for notice in notices)
-    outside = " outside the excludes" if has_excludes else ""
-    return InputError(f"{path}: no C# files found{outside}{causes}")
+def _nothing_found(path: Path, notices: Iterable[Notice], excludes: Sequence[str]) -> NoCodeError:
+    causes = "".join(f"\n{notice.file}: {notice.message}" for notice in sorted(notices))
+    outside = " outside the excludes" if excludes else ""
+    return NoCodeError(f"{path}: no C# files found{outside}{causes}")
 
 
 def _check_framework(path: Path, wanted: str, projects: list[str], reader: ProjectReader) -> None:
@@ -132,14 +133,20 @@ def _check_framework(path: Path, wanted: str, projects: list[str], reader: Proje
 
 
 def _projects(
-    builds: Builds, root: str, is_listed: Callable[[str, str], bool], defines: Sequence[str] | None
+    builds: Builds,
+    loose: str | None,
+    root: str,
+    is_listed: Callable[[str, str], bool],
+    defines: Sequence[str] | None,
 ) -> tuple[Project, ...]:
-    names = _names(builds, root)
+    stems = {path: LOOSE_PROJECT if path == loose else _stem(path, builds[path]) for path in builds}
+    names = _names(stems, root)
     source = cache(lambda file, listed: Source(Path(file), _shown(file, root), listed))
 
-    def target(path: str, build: Build) -> Target:
+    def target_of(path: str, build: Build) -> Target:
         listing = dict.fromkeys(build.generated, False)
         listing |= {file: is_listed(path, file) for file in build.files}
+        given = Variation(build.variation.answers, is_unsettled=build.variation.is_unsettled)
         return Target(
             framework=build.framework,
             symbols=build.symbols if defines is None else frozenset(defines),
@@ -147,34 +154,38 @@ def _projects(
             sources=_by_name(source(file, listed) for file, listed in listing.items()),
             references=tuple(sorted(names[reference] for reference in build.references)),
             assemblies=tuple(map(Path, build.assemblies)),
+            stubs=tuple(map(Path, build.stubs)),
+            runtime_assemblies=tuple(map(Path, build.runtime_assemblies)),
+            variation=build.variation if defines is None else given,
         )
 
     def project(path: str) -> Project:
-        targets = tuple(target(path, build) for build in builds[path])
+        targets = tuple(target_of(path, build) for build in builds[path])
         return Project(
             name=names[path],
             path=Path(path),
-            sources=_by_name(source for each in targets for source in each.sources),
-            references=tuple(sorted({name for each in targets for name in each.references})),
+            sources=_by_name(source for target in targets for source in target.sources),
+            references=tuple(sorted({name for target in targets for name in target.references})),
             targets=targets,
             is_test=any(build.is_test for build in builds[path]),
-            assemblies=tuple(sorted({dll for each in targets for dll in each.assemblies}, key=str)),
-            assembly=readable(builds[path][0].assembly) or _stem(path),
+            assemblies=tuple(
+                sorted({dll for target in targets for dll in target.assemblies}, key=str)
+            ),
+            assembly=readable(builds[path][0].assembly) or stems[path],
         )
 
     return tuple(map(project, builds))
 
 
-def _names(projects: Collection[str], root: str) -> dict[str, str]:
-    """A project is called by its file's stem, or by its path if another shares the stem."""
-    stems = {path: _stem(path) for path in projects}
+def _names(stems: dict[str, str], root: str) -> dict[str, str]:
+    """A project is called by its stem, or by its path if another shares the stem."""
     uses = Counter(stems.values())
     return {path: stem if uses[stem] == 1 else _shown(path, root) for path, stem in stems.items()}
 
 
-def _stem(project: str) -> str:
+def _stem(project: str, builds: Sequence[Build]) -> str:
     stem, _, extension = name_of(project).rpartition(".")
-    return readable(stem) if extension.lower() == "csproj" else LOOSE_PROJECT
+    return readable(builds[0].assembly if extension.lower() == "asmdef" else stem)
 
 
 def _shown(path: str, root: str) -> str:

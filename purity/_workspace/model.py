@@ -1,11 +1,13 @@
 """What there is to analyse: projects, and what the compiler would be given for each."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
 
 from purity._errors import Notice
 from purity._workspace.frameworks import nearest
+from purity._workspace.questions import Answers, agree
 
 
 class Source(Struct, frozen=True):
@@ -17,6 +19,29 @@ class Source(Struct, frozen=True):
     """Relative to the workspace's root, with `/`. It starts with `../` for a file outside it."""
     listed: bool
     """False for a file that is analysed only as context, and whose methods are not reported."""
+
+
+class Alternative(Struct, frozen=True):
+    """Symbols that depend on a question."""
+
+    question: str
+    answers: tuple[frozenset[str], ...]
+    """What each answer defines."""
+
+
+class Variation(Struct, frozen=True):
+    """When a compilation happens, and how it may differ from what is stated of it."""
+
+    answers: Answers = ()
+    """It happens only where these questions are answered so."""
+    alternatives: tuple[Alternative, ...] = ()
+    """The stated symbols are those of each one's first answer."""
+    constraints: tuple[tuple[str, ...], ...] = ()
+    """It has sources only if some term of each holds. A term is `SYMBOL` or `!SYMBOL`."""
+    has_unknown_symbols: bool = False
+    """Whether it may define any others."""
+    is_unsettled: bool = False
+    """Whether its sources and references vary in too many ways to list."""
 
 
 class Target(Struct, frozen=True):
@@ -31,6 +56,12 @@ class Target(Struct, frozen=True):
     references: tuple[str, ...]
     """Names of the projects referenced directly."""
     assemblies: tuple[Path, ...]
+    """Those whose types it can name."""
+    stubs: tuple[Path, ...] = ()
+    """Those of `assemblies` that are not the code that runs, and so give signatures only."""
+    runtime_assemblies: tuple[Path, ...] = ()
+    """Others that may run: its packages' own dependencies, and their builds for one platform."""
+    variation: Variation = Variation()
 
 
 class Project(Struct, frozen=True):
@@ -42,11 +73,14 @@ class Project(Struct, frozen=True):
     name: str
     """Unique in the workspace."""
     path: Path
-    """The project file; for loose files, their folder or the lone file."""
+    """The `.csproj`, `.asmdef` or file-based app; for loose files, their folder or the lone file.
+
+    An assembly that Unity predefines has the path of an `.asmdef` that does not exist.
+    """
     sources: tuple[Source, ...]
     references: tuple[str, ...]
     targets: tuple[Target, ...]
-    """Never empty; the newest framework comes first."""
+    """Never empty; the newest framework comes first. A framework may have several variants."""
     is_test: bool
     assemblies: tuple[Path, ...]
     """Existing DLLs named by a `HintPath` or by a past restore."""
@@ -57,10 +91,11 @@ class Project(Struct, frozen=True):
     def listed_sources(self) -> list[Source]:
         return [source for source in self.sources if source.listed]
 
-    def target_for(self, framework: str) -> Target:
-        """The target that a project built for `framework` compiles against."""
-        targets = {target.framework: target for target in self.targets}
-        return targets[nearest(framework, targets)]
+    def target_for(self, framework: str | None, answers: Mapping[str, int]) -> Target:
+        """The target that a project built for `framework` compiles against, or else the newest."""
+        possible = [target for target in self.targets if agree(target.variation.answers, answers)]
+        targets = {target.framework: target for target in reversed(possible or self.targets)}
+        return targets[nearest(framework or self.targets[0].framework, targets)]
 
 
 class Workspace(Struct, frozen=True):

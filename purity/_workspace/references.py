@@ -5,9 +5,10 @@ from graphlib import TopologicalSorter
 from msgspec.structs import replace
 
 from purity._errors import Notice
-from purity._workspace.builds import Build, ProjectReader
+from purity._workspace.builds import Build
 from purity._workspace.frameworks import nearest
 from purity._workspace.paths import name_of
+from purity._workspace.reader import ProjectReader
 
 Builds = dict[str, tuple[Build, ...]]
 """By the project's path."""

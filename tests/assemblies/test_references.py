@@ -145,21 +145,102 @@ def test_a_hint_path_is_followed(app, acme):
     assert verdict(app) is Verdict.PURE
 
 
-def test_a_restored_package_is_read_from_lib_and_not_from_ref(app, acme, tmp_path):
-    package = tmp_path / "packages/acme/1.0.0"
-    for folder, dll in (("ref/net8.0", acme.parent / "ref/Acme.dll"), ("lib/net6.0", acme)):
-        (package / folder).mkdir(parents=True)
-        shutil.copy(dll, package / folder)
-    compiled = {"type": "package", "compile": {"ref/net8.0/Acme.dll": {}}}
+@pytest.fixture(scope="module")
+def builds(compile_library, tmp_path_factory):
+    """Of one library, by what its `M` does. `Same` is alike in all."""
+    found = {}
+    for name, body in (("pure", "1"), ("impure", "n++")):
+        (source := tmp_path_factory.mktemp(name) / "L.txt").write_text(
+            f"""public class L {{ static int n; public static int M() => Inner();
+            static int Inner() => {body}; public static int Same() => 2; }}"""
+        )
+        found[name] = compile_library(source.with_name("L.dll"), [source], "-nowarn:169")
+    return found
+
+
+LIB, OLD, REF = "lib/net8.0/L.dll", "lib/netstandard2.0/L.dll", "ref/net8.0/L.dll"
+UNIX = "runtimes/unix/lib/net8.0/L.dll"
+
+
+def entry(compiled, runtime=None, platform=None):
+    found = {"type": "package", "compile": {compiled: {}}}
+    found |= {"runtime": {runtime: {}}} if runtime else {}
+    native = {"runtimes/win/native/n.dll": {"assetType": "native", "rid": "win"}}
+    own = {platform: {"assetType": "runtime", "rid": "unix"}} if platform else {}
+    return found | {"runtimeTargets": native | own}
+
+
+RESTORED = {
+    "not the nearest": ({"net8.0": entry(REF, OLD)}, "impure pure"),
+    "not what is compiled against": ({"net8.0": entry(LIB, OLD)}, "impure pure"),
+    "not its neighbour": ({"net8.0": entry(OLD, LIB)}, "pure pure"),
+    "a placeholder": ({"net8.0": entry(LIB, "lib/net8.0/_._")}, "unknown unknown"),
+    "nothing": ({"net8.0": entry(REF)}, "unknown unknown"),
+    "one platform differs": ({"net8.0": entry(LIB, LIB, UNIX)}, "unknown pure"),
+    "only a platform has one": ({"net8.0": entry(REF, None, UNIX)}, "impure pure"),
+    "a runtime's own target": (
+        {"net8.0": entry(LIB, LIB), "net8.0/linux-x64": entry(LIB, UNIX)},
+        "unknown pure",
+    ),
+    "one framework differs": (
+        {"net8.0": entry(LIB, LIB), "netstandard2.0": entry(OLD, OLD)},
+        "unknown pure",
+    ),
+    "a platform's is missing": (
+        {"net8.0": entry(LIB, LIB, "runtimes/osx/lib/net8.0/L.dll")},
+        "unknown unknown",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", RESTORED)
+def test_a_package_runs_what_its_assets_name(app, builds, tmp_path, case):
+    targets, expected = RESTORED[case]
+    for asset, build in ((LIB, "pure"), (REF, "pure"), (OLD, "impure"), (UNIX, "impure")):
+        (copy := tmp_path / "packages/l/1.0.0" / asset).parent.mkdir(parents=True)
+        shutil.copy(builds[build], copy)
     assets = {
-        "targets": {"net8.0": {"Acme/1.0.0": compiled}},
-        "libraries": {"Acme/1.0.0": {"path": "acme/1.0.0"}},
+        "targets": {name: {"L/1.0.0": package} for name, package in targets.items()},
+        "libraries": {"L/1.0.0": {"path": "l/1.0.0"}},
         "packageFolders": {str(tmp_path / "packages"): {}},
     }
     (app / "obj").mkdir()
     (app / "obj/project.assets.json").write_text(json.dumps(assets))
-    (app / "App.csproj").write_text(PROJECT.format(""))
-    assert verdict(app) is Verdict.PURE
+    frameworks = ";".join(name for name in targets if "/" not in name)
+    (app / "App.csproj").write_text(
+        f"""<Project Sdk="Microsoft.NET.Sdk">
+        <PropertyGroup><TargetFrameworks>{frameworks}</TargetFrameworks></PropertyGroup></Project>"""
+    )
+    (app / "C.cs").write_text("class C { int F() => L.M();\nint G() => L.Same(); }")
+    report = scan(app)
+    assert [method.verdict for method in report.methods] == expected.split()
+    assert len(report.notices) == ("missing" in case)
+
+
+def test_a_library_does_not_lead_into_another_projects_namesake(builds, compile_library, tmp_path):
+    (source := tmp_path / "Q.txt").write_text("public class Q { public static int M() => L.M(); }")
+    outer = compile_library(tmp_path / "Q.dll", [source], f"-reference:{builds['impure']}")
+    for name, dlls in (("A", [builds["pure"]]), ("B", [builds["impure"], outer])):
+        (home := tmp_path / name).mkdir()
+        copies = ";".join(str(shutil.copy(dll, home)) for dll in dlls)
+        item = f'<ItemGroup><Reference Include="{copies}" /></ItemGroup>'
+        (home / f"{name}.csproj").write_text(PROJECT.format(item))
+    (tmp_path / "A/C.cs").write_text("class C { int F() => L.M(); }")
+    (tmp_path / "B/C.cs").write_text("class C { int F() => Q.M(); }")
+    assert [method.verdict for method in scan(tmp_path).methods] == ["pure", "unknown"]
+
+
+@pytest.mark.parametrize(("second", "expected"), [("pure", "pure"), ("impure", "unknown")])
+def test_a_unity_projects_managed_plugins_are_read(app, builds, second, expected):
+    (app / "ProjectSettings").mkdir()
+    for platform, build in (("Android", "pure"), ("iOS", second)):
+        (plugins := app / "Assets/Plugins" / platform).mkdir(parents=True)
+        shutil.copy(builds[build], plugins)
+        (plugins / "Native.dll").write_text("MZ")
+    (app / "C.cs").unlink()
+    (app / "Assets/C.cs").write_text("class C { int F() => L.M(); }")
+    report = scan(app)
+    assert ([method.verdict for method in report.methods], report.notices) == ([expected], ())
 
 
 def test_scanned_code_wins_over_its_own_assembly(app, acme):

@@ -1,5 +1,7 @@
 """MSBuild's conditions and property functions, and framework names."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,13 +10,24 @@ from purity._workspace.disk import Disk
 from purity._workspace.frameworks import nearest, newest_first
 from purity._workspace.msbuild.conditions import decide
 from purity._workspace.msbuild.expansion import Budget, Scope, expand
+from purity._workspace.msbuild.machine import Machine
+from purity._workspace.questions import explore
 
+HERE = Path(__file__).parent
 PROPERTIES = {"tf": "net8.0", "yes": "True", "quote": "it's (so", "version": "v4.7.2"}
 
 
 def check(condition):
-    scope = Scope(Disk(), "/absent", PROPERTIES, "/absent/a.csproj", Budget())
-    return decide(condition, lambda text: expand(text, scope), lambda path: path == "here")
+    """`None` if it goes both ways."""
+
+    def verdict(inquiry):
+        scope = Scope(Disk(), str(HERE), PROPERTIES, "/absent/a.csproj", Budget(), Machine(inquiry))
+        holds = decide(condition, scope, expand)
+        inquiry.decide()
+        return holds
+
+    verdicts = {holds for _, holds in explore(verdict, 1000)}
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 @pytest.mark.parametrize(
@@ -29,7 +42,7 @@ def check(condition):
         ("'4.10.1' > '4.9'", True),
         ("true Or false AND false", True),
         ("(true or false) and false", False),
-        ("Exists('here') and !exists('there')", True),
+        ("Exists('test_text.py') and !exists('there')", True),
         ("HasTrailingSlash('a\\')", True),
         ("'$(Quote)' != ''", True),
         ("$(Quote.Contains('('))", True),
@@ -42,6 +55,17 @@ def check(condition):
         ("$([System.String]::IsNullOrEmpty('$(Unset)'))", True),
         ("'$([System.DateTime]::Now)' == ''", None),
         ("true or '$([System.DateTime]::Now)' == ''", True),
+        ("$([A]::B()) or !$([A]::B())", True),
+        ("'$([A]::B())' == 'x' and '$([A]::B())' != 'X'", False),
+        ("$([A]::B(1)) and !$([A]::B(2))", None),
+        ("'v$([A]::B())' == ''", False),
+        ("$([MSBuild]::IsOSPlatform('Linux'))", None),
+        ("$([MSBuild]::IsOSPlatform('Linux')) and $([System.OperatingSystem]::IsMacOS())", False),
+        ("Exists('/usr/lib/mono')", None),
+        ("Exists('Q:\\Tools')", None),
+        ("$([MSBuild]::VersionGreaterThanOrEquals($([Machine]::SdkVersion()), 8.0.100))", True),
+        ("'$([Machine]::SdkVersion())' > '7.0.400'", True),
+        ("'$([Machine]::SdkVersion())' == '10.0.401'", None),
         ("'a' == ", None),
         ("'a' < 'b'", None),
         pytest.param("(" * 5000 + "true" + ")" * 5000, None, id="deep"),

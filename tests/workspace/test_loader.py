@@ -44,8 +44,8 @@ def check(tmp_path):
 def test_a_folder_without_projects_skips_output_and_what_git_ignores(check):
     files = {".gitignore": "*.gen.cs\nout/\n!\n", "s/.gitignore": "!keep.gen.cs\n/b.cs"}
     skipped = "bin/a.cs s/obj/a.cs a.gen.cs out/a.cs s/b.cs Library/a.cs ProjectSettings/a"
-    kept = "Assets/Library/a.cs b.cs s/keep.gen.cs"
-    (loose,) = check(files, f"{skipped} {kept}", {LOOSE: kept})
+    expected = {LOOSE: "b.cs s/keep.gen.cs", "Assembly-CSharp": "Assets/Library/a.cs"}
+    loose, _ = check(files, " ".join((skipped, *expected.values())), expected)
     assert "global using System.Linq;" in loose.targets[0].usings
 
 
@@ -103,10 +103,117 @@ def test_globs_links_and_wrong_case_leave_removed_files_loose(check):
     check(files, "A/a.cs A/old/x/o.cs Common/c.cs Common/deep/d.cs", expected)
 
 
-def test_excluded_ignored_and_generated_files_still_inform_their_project(check):
-    files = {"A.csproj": project(), ".gitignore": "i.cs"}
-    sources = "a.cs i.cs x/x.cs obj/Debug/net8.0/g.cs obj/Debug/net8.0/A.AssemblyInfo.cs"
-    check(files, sources, {"A": "a.cs (i.cs) (obj/Debug/net8.0/g.cs) (x/x.cs)"}, excludes=["x/"])
+def test_excluded_and_generated_files_still_inform_their_project(check):
+    files = {"A.csproj": project(), ".gitignore": "obj/"}
+    sources = "a.cs x/x.cs obj/Debug/net8.0/g.cs obj/Debug/net8.0/A.AssemblyInfo.cs"
+    check(files, sources, {"A": "a.cs (obj/Debug/net8.0/g.cs) (x/x.cs)"}, excludes=["x/"])
+
+
+@pytest.mark.parametrize(
+    ("scan", "expected"),
+    [
+        ("", "A/a.cs A/s/Logs/l.cs A/s/i.cs"),
+        ("A/A.csproj", "a.cs s/Logs/l.cs s/i.cs"),
+        ("All.slnx", "A/a.cs A/s/Logs/l.cs A/s/i.cs"),
+        ("A/s", "(../a.cs) Logs/l.cs i.cs"),
+        ("A/s/i.cs", "(../a.cs) (Logs/l.cs) i.cs"),
+    ],
+)
+def test_what_a_project_compiles_is_listed_though_git_ignores_it(check, scan, expected):
+    files = {
+        ".git/HEAD": "",
+        ".gitignore": "[Ll]ogs/\ni.cs",
+        "A/A.csproj": project(),
+        "All.slnx": '<Solution><Project Path="A/A.csproj" /></Solution>',
+    }
+    check(files, "A/a.cs A/s/i.cs A/s/Logs/l.cs Logs/loose.cs", {"A": expected}, scan=scan)
+
+
+def test_an_ignored_project_is_listed_if_a_solution_or_a_project_names_it(check):
+    files = {f"{name}/{name}.csproj": project() for name in ("Logs", "Build", "Old")} | {
+        ".gitignore": "Logs/\nBuild/\nOld/",
+        "A/A.csproj": project(refers("Logs")),
+        "All.slnx": '<Solution><Project Path="Build/Build.csproj" /></Solution>',
+    }
+    expected = {"Logs": "Logs/l.cs", "Build": "Build/b.cs", "A": "A/a.cs"}
+    check(files, "A/a.cs Logs/l.cs Build/b.cs Old/o.cs", expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "solution"), [("Part.slnf", "All.slnx"), ("filters/Part.slnf", "..\\All.sln")]
+)
+def test_a_solution_filter_selects_its_projects(check, name, solution):
+    chosen = {"solution": {"path": solution, "projects": ["A\\A.csproj", "Gone/Gone.csproj"]}}
+    files = {f"{each}/{each}.csproj": project() for each in "BC"} | {
+        "A/A.csproj": project(refers("B")),
+        name: f"// Only A.\n{json.dumps(chosen)[:-1]},}}",
+    }
+    up = "../" * name.count("/")
+    expected = {"B": f"({up}B/b.cs)", "A": f"{up}A/a.cs"}
+    sources = "A/a.cs B/b.cs C/c.cs All.sln All.slnx"
+    check(files, sources, expected, scan=name, notices=["Gone.csproj was not found"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{", "not a solution filter"),
+        ('{"solution": {"path": "Gone.sln", "projects": ["A.csproj"]}}', "Gone.sln was not found"),
+        ('{"solution": {"path": "All.sln", "projects": []}}', "names no C# project"),
+    ],
+)
+def test_a_faulty_solution_filter(check, text, cause):
+    with pytest.raises(InputError, match=cause):
+        check({"Part.slnf": text}, "All.sln", {}, scan="Part.slnf")
+
+
+@pytest.mark.parametrize(
+    ("item", "notice"),
+    [
+        (r'<Reference Include="L"><HintPath>lib\L.dll</HintPath></Reference>', "DLL L.dll was"),
+        ('<Reference Include="L" HintPath="$(Nowhere)/L.dll" />', "DLL L.dll was"),
+        ('<Reference Include="lib/L.dll;lib/M.exe" />', "DLLs L.dll, M.exe were"),
+        ('<ProjectReference Include="../B/B.csproj" />', "project B.csproj was"),
+        ('<ProjectReference Include="../F/F.fsproj" />', "project F.fsproj was"),
+    ],
+)
+def test_a_missing_reference_is_named(check, item, notice):
+    files = {"A.csproj": project(item + '<Reference Include="System.Xml" />')}
+    check(files, "a.cs", {"A": "a.cs"}, notices=[f"A.csproj: the referenced {notice} not found"])
+
+
+@pytest.mark.parametrize(
+    ("setting", "folder", "frameworks", "pivot"),
+    [
+        ("<UseArtifactsOutput>true</UseArtifactsOutput>", "artifacts", "Framework", "release"),
+        (
+            "<UseArtifactsOutput>true</UseArtifactsOutput>",
+            "artifacts",
+            "Frameworks",
+            "debug_net8.0",
+        ),
+        ("<ArtifactsPath>$(MSBuildThisFileDirectory)o</ArtifactsPath>", "o", "Framework", "debug"),
+    ],
+)
+@pytest.mark.parametrize("home", ["", "src/"])
+def test_artifacts_are_output(check, tmp_path, setting, folder, frameworks, pivot, home):
+    assets = {
+        "targets": {"net8.0": {"P/1": {"type": "package", "compile": {"P.dll": {}}}}},
+        "libraries": {"P/1": {"path": "p"}},
+        "packageFolders": {str(tmp_path): {}},
+    }
+    files = {
+        "Directory.Build.props": f"<Project><PropertyGroup>{setting}</PropertyGroup></Project>",
+        f"{home}A.csproj": project("", f"<Target{frameworks}>net8.0</Target{frameworks}>"),
+        f"{folder}/obj/A/project.assets.json": json.dumps(assets),
+        f"{folder}/publish/A/release/Template.csproj": project(),
+    }
+    generated = f"{folder}/obj/A/{pivot}/g.cs"
+    sources = f"{home}a.cs p/P.dll {generated} {folder}/publish/A/release/t.cs {folder}/x.cs"
+    names = sorted((f"{home}a.cs", generated))
+    expected = " ".join(f"({name})" if name == generated else name for name in names)
+    (a,) = check(files, sources, {"A": expected})
+    assert [dll.name for dll in a.assemblies] == ["P.dll"]
 
 
 def test_an_old_style_project_with_a_shared_one(check):
@@ -193,7 +300,7 @@ def test_test_projects(check, name, package, expected):
 def test_restored_packages(check, tmp_path):
     assets = {
         "targets": {
-            name: {"P/1": {"type": "package", "compile": {f"lib/{dll}": {}, "lib/_._": {}}}}
+            name: {"P/1": {"type": "package", "compile": {"lib/_._": {}, f"lib/{dll}": {}}}}
             for name, dll in [(".NETFramework,Version=v4.8", "Old.dll"), ("net8.0", "New.dll")]
         },
         "libraries": {"P/1": {"path": "p/1"}},
@@ -216,7 +323,7 @@ def test_restored_packages(check, tmp_path):
         ('<!DOCTYPE p [<!ENTITY e "x">]><Project>&e;</Project>', "entities are not allowed"),
         (project(rest="<Choose><When>" * 5000 + "</When></Choose>" * 5000), "nested too deeply"),
         (project(rest='<Import Project="A.csproj" /><Import Project="x" />'), "x was not found"),
-        (project('<Compile Remove="a.cs" Condition="$([A]::B())" />'), "taken as false"),
+        (project('<Compile Include="$([A]::B())" />'), "cannot evaluate <Compile"),
         (
             project(
                 "", "<DefineConstants>$(DefineConstants)x$(DefineConstants)</DefineConstants>" * 60

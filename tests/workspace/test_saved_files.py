@@ -10,6 +10,7 @@ from unicodedata import normalize
 import pytest
 
 import purity
+from purity._workspace.loader import load_workspace
 
 FILES = {
     "All.sln": """Microsoft Visual Studio Solution File, Format Version 12.00
@@ -56,6 +57,7 @@ class Tasse
 EXPECTED = {
     ("Mon Café/Tasse.cs", 6, "M:Tasse.Boire", "impure"),
     ("Mon Café/Tasse.cs", 8, "M:Tasse.Mesurer", "impure"),
+    ("Mon Café/Ignoré.cs", 1, "M:B.Ignored", "pure"),
     ("Partagé/Mètre.cs", 3, "M:Mètre.Règle", "impure"),
 }
 
@@ -119,7 +121,7 @@ def test_the_folder_around_the_solution_may_have_any_name(tmp_path, folder):
 @pytest.mark.parametrize("file", ["A.csproj", "Directory.Build.props"])
 def test_entities_are_never_expanded(tmp_path, file, declaration):
     (tmp_path / "symbol.txt").write_text("EXPANDED")
-    (tmp_path / "A.cs").write_text("class A { void M() {}\n#if EXPANDED\nvoid N() {}\n#endif\n}")
+    (tmp_path / "A.cs").write_text("class A { void M() {} }")
     (tmp_path / "A.csproj").write_text('<Project Sdk="Microsoft.NET.Sdk" />')
     (tmp_path / file).write_text(
         f"""<!DOCTYPE Project [<!ENTITY e {declaration}>]><Project Sdk="Microsoft.NET.Sdk">
@@ -127,6 +129,7 @@ def test_entities_are_never_expanded(tmp_path, file, declaration):
     )
     report = purity.scan(tmp_path, static_only=True, jobs=1)
     assert [method.id for method in report.methods] == ["M:A.M"]
+    assert "EXPANDED" not in load_workspace(tmp_path).projects[0].targets[0].symbols
     (notice,) = report.notices
     assert notice.file == file
     assert "entities are not allowed" in notice.message

@@ -4,14 +4,17 @@ import operator
 import re
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 from urllib.parse import unquote
 
 from msgspec import Struct
 
 from purity._workspace.frameworks import parse_version
-from purity._workspace.msbuild.expansion import UNKNOWN
+from purity._workspace.msbuild.expansion import Scope
 from purity._workspace.msbuild.expressions import closing
+from purity._workspace.msbuild.unknowns import UNKNOWN, extremes
 
 
 class _Operation(Struct, frozen=True):
@@ -27,16 +30,12 @@ _BOOLEANS = {"true": True, "on": True, "yes": True, "false": False, "off": False
 _NUMBER = re.compile(r"\d+(\.\d+)*")
 
 
-def decide(
-    condition: str, expand: Callable[[str], str], exists: Callable[[str], bool]
-) -> bool | None:
-    """Return `None` if the condition is malformed or rests on something that is not known."""
+def decide(condition: str, scope: Scope, expand: Callable[[str, Scope], str]) -> bool:
+    """What cannot be evaluated is put to the scope's machine, as a question."""
+    guess = scope.machine.guess
 
     def value(node: _Operation | str) -> str:
-        text = expand(node) if isinstance(node, str) else str(holds(node))
-        if UNKNOWN in text:
-            raise ValueError(node)
-        return unquote(text)
+        return unquote(expand(node, scope)) if isinstance(node, str) else str(holds(node))
 
     def holds(node: _Operation | str) -> bool:
         match node:
@@ -47,13 +46,16 @@ def decide(
             case _Operation("!", (operand,)):
                 return not holds(operand)
             case _Operation("exists", (path,)):
-                return exists(value(path))
+                return scope.exists(value(path))
             case _Operation("hastrailingslash", (path,)):
-                return value(path).endswith(("/", "\\"))
+                text = value(path)
+                return guess(f"{text} ends in /") if UNKNOWN in text else text.endswith(("/", "\\"))
             case _Operation("==" | "!=" as sign, (left, right)):
-                return (_comparable(value(left)) == _comparable(value(right))) == (sign == "==")
+                return _are_equal(value(left), value(right), guess) == (sign == "==")
             case _Operation(sign, (left, right)):
-                return bool(_ORDERINGS[sign](_number(value(left)), _number(value(right))))
+                return _are_ordered(sign, value(left), value(right), guess)
+            case str() if UNKNOWN in (text := value(node)):
+                return _are_equal(text, "true", guess)
             case str():
                 # MSBuild rejects an empty value, but it is usually a flag that a package sets.
                 return _BOOLEANS[value(node).lower() or "false"]
@@ -62,7 +64,26 @@ def decide(
     try:
         return not condition.strip() or holds(_parse(condition))
     except (ValueError, LookupError, RecursionError):
-        return None
+        return guess(f"{expand(condition, scope)} in {scope.folder}")
+
+
+def _are_equal(left: str, right: str, guess: Callable[[str], bool]) -> bool:
+    if left == right or UNKNOWN not in left + right:
+        return _comparable(left) == _comparable(right)
+    for partial, other in ((left, right), (right, left)):
+        start = partial.partition(UNKNOWN)[0].lower()
+        text = _comparable(other)
+        if UNKNOWN not in other and isinstance(text, str) and not text.startswith(start):
+            return False
+    return guess(" == ".join(sorted((left.lower(), right.lower()))))
+
+
+def _are_ordered(sign: str, left: str, right: str, guess: Callable[[str], bool]) -> bool:
+    with suppress(ValueError):  # They are no numbers, or their extremes disagree.
+        pairs = product(extremes(left), extremes(right))
+        (verdict,) = {_ORDERINGS[sign](_number(first), _number(second)) for first, second in pairs}
+        return bool(verdict)
+    return guess(f"{left} {sign} {right}")
 
 
 def _comparable(text: str) -> object:

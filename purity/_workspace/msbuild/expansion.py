@@ -3,8 +3,11 @@
 As in MSBuild, values stay escaped (`%3B` for `;`) until they are used.
 """
 
+import re
 from collections.abc import Callable
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import product
 from pathlib import PurePath
 from urllib.parse import unquote
 
@@ -12,12 +15,16 @@ from msgspec import Struct
 
 from purity._errors import InputError
 from purity._workspace.disk import Disk
-from purity._workspace.msbuild.expressions import Call, Expression, parse_text
-from purity._workspace.msbuild.functions import MAX_EXPANSION, STATIC_METHODS, STRING_METHODS
+from purity._workspace.msbuild.expressions import Call, Expression, Malformed, parse_text
+from purity._workspace.msbuild.functions import (
+    MAX_EXPANSION,
+    STATIC_METHODS,
+    STRING_METHODS,
+    VERSION_ORDERINGS,
+)
+from purity._workspace.msbuild.machine import MACHINE_FUNCTIONS, Machine, is_system_path
+from purity._workspace.msbuild.unknowns import UNKNOWN, extremes, unknown
 from purity._workspace.paths import join, parent
-
-UNKNOWN = "\0"
-"""Stands in a value for a part that could not be evaluated. No XML text can hold it."""
 
 
 class Budget(Struct):
@@ -42,13 +49,17 @@ class Scope(Struct, frozen=True):
     """Keyed in lower case, and shared by all the project's files."""
     file: str
     budget: Budget
+    machine: Machine
 
     def lookup(self, name: str) -> str:
         """`name` is in lower case."""
+        self.machine.inquiry.consult(name)
         own = name.startswith("msbuildthisfile")
         return (_this_file(self.file) if own else self.properties).get(name, "")
 
     def exists(self, path: str) -> bool:
+        if UNKNOWN in path or is_system_path(path, self.folder):
+            return self.machine.guess(f"{path} exists")
         return bool(path.strip()) and self.disk.find(join(self.folder, path)) is not None
 
 
@@ -65,29 +76,44 @@ def expand(text: str, scope: Scope) -> str:
     return "".join([part if isinstance(part, str) else _value(part, scope) for part in parts])
 
 
-def _value(expression: Expression | None, scope: Scope) -> str:
-    if expression is None:
-        return UNKNOWN
+def _value(expression: Expression | Malformed, scope: Scope) -> str:
+    if isinstance(expression, Malformed):
+        return _unparsed(expression.text, scope)
     start, methods = expression
-    try:
-        if isinstance(start, str):
-            value = scope.budget.spend(scope.lookup(start))
-        elif start.function in _DISK_FUNCTIONS:
-            value = _apply(_on_disk(start.function, scope), start, scope)
-        else:
-            value = _apply(STATIC_METHODS[start.function], start, scope)
-        for method in methods:
-            value = _apply(STRING_METHODS[method.function], method, scope, value)
-    except (KeyError, ValueError, TypeError, OverflowError):  # No such function, or overload.
-        return UNKNOWN
+    if isinstance(start, str):
+        value = scope.budget.spend(scope.lookup(start))
+    else:
+        value = _apply(_static_function(start.function, scope), start, scope)
+    for method in methods:
+        value = _apply(STRING_METHODS.get(method.function), method, scope, value)
     return value
 
 
-def _apply(function: Callable[..., object], call: Call, scope: Scope, *receiver: str) -> str:
+def _unparsed(text: str, scope: Scope) -> str:
+    """Its value depends on whichever of its words are properties."""
+    words = dict.fromkeys(re.findall(r"[\w-]+", text.lower()))
+    return unknown(text, [scope.budget.spend(scope.lookup(word)) for word in words], scope.folder)
+
+
+def _static_function(name: str, scope: Scope) -> Callable[..., object] | None:
+    if name in _DISK_FUNCTIONS:
+        return _on_disk(name, scope)
+    if name in MACHINE_FUNCTIONS:
+        return partial(MACHINE_FUNCTIONS[name], scope.machine)
+    return STATIC_METHODS.get(name)
+
+
+def _apply(function: Callable[..., object] | None, call: Call, scope: Scope, *receiver: str) -> str:
     arguments = [*receiver, *(expand(argument, scope) for argument in call.arguments)]
-    if any(UNKNOWN in argument for argument in arguments):
-        return UNKNOWN
-    return scope.budget.spend(str(function(*arguments)))
+    is_ordering = call.function in VERSION_ORDERINGS and len(arguments) == 2
+    cases = list(product(*map(extremes, arguments))) if is_ordering else [tuple(arguments)]
+    if function and not any(UNKNOWN in argument for argument in cases[0]):
+        with suppress(ValueError, TypeError, OverflowError):  # No such overload.
+            (result,) = {str(function(*case)) for case in cases}
+            return scope.budget.spend(result)
+    # A relative path names another file in each project.
+    folder = scope.folder if call.function.startswith("system.io.") else ""
+    return unknown(call.function, arguments, folder)
 
 
 @lru_cache(1024)

@@ -29,13 +29,20 @@ class Expression(NamedTuple):
     methods: tuple[Call, ...]
 
 
+class Malformed(NamedTuple):
+    """An expression that is not understood."""
+
+    text: str
+
+
 @lru_cache(1 << 14)
-def parse_text(text: str) -> tuple[str | Expression | None, ...]:
-    """Split a text into its plain parts and its expressions. One that is malformed is `None`."""
-    parts: list[str | Expression | None] = []
+def parse_text(text: str) -> tuple[str | Expression | Malformed, ...]:
+    """Split a text into its plain parts and its expressions."""
+    parts: list[str | Expression | Malformed] = []
     position = 0
     while (start := text.find("$(", position)) >= 0 and (end := closing(text, start + 1)):
-        parts += text[position:start], _expression(text[start + 2 : end])
+        inner = text[start + 2 : end]
+        parts += text[position:start], _expression(inner) or Malformed(inner)
         position = end + 1
     return (*parts, text[position:])
 

@@ -67,6 +67,13 @@ STRING_METHODS: dict[str, Function] = {
     "trimstart": lambda text, *characters: text.lstrip("".join(characters) or None),
 }
 
+VERSION_ORDERINGS: dict[str, Function] = {
+    "msbuild::versiongreaterthan": lambda a, b: parse_version(a) > parse_version(b),
+    "msbuild::versiongreaterthanorequals": lambda a, b: parse_version(a) >= parse_version(b),
+    "msbuild::versionlessthan": lambda a, b: parse_version(a) < parse_version(b),
+    "msbuild::versionlessthanorequals": lambda a, b: parse_version(a) <= parse_version(b),
+}
+
 STATIC_METHODS: dict[str, Function] = {
     "msbuild::add": lambda a, b: int(a) + int(b),
     "msbuild::subtract": lambda a, b: int(a) - int(b),
@@ -80,21 +87,11 @@ STATIC_METHODS: dict[str, Function] = {
     "msbuild::istargetframeworkcompatible": is_compatible,
     "msbuild::versionequals": lambda a, b: parse_version(a) == parse_version(b),
     "msbuild::versionnotequals": lambda a, b: parse_version(a) != parse_version(b),
-    "msbuild::versiongreaterthan": lambda a, b: parse_version(a) > parse_version(b),
-    "msbuild::versiongreaterthanorequals": lambda a, b: parse_version(a) >= parse_version(b),
-    "msbuild::versionlessthan": lambda a, b: parse_version(a) < parse_version(b),
-    "msbuild::versionlessthanorequals": lambda a, b: parse_version(a) <= parse_version(b),
-    # Every machine evaluates as Windows: answers stay the same, and most frameworks are built.
-    "msbuild::isosplatform": lambda name: name.lower() == "windows",
-    "msbuild::isosunixlike": lambda: False,
-    "system.runtime.interopservices.runtimeinformation::isosplatform": (
-        lambda name: name.lower() == "windows"
-    ),
+    **VERSION_ORDERINGS,
     "system.runtime.interopservices.osplatform::linux": lambda: "Linux",
     "system.runtime.interopservices.osplatform::osx": lambda: "OSX",
     "system.runtime.interopservices.osplatform::windows": lambda: "Windows",
     "system.io.path::combine": lambda *parts: posixpath.join(*map(_slashed, parts)),
-    "system.io.path::directoryseparatorchar": lambda: "/",
     "system.io.path::getdirectoryname": lambda path: posixpath.dirname(_slashed(path)),
     "system.io.path::getextension": lambda path: posixpath.splitext(_slashed(path))[1],
     "system.io.path::getfilename": lambda path: posixpath.basename(_slashed(path)),

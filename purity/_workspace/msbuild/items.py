@@ -11,8 +11,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._errors import Notice
-from purity._workspace.msbuild.expansion import UNKNOWN, Scope, escape, expand
+from purity._workspace.msbuild.expansion import Scope, escape, expand
 from purity._workspace.msbuild.properties import Evaluation
+from purity._workspace.msbuild.unknowns import UNKNOWN, unknown
 from purity._workspace.paths import folded, join
 from purity._workspace.wildcards import has_wildcard, matcher
 
@@ -46,6 +47,8 @@ def evaluate_items(evaluation: Evaluation, kinds: Collection[str]) -> Items:
         )
 
     needed = _needed(evaluation, kinds)
+    for kind in needed:
+        evaluation.inquiry.consult(f"@{kind}")
     for group, scope in evaluation.item_groups:
         elements = [element for element in group if element.tag.lower() in needed]
         if elements and evaluation.admits(group, scope, expander):
@@ -72,7 +75,7 @@ def _needed(evaluation: Evaluation, kinds: Iterable[str]) -> set[str]:
 
 def _listed(reference: re.Match[str], found: defaultdict[str, _Kind]) -> str:
     values = ";".join(escape(item.value) for item in _each(found[reference[1].lower()]))
-    return UNKNOWN if values and reference[2] else values
+    return unknown(reference[0], values) if values and reference[2] else values
 
 
 def _apply(
@@ -87,7 +90,8 @@ def _apply(
         parts = dict.fromkeys(map(str.strip, expander(written, scope).split(";")))
         if any(UNKNOWN in part for part in parts):
             message = f'cannot evaluate <{element.tag} {operation}="{written}">; skipped'
-            evaluation.notices.add(Notice(scope.file, message))
+            is_source = element.tag.lower() == "compile" and operation == "Include"
+            evaluation.notices.add(Notice(scope.file, message, unread=is_source))
         return [unquote(part) for part in parts if part and UNKNOWN not in part]
 
     written = {name: text for name, text in element.items() if name not in _OPERATIONS}

@@ -1,0 +1,1 @@
+"""Unity projects, which the editor compiles by its own rules and not with MSBuild."""
