@@ -5,19 +5,33 @@ Tests of a type or against a constant run no code, so they stay resolved whateve
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from purity._binding import bound, indexing, names, shapes
+from purity._binding import bound, calls, indexing, names, shapes
 from purity._binding.arguments import positional
 from purity._binding.assignments import components
-from purity._binding.bound import Node
+from purity._binding.bound import Local, Node
 from purity._binding.context import Context
-from purity._binding.operands import integer, known, sequence, settle, spill, store, test, type_of
+from purity._binding.operands import (
+    Argument,
+    Undeclared,
+    integer,
+    known,
+    sequence,
+    settle,
+    spill,
+    store,
+    test,
+    type_of,
+)
 from purity._binding.operators import condition
 from purity._symbols import core
+from purity._symbols.members import RefKind
 from purity._symbols.namespaces import Namespace
 from purity._symbols.types import Type
 from purity._syntax import tree
+
+_ITUPLE: Final = "System.Runtime.CompilerServices.ITuple"
 
 
 class Match(NamedTuple):
@@ -125,13 +139,29 @@ def _recursive(context: Context, pattern: tree.RecursivePattern, subject: Node) 
 
 
 def _positional_parts(context: Context, value: Node, count: int, steps: list[Node]) -> list[Node]:
-    if shapes.keyword(value.type) != "object":
+    if not _is_read_by_index(context, value, count):
         return components(context, value, count, steps)
-    indexed = _narrow(value, core.well_known("System.Runtime.CompilerServices.ITuple"))
+    indexed = _narrow(value, core.well_known(_ITUPLE))
     line = value.line
+    steps.append(indexing.length(context, line, indexed))
     return [
         indexing.element(context, line, indexed, positional(integer(line, i))) for i in range(count)
     ]
+
+
+def _is_read_by_index(context: Context, value: Node, count: int) -> bool:
+    """Whether a positional pattern uses `ITuple`, which it does where nothing else serves."""
+    type_ = type_of(value)
+    if shapes.keyword(type_) == "object":
+        return True
+    if shapes.tuple_elements(type_) or not shapes.constructions(type_, _ITUPLE):
+        return False
+    outputs = [
+        Argument(Undeclared(value.line, None, Local("", None)), None, RefKind.OUT)
+        for _ in range(count)
+    ]
+    deconstructors = calls.instance_group(context, value, "Deconstruct")
+    return deconstructors.is_complete and not deconstructors.select(outputs).candidates
 
 
 def _list(context: Context, pattern: tree.ListPattern, subject: Node) -> Match:
