@@ -11,6 +11,8 @@ from purity._pipeline.exhaustion import ExhaustionError
 
 
 def run_command(arguments: Sequence[str]) -> Exit:
+    # NumPy's BLAS, which no forest uses, reserves memory for each core and exits if it is refused.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         run, options = parse(arguments)
         return run(options) or Exit.DONE

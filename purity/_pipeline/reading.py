@@ -8,11 +8,13 @@ from typing import Final, NamedTuple
 from msgspec import Struct, msgpack
 
 from purity._cache.keys import Digest, digest_of, key_of
+from purity._errors import InputError
 from purity._pipeline.exhaustion import blaming
 from purity._pipeline.inputs import Inputs
 from purity._pipeline.run import Run
 from purity._pipeline.variants.directives import Condition, conditions_in
 from purity._syntax.declarations import CompilationUnit, Problem
+from purity._syntax.limits import OversizeError
 from purity._syntax.parser import parse
 from purity._syntax.surface import outermost_types, surface_of
 from purity._workspace.model import Source, Target
@@ -89,8 +91,11 @@ def parse_all(readings: Iterable[Reading], inputs: Inputs, run: Run) -> dict[Rea
 def _parse_batch(batch: list[_Text]) -> list[bytes]:
     parsed = []
     for text in batch:
-        with blaming(text.file, "parsing"):
-            parsed.append(_parse(text.data.decode(), text.symbols))
+        try:
+            with blaming(text.file, "parsing"):
+                parsed.append(_parse(text.data.decode(), text.symbols))
+        except OversizeError as error:
+            raise InputError(f"{text.file}: {error}; leave it out with --exclude") from None
     return parsed
 
 

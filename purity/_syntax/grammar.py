@@ -72,7 +72,7 @@ def _parse(code: bytes) -> Node:
 
     def chunk_at(offset: int, _point: Point) -> bytes:
         nonlocal is_starved
-        is_starved = is_starved or not _can_allocate(_SPARE_BYTES)
+        is_starved = is_starved or (offset < len(code) and not _can_allocate(_SPARE_BYTES))
         return b"" if is_starved else code[offset : offset + _CHUNK_BYTES]
 
     root = Parser(_LANGUAGE).parse(chunk_at).root_node

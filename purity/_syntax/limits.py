@@ -8,6 +8,8 @@ from typing import Final
 
 LONGEST_FILE: Final = 20_000_000
 """In characters."""
+MOST_UNREAD_DECLARATIONS: Final = 50_000
+"""In a file that is too long. Merely listing each takes a third of a millisecond and 10 kB."""
 SHORTEST_THINNED_FILE: Final = 250_000
 """In characters. From this length on, the repeated rows of literal tables are not parsed."""
 MOST_CODE_AT_ONCE: Final = 3_000_000
@@ -37,3 +39,7 @@ MOST_CACHE_EFFORT: Final = 200_000
 
 class LimitError(Exception):
     """The member being bound is past a limit."""
+
+
+class OversizeError(Exception):
+    """A file is too large even to list. Going on without it could make other code seem pure."""

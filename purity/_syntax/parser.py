@@ -1,4 +1,4 @@
-"""Parses one C# file. It never raises: what cannot be read is listed among the unit's problems.
+"""Parses one C# file. What cannot be read is listed among the unit's problems.
 
 `scanner` reduces the text to a skeleton, `tables` thins it, `grammar` parses that, and `conversion`
 builds our tree. If the file has an error or is very large, `recovery` takes the last two steps for
@@ -14,6 +14,7 @@ from purity._syntax import grammar, limits, scanner, tables
 from purity._syntax.conversion import bodies, units
 from purity._syntax.conversion.source import Source
 from purity._syntax.declarations import CompilationUnit, Problem
+from purity._syntax.limits import OversizeError
 from purity._syntax.tree import Failure
 from purity._vocabulary import Cause
 
@@ -22,10 +23,13 @@ def parse(text: str, symbols: frozenset[str]) -> CompilationUnit:
     """Parses `text` as the compiler would with the preprocessor `symbols` defined.
 
     Call it through `run_deep`, or deeply nested members fail with `Cause.LIMIT`.
+    Raises `OversizeError` if the file's members are too many even to list.
     """
     try:
         code, problems = scanner.skeleton(text, symbols)
         unit = _read(text, code)
+    except OversizeError:
+        raise
     except Exception as error:
         return CompilationUnit(problems=(Problem(1, bodies.failure(1, error).message),))
     # What the scanner has explained, the grammar meets again as a syntax error.

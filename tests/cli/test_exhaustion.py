@@ -7,7 +7,7 @@ import pytest
 
 from purity._cli import main
 from purity._pipeline import building, reading, solutions
-from purity._syntax import grammar
+from purity._syntax import grammar, limits
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs fork and RLIMIT_AS")
 
@@ -40,6 +40,19 @@ def test_each_stage_says_where_memory_ran_out(folder, monkeypatch, capsys, modul
     monkeypatch.setattr(module, name, fail)
     assert main(["scan", str(folder), "--static-only", "--no-cache", "--jobs", "1"]) == 3
     assert message.format(folder=folder) in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("count", "code"), [(8, 0), (9, 2)])
+def test_a_file_too_large_even_to_list_is_refused(folder, monkeypatch, capsys, count, code):
+    methods = "".join(f"[Tag] int M{number}() {{ if (a) {{ b(); }} }}" for number in range(count))
+    (folder / "B.cs").write_text(f"namespace N {{ public class B : A {{ {methods} }} }}")
+    monkeypatch.setattr(limits, "LONGEST_FILE", 100)
+    monkeypatch.setattr(limits, "MOST_UNREAD_DECLARATIONS", 10)
+    assert main(["scan", str(folder), "--static-only", "--no-cache", "--jobs", "1"]) == code
+    message = capsys.readouterr().err
+    assert "B.cs: " in message
+    assert "the file is longer than 100 characters" in message
+    assert ("more than 10 declarations; leave it out" in message) == bool(code)
 
 
 def test_a_parse_that_was_cut_short_gives_no_tree(monkeypatch):

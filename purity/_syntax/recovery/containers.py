@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -16,14 +17,16 @@ from purity._syntax.declarations import (
     TopLevelStatements,
     TypeDeclaration,
 )
+from purity._syntax.limits import OversizeError
 from purity._syntax.recovery.boundaries import before_next_member
 from purity._syntax.recovery.fragments import Fragments
-from purity._syntax.recovery.outline import Span
+from purity._syntax.recovery.outline import Outline, Span
 from purity._syntax.recovery.salvage import failed, salvage, salvage_header
 from purity._syntax.tree import Failure
 from purity._vocabulary import Cause
 
 _ENUM_MEMBER = re.compile(rb"[^,\s][^,]*")
+_DECLARATION_START = re.compile(rb"[^\s;}]")
 _NO_STATEMENT = re.compile(rb"[^\w@(]|(?:global\s+)?using\b|extern\b")
 
 
@@ -33,10 +36,22 @@ def recover(text: str, code: bytes, excuse: Failure | None = None) -> Compilatio
     With an `excuse`, every member is salvaged as if it had that for its error.
     """
     file = Fragments(text, code, excuse)
+    most = limits.MOST_UNREAD_DECLARATIONS
+    if excuse and next(islice(_declarations(file.outline, 0, len(code)), most, None), None):
+        raise OversizeError(f"{excuse.message}, and has more than {most:,} declarations")
     unit = _namespace_contents(file, 0, len(code), 0)
     if not file.problems and not file.outline.is_balanced:
         file.report(file.syntax_error(len(code.rstrip()), "the braces do not match"))
     return replace(unit, problems=tuple(file.problems), unread=tuple(file.unread))
+
+
+def _declarations(outline: Outline, start: int, end: int) -> Iterator[Span]:
+    """Roughly and quickly. It enters a type without seeking its end, so `}` is passed over."""
+    while following := _DECLARATION_START.search(outline.code, start, end):
+        start = following.start()
+        heading = outline.heading(start, end)
+        yield (span := heading or outline.by_brackets(start, end))
+        start = max(span.end, start + 1)
 
 
 def _next_span(file: Fragments, position: int, limit: int, nesting: int) -> Span | None:

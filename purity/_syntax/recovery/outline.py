@@ -26,6 +26,7 @@ _GLOBAL_ATTRIBUTE = re.compile(rb"\[\s*(?:assembly|module)\s*:")
 _MARK = re.compile(rb"\boperator\b[^(;{}]*|\bfor\s*\(|=>|[={};()]")
 _CONTINUATION = re.compile(rb"\s*(?:=|(?:else|catch|finally)\b)")
 _LINE = re.compile(rb"\n( *+)(\w+|\S)")
+_OPENING = re.compile(rb"[{;]")
 _SPACE = re.compile(rb"\s*")
 _BRACKETS = {
     ord("("): re.compile(rb"[()]"),
@@ -84,6 +85,12 @@ class Outline:
             limit = min(limit, self._next_member(signature))
         body, end = self._body_and_end(signature, limit)
         return Span(start, signature, body, end)
+
+    def heading(self, start: int, limit: int) -> Span | None:
+        """A namespace or a type at `start`, up to and with its opening brace."""
+        signature = self._signature(start, limit)
+        mark = _CONTAINER.match(self.code, signature) and _OPENING.search(self.code, signature)
+        return Span(start, signature, mark.start(), mark.end()) if mark else None
 
     def by_layout(self, span: Span, limit: int) -> Span:
         """The same declaration, ended by the next line that is not indented under it."""
