@@ -149,8 +149,7 @@ def doubtful(write):
 def test_notes_cannot_drown_a_warning(run, name):
     code, out, _ = run("check", "--static-only", "--format", name)
     assert (code, out.count(" is [Pure], but"), out.count("C.Real is [Pure]")) == (1, 11, 1)
-    assert "writes C.o11, though that may be only a cache; 40 more notes for the same" in out
-    assert "42 notes not shown" in out
+    assert "2 notes not shown" in out
     first, *_, last = re.findall(r"C\.(\w+) is \[Pure\]", out)
     assert (last if name == "text" else first) == "Real"
 
@@ -158,7 +157,8 @@ def test_notes_cannot_drown_a_warning(run, name):
 @pytest.mark.usefixtures("doubtful")
 def test_json_has_every_note_after_the_warnings(run):
     findings = json.loads(run("check", "--static-only", "--format", "json").out)["findings"]
-    assert [each["severity"] for each in findings] == ["warning"] + ["note"] * 52
+    assert [each["severity"] for each in findings] == ["warning"] + ["note"] * 12
+    assert "the same goes for 40 other claims" in findings[-1]["message"]
 
 
 def many(count, **changes):

@@ -9,6 +9,7 @@ from purity._pipeline import compiling
 from purity._syntax import limits
 from tests.checks.test_formats import validated
 from tests.cli.projects import project
+from tests.workspace.test_variants import crowded
 
 SOUND = "class A { [Pure] int F() => 1; }"
 SOLUTION = '<Solution><Project Path="A/A.csproj"/><Project Path="B/B.csproj"/></Solution>'
@@ -33,8 +34,15 @@ CASES = {
         {"A.csproj": project(items='<Compile Include="gone.cs" />'), "a.cs": SOUND},
         "gone.cs was not found",
     ),
+    "razor": (".", {"A.csproj": project(), "a.cs": SOUND, "P.razor": "@code { }"}, "Razor"),
+    "cshtml": ("A.csproj", {"A.csproj": project(), "a.cs": SOUND, "V/P.cshtml": "@{ }"}, "Razor"),
 }
-WITHOUT_CODE = {}
+WITHOUT_CODE = {
+    "empty folder": (".", {"notes.txt": ""}, "no C# files"),
+    "empty project": ("A.csproj", {"A.csproj": project()}, "no C# files"),
+    "empty solution": ("S.slnx", {"S.slnx": "<Solution />"}, "no C# project"),
+    "no project there": ("S.slnx", {"S.slnx": SOLUTION}, "A/A.csproj was not found"),
+}
 
 
 @pytest.fixture
@@ -154,6 +162,14 @@ def test_code_that_is_nested_too_deeply(run, write):
     depth = limits.DEEPEST_CODE + 1
     write("a.cs", f"class A {{ [Pure] int F() => G();\nint G() => {'(' * depth}1{')' * depth}; }}")
     assert findings(run) == [("PUR008", "M:A.G")]
+
+
+def test_a_claim_that_depends_on_a_build_that_was_not_analysed(run, write):
+    body = "{\n#if Z\nn++;\n#endif\nreturn 1; }"
+    code = f"class A {{ static int n; [Pure] int F() {body} int Unclaimed() {body} }}"
+    for name, text in crowded({"A.cs": code}).items():
+        write(name, text)
+    assert findings(run) == [("PUR008", "M:A.F")]
 
 
 def test_a_missing_library_is_no_finding(run, write):

@@ -108,6 +108,12 @@ def test_an_override_that_was_not_read_bars_a_proof(run, write, hidden):
     assert ids_in(run("export", "ca1806").out) == ["M:A.W"]
 
 
+def test_an_override_in_a_razor_file_bars_a_proof(run, write):
+    write("a.cs", "public class A { public virtual int V() => 1; public virtual int W() => 2; }")
+    write("P.razor", "<p>It's</p> @code { class B : A { int n; public override int V() => n++; } }")
+    assert ids_in(run("export", "ca1806").out) == ["M:A.W"]
+
+
 @pytest.mark.parametrize("command", [["annotate"], ["export", "ca1806"]])
 def test_a_scan_of_a_part_says_what_an_unseen_override_could_undo(run, write, command):
     write("a.cs", "class A { public virtual int V() => 1; int Use() => V(); int Own() => 2; }")

@@ -23,6 +23,7 @@ _TOP_LEVEL: Final = "{Main}$"
 _ACCEPT: Final = "or accept it with --update-baseline"
 _MISHAPS: Final = (Cause.LIMIT, Cause.INTERNAL_ERROR)
 _REMEDIES: Final = {
+    Cause.VARIANT: "choose one build with --define",
     Cause.SYNTAX_ERROR: "mend the syntax",
     Cause.LIMIT: "split the code",
     Cause.INTERNAL_ERROR: "report the bug",
@@ -104,7 +105,7 @@ def _unlowered(inspection: Inspection, told: Collection[tuple[str, str]]) -> Ite
 
 
 def _cut_short(inspection: Inspection) -> Iterator[Fault]:
-    """The methods that were read, and then left unknown by a limit, a bug or damage elsewhere.
+    """The methods that were read, and left unknown by a limit, a bug or code that was not read.
 
     A mere caller of such code is reported only if it claims to be pure, or once was.
     """
@@ -127,7 +128,9 @@ def _cut_short(inspection: Inspection) -> Iterator[Fault]:
             if cause not in _REMEDIES:
                 continue
             origin = guilty_step(chain).member if chain else own_id
-            if cause is Cause.SYNTAX_ERROR and origin == own_id:
+            if cause is Cause.VARIANT:
+                is_new = is_owed
+            elif cause is Cause.SYNTAX_ERROR and origin == own_id:
                 is_new = is_owed and not unread  # A damaged file may hide an override.
             else:
                 is_new = origin == own_id or (is_owed and origin not in listed)
