@@ -46,6 +46,8 @@ class Fault(Struct, frozen=True, kw_only=True):
     basis: Basis = Basis.STATIC
     is_doubtful: bool = False
     """Whether it is only suspected. If so it is a note, whatever the settings say."""
+    followers: int = 0
+    """How many other members have the same fault from the same line, and are not reported."""
 
 
 class Rule(Struct, frozen=True, kw_only=True):

@@ -75,7 +75,6 @@ class FactsRecord(_Record, frozen=True):
     fields_assigned: dict[str, None]
     fields_written_through: dict[str, None]
     fields_shared: dict[str, None]
-    statics_kept: dict[tuple[str, str], None]
     sharing_calls: list[int]
     picking_calls: list[int]
 
@@ -139,7 +138,6 @@ class Encoder:
             facts.fields_assigned,
             facts.fields_written_through,
             facts.fields_shared,
-            facts.statics_kept,
             strings.of(facts.sharing_calls),
             strings.of(facts.picking_calls),
         )
@@ -206,7 +204,6 @@ class Decoder:
             fields_assigned=record.fields_assigned,
             fields_written_through=record.fields_written_through,
             fields_shared=record.fields_shared,
-            statics_kept=record.statics_kept,
         )
         for effect, trace in record.effects.items():
             facts.effects[effect] = self._traces[trace]

@@ -13,7 +13,7 @@ from purity._effects.facts import Action, Facts, Sighting
 from purity._effects.frame import Frame
 from purity._effects.heap import BASE
 from purity._effects.invocation import invoke
-from purity._effects.nodes import EMPTY, HERE, Kind, Nodes, Origin, Outside, Shape
+from purity._effects.nodes import EMPTY, HERE, Kind, Nodes, Outside, Shape
 from purity._effects.reactions import react
 from purity._effects.replay import Replay
 from purity._effects.summary import ByType, Invocation, Pending, Question, Summary, Virtual
@@ -137,11 +137,8 @@ class _Evaluation:
     def store(self, store: ir.Store) -> None:
         frame, bases, values = self._frame, self._read(store.base), self._read(store.source)
         self._heap.link(bases, store.field, values)
-        for node in values:
-            if isinstance(node, Outside):
-                frame.facts.fields_shared[store.field] = None
-                if node.root.origin is Origin.STATIC:
-                    frame.facts.statics_kept[node.root.field, store.field] = None
+        if Outside in map(type, values):
+            frame.facts.fields_shared[store.field] = None
         if store.write is ir.Write.NONE:
             return
         change = frame.change_for(store.write, store.cache)

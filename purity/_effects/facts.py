@@ -123,8 +123,6 @@ class Facts(Struct, array_like=True, gc=False):
     """Those that lead to an object that was changed."""
     fields_shared: dict[str, None] = {}
     """Those that were given an object that existed before the call."""
-    statics_kept: dict[tuple[str, str], None] = {}
-    """Pairs of a static field, and a field that was given its object."""
     sharing_calls: dict[str, None] = {}
     """The callees that are handed anything that existed before the call."""
     picking_calls: dict[str, None] = {}

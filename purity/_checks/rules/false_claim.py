@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from purity._checks.findings import Fault, Rule
 from purity._checks.impurity import impurity_of
 from purity._checks.inspection import Inspection, Judged
+from purity._checks.wording import guilty_step
 from purity._claims.attributes import Claim, claims_in
 from purity._reports.names import short_name
 from purity._reports.text import counted
@@ -24,7 +25,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
         if is_impure and (claim := claims.get(inspection.symbol(method).key)):
             fault = _fault(inspection, method, claim)
             if fault.is_doubtful and fault.chain:
-                deed = next(step for step in reversed(fault.chain) if step.file)
+                deed = guilty_step(fault.chain)
                 suspicions.setdefault((deed.member, deed.line), []).append(fault)
             else:
                 yield fault
@@ -36,7 +37,7 @@ def _nearest(suspicions: Sequence[Fault]) -> Fault:
     nearest = min(suspicions, key=lambda fault: len(fault.chain))
     if others := len({fault.member for fault in suspicions}) - 1:
         message = f"{nearest.message}; the same goes for {counted(others, 'other claim')}"
-        return replace(nearest, message=message)
+        return replace(nearest, message=message, followers=others)
     return nearest
 
 

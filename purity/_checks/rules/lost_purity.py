@@ -31,7 +31,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
         # In a recursion each may blame the other, so a method that is blamed is always shown.
         if number := followers[fault.member]:
             message = f"{fault.message}; {counted(number, 'caller')} changed with it"
-            yield replace(fault, message=message)
+            yield replace(fault, message=message, followers=number)
         elif cause == fault.member:
             yield fault
 
