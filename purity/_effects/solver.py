@@ -208,11 +208,14 @@ class Solver:
 
     def _summarise(self, unit: Unit, is_overdrawn: bool) -> Summary:
         frame = self._evaluate(unit)
-        unit.facts, previous = frame.facts, unit.summary
+        earlier, unit.facts, previous = unit.facts, frame.facts, unit.summary
         is_impatient = unit.changes > limits.PATIENCE or is_overdrawn
         if previous and previous.is_hopeless and not (frame.summary.is_hopeless or is_impatient):
             # It was hopeless only while the callees that it recurses through were unfinished.
             previous, unit.precision = None, FULL_PRECISION
+        elif previous and previous.is_hopeless:
+            # A callee's summary may since have forgotten the call that was blocked.
+            unit.facts.blockers |= earlier.blockers | unit.facts.blockers
         if is_overdrawn:
             is_hopeless = frame.summary.is_hopeless or bool(previous and previous.is_hopeless)
             unit.precision = least_precision(is_hopeless=is_hopeless)
