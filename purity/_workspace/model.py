@@ -1,6 +1,6 @@
 """What there is to analyse: projects, and what the compiler would be given for each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 
 from msgspec import Struct
@@ -28,6 +28,11 @@ class Alternative(Struct, frozen=True):
     answers: tuple[frozenset[str], ...]
     """What each answer defines."""
 
+    @classmethod
+    def of_presence(cls, question: str, symbols: Iterable[str]) -> "Alternative":
+        """They may be defined or not."""
+        return cls(question, (frozenset(), frozenset(symbols)))
+
 
 class Variation(Struct, frozen=True):
     """When a compilation happens, and how it may differ from what is stated of it."""
@@ -42,6 +47,15 @@ class Variation(Struct, frozen=True):
     """Whether it may define any others."""
     is_unsettled: bool = False
     """Whether its sources and references vary in too many ways to list."""
+
+    def admits(self, symbols: Set[str], unsure: Set[str] = frozenset()) -> bool:
+        """Whether the constraints hold, or may as the `unsure` symbols turn out."""
+
+        def may_hold(term: str) -> bool:
+            symbol = term.removeprefix("!")
+            return symbol in unsure or (symbol in symbols) == (symbol == term)
+
+        return all(any(map(may_hold, clause)) for clause in self.constraints)
 
 
 class Target(Struct, frozen=True):

@@ -1,6 +1,9 @@
-"""Finds the assemblies of restored packages, through NuGet's `project.assets.json`."""
+"""Finds what restored packages add to a compilation, through NuGet's `project.assets.json`."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -9,16 +12,22 @@ from msgspec import Struct
 from purity._errors import InputError
 from purity._workspace.disk import Disk
 from purity._workspace.frameworks import parse_framework
-from purity._workspace.paths import join
+from purity._workspace.paths import join, parent
 from purity._workspace.text import read_source
+
+_DEFINITION = re.compile(r"<DefineConstants\b[^<]*>([^<]*)</", re.IGNORECASE)
+_REFERENCE = re.compile(r"[$@%]\([^)]*\)")
 
 
 class Restored(Struct):
-    """Paths of assemblies, sorted as the fields of `Target` are."""
+    """The assemblies are divided as those of a `Target` are."""
 
     assemblies: list[str] = []
     stubs: list[str] = []
     runtime_assemblies: list[str] = []
+    sources: list[str] = []
+    symbols: set[str] = set()
+    """Those that the packages' own MSBuild files may define."""
     missing: list[str] = []
     """The packages of which some file is not on this machine."""
 
@@ -27,11 +36,17 @@ class _PlatformAsset(Struct, rename="camel"):
     asset_type: str = ""
 
 
+class _Content(Struct, rename="camel"):
+    build_action: str = ""
+
+
 class _Package(Struct, rename="camel"):
     type: str = ""
     compile: dict[str, object] = {}
     runtime: dict[str, object] = {}
     runtime_targets: dict[str, _PlatformAsset] = {}
+    content_files: dict[str, _Content] = {}
+    build: dict[str, object] = {}
 
     def running(self) -> list[str]:
         """On a platform that has its own build, that runs in place of the general one."""
@@ -43,34 +58,58 @@ class _Library(Struct):
     path: str = ""
 
 
-class Assets(Struct, rename="camel"):
-    """The part of the file that locates assemblies."""
-
+class _Assets(Struct, rename="camel"):
     targets: dict[str, dict[str, _Package]] = {}
     """By framework, or by `framework/runtime` where a project names runtimes."""
     libraries: dict[str, _Library] = {}
     package_folders: dict[str, object] = {}
 
-    def restored(self, framework: str, disk: Disk) -> Restored:
+    def packages(self, framework: str) -> dict[str, list[_Package]]:
+        """Each package's entries, the one for any runtime first."""
         packages: dict[str, list[_Package]] = {}
         for target in sorted(self.targets, key=lambda name: "/" in name):
             if _names(target.partition("/")[0], framework):
                 for name, package in self.targets[target].items():
                     if package.type == "package" and name in self.libraries:
                         packages.setdefault(name, []).append(package)
-        restored = Restored()
-        for name, entries in packages.items():
-            self._add(name, entries, restored, disk)
+        return packages
+
+    def locate(self, package: str, assets: Iterable[str], disk: Disk) -> dict[str, str]:
+        """The path of each that is on this machine."""
+        homes = [join(folder, self.libraries[package].path) for folder in self.package_folders]
+        copies = ((asset, disk.find(join(home, asset))) for asset in assets for home in homes[::-1])
+        return {asset: path for asset, path in copies if path}
+
+
+class PackageReader:
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._assets = cache(_read_assets)
+        self._symbols = cache(self._symbols_under)
+        self.restored = cache(self._restored)
+
+    def _restored(self, path: str, framework: str) -> Restored:
+        """Raises `InputError` if the assets file at `path` is damaged."""
+        assets, restored = self._assets(path), Restored()
+        for name, entries in assets.packages(framework).items():
+            self._add_assemblies(assets, name, entries, restored)
+            contents = entries[0].content_files.items()
+            sources = (
+                asset
+                for asset, content in contents
+                if content.build_action == "Compile" and asset.lower().endswith(".cs")
+            )
+            restored.sources += assets.locate(name, sources, self._disk).values()
+            for script in assets.locate(name, entries[0].build, self._disk).values():
+                restored.symbols |= self._symbols(parent(script))
         return restored
 
-    def _add(self, package: str, entries: list[_Package], restored: Restored, disk: Disk) -> None:
+    def _add_assemblies(
+        self, assets: _Assets, package: str, entries: list[_Package], restored: Restored
+    ) -> None:
         compiled = _assemblies_among(entries[0].compile)
         running = _assemblies_among(asset for entry in entries for asset in entry.running())
-        found = {
-            asset: path
-            for asset in (*compiled, *running)
-            if (path := self._locate(package, asset, disk))
-        }
+        found = assets.locate(package, (*compiled, *running), self._disk)
         if found.keys() != {*compiled, *running}:
             restored.missing.append(package)
         if not found.keys() >= set(running):
@@ -84,15 +123,20 @@ class Assets(Struct, rename="camel"):
                 restored.assemblies.append(found[asset])
                 restored.stubs.append(found[asset])
 
-    def _locate(self, package: str, asset: str, disk: Disk) -> str | None:
-        inner = f"{self.libraries[package].path}/{asset}"
-        copies = (disk.find(join(folder, inner)) for folder in self.package_folders)
-        return next(filter(None, copies), None)
+    def _symbols_under(self, folder: str) -> set[str]:
+        """The files are not evaluated: they lean on targets and tasks that are never run."""
+        symbols: set[str] = set()
+        for file in self._disk.walk(folder, lambda _: True):
+            with suppress(InputError):
+                text = read_source(Path(file)) if file.endswith((".props", ".targets")) else ""
+                for value in _DEFINITION.findall(text):
+                    symbols.update(re.findall(r"[^\W\d]\w*", _REFERENCE.sub(";", value)))
+        return symbols
 
 
-def read_assets(path: str) -> Assets:
+def _read_assets(path: str) -> _Assets:
     try:
-        return msgspec.json.decode(read_source(Path(path)), type=Assets)
+        return msgspec.json.decode(read_source(Path(path)), type=_Assets)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path}: not a NuGet assets file: {error}") from error
 

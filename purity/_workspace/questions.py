@@ -20,6 +20,7 @@ class Inquiry:
         self._answers = answers
         self._consulted: set[str] = set()
         self._behind: dict[str, frozenset[str]] = {}
+        self._bound: dict[str, frozenset[str]] = {}
         self.sizes: dict[str, int] = {}
         """The number of answers to each question asked, in the order of asking."""
         self.decisive: set[str] = set()
@@ -32,7 +33,7 @@ class Inquiry:
 
     def consult(self, name: str) -> None:
         """Note that a named value was read."""
-        self._consulted.update(self._behind.get(name, ()))
+        self._consulted.update(self._behind.get(name, ()), self._bound.get(name, ()))
 
     def take(self) -> frozenset[str]:
         """The questions behind all that was asked or read since the last call."""
@@ -43,6 +44,10 @@ class Inquiry:
     def assign(self, name: str) -> None:
         """Note that a named value was made from what was just read."""
         self._behind[name] = self.take()
+
+    def bind(self, name: str) -> None:
+        """Note that what was just read may fix a named value, whatever is assigned to it later."""
+        self._bound[name] = self.take()
 
     def influence(self, names: Iterable[str], questions: frozenset[str]) -> None:
         """Note that other answers could have changed these values."""

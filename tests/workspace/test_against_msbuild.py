@@ -1,12 +1,21 @@
-"""MSBuild itself is the judge of one project that uses most of what we evaluate."""
+"""MSBuild itself is the judge of projects that use most of what we evaluate."""
 
 import json
+import os
+import re
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
+from purity._workspace.disk import Disk
 from purity._workspace.loader import load_workspace
+from purity._workspace.msbuild.machine import Machine
+from purity._workspace.msbuild.properties import evaluate
+from purity._workspace.msbuild.unknowns import UNKNOWN
+from purity._workspace.msbuild.variants import MSBuild
+from purity._workspace.questions import Inquiry
 
 FILES = {
     "Directory.Build.props": """<Project><PropertyGroup>
@@ -69,3 +78,110 @@ def test_sources_symbols_and_usings_match(dotnet, tmp_path, framework):
     }
     assert ours.symbols == set(theirs["Properties"]["DefineConstants"].split(";")) - {""}
     assert set(ours.usings) == set(map(directive, theirs["Items"]["Using"]))
+
+
+def evaluated(dotnet, project, *options):
+    command = [dotnet, "msbuild", project, "-nodeReuse:false", "-property:Configuration=Release"]
+    return subprocess.run([*command, *options], capture_output=True, check=True).stdout
+
+
+# The SDK's private workings, its own location, and lists that the other tests compare by effect.
+PLUMBING = re.compile(
+    r"^_|DependsOn$|^DisableLogTask|^(NetCoreRoot|RoslynTargetsPath|SolutionDir)$"
+    r"|^(DefineConstants|DefaultItemExcludes|DefaultExcludesInProjectFolder)$"
+)
+CONDITIONS = [
+    "'$(OS)' == 'Unix'",
+    "$([MSBuild]::IsOSPlatform('Linux'))",
+    "$([MSBuild]::IsOsUnixLike())",
+    "'$([System.IO.Path]::DirectorySeparatorChar)' == '/'",
+    "$(NETCoreSdkRuntimeIdentifier.StartsWith('win'))",
+    "'$(Optimize)' == 'true'",
+    "'$(MSBuildRuntimeType)' == 'Core'",
+    "$(NETCoreAppMaximumVersion) >= 10.0",
+    "$([MSBuild]::VersionGreaterThanOrEquals($(NETCoreSdkVersion), 10.0.100))",
+    "$([System.Text.RegularExpressions.Regex]::IsMatch('$(TargetFramework)', '^net1'))",
+]
+
+
+def test_this_machines_build_is_among_the_variants(dotnet, tmp_path):
+    groups = (
+        f"""<PropertyGroup Condition="{condition}">
+          <DefineConstants>$(DefineConstants);S{number}</DefineConstants></PropertyGroup>
+        <ItemGroup Condition="{condition}"><Compile Remove="{number}.cs" /></ItemGroup>"""
+        for number, condition in enumerate(CONDITIONS)
+    )
+    (project := tmp_path / "A.csproj").write_text(
+        f"""<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
+        <TargetFramework>net10.0</TargetFramework></PropertyGroup>{"".join(groups)}</Project>"""
+    )
+    for name in (*range(len(CONDITIONS)), "kept"):
+        (tmp_path / f"{name}.cs").touch()
+    options = (
+        "-target:AddImplicitDefineConstants",
+        "-getItem:Compile",
+        "-getProperty:DefineConstants",
+    )
+    theirs = json.loads(evaluated(dotnet, project, *options))
+    symbols = set(theirs["Properties"]["DefineConstants"].split(";"))
+    files = {item["Identity"] for item in theirs["Items"]["Compile"]}
+
+    targets = load_workspace(project).projects[0].targets
+    ours = [(target.symbols, {source.name for source in target.sources}) for target in targets]
+    assert (symbols, files) in ours
+
+
+NET10 = "<TargetFramework>net10.0</TargetFramework>"
+LAYOUTS = {
+    "library": ("", "", "<TargetFramework>netstandard2.0</TargetFramework>"),
+    "web": (".Web", "<UseArtifactsOutput>true</UseArtifactsOutput>", NET10),
+    "worker": (
+        ".Worker",
+        "<ArtifactsPath>$(MSBuildThisFileDirectory)out</ArtifactsPath>",
+        f"{NET10}<TargetFrameworks>net10.0</TargetFrameworks>",
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_no_property_that_the_sdk_sets_is_taken_as_empty(dotnet, tmp_path, layout):
+    """Ours is its value, or unknown. It is compared as the project's text and its items see it."""
+    sdk, shared, own = LAYOUTS[layout]
+    (tmp_path / "Directory.Build.props").write_text(
+        f"<Project><PropertyGroup>{shared}</PropertyGroup></Project>"
+    )
+    text = f'<Project Sdk="Microsoft.NET.Sdk{sdk}"><PropertyGroup>{{}}</PropertyGroup></Project>'
+    (project := tmp_path / "A.csproj").write_text(text.format(own))
+    whole = ElementTree.fromstring(evaluated(dotnet, project, "-preprocess"))
+    groups = (group for group in whole if group.tag.endswith("PropertyGroup"))
+    tags = {element.tag.rpartition("}")[2] for group in groups for element in group}
+    names = sorted(name for name in tags if not PLUMBING.search(name))
+    copies = "".join(f"<Early{name}>$({name})</Early{name}>" for name in names)
+    project.write_text(text.format(copies + own))
+    wanted = ",".join(f"{name},Early{name}" for name in names)
+    (options := tmp_path / "options.rsp").write_text(f"-getProperty:{wanted}")
+    theirs = json.loads(evaluated(dotnet, project, f"@{options}"))["Properties"]
+
+    def values(inquiry):
+        disk, fixed = Disk(), {"configuration": "Release"}
+        read = MSBuild(disk).read
+        ours = evaluate(str(project), read(str(project)), fixed, Machine(inquiry), disk, read)
+        return {name: ours.get(name) for name in theirs}
+
+    def plain(value):
+        path = os.path.join(tmp_path, value.strip().lower().replace("\\", "/"))  # noqa: PTH118
+        return os.path.normpath(path).lower()
+
+    variants = [
+        values(Inquiry({"the operating system": system, "the processor": processor}))
+        for system in range(3)
+        for processor in range(2)
+    ]
+    wrong = {
+        name: (value, variants[0][name])
+        for name, value in theirs.items()
+        if value.strip()
+        and not any(UNKNOWN in ours[name] or plain(ours[name]) == plain(value) for ours in variants)
+    }
+    assert len(names) > 400
+    assert wrong == {}

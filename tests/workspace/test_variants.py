@@ -1,5 +1,7 @@
 """Where a project may be built in several ways, a method is pure only if it is pure in each."""
 
+import json
+
 import pytest
 
 from purity._pipeline.inputs import read_inputs
@@ -76,6 +78,8 @@ ROUTES = {
     f"""<Target Name="T" DependsOnTargets="S" Condition="'$(P)' == '1'">{SETS_X}</Target>""",
     "a response file": "<PropertyGroup><CompilerResponseFile>a.rsp</CompilerResponseFile>"
     "</PropertyGroup>",
+    "a platform": "<PropertyGroup><Platforms>AnyCPU;x64</Platforms></PropertyGroup>"
+    + defines("'$(Configuration)|$(Platform)' == 'Release|x64'"),
     "another SDK": '<Sdk Name="Godot.NET.Sdk" />',
 }
 
@@ -104,6 +108,32 @@ def test_symbols_that_cannot_be_read_may_be_any(scanned, text):
     report = scanned({"A.csproj": text, "A.cs": code})
     assert [method.verdict for method in report.methods] == ["impure", "pure"]
     assert len(report.notices) == 1
+
+
+def test_a_restored_package_may_define_symbols_and_add_sources(is_seen, verdicts, tmp_path):
+    package = {
+        "type": "package",
+        "build": {"build/P.props": {}},
+        "contentFiles": {
+            "cs/N.cs": {"buildAction": "Compile"},
+            "cs/no.cs": {"buildAction": "None"},
+        },
+    }
+    assets = {
+        "targets": {"net10.0": {"P/1": package}},
+        "libraries": {"P/1": {"path": "p"}},
+        "packageFolders": {str(tmp_path): {}},
+    }
+    files = {
+        "A/A.csproj": project(),
+        "A/obj/project.assets.json": json.dumps(assets),
+        "p/build/P.props": '<Project><Import Project="inner/Q.props" /></Project>',
+        "p/build/inner/Q.props": f"<Project>{SETS_X}</Project>",
+        "p/cs/N.cs": IMPURE,
+        "p/cs/no.cs": "damaged",
+    }
+    assert [is_seen(files, "A/A.cs", test, "A") for test in ("X", "!X", "Y")] == [True, True, False]
+    assert verdicts({"A/A.cs": CALLER}, "A") == {"A.F": "impure", "A.G": "pure"}
 
 
 def test_files_beside_the_project_set_properties(is_seen):

@@ -127,7 +127,7 @@ class Scenarios:
     def _signature(self, project: Project, framework: str | None, answers: _Answers) -> object:
         target = project.target_for(framework, answers)
         place, symbols = self._places[id(target)], self._symbols(target, answers)
-        if not _is_compiled(target, symbols):
+        if not target.variation.admits(symbols):
             return None
         outcomes = tuple(condition.outcome(symbols) for condition in self._code(place).conditions)
         return self._shape(place), outcomes
@@ -138,7 +138,7 @@ class Scenarios:
         doubt = Doubt()
         for answers in group:
             doubt = doubt.joined(self._doubt(project, framework, answers))
-        sources = {*(target.sources if _is_compiled(target, symbols) else ()), *doubt.sources}
+        sources = {*(target.sources if target.variation.admits(symbols) else ()), *doubt.sources}
         ordered = tuple(sorted(sources, key=lambda source: source.name))
         return Variant(replace(target, symbols=symbols, sources=ordered), doubt)
 
@@ -154,8 +154,8 @@ class Scenarios:
                 sources.update(rival.sources, target.sources)
             elif rival is not target:
                 sources |= set(rival.sources) ^ set(target.sources)
-        if not _is_compiled(target, symbols):
-            may_be = _is_compiled(target, symbols, frozenset(unsure))
+        if not target.variation.admits(symbols):
+            may_be = target.variation.admits(symbols, unsure)
             return Doubt(sources=frozenset(target.sources if may_be else ()))
         conditions = self._code(self._places[id(target)]).conditions if unsure else ()
         varying = (
@@ -191,7 +191,7 @@ class Scenarios:
         ]
         if target.variation.has_unknown_symbols:
             alternatives += (
-                Alternative(f"{symbol} in {place[0]}", (frozenset(), frozenset([symbol])))
+                Alternative.of_presence(f"{place[0]} defines {symbol}", [symbol])
                 for symbol in sorted(tested - target.symbols)
                 if _may_be_defined(symbol, target)
             )
@@ -213,18 +213,6 @@ def _varying_in(alternative: Alternative) -> frozenset[str]:
 
 def _surroundings(target: Target) -> object:
     return target.usings, target.references, target.assemblies
-
-
-def _is_compiled(
-    target: Target, symbols: frozenset[str], unsure: frozenset[str] = frozenset()
-) -> bool:
-    """Or may be, as the `unsure` symbols turn out."""
-
-    def may_hold(term: str) -> bool:
-        symbol = term.removeprefix("!")
-        return symbol in unsure or (symbol in symbols) == (symbol == term)
-
-    return all(any(map(may_hold, clause)) for clause in target.variation.constraints)
 
 
 def _may_be_defined(symbol: str, target: Target) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from purity._errors import InputError, Notice
 from purity._workspace.builds import Build
 from purity._workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
-from purity._workspace.model import Variation
+from purity._workspace.model import Alternative, Variation
 from purity._workspace.msbuild.items import Item, evaluate_items
 from purity._workspace.msbuild.properties import Evaluation
 from purity._workspace.msbuild.unknowns import UNKNOWN
-from purity._workspace.packages import Assets, Restored, is_assembly
+from purity._workspace.packages import Restored, is_assembly
 from purity._workspace.paths import is_within, join
 from purity._workspace.response_files import defined_symbols
 from purity._workspace.text import cause_of
@@ -33,7 +33,7 @@ _TEST_PROJECT_TYPE = "3ac096d0-a1c2-e12c-1390-a8335801fdab"
 
 
 def build_of(
-    evaluation: Evaluation, read_assets: Callable[[str], Assets], *, reads_symbols: bool
+    evaluation: Evaluation, restored_for: Callable[[str, str], Restored], *, reads_symbols: bool
 ) -> Build:
     """Without `reads_symbols`, the project's own are left unknown, and decide nothing."""
     items = evaluate_items(evaluation, ("compile", "projectreference", "reference", "using"))
@@ -41,15 +41,19 @@ def build_of(
     symbols, are_known = _own_symbols(evaluation) if reads_symbols else (frozenset[str](), False)
     if evaluation.get("ProjectSdks") and not evaluation.is_set("DisableImplicitFrameworkDefines"):
         symbols |= implicit_symbols(framework or DEFAULT_FRAMEWORK)
-    restored = _restored(evaluation, framework, read_assets)
+    restored = _restored(evaluation, framework, restored_for)
     evaluation.inquiry.decide()  # What follows is not worth another build.
     assembly = evaluation.get("AssemblyName")
+    optional = (
+        Alternative.of_presence(f"a package defines {symbol}", [symbol])
+        for symbol in sorted(restored.symbols - symbols - {"DEBUG"})
+    )
     return Build(
         framework=framework,
         symbols=symbols,
         usings=tuple(sorted(set(map(_using, items["using"])))),
         files=_sources(items["compile"], evaluation),
-        generated=_generated_sources(evaluation),
+        generated=(*_generated_sources(evaluation), *restored.sources),
         references=_projects(items["projectreference"], evaluation),
         assemblies=tuple(sorted({*_hinted(items["reference"], evaluation), *restored.assemblies})),
         stubs=tuple(restored.stubs),
@@ -57,7 +61,7 @@ def build_of(
         outputs=_outputs(evaluation),
         is_test=_is_test(evaluation, items["reference"]),
         assembly="" if UNKNOWN in assembly else assembly,
-        variation=Variation(has_unknown_symbols=not are_known),
+        variation=Variation(alternatives=tuple(optional), has_unknown_symbols=not are_known),
     )
 
 
@@ -151,7 +155,7 @@ def _hinted(references: Sequence[Item], evaluation: Evaluation) -> tuple[str, ..
 
 
 def _restored(
-    evaluation: Evaluation, framework: str, read_assets: Callable[[str], Assets]
+    evaluation: Evaluation, framework: str, restored_for: Callable[[str, str], Restored]
 ) -> Restored:
     scope = evaluation.scope
     folder = join(scope.folder, evaluation.get("MSBuildProjectExtensionsPath"))
@@ -159,7 +163,7 @@ def _restored(
     if path is None:
         return Restored()
     try:
-        restored = read_assets(path).restored(framework, scope.disk)
+        restored = restored_for(path, framework)
     except InputError as error:
         evaluation.notices.add(Notice(path, cause_of(error, path)))
         return Restored()

@@ -1,6 +1,6 @@
 """Evaluates a project for each framework, and under each answer that changes what is compiled."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from xml.etree.ElementTree import Element
 
@@ -16,7 +16,7 @@ from purity._workspace.msbuild.document import read_document
 from purity._workspace.msbuild.machine import Machine, Sdks, pinned_sdks
 from purity._workspace.msbuild.properties import Evaluation, evaluate
 from purity._workspace.msbuild.unknowns import UNKNOWN
-from purity._workspace.packages import read_assets
+from purity._workspace.packages import PackageReader
 from purity._workspace.paths import parent
 from purity._workspace.questions import Answers, Inquiry, agree, explore
 from purity._workspace.response_files import global_properties
@@ -30,11 +30,36 @@ _Variant = tuple[Build, set[Notice]]
 
 
 class _Offer(Struct, frozen=True):
-    """The frameworks that a project is built for, under some answers."""
+    """What a project is built for, under some answers."""
 
+    evaluation: Evaluation
     frameworks: list[str]
     are_global: bool
     """Whether each is imposed on the project, as those of `TargetFrameworks` are."""
+    platforms: list[str]
+    """Those that a solution or a command may choose in place of the project's default."""
+
+
+class _Project(Struct, frozen=True):
+    """A project file, with all that is settled before it is evaluated."""
+
+    path: str
+    root: Element
+    disk: Disk
+    read: Callable[[str], Element]
+    fixed: Mapping[str, str]
+    sdks: Sdks
+    platforms: Sequence[str] = ()
+
+    def evaluate(self, inquiry: Inquiry) -> Evaluation:
+        fixed = dict(self.fixed)
+        if self.platforms:
+            question = f"the platform, of {' '.join(self.platforms)}"
+            if platform := inquiry.ask(question, ("", *self.platforms)):
+                fixed["platform"] = platform
+            inquiry.bind("platform")
+        machine = Machine(inquiry, self.sdks)
+        return evaluate(self.path, self.root, fixed, machine, self.disk, self.read)
 
 
 class MSBuild:
@@ -43,51 +68,53 @@ class MSBuild:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
         self.read = cache(lambda path: read_document(path, "Project"))
-        self._assets = cache(read_assets)
+        self._restored = PackageReader(disk).restored
 
     def builds(self, path: str, root: Element, notices: set[Notice]) -> tuple[Build, ...]:
         """The newest framework's first. Raises `InputError` if the project is too large."""
-        sdks, fixed = self._pinned(path, notices), self._global_properties(path, notices)
-
-        def evaluated(more: Mapping[str, str], machine: Machine) -> Evaluation:
-            return evaluate(path, root, {**fixed, **more}, machine, self._disk, self.read)
-
-        offers = explore(
-            lambda inquiry: _offer(evaluated({}, Machine(inquiry, sdks))), _MAX_VARIANTS
-        )
+        fixed, sdks = self._global_properties(path, notices), self._pinned(path, notices)
+        project = _Project(path, root, self._disk, self.read, fixed, sdks)
+        offers = explore(lambda inquiry: _offer(project.evaluate(inquiry)), _MAX_VARIANTS)
         if offers is None:
             raise InputError(f"its frameworks are chosen in over {_MAX_VARIANTS} ways")
-        offered: dict[str | None, list[Answers]] = {}
-        for answers, offer in offers:
-            for name in offer.frameworks if offer.are_global else (None,):
-                offered.setdefault(name, []).append(answers)
-        if len(offered) > _MAX_FRAMEWORKS:
-            raise InputError(f"it has over {_MAX_FRAMEWORKS} target frameworks")
-
-        builds = []
-        every = [name for _, offer in offers for name in offer.frameworks]
-        for name, occasions in offered.items():
-            oldest = max(sdks.oldest, min(map(_oldest_sdk, [name] if name else every)))
-            more = {"targetframework": name} if name else {}
-            inner = partial(evaluated, more)
-            for build, own in self._variants(inner, replace(sdks, oldest=oldest), occasions):
-                builds.append(build)
-                notices.update(own)
+        variants = self._lone_variant(offers[0][1]) or self._all_variants(project, offers)
+        notices.update(*(own for _, own in variants))
+        builds = [build for build, _ in variants]
         order = newest_first(build.framework for build in builds)
         return tuple(sorted(builds, key=lambda build: order.index(build.framework)))
 
-    def _variants(
-        self, evaluated: Callable[[Machine], Evaluation], sdks: Sdks, occasions: list[Answers]
-    ) -> Iterator[_Variant]:
+    def _lone_variant(self, offer: _Offer) -> list[_Variant]:
+        """Most projects have one framework and depend on no question, so are evaluated once."""
+        if offer.are_global or offer.platforms:
+            return []
+        variant = self._variant(offer.evaluation, reads_symbols=True)
+        return [] if offer.evaluation.inquiry.decisive else [variant]
+
+    def _all_variants(
+        self, project: _Project, offers: Sequence[tuple[Answers, _Offer]]
+    ) -> list[_Variant]:
+        occasions: dict[str | None, list[Answers]] = {}
+        for answers, offer in offers:
+            for name in offer.frameworks if offer.are_global else (None,):
+                occasions.setdefault(name, []).append(answers)
+        if len(occasions) > _MAX_FRAMEWORKS:
+            raise InputError(f"it has over {_MAX_FRAMEWORKS} target frameworks")
+        every = [name for _, offer in offers for name in offer.frameworks]
+        platforms = sorted({name for _, offer in offers for name in offer.platforms})
+        variants: list[_Variant] = []
+        for name in occasions:
+            oldest = max(project.sdks.oldest, min(map(_oldest_sdk, [name] if name else every)))
+            fixed = {**project.fixed, "targetframework": name} if name else project.fixed
+            sdks = replace(project.sdks, oldest=oldest)
+            inner = replace(project, fixed=fixed, sdks=sdks, platforms=platforms)
+            variants += self._variants(inner, occasions[name])
+        return variants
+
+    def _variants(self, project: _Project, occasions: Sequence[Answers]) -> Iterator[_Variant]:
         """Past the bound the symbols are left unknown, and if that is not enough, all is."""
 
         def variant(inquiry: Inquiry, reads_symbols: bool = True) -> _Variant:
-            evaluation = evaluated(Machine(inquiry, sdks))
-            evaluation.inquiry.take()
-            evaluation.get("TargetFrameworks")
-            return build_of(
-                evaluation, self._assets, reads_symbols=reads_symbols
-            ), evaluation.notices
+            return self._variant(project.evaluate(inquiry), reads_symbols=reads_symbols)
 
         found = explore(variant, _MAX_VARIANTS)
         found = found or explore(partial(variant, reads_symbols=False), _MAX_VARIANTS)
@@ -95,17 +122,20 @@ class MSBuild:
             build, notices = variant(Inquiry(dict(occasions[0])))
             yield replace(build, variation=replace(build.variation, is_unsettled=True)), notices
             return
-        possible = [
-            (answers, result)
+        possible = {
+            answers: result
             for answers, result in found
             if any(agree(answers, dict(occasion)) for occasion in occasions)
-        ]
-        first = possible[0][1][0]
-        if all(build == first for _, (build, _) in possible):
-            yield first, set().union(*(notices for _, (_, notices) in possible))
+        }
+        if len(builds := {build for build, _ in possible.values()}) == 1:
+            yield builds.pop(), set().union(*(notices for _, notices in possible.values()))
             return
-        for answers, (build, notices) in possible:
+        for answers, (build, notices) in possible.items():
             yield replace(build, variation=replace(build.variation, answers=answers)), notices
+
+    def _variant(self, evaluation: Evaluation, *, reads_symbols: bool) -> _Variant:
+        evaluation.get("TargetFrameworks")  # What chose the framework decides the build.
+        return build_of(evaluation, self._restored, reads_symbols=reads_symbols), evaluation.notices
 
     def _pinned(self, path: str, notices: set[Notice]) -> Sdks:
         if file := self._disk.above(parent(path), "global.json"):
@@ -126,15 +156,16 @@ class MSBuild:
 
 
 def _offer(evaluation: Evaluation) -> _Offer:
+    default = evaluation.get("Platform").lower()
+    platforms = [name for name in names_in(evaluation.get("Platforms")) if name.lower() != default]
     evaluation.inquiry.take()
     several = evaluation.get("TargetFrameworks")
-    if evaluation.get("TargetFramework") or not several:
-        offer = _Offer([framework_of(evaluation)], are_global=False)
-    else:
-        # What cannot be evaluated stands for some framework of which nothing is known.
-        offer = _Offer([*names_in(several), *[UNKNOWN] * (UNKNOWN in several)], are_global=True)
+    # What cannot be evaluated stands for some framework of which nothing is known.
+    frameworks = [*names_in(several), *([UNKNOWN] if UNKNOWN in several else [])]
+    are_global = bool(frameworks) and not evaluation.get("TargetFramework")
+    frameworks = frameworks if are_global else [framework_of(evaluation)]
     evaluation.inquiry.decide()
-    return offer if offer.frameworks else _Offer([""], are_global=False)
+    return _Offer(evaluation, frameworks, are_global, platforms)
 
 
 def _oldest_sdk(framework: str) -> int:

@@ -16,7 +16,7 @@ from purity._workspace.text import cause_of, read_source
 from purity._workspace.unity.definitions import Definition
 from purity._workspace.unity.layout import Layout, is_unity_project, read_layout
 from purity._workspace.unity.packages import Packages, read_packages
-from purity._workspace.unity.symbols import editor_version, optional, unity_alternatives
+from purity._workspace.unity.symbols import editor_version, unity_alternatives
 
 _RESPONSE_FILES = ("csc.rsp", "mcs.rsp")
 _METADATA_SIGNATURE = b"BSJB"
@@ -116,7 +116,7 @@ class _Project(Struct, frozen=True):
                 case True:
                     yield Alternative(question, (frozenset([entry.define]),))
                 case None:
-                    yield optional(question, [entry.define])
+                    yield Alternative.of_presence(question, [entry.define])
 
     def _response_files(self, folder: str) -> Iterator[Alternative]:
         """Where an assembly has its own, the project's is taken both to apply and not to."""
@@ -126,7 +126,7 @@ class _Project(Struct, frozen=True):
         own = None if is_predefined or folder == assets else self._response_file(folder)
         yield Alternative("", (own if own is not None else shared or frozenset(),))
         if own is not None and shared:
-            yield optional("Unity: Assets/csc.rsp", shared)
+            yield Alternative.of_presence("Unity: Assets/csc.rsp", shared)
 
     def _response_file(self, folder: str) -> frozenset[str] | None:
         files = filter(None, (self.disk.find(join(folder, name)) for name in _RESPONSE_FILES))
@@ -146,13 +146,7 @@ def _may_be_compiled(build: Build) -> bool:
     variation = build.variation
     answers = (answer for alternative in variation.alternatives for answer in alternative.answers)
     varying = frozenset[str]().union(*answers)
-
-    def may_hold(term: str) -> bool:
-        symbol = term.removeprefix("!")
-        return symbol in varying or (symbol in build.symbols) == (symbol == term)
-
-    is_possible = all(any(map(may_hold, clause)) for clause in variation.constraints)
-    return is_possible or variation.has_unknown_symbols
+    return variation.has_unknown_symbols or variation.admits(build.symbols, varying)
 
 
 def _is_managed(library: str) -> bool:

@@ -1,7 +1,7 @@
 """The symbols that Unity defines, from its version, its settings and what it builds for."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from purity._workspace.frameworks import Version, parse_version
@@ -88,10 +88,6 @@ _ENTRY = re.compile(r"^    (\S[^:\n]*):(.*(?:\n      .*)*)", re.MULTILINE)
 _INPUT_HANDLER = re.compile(r"^  activeInputHandler: ([012])\b", re.MULTILINE)
 
 
-def optional(question: str, symbols: Iterable[str]) -> Alternative:
-    return Alternative(question, (frozenset(), frozenset(symbols)))
-
-
 def unity_alternatives(version: Version | None, settings: str) -> tuple[Alternative, ...]:
     """`settings` is the text of `ProjectSettings.asset`. A lone answer is certain."""
     settings = "\n".join(settings.splitlines())
@@ -120,7 +116,7 @@ def unity_alternatives(version: Version | None, settings: str) -> tuple[Alternat
     }
     return (
         *(_alternative(f"Unity: {question}", answers) for question, answers in questions.items()),
-        *(optional(f"Unity: {symbol}", [symbol]) for symbol in _OPTIONAL.split()),
+        *(Alternative.of_presence(f"Unity: {symbol}", [symbol]) for symbol in _OPTIONAL.split()),
     )
 
 
