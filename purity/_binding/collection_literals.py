@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from purity._binding import bound, calls, conversions, lookup, shapes
+from purity._binding import bound, calls, conversions, indexing, lookup, shapes
 from purity._binding.arguments import positional
 from purity._binding.betterness import compare_collections, compare_conversions, dominance
 from purity._binding.bound import Node
@@ -13,11 +13,27 @@ from purity._binding.context import Context
 from purity._binding.conversions import Conversion
 from purity._binding.creation import add
 from purity._binding.groups import MethodGroup
-from purity._binding.operands import Pending, known, sequence, store, temporary, unresolved
+from purity._binding.operands import (
+    Pending,
+    known,
+    sequence,
+    spill,
+    store,
+    temporary,
+    type_of,
+    unresolved,
+)
 from purity._binding.protocols import enumerate_over
 from purity._symbols import core
 from purity._symbols.members import CONSTRUCTOR, Method
-from purity._symbols.types import ArrayType, NamedType, Type, TypeKind, find_attribute
+from purity._symbols.types import (
+    ArrayType,
+    NamedType,
+    Type,
+    TypeKind,
+    TypeParameter,
+    find_attribute,
+)
 from purity._syntax import tree
 
 
@@ -64,11 +80,23 @@ def bind_collection(context: Context, syntax: tree.Collection) -> Node:
 
 
 def _spread(context: Context, syntax: tree.Spread) -> Node:
-    enumeration = enumerate_over(context, context.value(syntax.operand))
+    steps: list[Node] = []
+    collection = context.value(syntax.operand)
+    if _may_count_in_scanned_code(context, type_of(collection)):
+        collection = spill(collection, steps)
+        steps.append(indexing.length(context, syntax.line, collection))
+    enumeration = enumerate_over(context, collection)
     if enumeration.advance is None:
-        return sequence(enumeration.setup, enumeration.current)
+        return sequence([*steps, *enumeration.setup], enumeration.current)
     item = temporary(syntax.line, enumeration.current.type)
-    return sequence([enumeration.loop(syntax.line, store(item, enumeration.current))], item)
+    return sequence([*steps, enumeration.loop(syntax.line, store(item, enumeration.current))], item)
+
+
+def _may_count_in_scanned_code(context: Context, type_: Type) -> bool:
+    """The compiler sizes the result by the `Length` or `Count` of each spread that has one."""
+    owners = shapes.lineage(type_)[:1]
+    is_open = any(owner.definition.is_source or owner.definition.is_interface for owner in owners)
+    return (is_open or type(type_) is TypeParameter) and bool(indexing.length_name(context, type_))
 
 
 def _is_storage(type_: Type) -> bool:
