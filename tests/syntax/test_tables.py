@@ -129,3 +129,9 @@ def test_a_large_file_is_read_by_declarations_and_loses_only_those_too_large(tmp
         "a.cs",
         "line 3: a declaration has more than 500 characters of code",
     )
+
+
+def test_statements_that_are_read_one_by_one_keep_their_interpolations(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_CODE_AT_ONCE", 80)
+    report = scan(tmp_path, 'System.Console.Write($"{1} and {new[] { 2 }.Length}");\n' * 5)
+    assert report.notices == ()

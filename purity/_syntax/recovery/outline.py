@@ -26,6 +26,8 @@ _GLOBAL_ATTRIBUTE = re.compile(rb"\[\s*(?:assembly|module)\s*:")
 _MARK = re.compile(rb"\boperator\b[^(;{}]*|\bfor\s*\(|=>|[={};()]")
 _CONTINUATION = re.compile(rb"\s*(?:=|(?:else|catch|finally)\b)")
 _LINE = re.compile(rb"\n( *+)(\w+|\S)")
+_WITHIN_EXPRESSION = (b")", b",", b".", b'"', b"{")
+"""What may follow the `}` of an initialiser or of an interpolation, but not that of a body."""
 _OPENING = re.compile(rb"[{;]")
 _SPACE = re.compile(rb"\s*")
 _BRACKETS = {
@@ -158,7 +160,9 @@ class Outline:
                 body = min(body, found.start())
                 if mark == b"{":
                     position = (self.closing(found.start(), limit) or limit - 1) + 1
-                    if has_value or self.code.startswith((b")", b","), self.skip_space(position)):
+                    if has_value or self.code.startswith(
+                        _WITHIN_EXPRESSION, self.skip_space(position)
+                    ):
                         continue
                 if not _CONTINUATION.match(self.code, position, limit):
                     return body, position
