@@ -17,8 +17,8 @@ class Coverage:
 
     def __init__(self, analysis: Analysis, texts: Texts) -> None:
         self._analysis, self._texts = analysis, texts
-        sources = (source for each in analysis.workspace.projects for source in each.sources)
-        self._read = {source.name for source in sources if source.listed}
+        targets = (target for project in analysis.workspace.projects for target in project.targets)
+        self._read = {source.name for each in targets for source in each.sources if source.listed}
         self._read -= {notice.file for notice in analysis.notices}
 
     def is_whole(self, file: str) -> bool:

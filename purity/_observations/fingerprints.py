@@ -68,6 +68,9 @@ class Fingerprints:
     def namesakes(self, method_id: str) -> list[Judgement]:
         return self._namesakes[method_id]
 
+    def of_file(self, file: str) -> set[str]:
+        return {self._of(each) for each in self._analysis.judgements if each.file == file}
+
     def matching(self, method_id: str, fingerprint: str) -> list[Judgement]:
         return [each for each in self._namesakes[method_id] if self._of(each) == fingerprint]
 

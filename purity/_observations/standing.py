@@ -72,7 +72,9 @@ def _has_lapsed(observation: Observation, fingerprints: Fingerprints, coverage: 
     """A callee that is not found may only have been excluded."""
     file = observation.file
     if not any(each.file == file for each in fingerprints.namesakes(observation.id)):
-        return coverage.has_lost(file, observation.id)
+        # An ID names a parameter's type in full only if the scan had its library.
+        is_respelled = observation.fingerprints[observation.id] in fingerprints.of_file(file)
+        return not is_respelled and coverage.has_lost(file, observation.id)
     return any(
         (namesakes := fingerprints.namesakes(member))
         and all(coverage.is_whole(each.file) for each in namesakes)

@@ -21,7 +21,7 @@ class ScannedIds:
         names = _names(built)
         matches = [
             scanned
-            for scanned in self._by_outline.get(_outline(built), ())
+            for scanned in self._by_outline.get(outline(built), ())
             if all(
                 f".{full}".endswith(f".{part}")
                 for full, part in zip(names, _names(scanned), strict=True)
@@ -33,7 +33,7 @@ class ScannedIds:
     def _by_outline(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for each in self._ids:
-            found[_outline(each)].append(each)
+            found[outline(each)].append(each)
         return found
 
 
@@ -42,6 +42,7 @@ def _names(member: str) -> list[str]:
     return _NAME.findall(member.partition("(")[2])
 
 
-def _outline(member: str) -> str:
+def outline(member: str) -> str:
+    """The part of an ID that does not depend on which libraries a scan had."""
     name, _, rest = member.partition("(")
     return f"{name}({_NAME.sub('_', rest)}"

@@ -154,6 +154,14 @@ def test_saving_spares_a_witness_whose_callee_was_excluded(tmp_path):
     assert method(tmp_path).basis is Basis.OBSERVED
 
 
+def test_saving_spares_a_witness_whose_id_depends_on_a_library(tmp_path):
+    (tmp_path / "Tally.cs").write_text(SOURCE.replace("Read()", "Read(Meter other)"))
+    witness(tmp_path, "Read(Meter)")
+    (tmp_path / "Vendor.cs").write_text("namespace Vendor; class Meter { }")
+    tidy(tmp_path)
+    assert [each.id for each in load_observations(tmp_path)] == ["M:Tally.Read(Meter)"]
+
+
 def test_saving_forgets_a_method_that_has_gone(folder):
     (folder / "Tally.cs").write_text(SOURCE.replace("int Read()", "int Read(int times)"))
     tidy(folder)

@@ -14,6 +14,7 @@ from purity._observations.coverage import Coverage
 from purity._observations.fingerprints import Texts
 from purity._testing.generation.cases import Case
 from purity._testing.generation.project import relative_path
+from purity._testing.ids import outline
 from purity._testing.plan import Plan
 from purity._testing.session import Session
 
@@ -65,11 +66,19 @@ class Omissions:
         self._coverage = Coverage(analysis, Texts(analysis))
         sources = (source for each in analysis.workspace.projects for source in each.sources)
         self._names = {source.path.resolve(): source.name for source in sources}
+        self._idle = {
+            (outline(member), source)
+            for member, entry in self._entries.items()
+            if member not in called
+            for source in entry.sources
+        }
 
     def include(self, subject: Subject) -> bool:
         entry = self._entries.get(subject.member)
         if entry is not None and subject.source in entry.sources:
             return subject.member not in self._called
+        if (outline(subject.member), subject.source) in self._idle:
+            return True
         # It has gone, has moved, or has a namesake in another project.
         file = self._names.get(subject.source, os.fspath(subject.source))
         has_left = self._coverage.has_lost(file, subject.member)

@@ -56,14 +56,15 @@ def save(suite: Suite, session: Session, folder: Path) -> Saved:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for file, text in files.items():
-            if reason := _reason_to_keep(file, omissions, suite):
+            if reason := _reason_to_keep(file, omissions):
                 saved.spared[file] = reason
             else:
                 _write(file, text)
         for file in sorted(set(folder.glob("*Tests.cs")) - files.keys()):
             if (earlier := _our_text(file)) is None:
                 continue
-            if subjects_in(earlier, folder) is None or _reason_to_keep(file, omissions, suite):
+            is_in_doubt = suite.is_cut_short or subjects_in(earlier, folder) is None
+            if is_in_doubt or _reason_to_keep(file, omissions):
                 saved.kept.append(file)
             else:
                 file.unlink()
@@ -84,13 +85,11 @@ def _files(suite: Suite, session: Session, folder: Path) -> dict[Path, str]:
     }
 
 
-def _reason_to_keep(file: Path, omissions: Omissions, suite: Suite) -> str | None:
+def _reason_to_keep(file: Path, omissions: Omissions) -> str | None:
     if not os.path.lexists(file):
         return None
     if (text := _our_text(file)) is None:
         return _YOURS
-    if suite.is_cut_short:
-        return "time ran out, and it may have more tests; delete it to have it written anew"
     if omitted := next(filter(omissions.include, subjects_in(text, file.parent) or ()), None):
         return (
             f"it tests {signature(omitted.member)} of {omitted.source}, which this run did not "

@@ -8,7 +8,16 @@ namespace Acme;
 public static class Plain
 {
     public static int Twice(int n) => 2 * n;
-    public static string Json(int n) => System.Text.Json.JsonSerializer.Serialize(n);
+
+    // The runtime opens files and starts threads for these, which is no input or output of theirs.
+    public static string Busy(int n)
+    {
+        System.Threading.Tasks.Task.Run(() => new System.Diagnostics.StackTrace(true)).Wait();
+        TimeZoneInfo.TryFindSystemTimeZoneById("Europe/Paris", out _);
+        System.Security.Cryptography.SHA256.HashData(new byte[1]);
+        GC.Collect();
+        return System.Text.Json.JsonSerializer.Serialize(n);
+    }
 }
 
 public static class Harm

@@ -4,7 +4,7 @@ using System.Diagnostics;
 public static class Safe
 {
     public static int Sum(int n) => n + 1;
-    public static int Unproven(int n) => Acme.Plain.Json(n).Length;
+    public static int Unproven(int n) => Acme.Plain.Busy(n).Length;
     public static int Library(int n) => Acme.Plain.Twice(n);
 }
 
