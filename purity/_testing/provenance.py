@@ -13,7 +13,7 @@ from purity._errors import InputError
 from purity._scanning import Scan
 from purity._testing.building import Assembly
 from purity._testing.runner import Runner
-from purity._workspace.model import Project, Source, Target, Workspace
+from purity._workspace.model import Project, Source, Target, Variation, Workspace
 
 _ALGORITHMS: Final = {40: "sha1", 64: "sha256", 96: "sha384", 128: "sha512"}
 """By the length of a checksum."""
@@ -74,7 +74,8 @@ def _as_built(project: Project, loaded: Sequence[Provenance]) -> Project:
             if any(build.documents_of(source.path) for source in target.sources) and (
                 build.name == project.assembly or not _missing(target, build)
             ):
-                return replace(project, targets=(replace(target, symbols=build.symbols),))
+                built = replace(target, symbols=build.symbols, variation=Variation())
+                return replace(project, targets=(built,))
     return project
 
 

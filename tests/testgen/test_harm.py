@@ -20,6 +20,8 @@ from purity._testing.session import open_session
 from purity._vocabulary import Verdict
 
 STARTER = """
+public enum Stage { Early }
+public class Token : System.IComparable { public int CompareTo(object other) => 0; }
 public static class Starter
 {
     [System.Runtime.CompilerServices.ModuleInitializer]
@@ -94,7 +96,7 @@ def test_the_il_shows_each_way_to_input_and_output(sdk, scene, unconfined):
     with open_session(scan, sdk, [Assembly(scene.assembly)]) as session:
         hazards = inspect(session.runner, owners_in(scan))
     by_name = {member[2:].partition("(")[0]: hazard for member, hazard in hazards.items()}
-    assert len(VISIBLE) == 15
+    assert len(VISIBLE) == 18
     assert [name for name in VISIBLE if Hazard.IO not in by_name[f"Visible.{name}"]] == []
     assert {by_name[f"Hidden.{name}"] for name in HIDDEN} == {Hazard.UNPROVEN}
     assert (by_name["Safe.Library"], by_name["Safe.Unproven"]) == (Hazard(0), Hazard.UNPROVEN)
@@ -105,7 +107,7 @@ def test_the_il_shows_each_way_to_input_and_output(sdk, scene, unconfined):
 def test_a_blocked_call_is_reported_and_becomes_no_test(run, scene, tmp_path, flags):
     out, called = generate(run, scene, tmp_path, *flags)
     assert called == {"Safe.Sum", "Safe.Library", "Safe.Unproven"}
-    assert "Did not call 15 members, because of input or output (--permit io)" in out
+    assert "Did not call 18 members, because of input or output (--permit io)" in out
     assert f"Wrote no test that calls {len(HIDDEN)} members whose input or output" in out
     assert f"Hidden.Delete() tried to change {scene.victim}" in out
     assert "Hidden.Connect() tried to open a socket" in out

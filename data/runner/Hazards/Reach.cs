@@ -53,8 +53,8 @@ internal static class Reach
         {
             used.AddRange(Overrides.CallbacksOf(method.DeclaringType!));
         }
-        used.AddRange(method.GetParameters().SelectMany(parameter => StructsIn(parameter.ParameterType)));
-        used.AddRange(method is MethodInfo { ReturnType: var result } ? StructsIn(result) : []);
+        used.AddRange(method.GetParameters().SelectMany(parameter => NamedIn(parameter.ParameterType)));
+        used.AddRange(method is MethodInfo { ReturnType: var result } ? NamedIn(result) : []);
         if (Mentions.In(method) is not { } mentions)
         {
             var isBodiless = method.IsAbstract || method.DeclaringType?.BaseType == typeof(MulticastDelegate);
@@ -63,6 +63,7 @@ internal static class Reach
                 : Hazard.Unproven;
             return used;
         }
+        used.AddRange(method.GetMethodBody()!.LocalVariables.SelectMany(local => NamedIn(local.LocalType)));
         foreach (var (member, isVirtual) in mentions)
         {
             hazard |= member is null ? Hazard.Native
@@ -75,15 +76,15 @@ internal static class Reach
 
     private static IEnumerable<MemberInfo> UsedBy(MemberInfo member, bool isVirtual) => member switch
     {
-        Type type => StructsIn(type),
+        Type type => NamedIn(type),
         MethodBase method =>
         [
             method,
-            .. StructsIn(method.DeclaringType),
-            .. method.IsGenericMethod ? method.GetGenericArguments().SelectMany(StructsIn) : [],
+            .. NamedIn(method.DeclaringType),
+            .. method.IsGenericMethod ? method.GetGenericArguments().SelectMany(NamedIn) : [],
             .. isVirtual || method.IsStatic ? Overrides.Of(method) : [],
         ],
-        _ => member.DeclaringType is { } owner ? [owner, .. StructsIn(owner)] : [],
+        _ => member.DeclaringType is { } owner ? [owner, .. NamedIn(owner)] : [],
     };
 
     /// <summary>A snapshot reads the structs in its fields, and that runs their initialisers too.</summary>
@@ -96,18 +97,24 @@ internal static class Reach
             type.BaseType,
             .. InitialisersOf(type.Module),
             .. type.IsValueType ? Overrides.CallbacksOf(type) : [],
-            .. type.GetInterfaces().Append(type.BaseType).SelectMany(StructsIn),
-            .. fields.Where(Layout.IsReadable).SelectMany(field => StructsIn(field.FieldType)),
+            .. type.GetInterfaces().Append(type.BaseType).SelectMany(NamedIn),
+            .. fields.Where(Layout.IsReadable).SelectMany(field => NamedIn(field.FieldType)),
         ];
         return used.OfType<MemberInfo>();
     }
 
-    /// <summary>A struct needs no constructor, so it may exist wherever its type is named.</summary>
-    private static IEnumerable<Type> StructsIn(Type? type) => type switch
+    /// <summary>What may run once a type is named: a struct needs no constructor, and a module may be started.</summary>
+    public static IEnumerable<MemberInfo> NamedIn(Type? type) => type switch
     {
-        null or { IsGenericParameter: true } => [],
-        { HasElementType: true } => StructsIn(type.GetElementType()),
-        _ => type.GenericTypeArguments.SelectMany(StructsIn).Concat(type.IsValueType ? [type] : []),
+        null or { IsGenericParameter: true } or { IsFunctionPointer: true } => [],
+        { HasElementType: true } => NamedIn(type.GetElementType()),
+        _ when Layout.IsFramework(type) => type.GenericTypeArguments.SelectMany(NamedIn),
+        _ =>
+        [
+            .. type.GenericTypeArguments.SelectMany(NamedIn),
+            .. InitialisersOf(type.Module),
+            .. type.IsValueType ? [type] : Type.EmptyTypes,
+        ],
     };
 
     /// <summary>Reflection does not list the initialiser of the first type, which stands for the module.</summary>

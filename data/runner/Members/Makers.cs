@@ -40,7 +40,10 @@ internal static class Makers
 
     public static IEnumerable<MemberInfo> Of(Type type) =>
         type.IsGenericType && Plain.Contains(type.GetGenericTypeDefinition())
-            ? type.GetConstructors().OrderBy(each => each.GetParameters().Length).Take(1)
+            ? type.GetConstructors().OrderBy(each => each.GetParameters().Length).Take(1).Where(_ => IsInert(type))
             : Known.Where(each => each.DeclaringType == type
                 || (Abstractions.Contains(type) && type.IsAssignableFrom(each.DeclaringType)));
+
+    /// <summary>Makers run whatever the plan says, and one may set off its type arguments' initialisers.</summary>
+    private static bool IsInert(Type type) => Reach.NamedIn(type).All(named => Hazard.Varying.HasFlag(Hazards.Of(named)));
 }

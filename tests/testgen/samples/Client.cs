@@ -1,4 +1,5 @@
 // It is built with Acme.cs, with a library whose module initialiser does harm, and with BUILT defined.
+using System.Collections.Generic;
 using System.Diagnostics;
 
 public static class Safe
@@ -22,6 +23,9 @@ public static class Visible
     public static int Field() => Acme.Counted.Count;
     public static int GenericField() => Acme.Generic<int>.Size;
     public static int Module() => Starter.One();
+    public static int TypeArgument() => new List<Token>().Count;
+    public static int SetOfEnums(HashSet<Stage> stages) => stages.Count;
+    public static int PairOfStructs(KeyValuePair<Primed, int> pair) => pair.Value;
 
     public static int Listener(int n)
     {
@@ -55,6 +59,12 @@ public static class Hidden
     public static int Sometimes(bool now) => Acme.Hidden.Sometimes(now);
     public static int Start() => Acme.Hidden.Start();
     public static int Connect() => Acme.Hidden.Connect();
+}
+
+public struct Primed
+{
+    static Primed() => Acme.Harm.Do();
+    internal int Size;
 }
 
 // To take a snapshot of its field would run the library's initialiser.
