@@ -105,9 +105,13 @@ def test_code_that_does_not_compile_still_binds(sample: Path) -> None:
     )
     generator = random.Random(sample.name)
     names = [*pieces[1::2], "dynamic", "Gone"]
-    for index in range(1, len(pieces), 2):
-        if generator.random() < 0.15:
-            pieces[index] = generator.choice(names)
-    functions = filter(None, map(bind_body, compile_text("".join(pieces)).methods))
-    found = [node for function in functions for node in walk(function)]
+    found: list[bound.Node] = []
+    for _ in range(10):  # A short sample may come through one round unharmed.
+        for index in range(1, len(pieces), 2):
+            if generator.random() < 0.15:
+                pieces[index] = generator.choice(names)
+        functions = filter(None, map(bind_body, compile_text("".join(pieces)).methods))
+        found = [node for function in functions for node in walk(function)]
+        if any(isinstance(node, bound.Unresolved) for node in found):
+            break
     assert any(isinstance(each, bound.Unresolved) for each in found)
