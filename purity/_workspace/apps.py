@@ -19,6 +19,10 @@ from purity._workspace.text import read_source
 _TRIVIA = re.compile(r"\s+|//[^\r\n]*|/\*.*?\*/|#[^\r\n]*", re.DOTALL)
 _DIRECTIVE = re.compile(r"#:\s*(\S*)\s*(.*)|#(!).*")
 _PROPERTY = re.compile(r"([^\W\d][\w.-]*)\s*=\s*(.*)")
+_USING = re.compile(r"(?:global\s+)?using\s+(?!var\b)[^;(]*;")
+_DECLARATION = re.compile(
+    r"\[|\Z|(?:\w+\s+){0,5}(?:class|delegate|enum|interface|namespace|record|struct)\b"
+)
 _ITEM_KINDS = {".cs": "Compile", ".dll": "Reference"}
 _ROOTED = re.compile(r"[/\\]|[A-Za-z]:|\$\(MSBuild\w+(?:Directory|Path)\)", re.IGNORECASE)
 
@@ -31,17 +35,29 @@ class Directive(NamedTuple):
 
 
 def directives_in(file: str) -> list[Directive]:
-    """They come before the first token. A file that cannot be read is reported later."""
-    try:
-        text = read_source(Path(file))
-    except InputError:
-        return []
-    directives, position = [], 0
+    """They come before the first token."""
+    text, directives, position = _text_of(file), [], 0
     while trivia := _TRIVIA.match(text, position):
         if found := _DIRECTIVE.fullmatch(trivia[0].rstrip()):
             directives.append(Directive(file, found[3] or found[1], found[2] or ""))
         position = trivia.end()
     return directives
+
+
+def starts_with_statement(file: str) -> bool:
+    """Whether it can be run, and so may be an app even with no directive."""
+    text, position = _text_of(file), 0
+    while skipped := _TRIVIA.match(text, position) or _USING.match(text, position):
+        position = skipped.end()
+    return not _DECLARATION.match(text, position)
+
+
+def _text_of(file: str) -> str:
+    """A file that cannot be read is reported later."""
+    try:
+        return read_source(Path(file))
+    except InputError:
+        return ""
 
 
 def virtual_project(app: str, directives: Iterable[Directive], notices: set[Notice]) -> Element:

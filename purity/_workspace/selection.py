@@ -7,6 +7,7 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from purity._errors import InputError, Notice
+from purity._workspace.apps import starts_with_statement
 from purity._workspace.disk import Disk
 from purity._workspace.ignore import Ignores, is_repository
 from purity._workspace.markup import MARKUP_SUFFIXES
@@ -15,6 +16,7 @@ from purity._workspace.reader import ProjectReader
 from purity._workspace.solutions import SOLUTION_SUFFIXES, solution_projects
 from purity._workspace.unity.layout import is_unity_project
 
+_SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")
 _SOUGHT = (".cs", ".csproj", ".asmdef", *SOLUTION_SUFFIXES, *MARKUP_SUFFIXES)
 
 
@@ -70,6 +72,9 @@ class Selector(Struct, frozen=True):
                 for candidates in self._around(parent(file)):
                     if owners := [one for one in candidates if file in self.compiled_by([one])]:
                         return Selection((), tuple(owners), frozenset([file]))
+                shared = (self.disk.above(parent(file), name) for name in _SHARED_SETTINGS)
+                if any(shared) and starts_with_statement(file):
+                    return Selection((file,))
                 return Selection(files=frozenset([file]))
             case ".csproj":
                 return self._whole([file])
@@ -109,7 +114,14 @@ class Selector(Struct, frozen=True):
             with suppress(InputError):  # The solution itself was not asked for.
                 named = solution_projects(solution, self.disk).values()
                 projects += (path for path in named if path and self._is_ignored(path, folder))
-        return [path for path in dict.fromkeys(projects) if self._source_of(path) == path]
+        return [path for path in dict.fromkeys(projects) if not self._is_generated(path)]
+
+    def _is_generated(self, project: str) -> bool:
+        """By Unity, for one of the project's assemblies or for a package that it fetched."""
+        if not is_unity_project(top := parent(project), self.disk):
+            return False
+        is_fetched = (is_within(file, join(top, "Library")) for file in self.compiled_by([project]))
+        return self._source_of(project) != project or any(is_fetched)
 
     def _unity_among(self, files: list[str], folder: str) -> list[str]:
         """The assemblies of whole Unity projects, and of packages that are in none."""
@@ -165,8 +177,8 @@ class Selector(Struct, frozen=True):
         unity = list(self.reader.unity_assemblies(top)) if top else []
         for folder in ancestors(start):
             names = self.disk.listing(folder).ending(".csproj")
-            projects = [self._source_of(join(folder, name)) for name in names]
-            yield list(dict.fromkeys((*projects, *unity)))
+            projects = (join(folder, name) for name in names)
+            yield [*(path for path in projects if not self._is_generated(path)), *unity]
             if is_repository(self.disk, folder):
                 return
 

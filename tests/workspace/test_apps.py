@@ -36,6 +36,20 @@ def test_directory_build_props_applies(is_seen):
     assert is_seen({"Directory.Build.props": text, "app.cs": "#!/bin/x\n"}, "app.cs", "X")
 
 
+@pytest.mark.parametrize(
+    ("start", "is_app"),
+    [
+        ("using System;\nConsole.Beep();", True),
+        ("using var s = Open();", True),
+        ("using A;", False),
+    ],
+)
+def test_a_lone_file_that_can_be_run_needs_no_directive(is_seen, start, is_app):
+    text = "<Project><PropertyGroup><DefineConstants>X</DefineConstants></PropertyGroup></Project>"
+    files = {"Directory.Build.targets": text, "app.cs": start}
+    assert is_seen(files, "app.cs", "X", "app.cs") is is_app
+
+
 def test_a_directive_in_a_comment_or_after_code_is_none(is_seen):
     assert not is_seen({"app.cs": f"/*\n{COUNTED}*/\n"}, "app.cs", "X")
     assert not is_seen({"app.cs": f'class S {{ string s = @"\n{COUNTED}"; }}'}, "app.cs", "X")

@@ -80,6 +80,12 @@ def test_a_generated_project_file_shows_only_one_build(is_seen, path):
     assert is_seen(files, "Assets/A.cs", "!UNITY_EDITOR", path)
 
 
+def test_a_fetched_package_is_not_listed(verdicts):
+    generated = '<Project><ItemGroup><Compile Include="Library/P/N.cs" /></ItemGroup></Project>'
+    files = {"P.csproj": generated, "Library/P/N.cs": PURE, "Assets/G.cs": CALLER}
+    assert list(verdicts(PROJECT | files)) == ["Game.F"]
+
+
 def test_scripts_are_sorted_into_assemblies(scanned, tmp_path):
     homes = {
         "Assets/Scripts": "Assembly-CSharp",

@@ -76,6 +76,13 @@ class Scenarios:
         self._alternatives = cache(self._alternatives_at)
         self._shape = cache(self._shape_at)
         self._shapes: dict[object, int] = {}
+        self._codes: dict[object, int] = {}
+        self._signatures: dict[object, int] = {}
+        self._asked: dict[str, set[str]] = {project.name: set() for project in self._varying}
+        for place, target in self._targets.items():
+            self._asked[place[0]].update(
+                dict(target.variation.answers), (one.question for one in self._alternatives(place))
+            )
 
     def under(self, framework: str | None) -> Iterator[dict[str, Variant]]:
         """Each scenario's variants, by project. The first scenario has every default."""
@@ -99,7 +106,9 @@ class Scenarios:
             for answers in ({**old, question: option} for option in options for old in earlier):
                 code = tuple(self._signature(one, framework, answers) for one in self._varying)
                 grown.setdefault(code, []).append(answers)
-            if len(grown) <= self._most:
+                if len(grown) > self._most:
+                    break
+            else:
                 groups = list(grown.values())
         return groups
 
@@ -124,8 +133,15 @@ class Scenarios:
             questions[question] = list(options.values())
         return questions
 
-    def _signature(self, project: Project, framework: str | None, answers: _Answers) -> object:
-        target = project.target_for(framework, answers)
+    def _signature(self, project: Project, framework: str | None, answers: _Answers) -> int:
+        """A number that two sets of answers share if they give the project the same code."""
+        key = project.name, framework, *map(answers.get, self._asked[project.name])
+        if key not in self._signatures:
+            code = self._code_under(project.target_for(framework, answers), answers)
+            self._signatures[key] = self._codes.setdefault(code, len(self._codes))
+        return self._signatures[key]
+
+    def _code_under(self, target: Target, answers: _Answers) -> object:
         place, symbols = self._places[id(target)], self._symbols(target, answers)
         if not target.variation.admits(symbols):
             return None
@@ -136,7 +152,8 @@ class Scenarios:
         target = project.target_for(framework, group[0])
         symbols = self._symbols(target, group[0])
         doubt = Doubt()
-        for answers in group:
+        asked = self._asked[project.name]
+        for answers in {tuple(map(one.get, asked)): one for one in group}.values():
             doubt = doubt.joined(self._doubt(project, framework, answers))
         sources = {*(target.sources if target.variation.admits(symbols) else ()), *doubt.sources}
         ordered = tuple(sorted(sources, key=lambda source: source.name))

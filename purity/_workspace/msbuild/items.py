@@ -88,7 +88,7 @@ def _apply(
     def values(operation: str) -> list[str]:
         written = element.get(operation, "")
         parts = dict.fromkeys(map(str.strip, expander(written, scope).split(";")))
-        if any(UNKNOWN in part for part in parts):
+        if any(UNKNOWN in part for part in parts) and not evaluation.ran_targets:
             message = f'cannot evaluate <{element.tag} {operation}="{written}">; skipped'
             is_source = element.tag.lower() == "compile" and operation == "Include"
             evaluation.notices.add(Notice(scope.file, message, unread=is_source))
