@@ -63,17 +63,40 @@ class Contents:
         self.has_kept_comparers = any(token.name == KEEPS for token in tokens)
 
     def _note_stored_types(self) -> None:
+        """Those that a member converts and then stores. Each caller answers for its arguments."""
         uses, hierarchy = self._program.uses, self._program.hierarchy
-        for field, stores in uses.index.stores.items():
-            declared = self._program.fields[field].type
-            is_library = declared.startswith("|")
-            if not (declared == _OBJECT or (is_library and hierarchy.is_interface(declared))):
-                continue
-            for store in stores:
-                admits = self._admits(uses.procedures[store.procedure].is_test)
-                for made in uses.definitions(store) if admits(InField(field)) else ():
-                    if type(made) is ir.Witness and hierarchy.is_scanned(made.type.name):
-                        self._show(field, Content(TypeRef(made.type.name)))
+        vague = [
+            key
+            for key, field in self._program.fields.items()
+            if any(map(self._is_vague, field.types))
+        ]
+        values = (
+            value
+            for key in vague
+            for found in (uses.index.stores, uses.index.reads)
+            for value in found.get(key, ())
+        )
+        flow = Flow(self._program, with_parts=False, is_local=True)
+        for key in dict.fromkeys(value.procedure for value in values):
+            procedure = uses.procedures[key]
+            converted: dict[str, list[Place]] = {}
+            for made in procedure.instructions:
+                if type(made) is ir.Witness and hierarchy.is_scanned(made.type.name):
+                    converted.setdefault(made.type.name, []).append(InVariable(key, made.target))
+            for type_, starts in converted.items():
+                flow.follow(starts)
+                for place in flow.reached_from(starts, self._admits(procedure.is_test)):
+                    if type(place) is InField and self._hides_type(place):
+                        self._show(place.field, Content(TypeRef(type_), place.is_inside))
+
+    def _hides_type(self, place: InField) -> bool:
+        types = self._program.fields[place.field].types
+        return any(map(self._is_vague, types[1:] if place.is_inside else types[:1]))
+
+    def _is_vague(self, type_: str) -> bool:
+        return type_ == _OBJECT or (
+            type_.startswith("|") and self._program.hierarchy.is_interface(type_)
+        )
 
     def _sources(self) -> dict[tuple[str, bool], list[Place]]:
         """Where each comparer is made or converted. Tests' own are kept apart."""

@@ -31,6 +31,7 @@ from purity._ir.program import is_key
 from purity._vocabulary import Assumption, Blocker, Cause, Effect
 
 NEW_T: Final = Blocker(Cause.UNRESOLVED, "the constructor that `new T()` runs")
+_HOOKS: Final = (ir.Protocol.REACT.value, ir.Protocol.CONSULT.value)
 
 
 def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], site: Site) -> Nodes:
@@ -142,6 +143,8 @@ def call_by_type(
     if callee in COMPARER_MEMBERS and app.frame.linker.has_kept_comparers:
         _call_kept_comparers(app, call, arguments, site)
     if callee == ir.Protocol.COLLATE.value:
+        if not app.frame.linker.has_kept_comparers and _without_tokens(app, receivers):
+            app.frame.facts.assumptions[Assumption.OBJECT_METHODS] = None
         return
     exact: dict[str, Nodes] = {}
     untyped: Nodes = {}
@@ -157,6 +160,10 @@ def call_by_type(
             exact.setdefault(node.shape.name, {})[node] = None
         else:
             untyped[node] = None
+    if not (types or parameters):
+        # An inherited member is handed its receiver unconverted, and so without a token.
+        declared = (app.frame.declared_type(node) for node in untyped if type(node) is Outside)
+        types = {ir.TypeRef(name): None for name in declared if name and callee in _HOOKS}
     for name, nodes in exact.items():
         type_ = next((each for each in types if each.name == name), ir.TypeRef(name))
         _dispatch(app, call, type_, True, (nodes, *rest), site)
@@ -192,13 +199,7 @@ def _call_kept_comparers(
         )
         is_exact = frame.linker.hierarchy.is_sealed(comparer.name)
         _dispatch(app, call, comparer, is_exact, (held, compared, compared), site)
-    # One that came from a field has had its tokens. Only a caller can give them to the others.
-    fields = frame.linker.fields
-    asked: Nodes = {
-        node: None
-        for node in collections
-        if type(node) is Outside and _is_near(node) and fields.keys().isdisjoint(node.path)
-    }
+    asked = _without_tokens(app, collections)
     if asked and call.callee == ir.Protocol.COLLATE.value:
         trace = site.trace(frame, Action.INVOKES, call.callee)
         frame.summary.add_pending(
@@ -206,9 +207,16 @@ def _call_kept_comparers(
         )
 
 
+def _without_tokens(app: Application, collections: Nodes) -> Nodes:
+    """Those that only a caller can tell of. One that came from a scanned field has its tokens."""
+    fields = app.frame.linker.fields.keys()
+    near = (node for node in collections if type(node) is Outside and _is_near(node))
+    return {node: None for node in near if fields.isdisjoint(node.path)}
+
+
 def assumptions_about(callee: str) -> tuple[Assumption, ...]:
     """What is taken on trust when nobody knows the type for a call by type."""
-    if callee in (ir.Protocol.REACT.value, ir.Protocol.CONSULT.value):
+    if callee in _HOOKS:
         return ()
     enumerates = callee in (ir.Protocol.ENUMERATE.value, ir.Protocol.DISPOSE.value)
     return (Assumption.ENUMERATION if enumerates else Assumption.OBJECT_METHODS,)

@@ -66,12 +66,16 @@ class Mutability:
         return filter(hierarchy.is_scanned, owners)
 
     def of(self, type_: str) -> bool:
-        if type_ not in self._known:
-            reached = [type_]
-            for holder in reached:
-                reached += sorted(self._parts_of(holder).difference(reached))
-            self._known[type_] = any(map(self._has_mutator, reached))
-        return self._known[type_]
+        reached, seen = [type_], {type_}
+        for holder in reached:
+            if self._known.get(holder) or (holder not in self._known and self._has_mutator(holder)):
+                self._known[type_] = self._known[holder] = True
+                return True
+            parts = self._parts_of(holder) - seen if holder not in self._known else set()
+            reached += parts
+            seen |= parts
+        self._known.update(dict.fromkeys(reached, False))
+        return False
 
     def _parts_of(self, type_: str) -> set[str]:
         parts: set[str] = set()

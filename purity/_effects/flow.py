@@ -65,8 +65,22 @@ _Entry: TypeAlias = tuple[str, tuple[int, bool] | None]
 class Flow:
     """The places that some objects reach. It grows with each call of `follow`."""
 
-    def __init__(self, program: Program, *, with_parts: bool, caches: Container[str] = ()) -> None:
-        """`with_parts` follows whatever is loaded from an object as if it were that object."""
+    def __init__(
+        self,
+        program: Program,
+        *,
+        with_parts: bool,
+        caches: Container[str] = (),
+        is_local: bool = False,
+        within: Container[str] | None = None,
+    ) -> None:
+        """`with_parts` follows whatever is loaded from an object as if it were that object.
+
+        A local flow ends at a field, and enters no procedure but the base library's. `within`
+        names the only procedures to look at.
+        """
+        self._within = within
+        self._is_local = is_local
         self._program = program
         self._with_parts = with_parts
         self._caches = caches
@@ -88,14 +102,16 @@ class Flow:
                 self._end(*self._endings.pop())
                 continue
             place = self._pending.pop()
-            if type(place) is InField:
+            if type(place) is InField and not self._is_local:
                 self._leave_field(place)
             elif type(place) is InVariable:
                 procedure = self._program.procedure(place.procedure)
                 for instruction in self._program.uses.mentioning(procedure, place.variable):
                     self._step(place, procedure, instruction)
 
-    def reached_from(self, starts: Iterable[Place], admits: Callable[[Place], bool]) -> list[Place]:
+    def reached_from(
+        self, starts: Iterable[Place], admits: Callable[[Place], bool] = bool
+    ) -> list[Place]:
         return _closure(starts, self.successors, admits)
 
     def leading_to(
@@ -117,13 +133,17 @@ class Flow:
         ]
 
     def _add(self, source: Place | None, place: Place) -> None:
-        if type(place) is InVariable and place.variable == ir.NOTHING:
+        if type(place) is InVariable and not self._is_followed(place):
             return
         if place not in self.successors:
             self.successors[place] = {}
             self._pending.append(place)
         if source is not None:
             self.successors[source][place] = None
+
+    def _is_followed(self, place: InVariable) -> bool:
+        is_within = self._within is None or place.procedure in self._within
+        return is_within and place.variable != ir.NOTHING
 
     def _move(self, place: InVariable, variable: ir.Variable, is_inside: bool) -> None:
         self._add(place, InVariable(place.procedure, variable, is_inside, place.entry))
@@ -169,9 +189,8 @@ class Flow:
         if store.field in self._program.fields:
             self._add(place, InField(store.field, place.is_inside))
             return
-        makers = self._program.uses.mentioning(procedure, store.base)
-        closure = next((maker for maker in makers if type(maker) is ir.Closure), None)
-        if closure is None:
+        closure = self._program.uses.mentioning(procedure, store.base)[0]
+        if type(closure) is not ir.Closure:
             self._fill(place, replace(place, variable=store.base))
             return
         for load in self._program.procedure(closure.procedure).instructions:
@@ -181,7 +200,7 @@ class Flow:
     def _fill(self, source: Place, container: InVariable) -> None:
         """Puts an object in a container, and so in each place that the container came from."""
         procedure, fields = self._program.procedure(container.procedure), self._program.fields
-        pending = [(source, container.variable)] if container.variable != ir.NOTHING else []
+        pending = [(source, container.variable)] if self._is_followed(container) else []
         for content, variable in pending:
             filled = replace(container, variable=variable, is_inside=True)
             self._add(content, filled)
@@ -214,7 +233,9 @@ class Flow:
                     self._resume(place, call, outcome)
 
     def _callees(self, caller: Procedure, call: ir.Call) -> Iterator[str]:
-        if call.dispatch is ir.Dispatch.DIRECT:
+        if self._is_local:
+            yield from [call.callee] if call.callee.startswith("|") else []
+        elif call.dispatch is ir.Dispatch.DIRECT:
             yield call.callee
         elif call.dispatch is ir.Dispatch.VIRTUAL and is_key(call.callee):
             request = Request(call.callee, call.receiver_type, False, caller.is_test)
@@ -251,7 +272,7 @@ class Flow:
 
     def _calls_of(self, key: str) -> Iterator[tuple[Procedure, ir.Call]]:
         procedure = self._program.procedure(key)
-        if procedure.role is Role.LAMBDA:
+        if procedure.role is Role.LAMBDA or self._is_local:
             return
         outline = self._program.hierarchy.outline(procedure.owner)
         slots = outline.implementations.items() if outline else ()

@@ -192,7 +192,8 @@ class Hierarchy:
         return tuple(key for slot in slots for key in outline.implementations.get(slot, ()))
 
     def is_public_interface(self, key: str) -> bool:
-        return key in self._scanned and self._scanned[key].is_exposed and self.is_interface(key)
+        outline = self.outline(key)
+        return bool(outline and outline.is_source and outline.is_exposed) and self.is_interface(key)
 
     def is_interface(self, key: str) -> bool:
         return key != _OBJECT and self.outline(key) is not None and not self.is_below(key, _OBJECT)

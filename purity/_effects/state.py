@@ -14,7 +14,7 @@ from purity._effects.exposure import (
     open_to_change,
 )
 from purity._effects.facts import HEADING, Action, Facts, Trace
-from purity._effects.flow import Fate, Flow, InField, InVariable, Place
+from purity._effects.flow import Fate, Flow, InField
 from purity._effects.linker import Linker
 from purity._effects.units import Unit
 from purity._ir import instructions as ir
@@ -113,22 +113,18 @@ def foreign_change(initializer: Unit, units: Mapping[str, Unit], linker: Linker)
     )
     keys, owner = {unit.procedure.key for unit in reached}, initializer.procedure.owner
 
-    def is_reached(place: Place) -> bool:
-        return type(place) is not InVariable or place.procedure in keys
-
     read = {field for unit in reached for field in unit.facts.statics_read}
-    flow = Flow(linker.program, with_parts=True)
-    for field in sorted(
-        field for field in read if field in linker.fields and owner_of(field) != owner
-    ):
-        flow.follow([InField(field)])
-        places = flow.reached_from([InField(field)], is_reached)
-        holders = [
-            place for place in places if type(place) is InField and owner_of(place.field) == owner
-        ]
-        if not flow.fates[Fate.CHANGED].keys().isdisjoint(flow.reached_from(holders, is_reached)):
-            return Trace(initializer.procedure.key, HEADING, Action.WRITES, field)
-    return None
+    foreign = [
+        InField(key) for key in sorted(read) if key in linker.fields and owner_of(key) != owner
+    ]
+    flow = Flow(linker.program, with_parts=True, within=keys)
+    flow.follow(foreign)
+    changed = (
+        place for place in flow.leading_to(flow.fates[Fate.CHANGED]) if type(place) is InField
+    )
+    sources = {*flow.leading_to(place for place in changed if owner_of(place.field) == owner)}
+    field = next((place.field for place in foreign if place in sources), None)
+    return Trace(initializer.procedure.key, HEADING, Action.WRITES, field) if field else None
 
 
 def _reached_after_initialisation(units: Mapping[str, Unit]) -> set[Unit]:

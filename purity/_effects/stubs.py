@@ -17,7 +17,7 @@ from purity._effects.hierarchy import Resolution, Target
 from purity._ir import instructions as ir
 from purity._ir.builder import Builder
 from purity._ir.instructions import NOTHING, Protocol
-from purity._ir.program import Formal, Procedure, Role
+from purity._ir.program import Formal, Procedure, Role, name_of
 from purity._vocabulary import Assumption
 
 _ENUMERATOR_MEMBERS: Final = {
@@ -53,17 +53,21 @@ def stub_for(resolution: Resolution, callees: Sequence[Procedure]) -> Procedure:
         if resolution.protocol is Protocol.COPY:
             arguments = [builder.new(callee.owner), 0]
             builder.copy(result, arguments[0])
-        elif _takes_address(callee):
+        if resolution.protocol is Protocol.FORMAT:
+            arguments[1:] = [NOTHING] * (len(arguments) - 1)  # The library's own buffer.
+        if _takes_address(callee):
             arguments[0] = builder.address(0, ir.Addressing.VALUE)
         rival = ir.Rival(builder.variable(), 0, _DOUBTFUL) if target.is_doubtful else None
-        call = ir.Call(result, callee.key, tuple(arguments), 0, target.muted, on_this=True)
+        is_shortcut = resolution.protocol is Protocol.ENUMERATE and not _gets_enumerator(callee)
+        returned = NOTHING if is_shortcut else result
+        call = ir.Call(returned, callee.key, tuple(arguments), 0, target.muted, on_this=True)
         builder.emit(replace(call, generics=target.generics, rival=rival))
     for cause, subject in resolution.blockers:
         builder.emit(ir.Opaque(result, cause, subject, 0, receiver=0))
     if resolution.assumes_closed_world:
         builder.emit(ir.Assume(Assumption.CLOSED_WORLD))
     if resolution.protocol is Protocol.ENUMERATE:
-        kinds = ("GetAsyncEnumerator" in callee.key for callee in callees)
+        kinds = ("GetAsyncEnumerator" in callee.key for callee in filter(_gets_enumerator, callees))
         for is_async in dict.fromkeys(kinds):
             _emit_enumeration(builder, result, _ASYNCHRONOUS if is_async else _SYNCHRONOUS)
     else:
@@ -92,6 +96,10 @@ def _named(stub: Procedure) -> Procedure:
     """A stub is named after its code, so that its key means the same in every solution."""
     key = f"stub {digest_of(msgpack.encode(stub)).hex()}"
     return replace(stub, key=key, member=key)
+
+
+def _gets_enumerator(callee: Procedure) -> bool:
+    return name_of(callee.key).endswith("Enumerator")
 
 
 def _takes_address(callee: Procedure) -> bool:

@@ -42,7 +42,8 @@ def _offset(field: Field) -> object:
 
 def _offset_attribute(field: Field) -> Attribute | None:
     """Each field of an explicit layout has one. A property declares that of its backing field."""
-    return find_attribute((field.associated or field).attributes, _FIELD_OFFSET)
+    declared = field.associated.attributes if field.associated else ()
+    return find_attribute((*field.attributes, *declared), _FIELD_OFFSET)
 
 
 def is_unscoped(declared: Method | Parameter) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from msgspec.structs import replace
-
 from purity._binding import bound
 from purity._ir import instructions as ir
 from purity._ir.instructions import NOTHING, Dispatch, Protocol, Variable
@@ -12,13 +10,12 @@ from purity._ir.program import Formal
 from purity._library import layout
 from purity._library.conventions import entry_of, formals_of
 from purity._library.models import CULTURES
-from purity._lowering import library_calls, places
+from purity._lowering import hidden_calls, library_calls, places, punning
 from purity._lowering.aliases import passed_twice
 from purity._lowering.comparers import uses_kept_comparer
 from purity._lowering.context import Context
 from purity._lowering.receivers import dispatch_for, dispatch_on_value
 from purity._lowering.storage import Storage
-from purity._lowering.structural import fieldwise_key
 from purity._symbols.members import Method, Parameter, Property, RefKind
 from purity._symbols.memory import remembered
 from purity._symbols.types import NamedType, Type, TypeParameter
@@ -28,8 +25,6 @@ from purity._vocabulary import Cause, Effect
 _MAY_BE_NULL: Final = (bound.Constant, bound.Convert)
 _ERASABLE: Final = {"partial", "static", "unsafe"}
 _ENUMERABLES: Final = ("System.Collections.IEnumerable", "System.Collections.Generic.IEnumerable`1")
-_ENUMERATOR_GETTERS: Final = ("GetEnumerator", "GetAsyncEnumerator")
-_VALUE_TYPE: Final = "System.ValueType"
 
 
 def call(context: Context, node: bound.Call) -> Variable:
@@ -220,24 +215,9 @@ def _call(
         collection = builder.union(arguments[0], witness)
         builder.call_by_type(Protocol.COLLATE.value, collection, *arguments[1:2])
     if type(node) is bound.Call:
-        _add_hidden_calls(context, node, instruction)
+        hidden_calls.after_call(context, node, instruction)
+        punning.after_call(context, node, instruction)
     return instruction.target
-
-
-def _add_hidden_calls(context: Context, node: bound.Call, call_: ir.Call) -> None:
-    """Emits what comes with a call, and that no signature or entry tells of."""
-    builder, method = context.builder, node.method
-    if method.name in _ENUMERATOR_GETTERS and not node.is_written:
-        # `foreach` disposes whatever enumerator it turns out to get.
-        if not (node.type and node.type.is_value_type):
-            builder.call_by_type(Protocol.DISPOSE.value, call_.target)
-    elif call_.dispatch is Dispatch.DIRECT and method.owner.definition.full_name == _VALUE_TYPE:
-        owner = (
-            context.member.method.owner if call_.on_this else node.receiver and node.receiver.type
-        )
-        if isinstance(owner, NamedType) and (key := fieldwise_key(owner.definition, method)):
-            generics = ir.Generics(layout.type_ref(owner).arguments)
-            builder.emit(replace(call_, callee=key, generics=generics))
 
 
 def _may_share_outs(context: Context, method: Method, written: Sequence[bound.Node]) -> bool:

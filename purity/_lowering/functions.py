@@ -12,6 +12,7 @@ from purity._ir.program import Formal, Role
 from purity._library import layout
 from purity._lowering.aliases import is_unscoped
 from purity._lowering.context import Context
+from purity._lowering.hidden_calls import run_task_builder
 from purity._lowering.storage import Storage
 from purity._symbols.members import Method, Parameter, RefKind
 from purity._symbols.types import NamedType, Type
@@ -32,7 +33,8 @@ def emit_body(context: Context, parameters: Sequence[tuple[bound.Local, Variable
         if local.ref_kind is RefKind.REF or (local.ref_kind is RefKind.OUT and is_lent):
             variables.bind(local, variable)
         elif variables.storage(local) is Storage.INDIRECT:
-            holding = NOTHING if local.ref_kind is RefKind.OUT else variable
+            is_empty = local.ref_kind is RefKind.OUT or not layout.holds_references(local.type)
+            holding = NOTHING if is_empty else variable
             variables.bind(local, builder.new(holding=holding))
         elif local.ref_kind is not RefKind.OUT:
             variables.assign(local, variable, replaces=True)
@@ -41,6 +43,8 @@ def emit_body(context: Context, parameters: Sequence[tuple[bound.Local, Variable
         # What an `out` parameter held is never read, so it is a local until the function ends.
         if local.ref_kind is RefKind.OUT:
             builder.store(variable, source=variables.read(local), subject=local.name)
+    if function.is_async:
+        run_task_builder(context)
     if function.is_async or function.is_iterator:
         builder.give_back(builder.new(holding=context.result))
     elif function.returns_ref or layout.holds_references(function.returns):

@@ -16,7 +16,7 @@ def is_placeholder(function: bound.Function) -> bool:
 
 def _is_idle(node: bound.Node | None) -> bool:
     match node:
-        case None | bound.Constant() | bound.Variable() | bound.Throw():
+        case None | bound.Constant() | bound.Variable() | bound.Label() | bound.Throw():
             return True
         case bound.Sequence():
             return all(map(_is_idle, (*node.steps, node.value)))

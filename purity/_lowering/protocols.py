@@ -15,6 +15,8 @@ _SLOTS: Final = {
     Protocol.FORMAT: (
         "M:System.Object.ToString",
         "M:System.IFormattable.ToString(System.String,System.IFormatProvider)",
+        "M:System.ISpanFormattable.TryFormat(System.Span{System.Char},System.Int32@,"
+        "System.ReadOnlySpan{System.Char},System.IFormatProvider)",
     ),
     Protocol.EQUATE: (
         "M:System.Object.Equals(System.Object)",
@@ -35,6 +37,14 @@ _GET_ASYNC_ENUMERATOR: Final = (
     "M:System.Collections.Generic.IAsyncEnumerable`1.GetAsyncEnumerator"
     "(System.Threading.CancellationToken)"
 )
+_SHORTCUTS: Final = (
+    "M:System.Collections.Generic.ICollection`1.get_Count",
+    "M:System.Collections.Generic.ICollection`1.Contains(`0)",
+    "M:System.Collections.Generic.ICollection`1.CopyTo(`0[],System.Int32)",
+    "M:System.Collections.Generic.IList`1.get_Item(System.Int32)",
+    "M:System.Collections.ICollection.get_Count",
+)
+"""What the library calls instead of enumerating a sequence, where the sequence has it."""
 _DISPOSERS: Final = ("M:System.IDisposable.Dispose", "M:System.IAsyncDisposable.DisposeAsync")
 _BY_NAME: Final = {
     ("CompareTo", 1): Protocol.COMPARE,
@@ -56,7 +66,12 @@ def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protoc
     found[Protocol.CONSTRUCT] = [each for each in constructors if not each.parameters]
     if definition.is_source:
         getters = next(filter(None, map(by_id.get, _GET_ENUMERATORS)), ())
-        found[Protocol.ENUMERATE] = _scanned((*getters, *by_id.get(_GET_ASYNC_ENUMERATOR, ())))
+        others = (
+            method
+            for slot in (_GET_ASYNC_ENUMERATOR, *_SHORTCUTS)
+            for method in by_id.get(slot, ())
+        )
+        found[Protocol.ENUMERATE] = _scanned((*getters, *others))
         comparing = (slot for slot in table if layout.is_named(slot.owner, *COMPARERS))
         found[Protocol.COLLATE] = _scanned(
             dict.fromkeys(method for slot in comparing for method in table[slot])

@@ -1,10 +1,11 @@
 """Lowers the nodes that make, convert and choose between values, and those that steer control."""
 
 from purity._binding import bound
+from purity._binding.anonymous import AnonymousType
 from purity._ir import instructions as ir
 from purity._ir.instructions import NOTHING, Protocol, Variable
 from purity._library import layout
-from purity._lowering import calls, functions, places
+from purity._lowering import calls, functions, hidden_calls, places, punning
 from purity._lowering.context import Context
 from purity._lowering.identity import identity_test
 from purity._symbols.types import (
@@ -34,6 +35,8 @@ def nothing(_context: Context, _node: bound.Node) -> Variable:
 
 def operation(context: Context, node: bound.Operation) -> Variable:
     operands = [context.value(operand) for operand in node.operands]
+    if node.operator == "is" and node.operands:
+        hidden_calls.on_cast(context, node.operands[0].type, None)
     if type(node.type) is PointerType or layout.is_delegate(node.type):
         return context.builder.union(*operands)
     return NOTHING
@@ -51,12 +54,12 @@ def convert(context: Context, node: bound.Convert) -> Variable:
     if type(target) in (PointerType, FunctionPointerType):
         if source and not layout.holds_references(source):
             return builder.foreign(Cause.POINTER, "an address made from a number or a string")
+        punning.cast_pointer(context, value, source, target)
         return value
+    hidden_calls.on_cast(context, source, target)
     if layout.is_delegate(source) and layout.is_delegate(target):
         return functions.adapted(context, node, value)
-    if element := _forgotten_element(source, target):
-        # An object of its own holds the token, since nothing can be linked to a static.
-        value = builder.union(value, builder.new(holding=builder.witness(layout.type_ref(element))))
+    value = builder.union(value, _forgotten_contents(context, source, target))
     if source is None or not _forgets_type(source, target):
         return value
     if isinstance(source, NamedType) and source.is_value_type:
@@ -66,15 +69,36 @@ def convert(context: Context, node: bound.Convert) -> Variable:
     return builder.union(value, builder.witness(layout.type_ref(source)))
 
 
-def _forgotten_element(source: Type | None, target: Type | None) -> Type | None:
-    """The scanned type of the elements, where a collection is converted to a vaguer one."""
-    wanted = layout.slots(target) if target else ()
-    if not (source and wanted and (given := layout.slots(source))):
-        return None
-    (_, element), (_, seen_as) = given[0], wanted[0]
-    is_scanned = isinstance(element, NamedType) and element.definition.is_source
-    is_vague = layout.is_object(seen_as) or layout.is_library_interface(seen_as)
-    return element if is_vague and (is_scanned or isinstance(element, TypeParameter)) else None
+def _forgotten_contents(
+    context: Context, source: Type | None, target: Type | None, depth: int = 3
+) -> Variable:
+    """Where a collection is converted to a vaguer one, a twin that holds its elements' tokens.
+
+    They cannot go into the collection itself, since nothing can be linked to a static.
+    """
+    if not (depth and source and target and source != target and layout.slots(target)):
+        return NOTHING
+    builder, twin = context.builder, NOTHING
+    for (_, element), (field, seen_as) in zip(
+        layout.slots(source), layout.slots(target), strict=False
+    ):
+        tokens = _forgotten_contents(context, element, seen_as, depth - 1)
+        is_vague = layout.is_object(seen_as) or layout.is_library_interface(seen_as)
+        if is_vague and element != seen_as and _may_run_scanned_code(element):
+            tokens = builder.union(tokens, builder.witness(layout.type_ref(element)))
+        if tokens != NOTHING:
+            twin = builder.new() if twin == NOTHING else twin
+            builder.link(twin, field, tokens)
+    return twin
+
+
+def _may_run_scanned_code(type_: Type) -> bool:
+    if not isinstance(type_, NamedType):
+        return isinstance(type_, TypeParameter)
+    is_aggregate = type_.is_value_type or isinstance(type_.definition, AnonymousType)
+    return type_.definition.is_source or (
+        is_aggregate and any(map(_may_run_scanned_code, type_.arguments))
+    )
 
 
 def _forgets_type(source: Type, target: Type | None) -> bool:

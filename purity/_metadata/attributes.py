@@ -35,6 +35,8 @@ _KEPT: Final = (
     "System.Diagnostics.ConditionalAttribute",
     "System.Diagnostics.CodeAnalysis.DoesNotReturnAttribute",
     "System.Diagnostics.CodeAnalysis.DoesNotReturnIfAttribute",
+    "System.Diagnostics.CodeAnalysis.UnscopedRefAttribute",
+    _COMPILER.format("AsyncMethodBuilder"),
     _COMPILER.format("CallerArgumentExpression"),
     _COMPILER.format("CollectionBuilder"),
     _COMPILER.format("InlineArray"),

@@ -11,6 +11,7 @@ from purity._metadata.attributes import Attributes, method_parent
 from purity._metadata.blobs import Blob, referenced_type
 from purity._metadata.records import (
     Access,
+    AttributeRecord,
     Constant,
     EventRecord,
     FieldRecord,
@@ -45,6 +46,9 @@ _SETTER, _GETTER, _ADDER, _REMOVER = 0x1, 0x2, 0x8, 0x10
 
 _IS_INIT: Final = Named("System.Runtime.CompilerServices.IsExternalInit")
 _IS_VOLATILE: Final = Named("System.Runtime.CompilerServices.IsVolatile")
+_EXPLICIT_LAYOUT: Final = 0x10
+_FIELD_OFFSET: Final = AttributeRecord("System.Runtime.InteropServices.FieldOffsetAttribute")
+"""The compiler turns the attribute into a flag and a table. The offset itself is not read."""
 
 
 def _access(flags: int) -> Access:
@@ -52,6 +56,7 @@ def _access(flags: int) -> Access:
 
 
 def read_fields(tables: Tables, type_number: int, *, whole: bool) -> Iterator[FieldRecord]:
+    is_explicit = whole and tables.row(Table.TypeDef, type_number).Flags & _EXPLICIT_LAYOUT
     for number in tables.fields_of(type_number):
         row = tables.row(Table.Field, number)
         if whole or row.Flags & _ACCESS_MASK in _ACCESS:
@@ -68,7 +73,7 @@ def read_fields(tables: Tables, type_number: int, *, whole: bool) -> Iterator[Fi
                 is_ref=slot.by_ref,
                 is_volatile=_IS_VOLATILE in slot.modifiers,
                 value=_constant(tables, Table.Field, number, attributes),
-                attributes=attributes.kept,
+                attributes=(*attributes.kept, _FIELD_OFFSET) if is_explicit else attributes.kept,
             )
 
 

@@ -163,7 +163,7 @@ def _is_mutator(member: Member) -> bool:
         return False
     entry = entry_of(member)
     if entry is None:
-        return member.kind is MethodKind.SETTER
+        return member.return_type is None  # It can only be called for its effect.
     return "this" in entry.writes or (member.returns_ref and not member.returns_readonly_ref)
 
 

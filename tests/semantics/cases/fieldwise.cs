@@ -88,6 +88,8 @@ public class Conversions
     public string Result() { Func<object> get = Own; return get().ToString(); } // expect impure writes-this
     public string Receiver(Noisy n) { Func<string> text = ((object)n).ToString; return text(); } // expect impure writes-argument
     public string Cast(List<Noisy> xs) => Joined(xs.Cast<object>()); // expect impure writes-argument
+    public string Nested(List<List<Noisy>> xs) => Joined(((IEnumerable<IEnumerable<object>>)xs).First()); // expect impure writes-argument
+    public string Pairs(List<(int, Noisy)> xs) => Joined(xs.Cast<object>()); // expect impure writes-argument
     public string OfStatic() => Joined(all); // expect impure writes-static
     public string OfGeneric(List<Noisy> xs) => JoinedAny(xs); // expect impure writes-argument
     public string Untyped(List<Noisy> xs) { foreach (var x in (IEnumerable)xs) return x.ToString(); return ""; } // expect impure writes-argument

@@ -102,6 +102,12 @@ public class Vague(object given)
     readonly object text = "a";
     readonly IEnumerable<int> feed = new Feed();
     readonly IEnumerable<int> list = new List<int>();
+    readonly List<object> things = [new Noisy()], numbers = [1];
+    readonly object[] array = { new Noisy() };
+    public string Thing() => things[0].ToString(); // expect impure writes-this
+    public string InArray() => $"{array[0]}"; // expect impure writes-this
+    public string Number() => numbers[0].ToString(); // expect pure
+    public int CountOfThings() => things.Count; // expect pure
     public string Tag() => tag.ToString(); // expect impure writes-this
     public int Fed() => feed.Sum(); // expect impure io
     public string Text() => text.ToString(); // expect pure

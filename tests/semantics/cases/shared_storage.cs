@@ -1,6 +1,7 @@
 // Storage that has two names, though nothing is assigned from one to the other.
 using System;
 using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 namespace SharedStorage;
 
@@ -87,4 +88,23 @@ public static class Unscoped
 
     public static void OfFresh() { var s = new Slot(); s.Get() = new Cell(); s.Item.N = 1; } // expect pure
     public static int OnlyRead(Cell c) { var s = new Slot { Item = c }; return s.Get().N; } // expect pure
+}
+
+public sealed class Link { public Cell Next; }
+public sealed class Other { public Cell Item; }
+
+public static unsafe class Punning
+{
+    static void Stale(out Cell x) { Unsafe.SkipInit(out x); x.N = 1; }
+
+    public static void ReadAsPointer(long n) => **(int**)&n = 1; // expect unknown
+    public static void WrittenAsNumber(long n) { int* p = null; *(long*)&p = n; *p = 1; } // expect unknown
+    public static void AsOtherClass(Cell c) => Unsafe.As<Link>(new Other { Item = c }).Next.N = 1; // expect not-pure
+    public static void AsOtherStruct(Cell c) { var w = new Wrapper { Item = c }; Unsafe.As<Wrapper, Cell>(ref w).N = 1; } // expect not-pure
+    public static void NotInitialised(Cell c) { var x = c; Stale(out x); } // expect not-pure
+
+    public static int Bits(float x) => *(int*)&x; // expect pure
+    public static void Bytes() { long n = 0; ((byte*)&n)[1] = 1; } // expect pure
+    public static void QuickCast() { object o = new Cell(); Unsafe.As<Cell>(o).N = 1; } // expect pure
+    public static int SkipsLocal() { Unsafe.SkipInit(out Pair p); p.A = new Cell(); return p.A.N = 1; } // expect pure
 }
