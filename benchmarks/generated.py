@@ -58,9 +58,9 @@ def _array(n: int) -> str:
 
 
 def _dictionary(n: int) -> str:
-    entries = _each(n, '{ "k#", new[] { # } },')
+    entries = _each(n, '{ "k#", new[] { # + x } },')
     return _method(
-        f'var d = new Dictionary<string, int[]> {{ {entries} {{ "", a }} }}; d[""][0]++;'
+        f'var d = new Dictionary<string, int[]> {{ {entries} {{ "", new[] {{ count++ }} }} }};'
     )
 
 
@@ -118,7 +118,7 @@ def _filled_trie(n: int) -> str:
             node.Match = value;
         }
         public System.Collections.IEnumerator GetEnumerator() => wide.GetEnumerator(); }"""
-    entries = _each(n, '{ "k#", new[] { # } },')
+    entries = _each(n, '{ "k#", new[] { # + 1 } },')
     return _class(f"static Trie Probe() => new() {{ {entries} }};", trie)
 
 
@@ -213,6 +213,16 @@ def _overloads(n: int) -> str:
     return _class(f"{overloads} {last}", _each(n + 1, "class C# { }"))
 
 
+def _extension_overloads(n: int) -> str:
+    """No call matches an overload exactly."""
+    types = _each(n + 1, "class B# { } class D# : B# { }")
+    overloads = _each(n, "public static int F(this B# b, long k = 0) => #;")
+    last = f"static int count; public static int F(this B{n} b, long k = 0) => count++;"
+    calls = _each(n, "static int G#(D# d) => d.F(1);")
+    extensions = f"static class E {{ {overloads} {last} }}"
+    return _class(f"{calls} static int Probe(D{n} d) => d.F(1);", f"{types} {extensions}")
+
+
 def _ambiguous_overloads(n: int) -> str:
     overloads = _each(n, "static int F(C# c) => #;")
     probe = "static int F(string s) => count++; static int Probe() => F(Missing.Value);"
@@ -297,6 +307,7 @@ SHAPES: Final = {
     "implementations": Shape(_implementations, 2_000),
     "visitors": Shape(_visitors, 300),
     "overloads": Shape(_overloads, 1_000),
+    "extension-overloads": Shape(_extension_overloads, 3_000),
     "ambiguous-overloads": Shape(_ambiguous_overloads, 1_000, "unknown"),
     "constants": Shape(_constants, 10_000),
     "inheritance": Shape(_inheritance, 200),

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from purity._reports.records import Blocker, Method, Report, Summary
     from purity._vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Basis",

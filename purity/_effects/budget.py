@@ -40,10 +40,11 @@ class Budget:
 
     __slots__ = ("_allowed", "spent")
 
-    def __init__(self, procedure: Procedure) -> None:
+    def __init__(self, procedure: Procedure, grain: Grain) -> None:
         self.spent = 0
-        size = len(procedure.instructions)
-        self._allowed = limits.STEPS_PER_EVALUATION + limits.STEPS_PER_INSTRUCTION * size
+        # Merging by type loses little, so a long method is quick to resort to it.
+        rate = limits.STEPS_PER_INSTRUCTION * (1 if grain is Grain.SITES else 10)
+        self._allowed = limits.STEPS_PER_EVALUATION + rate * len(procedure.instructions)
 
     def spend(self, steps: int) -> None:
         self.spent += steps

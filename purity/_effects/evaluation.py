@@ -85,7 +85,7 @@ class _Evaluation:
         known = self._values[variable]
         if not nodes or variable == ir.NOTHING or (known and nodes.keys() <= known.keys()):
             return
-        self._frame.budget.spend((len(known) + len(nodes)) // BULK)
+        self._frame.budget.spend(len(known) // BULK + len(nodes))  # Each takes up memory.
         self._values[variable] = known | nodes if known else nodes
         if variable in self._readers:
             self._agenda.repeat(self._readers.pop(variable))

@@ -70,7 +70,7 @@ class Frame:
             self._fatal -= {Effect.WRITES_STATIC}
         self.summary_of = summary_of
         self.agenda = Agenda(len(procedure.instructions))
-        self.budget = Budget(procedure)
+        self.budget = Budget(procedure, grain)
         self.heap = Heap(self.universe, self.agenda, self.budget)
         self.grain = grain
         self.facts = Facts()

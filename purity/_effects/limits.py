@@ -8,7 +8,7 @@ WIDEST_SET: Final = 32
 """How many nodes a load may give before their paths are cut short."""
 
 STEPS_PER_EVALUATION: Final = 1_000_000
-STEPS_PER_INSTRUCTION: Final = 100
+STEPS_PER_INSTRUCTION: Final = 20
 """Together, what one evaluation may take before it starts again at a coarser grain."""
 STEPS_PER_COMPONENT: Final = 5_000_000
 SHARED_STEPS_PER_INSTRUCTION: Final = 2_000
