@@ -11,7 +11,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from purity._binding import bound, conversions, lookup, overloads, shapes
+from purity._binding import bound, conversions, lookup, overloads, shapes, sieve
 from purity._binding.bound import Node
 from purity._binding.candidates import Candidate, Request, Use, keeps_representation
 from purity._binding.coercion import convert
@@ -46,6 +46,8 @@ class MethodGroup(PendingFunction):
     """Whether the name follows a dot, and so may mean an extension."""
     is_base: bool = False
     local_function: bound.Function | None = None
+    is_unsubstituted: bool = False
+    """Whether `methods` are those of the container's definition, as very many overloads are."""
 
     @property
     def subject(self) -> str:
@@ -53,12 +55,20 @@ class MethodGroup(PendingFunction):
 
     def select(self, arguments: Sequence[Argument], use: Use = Use.CALL) -> Selection:
         request = Request(arguments, self.type_arguments, False, use)
-        found = overloads.resolve(self.methods, request) if self.methods else []
+        methods = self.methods
+        if self.is_unsubstituted:
+            methods = self._substituted(sieve.by_argument_types(methods, request))
+        found = overloads.resolve(methods, request) if methods else []
         if self.is_qualified and (not found or found[0].flaws):
             extension = self._select_extension(request)
             if extension.candidates and (not found or not extension.candidates[0].flaws):
                 return extension
         return Selection(found)
+
+    def _substituted(self, methods: tuple[Method, ...]) -> tuple[Method, ...]:
+        if not (self.is_unsubstituted and type(self.container) is NamedType):
+            return methods
+        return tuple([method.substitute(self.container.substitution) for method in methods])
 
     def _select_extension(self, request: Request) -> Selection:
         flawed = Selection([])
@@ -113,7 +123,7 @@ class MethodGroup(PendingFunction):
             return Selection([])
         request = Request(arguments, self.type_arguments)
         if self.methods or not (self.receiver and self.is_qualified):
-            return Selection(overloads.sole(self.methods, request))
+            return Selection(overloads.sole(self._substituted(self.methods), request))
         extensions = [each for group in self._extensions() for each in group]
         return Selection(overloads.sole(extensions, self._extended(request)), True)
 

@@ -17,6 +17,7 @@ from purity._binding.bound import Local, Node
 from purity._binding.coercion import convert
 from purity._binding.context import Context, Declared, LocalFunction
 from purity._binding.groups import MethodGroup, extension_property
+from purity._binding.index import MANY
 from purity._binding.operands import Undeclared, known, settle, type_of, unresolved
 from purity._symbols import core
 from purity._symbols.member_sets import member_set
@@ -341,18 +342,29 @@ def _through_value(access: _Access, receiver: Node, is_also_type: bool) -> Meani
         index = tuple_index(container, name)
         if index is not None and access.suits(container.tuple_elements[index]):
             return tuple_item(receiver, index)
-    members = access.members(container)
+    # Each `Accept<T>` of a visitor constructs its interface anew, with all of its overloads.
+    definition = _with_many_overloads(container, name) if access.is_invoked else None
+    members = access.members(definition or container)
     if members and type(members[0]) is not Method:
         return access.of(members, receiver, container)
     if not members:
+        definition = None
         if found := _without_members(access, receiver, is_also_type):
             return found
         if not lookup.extensions(context.scope, name):
             members = lookup.find_inaccessible(container, name)
     methods = lookup.methods_among(members, None if is_also_type else False)
     group = access.group(methods, receiver, container)
-    group.is_qualified = True
+    group.is_qualified, group.is_unsubstituted = True, definition is not None
     return group
+
+
+def _with_many_overloads(container: Type, name: str) -> NamedType | None:
+    """The definition of a generic type, if it declares very many methods of that name."""
+    if type(container) is not NamedType or not container.substitution:
+        return None
+    definition = container.definition
+    return definition.type if len(definition.members(name)) >= MANY else None
 
 
 def _may_be_overridden_unseen(container: Type, member: Member) -> bool:

@@ -26,12 +26,7 @@ def sift(methods: tuple[Method, ...], request: Request) -> tuple[Method, ...]:
     if len(methods) == 1:
         return methods
     if len(methods) >= index.MANY:
-        typed = [
-            (argument.name or position, argument.value.type)
-            for position, argument in enumerate(request.arguments)
-            if argument.value.type and not isinstance(argument.value, Pending)
-        ]
-        methods = index.taking(methods, typed, has_receiver=request.has_receiver)
+        methods = by_argument_types(methods, request)
     methods = _with_room(methods, len(request.arguments))
     for position, argument in enumerate(request.arguments):
         if len(methods) < _WORTHWHILE or argument.name is not None:
@@ -44,6 +39,15 @@ def sift(methods: tuple[Method, ...], request: Request) -> tuple[Method, ...]:
                 methods, position, _outline(source), request.has_receiver and not position
             )
     return methods
+
+
+def by_argument_types(methods: tuple[Method, ...], request: Request) -> tuple[Method, ...]:
+    typed = [
+        (argument.name or position, argument.value.type)
+        for position, argument in enumerate(request.arguments)
+        if argument.value.type and not isinstance(argument.value, Pending)
+    ]
+    return index.taking(methods, typed, has_receiver=request.has_receiver)
 
 
 @remembered

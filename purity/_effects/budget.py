@@ -43,7 +43,7 @@ class Budget:
     def __init__(self, procedure: Procedure, grain: Grain) -> None:
         self.spent = 0
         # Merging by type loses little, so a long method is quick to resort to it.
-        rate = limits.STEPS_PER_INSTRUCTION * (1 if grain is Grain.SITES else 10)
+        rate = limits.STEPS_PER_INSTRUCTION * grain**2
         self._allowed = limits.STEPS_PER_EVALUATION + rate * len(procedure.instructions)
 
     def spend(self, steps: int) -> None:
