@@ -314,3 +314,12 @@ def test_sources_chosen_in_too_many_ways_are_all_in_doubt(verdicts):
     body = items("".join(f'<Compile Remove="{n}.cs" Condition="{obscure(n)}" />' for n in range(9)))
     found = verdicts({"A.csproj": project(body), "A.cs": CALLER, "8.cs": PURE})
     assert set(found.values()) == {"unknown"}
+
+
+def test_the_cache_follows_an_edit_that_only_moves_the_doubt(scanned):
+    """Neither text has the `#if`'s code in it, so their trees differ only in their lines."""
+    doubtful, plain = "{\n#if Z\nn++;\n#endif\nreturn 1; }", "{\n\n\n\nreturn 1; }"
+    for body, expected in ((plain, "pure"), (doubtful, "unknown"), (plain, "pure")):
+        files = crowded({"A.cs": f"class A {{ int n; int M() {body} }}"})
+        files |= {"Z.cs": "#if Z\n#endif"}
+        assert scanned(files).methods[0].verdict == expected
