@@ -1,0 +1,1 @@
+"""Checks the library table by calling the framework's members."""

@@ -1,0 +1,85 @@
+namespace Prober;
+
+internal sealed record Step(MemberInfo Member, Operand[] Operands);
+
+/// <summary>One run of some calls, on values of its own. The operands of the first call are watched.</summary>
+internal sealed class Trial
+{
+    private readonly Heap[] before;
+
+    /// <param name="makesLastCall">If not, the trial is a control, which stops just short of it.</param>
+    public Trial(Step[] steps, bool makesLastCall = true)
+    {
+        Cell.Count = 0;
+        Steps = steps;
+        Callbacks = Array.ConvertAll(steps, step => new Callback?[step.Operands.Length]);
+        Values = new object?[steps.Length][];
+        before = [];
+        for (var index = 0; index < steps.Length; index++)
+        {
+            var operands = steps[index].Operands.Select((operand, position) => Evaluate(operand, index, position)).ToArray();
+            Values[index] = [.. operands, null];
+            var isLast = index == steps.Length - 1;
+            if (index == 0 || isLast)
+            {
+                before = [.. Watched.Select(position => new Heap(Callbacks[0][position] is null ? Values[0][position] : null))];
+                Window.Candidates = before.SelectMany(heap => heap.Objects).OfType<Array>();
+            }
+            if (isLast)
+            {
+                CallsBefore = Array.ConvertAll(Callbacks[0], callback => callback?.Calls ?? 0);
+            }
+            if ((isLast && !makesLastCall) || !TryCall(index, operands))
+            {
+                return;
+            }
+        }
+        Returned = true;
+    }
+
+    public Step[] Steps { get; }
+
+    /// <summary>For each step its operands, as the call left them, and then its result.</summary>
+    public object?[][] Values { get; }
+
+    public Callback?[][] Callbacks { get; }
+
+    public bool Returned { get; }
+
+    public IEnumerable<int> Watched => Enumerable.Range(0, Steps[0].Operands.Length);
+
+    private int[] CallsBefore { get; } = [];
+
+    /// <summary>Whether the last call ran that operand of the first.</summary>
+    public bool Ran(int position) => CallsBefore is not [] && Callbacks[0][position]?.Calls > CallsBefore[position];
+
+    /// <summary>Whether the last call changed any field that the operand leads to, if only a cache.</summary>
+    public bool MayHaveChanged(int position) =>
+        CallsBefore is not [] && Steps[0].Operands[position] is Operand.Made && before[position].MayHaveChanged(Values[0][position]);
+
+    /// <summary>What a write through another value would have to reach, in order to change the operand.</summary>
+    public IEnumerable<object> PartsOf(int position) =>
+        Callbacks[0][position] is { } callback ? [callback] : before[position].Objects.Where(Heap.IsAssignable);
+
+    private object? Evaluate(Operand operand, int step, int position) => operand switch
+    {
+        Operand.Made made => made.Make(),
+        Operand.Lambda lambda => (Callbacks[step][position] = new(lambda.MakeResult(), touches: true)).As(lambda.Type),
+        Operand.Earlier earlier => Values[earlier.Step][earlier.Position],
+        _ => Generator.DefaultOf(operand.Type),
+    };
+
+    private bool TryCall(int step, object?[] operands)
+    {
+        try
+        {
+            Values[step][^1] = Invoker.Call(Steps[step].Member, operands);
+            operands.CopyTo(Values[step], 0);
+            return true;
+        }
+        catch (Exception)
+        {
+            return false; // What a call changed before it threw still counts.
+        }
+    }
+}
