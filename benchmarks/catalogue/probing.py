@@ -21,7 +21,12 @@ _BORROWED = ("Hosting/Watchdog.cs", "Members/DocumentationIds.cs", "Members/Type
 _UNSHARE = ("unshare", "--user", "--map-root-user", "--net")
 _SECONDS_OF_SILENCE = 30
 """The prober limits each member's processor time. This ends one that waits and uses none."""
-_LIMITS = {"DOTNET_GCHeapHardLimit": f"{1 << 30:x}", "DOTNET_EnableDiagnostics": "0"}
+_LIMITS = {
+    "DOTNET_GCHeapHardLimit": f"{1 << 30:x}",
+    "DOTNET_EnableDiagnostics": "0",
+    "DOTNET_TieredPGO": "0",
+    "DOTNET_gcConcurrent": "0",
+}
 
 
 class Witness(Struct, frozen=True):

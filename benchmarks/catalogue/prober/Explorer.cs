@@ -15,6 +15,7 @@ internal sealed class Explorer(Framework framework, int seed)
     private const int MostAttempts = 24;
     private const int EnoughReturns = 6;
     private const int MostSequels = 250;
+    private const int MostInterruptions = 24;
     private const int LongestTrial = 5;
     private const int WitnessesForAHandle = 3;
 
@@ -87,13 +88,14 @@ internal sealed class Explorer(Framework framework, int seed)
     {
         var handles = new Queue<Handle>(first);
         var seen = new HashSet<(Type, bool, int)>();
-        var sequels = 0;
+        var (sequels, patience) = (0, Invoker.Interruptions + MostInterruptions);
+        bool CanGoOn() => sequels < MostSequels && Invoker.Interruptions < patience;
         while (handles.TryDequeue(out var handle))
         {
             var wanted = handle.Reached
                 .Where(position => seen.Add((handle.Actual, handle.IsPart, position)))
                 .ToDictionary(position => position, _ => handle.IsPart ? 1 : WitnessesForAHandle);
-            foreach (var member in UsesOf(handle).TakeWhile(_ => sequels < MostSequels && wanted.Count > 0))
+            foreach (var member in UsesOf(handle).TakeWhile(_ => CanGoOn() && wanted.Count > 0))
             {
                 if (Sequel(handle, member, random) is not { } trial)
                 {

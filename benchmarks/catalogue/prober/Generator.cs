@@ -200,7 +200,9 @@ internal sealed class Generator
     {
         try
         {
-            return make() is { } value && !Safety.IsOffLimits(value.GetType()) && make() is not null;
+            var (one, other) = (make(), make());
+            Heap.LearnStatics(one, other);
+            return one is not null && other is not null && !Safety.IsOffLimits(one.GetType());
         }
         catch (Exception)
         {

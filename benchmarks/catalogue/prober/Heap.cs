@@ -12,6 +12,7 @@ internal sealed class Heap
     private const int MostObjects = 1500;
     private const int MostElements = 128;
     private static readonly Dictionary<Type, FieldInfo[]> Fields = [];
+    private static readonly HashSet<object> Statics = new(ReferenceEqualityComparer.Instance);
 
     private readonly Dictionary<object, object?[]> saved = new(ReferenceEqualityComparer.Instance);
     private readonly object? root;
@@ -23,7 +24,7 @@ internal sealed class Heap
         Follow(root, frontier);
         while (saved.Count < MostObjects && frontier.TryDequeue(out var target))
         {
-            if (!saved.ContainsKey(target))
+            if (!saved.ContainsKey(target) && !Statics.Contains(target))
             {
                 Array.ForEach(saved[target] = SlotsOf(target), slot => Follow(slot, frontier));
             }
@@ -33,6 +34,10 @@ internal sealed class Heap
     public IEnumerable<object> Objects => saved.Keys;
 
     public bool Contains(object target) => saved.ContainsKey(target);
+
+    /// <summary>What two separately made values share, such as a culture, is static. No later snapshot enters it.</summary>
+    public static void LearnStatics(object? one, object? other) =>
+        Statics.UnionWith(new Heap(one).Objects.Where(new Heap(other).Contains));
 
     /// <summary>Whether the variable or any slot differs. Native state cannot be read, so it always may.</summary>
     public bool MayHaveChanged(object? variable) =>

@@ -1,15 +1,17 @@
 using System.Reflection.Emit;
 using System.Threading;
-using System.Threading.Tasks;
 
 namespace Prober;
 
 /// <summary>Calls a member on boxed operands, the receiver first. By-reference operands are copied back.</summary>
 internal static class Invoker
 {
-    private static readonly TimeSpan Patience = TimeSpan.FromMilliseconds(4);
+    private static readonly TimeSpan Patience = TimeSpan.FromMilliseconds(8);
     private static readonly Dictionary<MethodBase, Func<object?[], object?>> Thunks = [];
     private static volatile object?[]? running;
+
+    /// <summary>How many calls have blocked. Each takes as long as thousands of others.</summary>
+    public static int Interruptions { get; private set; }
 
     public static Type ResultOf(MemberInfo member) => member switch
     {
@@ -28,7 +30,7 @@ internal static class Invoker
         {
             for (var seen = running; ; seen = running)
             {
-                Thread.Sleep(Patience * 2);
+                Thread.Sleep(Patience);
                 if (seen is not null && seen == running && caller.ThreadState.HasFlag(ThreadState.WaitSleepJoin))
                 {
                     caller.Interrupt();
@@ -42,12 +44,12 @@ internal static class Invoker
         running = operands;
         try
         {
-            var result = member is FieldInfo field ? field.GetValue(operands[0]) : Call((MethodBase)member, operands);
-            if (result is Task { Status: TaskStatus.WaitingToRun or TaskStatus.Running or TaskStatus.WaitingForActivation } task)
-            {
-                Task.WaitAny([task], Patience);
-            }
-            return result;
+            return member is FieldInfo field ? field.GetValue(operands[0]) : Call((MethodBase)member, operands);
+        }
+        catch (ThreadInterruptedException)
+        {
+            Interruptions++;
+            throw;
         }
         finally
         {

@@ -9,7 +9,8 @@ internal static class Safety
     private static readonly string[] OffLimits =
     [
         "Microsoft.VisualBasic.FileIO.", "Microsoft.VisualBasic.FileSystem", "Microsoft.VisualBasic.Interaction",
-        "Microsoft.Win32.", "System.AppDomain", "System.Console", "System.Diagnostics.Debugger",
+        "Microsoft.Win32.", "System.AppDomain", "System.Console", "System.Diagnostics.Contracts.",
+        "System.Diagnostics.Debug",
         "System.Diagnostics.Process", "System.Diagnostics.Tracing.", "System.Environment", "System.GC",
         "System.IO.Directory", "System.IO.Drive", "System.IO.File", "System.IO.IsolatedStorage.",
         "System.IO.MemoryMappedFiles.", "System.IO.Pipes.", "System.Net.Dns", "System.Net.FileWeb",

@@ -1,3 +1,5 @@
+using System.Threading.Tasks;
+
 namespace Prober;
 
 internal sealed record Step(MemberInfo Member, Operand[] Operands);
@@ -5,6 +7,8 @@ internal sealed record Step(MemberInfo Member, Operand[] Operands);
 /// <summary>One run of some calls, on values of its own. The operands of the first call are watched.</summary>
 internal sealed class Trial
 {
+    private const int MillisecondsForACallback = 20;
+
     private readonly Heap[] before;
 
     /// <param name="makesLastCall">If not, the trial is a control, which stops just short of it.</param>
@@ -75,6 +79,10 @@ internal sealed class Trial
         {
             Values[step][^1] = Invoker.Call(Steps[step].Member, operands);
             operands.CopyTo(Values[step], 0);
+            if (Values[step][^1] is Task task && Callbacks[step].Any(callback => callback is not null))
+            {
+                Task.WaitAny([task], MillisecondsForACallback);
+            }
             return true;
         }
         catch (Exception)
