@@ -32,6 +32,17 @@ public sealed class Cell(int key) : IComparable, IComparable<Cell>, IEquatable<C
     public override int GetHashCode() => Key;
 }
 
+public static class Fresh
+{
+    /// <summary>Stands, in a witness, for an operand that the caller made along with all that it holds.</summary>
+    public static object Object()
+    {
+        var made = new List<object>();
+        made.Add(made);
+        return made;
+    }
+}
+
 /// <summary>What C# does to arrays, spans and sequences by syntax, as methods that a trial can call.</summary>
 public static class Elements
 {

@@ -39,7 +39,7 @@ class Entry(Struct, frozen=True):
     reads: tuple[str, ...] = ()
     """The `ref` and span parameters that, against the default, are not written."""
     returns: tuple[str, ...] = ()
-    """What the result is, or is a view of: names, `fresh` or `static`."""
+    """What the result is, or is a view of: names, `fresh`, `static` or `unknown`."""
     keeps: tuple[str, ...] = ()
     """The delegates and sequences that are stored and not run."""
     runs: tuple[str, ...] = ()

@@ -24,6 +24,10 @@ class _Supply(NamedTuple):
     origin: Variable
     path: tuple[str, ...]
 
+    def fits(self, type_: Type) -> bool:
+        """A `TDerived` that is constrained to be a `T` may be given as one."""
+        return self.parameter is None or self.parameter is type_ or type_ in self.parameter.constraints
+
 
 class Flows:
     def __init__(self, builder: Builder) -> None:
@@ -75,9 +79,9 @@ class Flows:
         )
         return self._builder.union(
             *(
-                self._load(each.origin, each.path)
-                for each in self._supplies
-                if each.origin != apart_from and (takes_any or each.parameter in (type_, None))
+                self._load(supply.origin, supply.path)
+                for supply in self._supplies
+                if supply.origin != apart_from and (takes_any or supply.fits(type_))
             )
         )
 

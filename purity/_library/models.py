@@ -282,8 +282,10 @@ class _Model:
             stored = self._flows.produce(operand.type, apart_from=variable)
             if operand.formal.is_out and layout.is_view(operand.type):
                 stored = builder.union(stored, *self._viewed())
-            if operand.formal.is_out and not operand.type.is_open and stored != NOTHING:
+            if operand.formal.is_out and _is_untyped_reference(operand.type):
                 stored = builder.union(stored, *self._aliases_of_receiver())
+            if operand.formal.is_receiver:
+                self._hold_arguments(stored)
             builder.store(variable, source=stored)
             return
         if operand.formal.is_receiver and self._is_subscription:
@@ -300,6 +302,8 @@ class _Model:
         self._flows.fill(variable, operand.type, apart_from=variable)
         if operand.formal.is_receiver:
             self._hold_arguments(variable)
+        elif isinstance(operand.type, ArrayType) and _is_untyped_reference(operand.type.element):
+            builder.link(variable, ir.CONTENT, builder.union(*self._aliases_of_receiver()[1:]))
 
     def _viewed(self) -> list[Variable]:
         """The storage that a view which the member hands out may show."""
@@ -377,11 +381,12 @@ class _Model:
         if depth and layout.holds_references(type_) and (slots := layout.slots(type_)):
             for field, held in slots:
                 self._dispatch_on(protocol, builder.load(value, field), held, depth - 1)
-        elif layout.is_object(type_):
-            builder.call_by_type(protocol.value, value, value)
-        elif isinstance(type_, TypeParameter):
-            typed = builder.union(value, builder.witness(layout.type_ref(type_)))
-            builder.call_by_type(protocol.value, typed, value)
+        elif layout.is_object(type_) or isinstance(type_, TypeParameter):
+            is_binary = protocol in (Protocol.EQUATE, Protocol.COMPARE)
+            others = builder.union(value, self._flows.produce(type_)) if is_binary else value
+            if isinstance(type_, TypeParameter):
+                value = builder.union(value, builder.witness(layout.type_ref(type_)))
+            builder.call_by_type(protocol.value, value, others)
 
     def _value_of(self, operand: _Operand) -> Variable:
         variable = operand.variable
@@ -395,6 +400,8 @@ class _Model:
             return builder.union(*(self._view_of(operand) for operand in named))
         if type_ is None or not (method.returns_ref or layout.holds_references(type_)):
             return NOTHING
+        if "unknown" in returns:
+            return builder.foreign(Cause.UNCATALOGUED, name_of(method.key))
         is_fresh = "fresh" in returns
         if "static" in returns or (
             method.is_static and method.kind is MethodKind.GETTER and not is_fresh
@@ -407,10 +414,9 @@ class _Model:
         if isinstance(type_, TypeParameter) or layout.is_object(type_):
             return self._untyped_result(type_, is_fresh)
         made = self._flows.produce(type_)
-        if method.is_static:
-            self._hold_arguments(made)
-            if layout.is_view(type_) and not is_fresh:
-                return builder.union(made, *self._viewed())
+        self._hold_arguments(made)
+        if method.is_static and layout.is_view(type_) and not is_fresh:
+            return builder.union(made, *self._viewed())
         if is_fresh or not _can_be_part(type_):
             return made
         parts = self._aliases_of_receiver()
@@ -444,9 +450,11 @@ class _Model:
         if drawn != NOTHING and not self._method.is_static:
             return builder.union(drawn, builder.load(self._value_of(self._operands[0]), _HELD))
         parts = self._aliases_of_receiver()
-        if parts and layout.is_object(type_):
+        # An immutable value may have no variable, so nobody can tell what it was given to hold.
+        if parts and layout.is_object(type_) and not _is_immutable(self._method.owner):
             return builder.union(*parts)
-        return builder.union(drawn, builder.foreign(Cause.UNCATALOGUED, name_of(self._method.key)))
+        hidden = builder.foreign(Cause.UNCATALOGUED, name_of(self._method.key))
+        return builder.union(drawn, hidden, *(parts if layout.is_object(type_) else ()))
 
     def _aliases_of_receiver(self) -> tuple[Variable, ...]:
         """What a part of the receiver may be: the receiver itself, or anything that it holds."""
@@ -497,6 +505,11 @@ def _is_immutable(type_: Type) -> bool:
 def _has_events(type_: NamedType) -> bool:
     members = (member for base in lineage(type_) for member in base.definition.all_members)
     return any(member.name.startswith("add_") for member in members)
+
+
+def _is_untyped_reference(type_: Type) -> bool:
+    """Whether it leads to something mutable, and no type parameter says where that comes from."""
+    return not type_.is_open and layout.holds_references(type_)
 
 
 def _is_plain_object(type_: Type) -> bool:

@@ -140,7 +140,7 @@ def test_every_name_in_a_clause_belongs_to_a_member(decided):
     def names(member: Member, verb: str) -> Iterator[str]:
         yield from member.operands
         if verb == "returns":
-            yield from ("fresh", "static")
+            yield from ("fresh", "static", "unknown")
         if verb in ("formats", "equates", "hashes", "compares", "scatters"):
             yield from member.generics
 

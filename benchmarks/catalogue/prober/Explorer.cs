@@ -12,6 +12,7 @@ internal sealed record Examination(string Id, string? Skipped, int Sequels = 0, 
 /// <summary>Calls a member alone, and then uses whatever has come to share state with its operands.</summary>
 internal sealed class Explorer(Framework framework, int seed)
 {
+    private const int MostInstances = 4;
     private const int MostAttempts = 24;
     private const int EnoughReturns = 6;
     private const int MostSequels = 250;
@@ -36,11 +37,17 @@ internal sealed class Explorer(Framework framework, int seed)
         {
             return new(id, objection);
         }
-        if (Framework.Instantiate(definition) is not { } member)
+        Examination? failed = null;
+        foreach (var member in Framework.Instances(definition).Take(MostInstances))
         {
-            return new(id, "no operands could be made");
+            var found = HasWatchableOperand(member) ? Examine(id, member) : new(id, "has no operand that could change");
+            if (found.Skipped is null || found.Witnesses is [_, ..])
+            {
+                return found;
+            }
+            failed ??= found;
         }
-        return HasWatchableOperand(member) ? Examine(id, member) : new(id, "has no operand that could change");
+        return failed ?? new(id, "no operands could be made");
     }
 
     private static bool HasWatchableOperand(MethodBase member) => Operand.TypesOf(member).Where((type, position) =>

@@ -80,19 +80,20 @@ internal sealed class Framework
 
     public static Type VisibleBase(Type type) => type.IsVisible ? type : VisibleBase(type.BaseType!);
 
-    /// <summary>The member with the first type arguments that its constraints allow, and mutable ones if they do.</summary>
-    public static MethodBase? Instantiate(MethodBase method)
+    public static MethodBase? Instantiate(MethodBase method) => Instances(method).FirstOrDefault();
+
+    /// <summary>The member with each choice of type arguments that its constraints allow, mutable ones first.</summary>
+    public static IEnumerable<MethodBase> Instances(MethodBase method)
     {
         var count = OpenParameters(method);
-        var choices =
-            from rest in TypeArguments
-            from first in TypeArguments.Prepend(rest)
-            select Enumerable.Repeat(rest, count).Skip(1).Prepend(first).ToArray();
+        var alike = TypeArguments.Select(type => Enumerable.Repeat(type, count).ToArray());
+        var mixed =
+            from rest in count > 1 ? TypeArguments : []
+            from first in TypeArguments
+            select Enumerable.Repeat(rest, count - 1).Prepend(first).ToArray();
         return count == 0
-            ? method
-            : choices.Take(count == 1 ? TypeArguments.Length + 1 : int.MaxValue)
-                .Select(arguments => Instantiate(method, arguments))
-                .FirstOrDefault(instance => instance is not null);
+            ? [method]
+            : alike.Concat(mixed).Select(arguments => Instantiate(method, arguments)).OfType<MethodBase>();
     }
 
     /// <param name="arguments">Those of the type, then those of the method.</param>

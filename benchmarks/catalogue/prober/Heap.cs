@@ -33,16 +33,19 @@ internal sealed class Heap
 
     public IEnumerable<object> Objects => saved.Keys;
 
+    /// <summary>Whether some of its state is in native memory, which no snapshot shows.</summary>
+    public bool IsPartlyNative => Objects.Any(target => target is SafeHandle);
+
     public bool Contains(object target) => saved.ContainsKey(target);
 
     /// <summary>What two separately made values share, such as a culture, is static. No later snapshot enters it.</summary>
     public static void LearnStatics(object? one, object? other) =>
         Statics.UnionWith(new Heap(one).Objects.Where(new Heap(other).Contains));
 
-    /// <summary>Whether the variable or any slot differs. Native state cannot be read, so it always may.</summary>
-    public bool MayHaveChanged(object? variable) =>
+    /// <summary>Whether the variable or any slot differs.</summary>
+    public bool HasChanged(object? variable) =>
         !RuntimeHelpers.Equals(root, variable)
-        || saved.Any(pair => pair.Key is SafeHandle || !pair.Value.Zip(SlotsOf(pair.Key), RuntimeHelpers.Equals).All(same => same));
+        || saved.Any(pair => !pair.Value.Zip(SlotsOf(pair.Key), RuntimeHelpers.Equals).All(same => same));
 
     public static bool IsAssignable(object target) =>
         target is Array array ? array.Length > 0 : FieldsOf(target.GetType()).Any(field => !field.IsInitOnly);

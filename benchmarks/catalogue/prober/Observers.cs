@@ -112,7 +112,8 @@ internal sealed class Observers(Framework framework)
         {
             yield return new("", false, twin => Invoker.Call(Lister, [twin]));
         }
-        if (type.IsAssignableTo(typeof(IEnumerable)) && type.IsAssignableTo(typeof(IEnumerator)) && !type.IsVisible)
+        if (!type.IsVisible && type.GetInterfaces().Any(face => face.Name is "IEnumerable`1" or "IAsyncEnumerable`1")
+            && type.GetInterfaces().Any(face => face.Name is "IEnumerator`1" or "IAsyncEnumerator`1"))
         {
             yield break; // An iterator doubles as its own first enumerator, which only a cast would show.
         }

@@ -5,6 +5,7 @@ using System.Globalization;
 using System.IO.Compression;
 using System.Linq.Expressions;
 using System.Net.Http;
+using System.Net.Mail;
 using System.Security.Claims;
 using System.Security.Cryptography;
 using System.Text;
@@ -28,6 +29,12 @@ internal static class Samples
     private const string Xml = "<a b='1'><a>1</a><b>2</b></a>";
     private const string Json = """{"a":[1,{"b":2}],"b":"1"}""";
 
+    // An algorithm without a key would spend seconds making one in every trial.
+    private static readonly Lazy<string> RsaKey = new(() => RSA.Create(1024).ToXmlString(true));
+    private static readonly Lazy<string> DsaKey = new(() => DSA.Create(1024).ToXmlString(true));
+    private static readonly Lazy<ECParameters> CurveKey =
+        new(() => ECDsa.Create(ECCurve.NamedCurves.nistP256).ExportParameters(true));
+
     public static List<T> List<T>(T first, T second) => [first, second];
 
     public static Dictionary<TKey, TValue> Dictionary<TKey, TValue>(TKey key, TValue value)
@@ -40,6 +47,8 @@ internal static class Samples
     public static IQueryable<T> Query<T>(T[] items) => items.AsQueryable();
 
     public static IOrderedEnumerable<T> Ordered<T>(T[] items) => items.OrderBy(_ => 0);
+
+    public static ParallelQuery<T> Parallel<T>(T[] items) => items.AsParallel().WithDegreeOfParallelism(1);
 
     public static IAsyncEnumerable<T> Asynchronous<T>(T[] items) => items.ToAsyncEnumerable();
 
@@ -58,6 +67,12 @@ internal static class Samples
     public static Array Bytes() => new byte[] { 2, 1, 3, 4 };
 
     public static ArrayList Untyped() => [new Cell(2), new Cell(1)];
+
+    public static Enum Day() => DayOfWeek.Monday;
+
+    public static DateTime Date() => new(2001, 2, 3);
+
+    public static Delegate Delegate() => new Cell(1).Touch;
 
     public static Type Type() => typeof(Cell);
 
@@ -113,6 +128,10 @@ internal static class Samples
         stream.Position = 0;
         return stream;
     }
+
+    public static DeflateStream Deflater() => new(new MemoryStream(), CompressionMode.Compress);
+
+    public static GZipStream Zipper() => new(new MemoryStream(), CompressionMode.Compress);
 
     public static StringReader Reader() => new(Xml);
 
@@ -170,6 +189,13 @@ internal static class Samples
 
     public static DataSet Tables() => new() { Tables = { Table() } };
 
+    public static DataTableReader Rows()
+    {
+        var reader = Table().CreateDataReader();
+        reader.Read();
+        return reader;
+    }
+
     public static DataRow Row() => Table().Rows[0];
 
     public static DataColumn Column() => Table().Columns[0];
@@ -184,11 +210,34 @@ internal static class Samples
 
     public static HashAlgorithmName HashName() => HashAlgorithmName.SHA256;
 
+    public static RSA Rsa() => WithKey(RSA.Create(), RsaKey);
+
+    public static RSAOpenSsl OpenRsa() => WithKey(new RSAOpenSsl(), RsaKey);
+
+    public static RSACryptoServiceProvider LegacyRsa() => WithKey(new RSACryptoServiceProvider(), RsaKey);
+
+    public static DSA Dsa() => WithKey(DSA.Create(), DsaKey);
+
+    public static DSAOpenSsl OpenDsa() => WithKey(new DSAOpenSsl(), DsaKey);
+
+    public static DSACryptoServiceProvider LegacyDsa() => WithKey(new DSACryptoServiceProvider(), DsaKey);
+
+    public static ECDsa Ecdsa() => ECDsa.Create(CurveKey.Value);
+
+    public static MailMessage Mail() => new();
+
     public static HttpContent Content() => new ByteArrayContent([1, 2]);
 
     public static HttpMessageHandler Handler() => new IdleHandler();
 
     public static HttpClient Client() => new(Handler());
+
+    private static T WithKey<T>(T algorithm, Lazy<string> key)
+        where T : AsymmetricAlgorithm
+    {
+        algorithm.FromXmlString(key.Value);
+        return algorithm;
+    }
 
     private static MemoryStream StreamOf(string text)
     {

@@ -8,6 +8,8 @@ namespace Prober;
 /// </summary>
 internal sealed class Source(Trial trial, int changed)
 {
+    private const string Fresh = "Probes.Fresh.Object()";
+
     private static readonly Dictionary<string, string> Operators = new()
     {
         ["op_Addition"] = "{0} + {1}", ["op_Subtraction"] = "{0} - {1}", ["op_Multiply"] = "{0} * {1}",
@@ -71,8 +73,8 @@ internal sealed class Source(Trial trial, int changed)
     {
         Operand.Lambda lambda => Lambda(lambda.Type, trial.Callbacks[step][position]!, (step, position) == (0, changed)),
         Operand.Made when (step, position) == (0, changed) => null,
-        Operand.Made { Type.IsByRefLike: true } made => $"({Name(made.Type.GenericTypeArguments[0])}[])new object()",
-        Operand.Made made => $"({Name(made.Type)})new object()",
+        Operand.Made { Type.IsByRefLike: true } made => $"({Name(made.Type.GenericTypeArguments[0])}[]){Fresh}",
+        Operand.Made made => $"({Name(made.Type)}){Fresh}",
         Operand.Output => "default",
         _ => null,
     };

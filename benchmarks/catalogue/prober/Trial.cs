@@ -10,6 +10,7 @@ internal sealed class Trial
     private const int MillisecondsForACallback = 20;
 
     private readonly Heap[] before;
+    private Exception? thrown;
 
     /// <param name="makesLastCall">If not, the trial is a control, which stops just short of it.</param>
     public Trial(Step[] steps, bool makesLastCall = true)
@@ -58,8 +59,15 @@ internal sealed class Trial
     public bool Ran(int position) => CallsBefore is not [] && Callbacks[0][position]?.Calls > CallsBefore[position];
 
     /// <summary>Whether the last call changed any field that the operand leads to, if only a cache.</summary>
-    public bool MayHaveChanged(int position) =>
-        CallsBefore is not [] && Steps[0].Operands[position] is Operand.Made && before[position].MayHaveChanged(Values[0][position]);
+    public bool MayHaveChanged(int position)
+    {
+        // An exception records where it was thrown, which is no more a write here than it is for `throw`.
+        if (CallsBefore is [] || Steps[0].Operands[position] is not Operand.Made || (thrown is not null && before[position].Contains(thrown)))
+        {
+            return false;
+        }
+        return before[position].HasChanged(Values[0][position]) || (Returned && Steps is [_] && before[position].IsPartlyNative);
+    }
 
     /// <summary>What a write through another value would have to reach, in order to change the operand.</summary>
     public IEnumerable<object> PartsOf(int position) =>
@@ -85,8 +93,9 @@ internal sealed class Trial
             }
             return true;
         }
-        catch (Exception)
+        catch (Exception error)
         {
+            thrown = error;
             return false; // What a call changed before it threw still counts.
         }
     }
