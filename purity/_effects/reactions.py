@@ -51,8 +51,7 @@ def react(
     if is_disposal:
         for buffer, field in frame.old_objects(frame.heap.stored(written, (links.FLUSHED,))):
             frame.write(buffer, field, Change.MUTATE, _from_here(frame, trace))
-    else:
-        _run_handlers(app, written, inner)
+    _run_handlers(app, written, inner)
     return written
 
 

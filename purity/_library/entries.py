@@ -70,6 +70,8 @@ class Entry(Struct, frozen=True):
     """Those whose order shows only among ties."""
     sequences: tuple[str, ...] = ()
     """The parallel queries whose order shows in the result."""
+    matches: tuple[str, ...] = ()
+    """The regular expressions, which read the current culture if they ignore case."""
     formats: tuple[str, ...] = ()
     """What `ToString` is called on. Here and below, a name may be a generic parameter's."""
     equates: tuple[str, ...] = ()
@@ -119,6 +121,7 @@ VERBS: Final = (
     "tallies",
     "sorts",
     "sequences",
+    "matches",
     "formats",
     "equates",
     "hashes",

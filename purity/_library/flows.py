@@ -26,7 +26,9 @@ class _Supply(NamedTuple):
 
     def fits(self, type_: Type) -> bool:
         """A `TDerived` that is constrained to be a `T` may be given as one."""
-        return self.parameter is None or self.parameter is type_ or type_ in self.parameter.constraints
+        return (
+            self.parameter is None or self.parameter is type_ or type_ in self.parameter.constraints
+        )
 
 
 class Flows:

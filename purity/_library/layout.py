@@ -26,6 +26,14 @@ _SEQUENCES: Final = frozenset(
     for kind in ("", "Async")
     for suffix in ("ble", "tor")
 )
+_HASHED_IMPLEMENTATIONS: Final = {
+    f"System.Collections.Immutable.{interface}": f"System.Collections.Immutable.{usual}"
+    for interface, usual in (
+        ("IImmutableSet`1", "ImmutableHashSet`1"),
+        ("IImmutableDictionary`2", "ImmutableDictionary`2"),
+    )
+}
+"""The interfaces that usually stand for a hashed collection. Their sorted classes do not."""
 _UNTYPED_SEQUENCES: Final = frozenset(
     ("System.Collections.IEnumerable", "System.Collections.IEnumerator")
 )
@@ -59,14 +67,20 @@ def is_sink(type_: Type | None) -> bool:
 @remembered
 def is_unordered(type_: Type | None) -> bool:
     """Whether the order of its elements may differ from one process to the next."""
-    return _inheriting(type_, "unordered") is not None
+    return _unordered_collection(type_) is not None
 
 
 def unordered_enumerators(definition: TypeDefinition) -> list[Method]:
     """The library's `GetEnumerator`, if the type is unordered. Its entry says when that shows."""
-    collection = _inheriting(definition.type, "unordered")
+    collection = _unordered_collection(definition.type)
     members = collection.definition.members("GetEnumerator") if collection else ()
     return [member for member in members if isinstance(member, Method)]
+
+
+def _unordered_collection(type_: Type | None) -> NamedType | None:
+    name = type_.definition.full_name if isinstance(type_, NamedType) else ""
+    hashed = _HASHED_IMPLEMENTATIONS.get(name)
+    return core.well_known(hashed) if hashed else _inheriting(type_, "unordered")
 
 
 def _inheriting(type_: Type | None, trait: str) -> NamedType | None:

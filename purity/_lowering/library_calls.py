@@ -14,7 +14,7 @@ from purity._library import layout
 from purity._library.conventions import entry_of, is_named_in, library_entry
 from purity._library.entries import Entry
 from purity._library.models import CULTURES
-from purity._lowering import concurrency, ordering
+from purity._lowering import concurrency, locale, ordering
 from purity._lowering.context import Context
 from purity._symbols.members import Method
 from purity._symbols.types import NamedType, Type
@@ -34,6 +34,7 @@ def complete(
     entry = library_entry(method)
     if entry is None:
         return passed
+    locale.charge(context, method, entry, written)
     completed = []
     for position, (argument, value) in enumerate(zip(written, passed, strict=False)):
         if value != NOTHING:
@@ -49,13 +50,24 @@ def complete(
     return completed
 
 
-def use_receiver(context: Context, method: Method, receiver: Variable) -> None:
+def use_receiver(
+    context: Context, method: Method, receiver: Variable, type_: Type | None = None
+) -> None:
     """An interface's entry cannot tell that the collection behind it has no fixed order."""
     is_contract = layout.is_library_interface(method.owner)
     entry = entry_of(method.definition) if is_contract else None
     if entry and entry.enumerates:
         with context.builder.muting(*(set(Effect) - {Effect.NONDETERMINISTIC})):
-            context.builder.call_by_type(ir.Protocol.ENUMERATE.value, receiver)
+            context.builder.call_by_type(
+                ir.Protocol.ENUMERATE.value, typed(context, receiver, type_)
+            )
+
+
+def typed(context: Context, collection: Variable, type_: Type | None) -> Variable:
+    """A call by type ignores an interface, unless the value is marked as being of it."""
+    if not (layout.is_library_interface(type_) and layout.is_unordered(type_)):
+        return collection
+    return context.builder.union(collection, context.builder.witness(layout.type_ref(type_)))
 
 
 def _is_reading(mode: bound.Node) -> bool:

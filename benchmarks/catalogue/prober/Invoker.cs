@@ -33,6 +33,7 @@ internal static class Invoker
                 Thread.Sleep(Patience);
                 if (seen is not null && seen == running && caller.ThreadState.HasFlag(ThreadState.WaitSleepJoin))
                 {
+                    Interruptions++;
                     caller.Interrupt();
                 }
             }
@@ -45,11 +46,6 @@ internal static class Invoker
         try
         {
             return member is FieldInfo field ? field.GetValue(operands[0]) : Call((MethodBase)member, operands);
-        }
-        catch (ThreadInterruptedException)
-        {
-            Interruptions++;
-            throw;
         }
         finally
         {

@@ -71,6 +71,7 @@ internal sealed class Observers(Framework framework)
     private static object? Face(object? value) => value switch
     {
         null or string or Thrown or Enum or decimal or DateTime or TimeSpan or Guid or MemberInfo => value,
+        byte[] bytes => Convert.ToHexString(bytes), // Single bytes of random keys often agree by chance.
         Array array => new Kind($"{array.GetType().Name} of {array.Length}"),
         _ => value.GetType().IsPrimitive ? value : new Kind(Framework.VisibleBase(value.GetType()).Name),
     };

@@ -81,13 +81,17 @@ internal sealed class Trial
         _ => Generator.DefaultOf(operand.Type),
     };
 
+    /// <summary>A task that waits for another may wait for ever, so it is given time only when it is tried alone.</summary>
+    private bool MayFinish(Task task) =>
+        task.Status is TaskStatus.WaitingToRun or TaskStatus.Running || (Steps is [_] && task.Status != TaskStatus.Created);
+
     private bool TryCall(int step, object?[] operands)
     {
         try
         {
             Values[step][^1] = Invoker.Call(Steps[step].Member, operands);
             operands.CopyTo(Values[step], 0);
-            if (Values[step][^1] is Task task && Callbacks[step].Any(callback => callback is not null))
+            if (Values[step][^1] is Task task && Callbacks[step].Any(callback => callback is not null) && MayFinish(task))
             {
                 Task.WaitAny([task], MillisecondsForACallback);
             }

@@ -33,7 +33,10 @@ public static class Hashed
     public static string Made(string[] xs) => xs.ToImmutableHashSet().First(); // expect pure nondeterministic
     public static string Interface(string[] xs) { IReadOnlyDictionary<string, string> d = xs.ToImmutableDictionary(x => x); return d.Keys.First(); } // expect pure nondeterministic
     public static object Ties(ImmutableHashSet<string> xs) => xs.OrderBy(x => x.Length).ToList(); // expect pure nondeterministic
+    public static object OfObjects(ImmutableHashSet<object> xs) => xs.First(); // expect pure nondeterministic
 
+    public static int NumbersAsSet(IImmutableSet<int> xs) => xs.First(); // expect pure deterministic=pure
+    public static string Sorted(ImmutableSortedSet<string> xs) => xs.First(); // expect pure no-nondeterministic
     public static int Numbers(ImmutableHashSet<int> xs) => xs.First(); // expect pure deterministic=pure
     public static int GenericNumbers(ImmutableHashSet<int> xs) => Any(xs); // expect pure deterministic=pure
     public static Keyed OwnHash(ImmutableHashSet<Keyed> xs) => xs.First(); // expect pure deterministic=pure
