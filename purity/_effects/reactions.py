@@ -99,8 +99,7 @@ def _run_handlers(app: Application, changed: Nodes, site: Site) -> None:
     subscriptions = heap.stored(senders, (links.SUBSCRIPTIONS,))
     if not subscriptions:
         return
-    # A handler is given the sender, its state, or event data that shows the sender's contents.
+    # A handler is given the sender, and event data that shows the sender's contents.
     data = frame.make(HERE, LIBRARY_SHAPE)
     heap.link(data, ir.CONTENT, senders | heap.load(senders, ir.CONTENT))
-    state = heap.load(subscriptions, links.STATE)
-    invoke(app, heap.load(subscriptions, ir.KEPT), [senders | state, data], site)
+    invoke(app, heap.load(subscriptions, ir.KEPT), [senders, data], site)

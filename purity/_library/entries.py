@@ -54,10 +54,6 @@ class Entry(Struct, frozen=True):
     """What is disposed when the result is."""
     notifies: tuple[str, ...] = ()
     """The objects whose handlers a change to the result runs."""
-    follows: tuple[str, ...] = ()
-    """The objects a change to which runs the result's handlers."""
-    subscribes: tuple[str, ...] = ()
-    """The delegates that a change to the receiver runs. Adding to an event implies this."""
     forks: tuple[str, ...] = ()
     """The delegates and tasks that run beside other code, or beside themselves."""
     indexes: tuple[str, ...] = ()
@@ -113,8 +109,6 @@ VERBS: Final = (
     "wraps",
     "owns",
     "notifies",
-    "follows",
-    "subscribes",
     "forks",
     "indexes",
     "accumulates",

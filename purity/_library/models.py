@@ -75,9 +75,7 @@ class _Model:
         self._operands = tuple(_operands_of(method))
         self._is_constructor = method.kind is MethodKind.CONSTRUCTOR
         self._attaches_to_receiver = not method.is_static and method.return_type is None
-        self._is_subscription = method.name.startswith(("add_", "remove_")) or bool(
-            entry.subscribes
-        )
+        self._is_subscription = method.name.startswith(("add_", "remove_"))
         self._has_culture = any(
             layout.is_named(each.type, *CULTURES, "System.StringComparison")
             for each in method.parameters
@@ -215,15 +213,6 @@ class _Model:
                     builder.link(holder, field, self._value_of(operand))
             if operand.is_in(wrapped) and layout.is_sink(operand.type):
                 builder.link(holder, links.BUFFER, builder.load(operand.variable, links.BUFFER))
-            if operand.is_in(entry.follows):
-                for source in self._members_of(operand):
-                    builder.link(source, links.LISTENERS, holder)
-
-    def _members_of(self, operand: _Operand) -> tuple[Variable, ...]:
-        """The operand and, if it is an array or a span of several, its elements."""
-        if layout.slots(operand.type):
-            return operand.variable, self._builder.load(operand.variable)
-        return (operand.variable,)
 
     def _subscribe(self, receiver: Variable) -> None:
         """Changes the list of handlers and not the object itself, which would run them."""
@@ -233,7 +222,6 @@ class _Model:
             if operand.formal.is_delegate and not self._method.name.startswith("remove_"):
                 subscription = builder.new()
                 builder.link(subscription, ir.KEPT, operand.variable)
-                builder.link(subscription, links.STATE, self._state())
                 builder.link(receiver, links.SUBSCRIPTIONS, subscription)
 
     def _call_overrides(self, operand: _Operand) -> None:
@@ -290,10 +278,8 @@ class _Model:
             return
         if operand.formal.is_receiver and self._is_subscription:
             self._subscribe(variable)
-            if not entry.subscribes:
-                return
-        else:
-            builder.store(variable)
+            return
+        builder.store(variable)
         is_consumed = operand.is_in(entry.consumes)
         if layout.is_sink(operand.type) and not (initialised or is_consumed):
             builder.store(builder.load(variable, links.BUFFER))

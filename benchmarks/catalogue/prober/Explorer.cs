@@ -16,7 +16,7 @@ internal sealed class Explorer(Framework framework, int seed)
     private const int MostAttempts = 24;
     private const int EnoughReturns = 6;
     private const int MostSequels = 250;
-    private const int MostInterruptions = 24;
+    private const int MostEffort = 10_000;
     private const int LongestTrial = 5;
     private const int WitnessesForAHandle = 3;
 
@@ -62,8 +62,8 @@ internal sealed class Explorer(Framework framework, int seed)
     {
         var random = generator.RandomFor(id);
         var (witnesses, changed, returned) = (new List<Witness>(), new HashSet<int>(), new List<Trial>());
-        var wasCalled = false;
-        for (var attempt = 0; attempt < MostAttempts && returned.Count < EnoughReturns; attempt++)
+        var (wasCalled, limit) = (false, Invoker.Effort + MostEffort);
+        for (var attempt = 0; attempt < MostAttempts && returned.Count < EnoughReturns && (returned is [] || Invoker.Effort < limit); attempt++)
         {
             if (generator.Call(member, random) is not { } step || Run([step]) is not { } trial)
             {
@@ -95,8 +95,8 @@ internal sealed class Explorer(Framework framework, int seed)
     {
         var handles = new Queue<Handle>(first);
         var seen = new HashSet<(Type, bool, int)>();
-        var (sequels, patience) = (0, Invoker.Interruptions + MostInterruptions);
-        bool CanGoOn() => sequels < MostSequels && Invoker.Interruptions < patience;
+        var (sequels, limit) = (0, Invoker.Effort + MostEffort);
+        bool CanGoOn() => sequels < MostSequels && Invoker.Effort < limit;
         while (handles.TryDequeue(out var handle))
         {
             var wanted = handle.Reached

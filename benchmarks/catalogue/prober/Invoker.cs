@@ -1,17 +1,20 @@
 using System.Reflection.Emit;
 using System.Threading;
+using System.Threading.Tasks;
 
 namespace Prober;
 
 /// <summary>Calls a member on boxed operands, the receiver first. By-reference operands are copied back.</summary>
 internal static class Invoker
 {
+    private const int EffortOfAWait = 400;
+
     private static readonly TimeSpan Patience = TimeSpan.FromMilliseconds(8);
     private static readonly Dictionary<MethodBase, Func<object?[], object?>> Thunks = [];
     private static volatile object?[]? running;
 
-    /// <summary>How many calls have blocked. Each takes as long as thousands of others.</summary>
-    public static int Interruptions { get; private set; }
+    /// <summary>Counts calls and waits, so that limits on work do not depend on how busy the machine is.</summary>
+    public static long Effort { get; private set; }
 
     public static Type ResultOf(MemberInfo member) => member switch
     {
@@ -33,15 +36,26 @@ internal static class Invoker
                 Thread.Sleep(Patience);
                 if (seen is not null && seen == running && caller.ThreadState.HasFlag(ThreadState.WaitSleepJoin))
                 {
-                    Interruptions++;
+                    Effort += EffortOfAWait;
                     caller.Interrupt();
                 }
             }
         }
     }
 
+    /// <summary>Gives a task's callback a moment to run.</summary>
+    public static void Await(Task task)
+    {
+        if (!task.IsCompleted)
+        {
+            Effort += EffortOfAWait;
+            Task.WaitAny([task], Patience * 2);
+        }
+    }
+
     public static object? Call(MemberInfo member, object?[] operands)
     {
+        Effort++;
         running = operands;
         try
         {

@@ -8,8 +8,7 @@ namespace Prober;
 /// </summary>
 internal sealed class Observers(Framework framework)
 {
-    private const int MostLooks = 600;
-    private const int MostInterruptions = 8;
+    private const int MostEffort = 2400;
     private const int MostElements = 16;
     private const int Deepest = 5;
 
@@ -33,13 +32,9 @@ internal sealed class Observers(Framework framework)
         var seen = new HashSet<object>(ReferenceEqualityComparer.Instance);
         var order = 0;
         var found = Compare("", 0, twins);
-        var patience = Invoker.Interruptions + MostInterruptions;
-        for (var budget = MostLooks; found is null && budget > 0 && looks.TryDequeue(out var look, out _); budget--)
+        var limit = Invoker.Effort + MostEffort;
+        while (found is null && Invoker.Effort < limit && looks.TryDequeue(out var look, out _))
         {
-            if (Invoker.Interruptions >= patience)
-            {
-                break;
-            }
             found = Compare(look.Path, look.Depth, Array.ConvertAll(look.Twins, twin => Read(look.Observer, twin)));
         }
         return found;

@@ -7,8 +7,6 @@ internal sealed record Step(MemberInfo Member, Operand[] Operands);
 /// <summary>One run of some calls, on values of its own. The operands of the first call are watched.</summary>
 internal sealed class Trial
 {
-    private const int MillisecondsForACallback = 20;
-
     private readonly Heap[] before;
     private Exception? thrown;
 
@@ -93,7 +91,7 @@ internal sealed class Trial
             operands.CopyTo(Values[step], 0);
             if (Values[step][^1] is Task task && Callbacks[step].Any(callback => callback is not null) && MayFinish(task))
             {
-                Task.WaitAny([task], MillisecondsForACallback);
+                Invoker.Await(task);
             }
             return true;
         }

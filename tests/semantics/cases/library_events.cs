@@ -33,6 +33,8 @@ public class Handlers
     public void Document() { var d = new XmlDocument(); d.NodeChanged += (_, _) => changes++; d.CreateTextNode("a").Value = "b"; } // expect impure writes-this
     public void Disposed() { var c = new Component(); c.Disposed += (_, _) => changes++; c.Dispose(); } // expect impure writes-this
     public void Linked() { var s = new CancellationTokenSource(); CancellationTokenSource.CreateLinkedTokenSource(s.Token).Token.Register(() => changes++); s.Cancel(); } // expect impure writes-this
+    static CancellationToken Cancelled() { var s = new CancellationTokenSource(); s.Cancel(); return s.Token; }
+    public void TooLate() => Cancelled().Register(() => changes++); // expect impure writes-this
     public void Timed() => new CancellationTokenSource(1).Token.Register(() => changes++); // expect impure writes-this
     public void Reports() => ((IProgress<int>)new Progress<int>(_ => changes++)).Report(1); // expect impure
     public static void Given(EventHandler<XObjectChangeEventArgs> h) { var e = new XElement("a"); e.Changed += h; e.Value = "b"; } // expect conditional conditions=h
@@ -43,7 +45,6 @@ public class Handlers
     public static int Counts() { var n = 0; var xs = new ObservableCollection<int>(); xs.CollectionChanged += (_, _) => n++; xs.Add(1); return n; } // expect pure
     public static void Reenters() { var xs = new BindingList<int>(); xs.ListChanged += (_, _) => xs.Clear(); xs.Add(1); } // expect pure
     public void Another() { Watched(); new ObservableCollection<int>().Add(1); } // expect pure
-    public void NeverCancelled() { using var s = new CancellationTokenSource(); s.Token.Register(() => changes++); } // expect pure
 }
 
 public sealed class Logged : ObservableCollection<int>

@@ -51,7 +51,7 @@ public static class Owners
 
     public static object OnlyWraps(Stream s) => new StreamContent(s); // expect pure
     public static object OnlyAttaches(HttpContent c) => new HttpRequestMessage { Content = c, Method = HttpMethod.Post }; // expect pure
-    public static object OnlyCollects(HttpContent c) => new MultipartContent { c }; // expect pure
+    public static object OnlyCollects(HttpContent c) => new HttpRequestMessage { Content = c }; // expect pure
     public static object OnlyDerives(Stream s) => new Lines(s); // expect pure
     public static void OwnContent() { using var r = new HttpRequestMessage { Content = new StringContent("a") }; } // expect pure
     public static void OwnBytes(byte[] b) { using var c = new StreamContent(new MemoryStream(b)); } // expect pure

@@ -7,6 +7,7 @@ using System.ComponentModel;
 using System.Data;
 using System.Linq.Expressions;
 using System.Net;
+using System.Net.Http;
 using System.Security.Claims;
 
 namespace LibraryShares;
@@ -30,6 +31,7 @@ public static class Cases
     public static void Constrained(Derived[] ds) => ImmutableArray<Cell>.Empty.AddRange<Derived>(ds)[0].N++; // expect impure writes-argument
     public static void InTree(Expression e) => ((Cell)((ConstantExpression)Expression.Throw(e).Operand).Value).N++; // expect not-pure
     public static void Same(IPAddress a) => a.MapToIPv6().ScopeId = 1; // expect impure writes-argument
+    public static object Labelled(HttpContent c) => new MultipartFormDataContent { c }; // expect impure writes-argument
     public static void Ended(ref Queue<int>.Enumerator e) => e.Dispose(); // expect impure writes-argument
     public static void OnDisposal(Cell c) { var part = new Component(); part.Disposed += (_, _) => c.N++; ((IDisposable)part).Dispose(); } // expect impure writes-argument
     public static int Compared(Meddler m) => Comparer<Meddler>.Default.Compare(new Meddler(), m); // expect impure writes-argument
