@@ -57,11 +57,12 @@ internal static class Framework
         System.Security.Cryptography: RandomNumberGenerator
         """;
 
-    /// <summary>These call or make what a name or a type stands for, or may share something between processes.</summary>
+    /// <summary>These call what a name or a type stands for, or share something between processes.</summary>
     private const string Unproven = """
         System: Activator AppContext AppDomain Array.Initialize Delegate.CreateDelegate Environment.Exit
         System: Environment.FailFast Environment.GetFolderPath Environment.SetEnvironmentVariable ModuleHandle
-        System: Attribute.GetCustomAttribute Attribute.GetCustomAttributes RuntimeMethodHandle Type.GetType Type.InvokeMember
+        System: Attribute.GetCustomAttribute Attribute.GetCustomAttributes RuntimeMethodHandle
+        System: Type.GetType Type.InvokeMember
         System.Runtime.CompilerServices: CallSite CallSiteBinder ConditionalWeakTable.GetOrCreateValue
         System.Runtime.CompilerServices: RuntimeHelpers.GetUninitializedObject RuntimeHelpers.RunClassConstructor
         System.Runtime.CompilerServices: RuntimeHelpers.RunModuleConstructor

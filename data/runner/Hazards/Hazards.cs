@@ -8,7 +8,7 @@ internal enum Hazard
     /// <summary>One of the framework's ways to files, the network, the console or another process.</summary>
     Io = 1,
     Native = 2,
-    /// <summary>Reflection, a missing assembly, or a part of the framework that is not known to stay in memory.</summary>
+    /// <summary>Reflection, a missing assembly, or a part of the framework not known to stay in memory.</summary>
     Unproven = 4,
     /// <summary>The clock or the environment.</summary>
     Varying = 8,
@@ -31,7 +31,7 @@ internal static class Hazards
         return Known[root];
     }
 
-    /// <summary>Finds all that is new beyond the root, and then spreads its hazards back to those that reach it.</summary>
+    /// <summary>Finds all that is new beyond the root, and spreads each one's hazards back to its users.</summary>
     private static void Settle(MemberInfo root)
     {
         List<MemberInfo> found = [root];

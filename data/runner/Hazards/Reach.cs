@@ -103,7 +103,7 @@ internal static class Reach
         return used.OfType<MemberInfo>();
     }
 
-    /// <summary>What may run once a type is named: a struct needs no constructor, and a module may be started.</summary>
+    /// <summary>What may run once a type is named: its module's initialiser, and a struct's own code.</summary>
     public static IEnumerable<MemberInfo> NamedIn(Type? type) => type switch
     {
         null or { IsGenericParameter: true } or { IsFunctionPointer: true } => [],
@@ -127,7 +127,7 @@ internal static class Reach
             ModuleInitialisers[module] = found =
             [
                 .. metadata.GetTypeDefinition(metadata.TypeDefinitions.First()).GetMethods()
-                    .Where(method => metadata.StringComparer.Equals(metadata.GetMethodDefinition(method).Name, ".cctor"))
+                    .Where(method => metadata.GetString(metadata.GetMethodDefinition(method).Name) == ".cctor")
                     .Select(method => module.ResolveMethod(MetadataTokens.GetToken(method))!),
             ];
         }

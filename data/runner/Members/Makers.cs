@@ -45,5 +45,6 @@ internal static class Makers
                 || (Abstractions.Contains(type) && type.IsAssignableFrom(each.DeclaringType)));
 
     /// <summary>Makers run whatever the plan says, and one may set off its type arguments' initialisers.</summary>
-    private static bool IsInert(Type type) => Reach.NamedIn(type).All(named => Hazard.Varying.HasFlag(Hazards.Of(named)));
+    private static bool IsInert(Type type) =>
+        Reach.NamedIn(type).All(named => Hazard.Varying.HasFlag(Hazards.Of(named)));
 }

@@ -33,7 +33,7 @@ _OTHERS: Final = {
 _SYSTEM: Final = re.compile(
     r"""^$  # The call is about a descriptor.
     | ^/(proc|sys|lib\w*|usr/lib\w*|usr/share|nix/store)(/|$)
-    | ^/dev/u?random$ | ^/etc/(ld[.-]|localtime|timezone|crypto-policies|pki/|ssl/)
+    | ^/(etc|usr)$ | ^/dev/u?random$ | ^/etc/(ld[.-]|localtime|timezone|crypto-policies|pki/|ssl/)
     | /(zoneinfo|icudt|glibc-hwcaps|openssl\.cnf) | \.(dll|exe|pdb|so[.\d]*)$""",
     re.VERBOSE,
 )

@@ -14,6 +14,7 @@ public static class Plain
     {
         System.Threading.Tasks.Task.Run(() => new System.Diagnostics.StackTrace(true)).Wait();
         TimeZoneInfo.TryFindSystemTimeZoneById("Europe/Paris", out _);
+        TimeZoneInfo.Local.ToString();
         System.Security.Cryptography.SHA256.HashData(new byte[1]);
         GC.Collect();
         return System.Text.Json.JsonSerializer.Serialize(n);
