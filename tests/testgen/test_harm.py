@@ -144,10 +144,9 @@ def test_confinement_is_proved(sdk):
 
 
 @on_linux
-def test_a_filter_that_lets_a_write_through_is_not_relied_on(sdk, monkeypatch):
-    monkeypatch.setattr("purity._testing.confinement.policy._WRITING", 0)
-    monkeypatch.setattr("purity._testing.confinement.policy._SYSTEM", re.compile("."))
-    assert re.fullmatch("an attempt to .* was not caught", why_unconfined.__wrapped__(sdk))
+def test_a_filter_that_lets_something_through_is_not_relied_on(sdk, monkeypatch):
+    monkeypatch.setattr("purity._testing.confinement.policy._SYSTEM", re.compile(""))
+    assert why_unconfined.__wrapped__(sdk) == "an attempt to read a file was not caught"
 
 
 @on_linux
