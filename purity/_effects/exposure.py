@@ -21,7 +21,7 @@ class Mutability:
     def __init__(self, units: Mapping[str, Unit], linker: Linker) -> None:
         self._linker = linker
         self._written: set[str] = set()
-        """The types whose own members change their object."""
+        """The types whose objects some public member changes."""
         self._overridden: set[str] = set()
         """Those that declare a member which does so in some subtype."""
         self._parts: dict[str, set[str]] = {}
@@ -38,6 +38,21 @@ class Mutability:
                 self._note(procedure, unit.summary)
 
     def _note(self, procedure: Procedure, summary: Summary) -> None:
+        for node, change in summary.writes:
+            number = node.root.number
+            is_argument = (
+                node.root.origin is Origin.PARAMETER and not procedure.formals[number].is_receiver
+            )
+            if (
+                is_argument
+                and change is Change.MUTATE
+                and not node.path
+                and not node.is_deep
+                and procedure.parameter_types
+            ):
+                self._written.update(
+                    filter(self._linker.hierarchy.is_scanned, [procedure.parameter_types[number]])
+                )
         if not (procedure.formals and procedure.formals[0].is_receiver):
             return
         own_depth = int(procedure.formals[0].is_address)
@@ -111,6 +126,10 @@ def _lineage(type_: str, linker: Linker) -> list[str]:
     return [type_, *(key for key in supertypes if is_interface(key) == is_interface(type_))]
 
 
+def _is_public(procedure: Procedure) -> bool:
+    return procedure.is_exposed and procedure.role is Role.METHOD and not procedure.is_test
+
+
 def _is_this(node: Outside) -> bool:
     return node.root.origin is Origin.PARAMETER and node.root.number == 0
 
@@ -127,15 +146,22 @@ def open_to_change(
 
     def is_given_out(place: InVariable) -> bool:
         procedure = linker.program.procedure(place.procedure)
-        is_member = procedure.is_exposed and procedure.role is Role.METHOD and not procedure.is_test
-        return is_member and is_open(procedure.result_types, place.is_inside)
+        return _is_public(procedure) and is_open(procedure.result_types, place.is_inside)
+
+    def is_left_outside(place: InVariable) -> bool:
+        procedure = linker.program.procedure(place.procedure)
+        return _is_public(procedure) and is_open(procedure.types_filled, is_inside=False)
 
     def is_named_outside(place: Place) -> bool:
         field = linker.fields[place.field] if type(place) is InField else None
         return field is not None and field.is_exposed and is_open(field.types, place.is_inside)
 
     returns = (*flow.fates[Fate.RETURNED], *flow.fates[Fate.RETURNED_INSIDE])
-    exits = (*filter(is_given_out, returns), *filter(is_named_outside, flow.successors))
+    exits = (
+        *filter(is_given_out, returns),
+        *filter(is_left_outside, flow.left_in_arguments),
+        *filter(is_named_outside, flow.successors),
+    )
     reaching = {*flow.leading_to((*exits, *flow.fates[Fate.HANDED_OVER]))}
     return {
         start.field

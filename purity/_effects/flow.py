@@ -52,7 +52,7 @@ Place: TypeAlias = InField | InVariable
 class Fate(Enum):
     CHANGED = auto()
     HANDED_OVER = auto()
-    """To code that cannot be seen."""
+    """To code that cannot be seen, or to a delegate that was made elsewhere."""
     RETURNED = auto()
     RETURNED_INSIDE = auto()
 
@@ -88,6 +88,8 @@ class Flow:
         self.successors: dict[Place, dict[Place, None]] = {}
         self.fates: dict[Fate, dict[InVariable, None]] = {fate: {} for fate in Fate}
         """Where each befalls an object in a procedure that did not get it from its caller."""
+        self.left_in_arguments: list[InVariable] = []
+        """The parameters that such a procedure puts an object into."""
         self._pending: list[Place] = []
         self._endings: list[tuple[InVariable, _Outcome]] = []
         self._filled: set[InVariable] = set()
@@ -174,6 +176,11 @@ class Flow:
                 self._store(place, procedure, instruction)
             case ir.Call():
                 self._call(place, procedure, instruction)
+            case ir.Invoke() if variable in instruction.arguments and not is_inside:
+                self._invoke(place, procedure, instruction)
+            case ir.Invoke() if variable == instruction.delegate and is_inside:
+                self._move(place, instruction.target, False)
+                self._move(place, instruction.target, True)
             case ir.Return():
                 self._end(place, Fate.RETURNED_INSIDE if is_inside else Fate.RETURNED)
             case ir.Opaque() if variable != instruction.target and not is_inside:
@@ -232,6 +239,17 @@ class Flow:
                 for outcome in [*self._outcomes.get((callee, parameter), ())]:
                     self._resume(place, call, outcome)
 
+    def _invoke(self, place: InVariable, procedure: Procedure, invoke: ir.Invoke) -> None:
+        if procedure.key not in self._program.uses.procedures or self._is_local:
+            return
+        makers = self._program.uses.definitions(Value(procedure.key, invoke.delegate))
+        closures = [maker for maker in makers if type(maker) is ir.Closure]
+        if not makers or len(closures) < len(makers):
+            self._end(place, Fate.HANDED_OVER)
+        for closure in closures:
+            parameter = invoke.arguments.index(place.variable) + 1
+            self._add(place, InVariable(closure.procedure, parameter))
+
     def _callees(self, caller: Procedure, call: ir.Call) -> Iterator[str]:
         if self._is_local:
             yield from [call.callee] if call.callee.startswith("|") else []
@@ -251,7 +269,12 @@ class Flow:
             return
         if isinstance(outcome, Fate):
             self.fates[outcome][place] = None
+        else:
+            self.left_in_arguments.append(place)
         if outcome not in (Fate.CHANGED, Fate.HANDED_OVER):
+            # A delegate is taken for a container of what it returns.
+            for closure in self._program.uses.index.closures.get(place.procedure, ()):
+                self._add(place, InVariable(closure.procedure, closure.variable, is_inside=True))
             for caller, call in self._calls_of(place.procedure):
                 self._arrive(place, InVariable(caller.key, call.target), call, outcome)
 

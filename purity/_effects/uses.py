@@ -24,6 +24,8 @@ class Index(NamedTuple):
     addresses: dict[str, list[Value]]
     calls: dict[str, list[tuple[Procedure, ir.Call]]]
     """By the callee that the call names, before dispatch."""
+    closures: dict[str, list[Value]]
+    """By the lambda's key."""
 
 
 class Uses:
@@ -58,7 +60,7 @@ class Uses:
 
     @cached_property
     def index(self) -> Index:
-        index, fields = Index({}, {}, {}, {}), self._fields
+        index, fields = Index({}, {}, {}, {}, {}), self._fields
         for key, procedure in self.procedures.items():
             for use in procedure.instructions:
                 if type(use) is ir.Call:
@@ -71,4 +73,6 @@ class Uses:
                         index.reads.setdefault(use.field, []).append(Value(key, use.target))
                 elif type(use) is ir.Address:
                     index.addresses.setdefault(use.field, []).append(Value(key, use.target))
+                elif type(use) is ir.Closure:
+                    index.closures.setdefault(use.procedure, []).append(Value(key, use.target))
         return index

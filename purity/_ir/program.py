@@ -63,6 +63,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """Whether it gives no result and does nothing, or nothing but throw."""
     result_types: tuple[str, ...] = ()
     """As a field's `types`."""
+    types_filled: tuple[str, ...] = ()
+    """The types of what its `ref` and `out` parameters, and its collections, can be given."""
 
 
 class FieldOutline(Struct, frozen=True, array_like=True, gc=False):

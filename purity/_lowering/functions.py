@@ -1,6 +1,7 @@
 """Makes a procedure of a member's body, and one of each lambda, local function and method group."""
 
 from collections.abc import Callable, Sequence
+from itertools import starmap
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from purity._lowering.context import Context
 from purity._lowering.hidden_calls import run_task_builder
 from purity._lowering.storage import Storage
 from purity._symbols.members import Method, Parameter, RefKind
-from purity._symbols.types import NamedType, Type
+from purity._symbols.types import NamedType, Type, TypeParameter
 
 _CLOSURE = Formal("closure", is_receiver=True)
 _PASSING = {RefKind.REF: RefKind.REF, RefKind.OUT: RefKind.REF}
@@ -109,7 +110,7 @@ def adapted(context: Context, node: bound.Convert | bound.Lambda, delegate: Vari
     returned = source.return_type if isinstance(source, Method) else source.returns
     given = (parameter.type for parameter in target.parameters)
     conversions = (*zip(given, taken, strict=False), (returned, target.return_type))
-    if not any(_is_scanned(before) and not _is_scanned(after) for before, after in conversions):
+    if not any(starmap(_hides_type, conversions)):
         return delegate
     held, parameters = bound.Local("", node.type), _locals_for(target.parameters)
     callee = bound.Variable(line, held.type, held)
@@ -117,6 +118,11 @@ def adapted(context: Context, node: bound.Convert | bound.Lambda, delegate: Vari
     closure = _forwarder(context, node, held, parameters, call, target)
     context.builder.link(closure, _capture(0), delegate)
     return closure
+
+
+def _hides_type(before: Type | None, after: Type | None) -> bool:
+    is_telling = _is_scanned(before) or isinstance(before, TypeParameter)
+    return is_telling and isinstance(after, NamedType) and not _is_scanned(after)
 
 
 def _is_scanned(type_: Type | None) -> bool:

@@ -111,6 +111,11 @@ def source_signature(method: Method, *, is_test: bool) -> Procedure:
         is_test=is_test,
         parameter_types=tuple(keys),
         result_types=types_within(result),
+        types_filled=tuple(
+            key
+            for parameter in method.parameters
+            for key in types_within(parameter.type)[parameter.ref_kind is RefKind.VALUE :]
+        ),
     )
 
 

@@ -85,6 +85,9 @@ public class Conversions
     public string Assigned(Noisy n) { Func<Noisy, string> show = Show; return show(n); } // expect impure writes-argument
     public string Variant(Noisy n) { Func<object, string> any = Show; Func<Noisy, string> show = any; return show(n); } // expect impure writes-argument
     public List<string> Delegate(List<Noisy> xs) { Func<object, string> any = Show; return xs.Select(any).ToList(); } // expect impure writes-argument
+    static Func<T, string> Narrowed<T>(Func<object, string> any) where T : class => any;
+    public string GenericVariant(Noisy n) { string Run<T>(T x, Func<object, string> any) where T : class => ((Func<T, string>)any)(x); return Run(n, Show); } // expect impure writes-argument
+    public string Returned(Noisy n) => Narrowed<Noisy>(Show)(n); // expect impure writes-argument
     public string Result() { Func<object> get = Own; return get().ToString(); } // expect impure writes-this
     public string Receiver(Noisy n) { Func<string> text = ((object)n).ToString; return text(); } // expect impure writes-argument
     public string Cast(List<Noisy> xs) => Joined(xs.Cast<object>()); // expect impure writes-argument

@@ -42,6 +42,8 @@ public class Fields
     readonly Dictionary<int, HashSet<string>> nested = new();
     readonly IComparer<int> comparer = new Talking();
     readonly ILookup<string, string> lookup = new[] { "a" }.ToLookup(s => s, new Counting());
+    readonly HashSet<string> picked = new(Pick(() => new Counting()));
+    static IEqualityComparer<string> Pick(Func<IEqualityComparer<string>> make) => make();
     HashSet<string> Automatic { get; } = new(new Counting());
 
     public Fields() : this(new Counting()) { }
@@ -69,6 +71,7 @@ public class Fields
     public bool InDerived(string s) => derived.Contains(s); // expect impure
     public bool InNested(string s) => nested[0].Contains(s); // expect impure
     public bool InLookup(string s) => lookup.Contains(s); // expect impure
+    public bool InPicked(string s) => picked.Contains(s); // expect impure
     public bool InAutomatic(string s) => Automatic.Contains(s); // expect impure
     public bool ThroughGetter(string s) => Getter.Contains(s); // expect impure
     public bool ThroughHelper(string s) => Has(set, s); // expect impure

@@ -7,6 +7,8 @@ using System.Runtime.InteropServices;
 namespace OutsideChanges;
 
 public class Theme { int size; public void Grow() => size++; public int Size => size; }
+public class Dial { internal int N; public int Read() => N; }
+public static class Dials { public static void Turn(this Dial dial) => dial.N++; }
 public class Open { public int N; }
 public sealed class Frozen(int n) { public int N { get; } = n; public Frozen Next() => new(N + 1); }
 public sealed class Frame { public Theme Theme { get; } = new(); }
@@ -46,6 +48,15 @@ public static class Statics
     public static int OfPicked() => picked[0].Size; // expect pure reads-static
     public static int OfShown() => viaField[0]; // expect pure reads-static
     public static int OfNative() => native[0]; // expect pure reads-static
+    public static readonly Dial Dial = new();
+    static readonly int[] viaOut = [1], visited = [1];
+    static readonly Dictionary<int, Frozen> byKey = new();
+    public static void Get(out int[] xs) => xs = viaOut;
+    public static void Visit(Action<int[]> visit) => visit(visited);
+    public static bool TryGet(int key, out Frozen found) => byKey.TryGetValue(key, out found); // expect pure no-reads-static
+    public static int OfExtended() => Dial.Read(); // expect pure reads-static
+    public static int OfOut() => viaOut[0]; // expect pure reads-static
+    public static int OfVisited() => visited[0]; // expect pure reads-static
     public static int OfLent() => lent; // expect pure reads-static
 
     public static readonly Frozen Frozen = new(1);
