@@ -160,10 +160,10 @@ def call_by_type(
             exact.setdefault(node.shape.name, {})[node] = None
         else:
             untyped[node] = None
-    if not (types or parameters):
-        # An inherited member is handed its receiver unconverted, and so without a token.
+    if not types:
+        # An inherited member's receiver has no token, and a closure may have lost its `T`.
         declared = (app.frame.declared_type(node) for node in untyped if type(node) is Outside)
-        types = {ir.TypeRef(name): None for name in declared if name and callee in _HOOKS}
+        types = {ir.TypeRef(name): None for name in declared if name}
     for name, nodes in exact.items():
         type_ = next((each for each in types if each.name == name), ir.TypeRef(name))
         _dispatch(app, call, type_, True, (nodes, *rest), site)

@@ -15,6 +15,7 @@ from purity._effects.nodes import (
     Node,
     Nodes,
     Outside,
+    Token,
 )
 from purity._effects.summary import Invocation, Pending
 from purity._ir import instructions as ir
@@ -35,16 +36,25 @@ def invoke(app: Application, delegates: Nodes, arguments: Sequence[Nodes], site:
         if isinstance(node, Outside):
             result |= _invoke_outside(app, node, arguments, site)
         elif isinstance(node, Fresh) and node.shape.kind is Kind.CLOSURE:
-            # A closure shares its maker's type parameters, which only its maker can name.
-            generics = ir.INHERITED if node.inner == HERE else ir.NO_GENERICS
             lambda_ = frame.linker.procedure(node.shape.name)
-            result |= app.call(lambda_, generics, ({node: None}, *arguments), site)
+            for generics in _type_arguments(app, node):
+                result |= app.call(lambda_, generics, ({node: None}, *arguments), site)
         elif isinstance(node, Fresh):
             kept = frame.heap.load({node: None}, ir.KEPT)
             pending += [each for each in kept if each not in pending]
             if node.shape in (ANY_SHAPE, LIBRARY_SHAPE):
                 result |= _give_up(app, open_delegate(node), arguments, site)
     return result
+
+
+def _type_arguments(app: Application, closure: Fresh) -> list[ir.Generics]:
+    """A closure shares its maker's type parameters. Others know them only from its tokens."""
+    if closure.inner == HERE:
+        return [ir.INHERITED]
+    kept = app.frame.heap.load({closure: None}, ir.TYPE_ARGUMENTS)
+    found = (ir.Generics.from_type(token.type) for token in kept if type(token) is Token)
+    known = [generics for generics in found if generics is not None]
+    return known or [ir.NO_GENERICS]
 
 
 def _invoke_outside(

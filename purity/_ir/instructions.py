@@ -36,6 +36,8 @@ KEPT: Final = "$kept"
 """The field in which a library object such as `Lazy<T>` keeps a delegate to run later."""
 COMPARER: Final = "$comparer"
 """The field in which a library's collection keeps its comparer."""
+TYPE_ARGUMENTS: Final = "$types"
+"""The field in which a closure keeps a token of its maker's type arguments."""
 REACHABLE: Final = "*"
 """Loading this field yields everything reachable."""
 
@@ -74,6 +76,18 @@ class Generics(Struct, frozen=True, array_like=True, cache_hash=True, gc=False):
 
     of_type: tuple[TypeRef, ...] | None = ()
     of_method: tuple[TypeRef, ...] | None = ()
+
+    def as_type(self) -> TypeRef:
+        """In the form of a token's type, which each call restates in its caller's terms."""
+        of_type = self.of_type or ()
+        return TypeRef(f"{TYPE_ARGUMENTS} {len(of_type)}", (*of_type, *(self.of_method or ())))
+
+    @classmethod
+    def from_type(cls, type_: TypeRef) -> Generics | None:
+        name, _, count = type_.name.partition(" ")
+        if name != TYPE_ARGUMENTS:
+            return None
+        return cls(type_.arguments[: int(count)], type_.arguments[int(count) :])
 
     def apply(self, type_: TypeRef, depth: int = _DEEPEST_TYPE) -> TypeRef:
         """Restates a type of the callee in the caller's terms."""

@@ -67,6 +67,8 @@ def unread_result(context: Context, node: bound.Node) -> Variable:
         case bound.Invoke():
             delegate = context.value(node.callee)
             arguments = [context.value(argument) for argument in node.arguments]
+            if type(node.callee) is bound.Lambda:
+                arguments = _with_types(context, node.callee.function, node.arguments, arguments)
             _refuse_shared_outs(context, node.arguments)
             wanted = layout.holds_references(node.type) or places.is_reference(node)
             builder.invoke(
@@ -82,6 +84,29 @@ def unread_result(context: Context, node: bound.Node) -> Variable:
             context.rival = None
             return builder.union(*results)
     return context.value(node)
+
+
+def _with_types(
+    context: Context, callee: bound.Function, written: Sequence[bound.Node], values: list[Variable]
+) -> list[Variable]:
+    """A generic local function gets no type arguments, so its arguments carry their own types."""
+    builder, typed = context.builder, [*values]
+    for number, (parameter, argument) in enumerate(zip(callee.parameters, written, strict=False)):
+        given, taken = argument.type, parameter.type
+        if given and taken and taken.is_open and given != taken:
+            own = (
+                builder.witness(layout.type_ref(given)) if type(taken) is TypeParameter else NOTHING
+            )
+            elements = (
+                builder.witness(layout.type_ref(element))
+                for _, element in layout.slots(given)
+                if _is_scanned(element)
+            )
+            held = builder.union(*elements) if layout.slots(taken) else NOTHING
+            typed[number] = builder.union(
+                values[number], own, builder.new(holding=held) if held != NOTHING else NOTHING
+            )
+    return typed
 
 
 def set_property(context: Context, node: bound.PropertyAccess, value: Variable, cache: str) -> None:

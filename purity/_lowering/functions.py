@@ -15,6 +15,7 @@ from purity._lowering.aliases import is_unscoped
 from purity._lowering.context import Context
 from purity._lowering.hidden_calls import run_task_builder
 from purity._lowering.storage import Storage
+from purity._symbols import core
 from purity._symbols.members import Method, Parameter, RefKind
 from purity._symbols.types import NamedType, Type, TypeParameter
 
@@ -122,7 +123,7 @@ def adapted(context: Context, node: bound.Convert | bound.Lambda, delegate: Vari
 
 def _hides_type(before: Type | None, after: Type | None) -> bool:
     is_telling = _is_scanned(before) or isinstance(before, TypeParameter)
-    return is_telling and isinstance(after, NamedType) and not _is_scanned(after)
+    return is_telling and after is not None and after != before and not _is_scanned(after)
 
 
 def _is_scanned(type_: Type | None) -> bool:
@@ -150,7 +151,8 @@ def _converted(
 def _as(type_: Type | None, value: bound.Node) -> bound.Node:
     """The conversion is where a value's own type is noted, for calls that are dispatched by it."""
     is_same = type_ is None or value.type is None or type_ == value.type
-    return value if is_same else bound.Convert(value.line, type_, value)
+    target = core.keyword_type("object") if isinstance(type_, TypeParameter) else type_
+    return value if is_same else bound.Convert(value.line, target, value)
 
 
 def _forwarder(
@@ -205,4 +207,14 @@ def _closure(
         member.lambdas.append(builder.finish(signature))
     closure = context.builder.variable()
     context.builder.emit(ir.Closure(closure, member.lambda_keys[origin]))
+    _remember_type_arguments(context, closure)
     return closure
+
+
+def _remember_type_arguments(context: Context, closure: Variable) -> None:
+    """A closure that is returned runs where nobody can name its maker's type parameters."""
+    method, builder = context.member.method, context.builder
+    scopes = (method.owner.definition.type_parameters, method.type_parameters)
+    if any(scopes) and layout.is_delegate(method.return_type):
+        generics = ir.Generics(*(tuple(map(layout.type_ref, scope)) for scope in scopes))
+        builder.link(closure, ir.TYPE_ARGUMENTS, builder.witness(generics.as_type()))
