@@ -162,12 +162,27 @@ def open_to_change(
         *filter(is_left_outside, flow.left_in_arguments),
         *filter(is_named_outside, flow.successors),
     )
-    reaching = {*flow.leading_to((*exits, *flow.fates[Fate.HANDED_OVER]))}
-    return {
-        start.field
-        for start in starts
-        if start in reaching and is_open(_changeable_types(start.field, linker), False)
-    }
+    given_out = {*flow.leading_to(exits)}
+    handed_over = {*flow.leading_to(flow.fates[Fate.HANDED_OVER])}
+    found, containers = set(), []
+    for start in starts:
+        is_at_large = start in given_out or start in handed_over
+        types = _changeable_types(start.field, linker) if is_at_large else ()
+        if not is_open(types, is_inside=False):
+            continue
+        if (
+            start in given_out
+            or linker.hierarchy.is_scanned(types[0])
+            or is_open(types, is_inside=True)
+        ):
+            found.add(start.field)
+        else:
+            containers.append(start)
+    # Handing over an element that cannot change does its container no harm.
+    wholes = Flow(linker.program, with_parts=False)
+    wholes.follow(containers)
+    handed_over = {*wholes.leading_to(wholes.fates[Fate.HANDED_OVER])}
+    return found | {start.field for start in containers if start in handed_over}
 
 
 def lent_to_unseen_code(fields: Container[str], linker: Linker) -> set[str]:

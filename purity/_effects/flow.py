@@ -178,7 +178,9 @@ class Flow:
                 self._call(place, procedure, instruction)
             case ir.Invoke() if variable in instruction.arguments and not is_inside:
                 self._invoke(place, procedure, instruction)
-            case ir.Invoke() if variable == instruction.delegate and is_inside:
+            case ir.Invoke() if (
+                variable == instruction.delegate and is_inside and not self._with_parts
+            ):
                 self._move(place, instruction.target, False)
                 self._move(place, instruction.target, True)
             case ir.Return():
@@ -272,11 +274,24 @@ class Flow:
         else:
             self.left_in_arguments.append(place)
         if outcome not in (Fate.CHANGED, Fate.HANDED_OVER):
-            # A delegate is taken for a container of what it returns.
-            for closure in self._program.uses.index.closures.get(place.procedure, ()):
-                self._add(place, InVariable(closure.procedure, closure.variable, is_inside=True))
+            if isinstance(outcome, Fate):
+                self._leave_lambda(place)
             for caller, call in self._calls_of(place.procedure):
                 self._arrive(place, InVariable(caller.key, call.target), call, outcome)
+
+    def _leave_lambda(self, result: InVariable) -> None:
+        """A delegate is taken for a container of what it returns.
+
+        With parts, that would spread one object through every user of a shared factory. So then
+        the result goes only to the calls that the lambda's maker makes itself.
+        """
+        uses = self._program.uses
+        for closure in uses.index.closures.get(result.procedure, ()):
+            if not self._with_parts:
+                self._add(result, InVariable(closure.procedure, closure.variable, is_inside=True))
+            for call in uses.mentioning(uses.procedures[closure.procedure], closure.variable):
+                if type(call) is ir.Invoke and call.delegate == closure.variable:
+                    self._add(result, InVariable(closure.procedure, call.target, result.is_inside))
 
     def _resume(self, place: InVariable, call: ir.Call, outcome: _Outcome) -> None:
         """Applies to a caller what became of its argument in the callee."""

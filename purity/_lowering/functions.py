@@ -122,8 +122,9 @@ def adapted(context: Context, node: bound.Convert | bound.Lambda, delegate: Vari
 
 
 def _hides_type(before: Type | None, after: Type | None) -> bool:
-    is_telling = _is_scanned(before) or isinstance(before, TypeParameter)
-    return is_telling and after is not None and after != before and not _is_scanned(after)
+    if isinstance(before, TypeParameter):
+        return isinstance(after, NamedType) and not _is_scanned(after)
+    return _is_scanned(before) and after is not None and not _is_scanned(after)
 
 
 def _is_scanned(type_: Type | None) -> bool:
@@ -145,7 +146,12 @@ def _converted(
     line: int, given: Sequence[bound.Local], taken: Sequence[Type | None]
 ) -> tuple[bound.Node, ...]:
     reads = (bound.Variable(line, local.type, local) for local in given)
-    return tuple(_as(type_, read) for read, type_ in zip(reads, taken, strict=False))
+    return tuple(
+        bound.AddressOf(line, read.type, read)
+        if read.local.ref_kind is RefKind.REF
+        else _as(type_, read)
+        for read, type_ in zip(reads, taken, strict=False)
+    )
 
 
 def _as(type_: Type | None, value: bound.Node) -> bound.Node:

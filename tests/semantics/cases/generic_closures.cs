@@ -24,6 +24,8 @@ public static class Locals
     public static string OfStruct() { string Show<T>(T x) => x.ToString(); return Show(new Loud()); } // expect impure writes-static
     public static string OfList(List<Noisy> xs) { string Show<T>(List<T> all) => all[0].ToString(); return Show(xs); } // expect impure writes-argument
     public static string AsGroup(List<Noisy> xs) { string Show<T>(T x) => x.ToString(); return xs.Select(Show).First(); } // expect impure writes-argument
+    public static void ByReference(Calm c, int[] xs) { void Set<T>(T x, ref int n) => n = 1; Set(c, ref xs[0]); } // expect impure writes-argument
+    public static int Advances(List<Calm> xs) { T Read<T>(ref IEnumerator<T> e) => e.MoveNext() ? e.Current : default; var e = ((IEnumerable<Calm>)xs).GetEnumerator(); return Read(ref e).Step(); } // expect pure
     public static string OfCalm(Calm c) { string Show<T>(T x) => x.ToString(); return Show(c); } // expect pure
 
     // The local function's `T` is not the first type parameter of the method around it.

@@ -73,6 +73,7 @@ public static class Statics
     public static ReadOnlySpan<int> View() => viewed;
     public static Frozen PickFrozen(int n) => frozen[n]; // expect pure no-reads-static
 
+    public static void VisitFrozen(Action<Frozen> visit) => visit(frozen[0]); // expect conditional no-reads-static
     public static int OfFrozen() => Frozen.N; // expect pure no-reads-static
     public static int OfHidden() => Hides.Size; // expect pure no-reads-static
     public static int OfStruct() => Origin.X; // expect pure no-reads-static
