@@ -204,8 +204,11 @@ class Hierarchy:
         owner = owner_of(key)
         if owner == receiver.key or "`" not in owner:
             return ir.INHERITED
-        inherited = next((each.arguments for each in receiver.supertypes if each.name == owner), ())
-        return ir.Generics(inherited, None)
+        bases = (base.arguments for base in receiver.supertypes if base.name == owner)
+        inherited = next(bases, None)
+        if inherited is None and not receiver.is_source:
+            return ir.INHERITED  # A library's interface, for which its usual class stands in.
+        return ir.Generics(inherited or (), None)
 
 
 def _simple_name(key: str) -> str:

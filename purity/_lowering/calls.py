@@ -8,8 +8,7 @@ from purity._ir import instructions as ir
 from purity._ir.instructions import NOTHING, Dispatch, Protocol, Variable
 from purity._ir.program import Formal
 from purity._library import layout
-from purity._library.conventions import entry_of, formals_of
-from purity._library.models import CULTURES
+from purity._library.conventions import formals_of
 from purity._lowering import hidden_calls, library_calls, places, punning
 from purity._lowering.aliases import passed_twice
 from purity._lowering.comparers import uses_kept_comparer
@@ -20,9 +19,8 @@ from purity._symbols.members import Method, Parameter, Property, RefKind
 from purity._symbols.memory import remembered
 from purity._symbols.types import NamedType, Type, TypeParameter
 from purity._syntax.declarations import MethodDeclaration
-from purity._vocabulary import Cause, Effect
+from purity._vocabulary import Cause
 
-_MAY_BE_NULL: Final = (bound.Constant, bound.Convert)
 _ERASABLE: Final = {"partial", "static", "unsafe"}
 _ENUMERABLES: Final = ("System.Collections.IEnumerable", "System.Collections.Generic.IEnumerable`1")
 
@@ -202,7 +200,7 @@ def _call(
         this = _pass_receiver(context, receiver, formals[0])
         if method.name == "GetEnumerator" and layout.is_named(method.owner, *_ENUMERABLES):
             return builder.new(holding=elements(context, this, receiver.type))
-        library_calls.use_receiver(context, method, this)
+        library_calls.use_receiver(context, method, this, receiver.type)
         if node.is_virtual:
             dispatch, receiver_type = dispatch_for(method, receiver.type or method.owner)
             if dispatch is Dispatch.VIRTUAL and type(receiver.type) is TypeParameter:
@@ -288,8 +286,6 @@ def _pass(
             passed.append(_pass_address(context, place, method.parameters[index]))
         else:
             passed.append(_pass_value(context, place, method.definition.parameters[index]))
-        if type(argument) in _MAY_BE_NULL and _is_null(argument):
-            _pass_null(context, method, method.parameters[index])
     return library_calls.complete(context, method, written, passed)
 
 
@@ -297,14 +293,6 @@ def _pass_address(context: Context, place: bound.Node, parameter: Parameter) -> 
     if type(place) is bound.Variable and parameter.ref_kind is place.local.ref_kind is RefKind.IN:
         return places.read_only_address(context, context.value(place))
     return places.address(context, place)
-
-
-def _pass_null(context: Context, method: Method, parameter: Parameter) -> None:
-    """To the library, no culture means the current one."""
-    if not method.owner.definition.is_source and layout.is_named(parameter.type, *CULTURES):
-        entry = entry_of(method.definition)
-        if entry and entry.cultural:
-            context.builder.perform(Effect.READS_CULTURE)
 
 
 def _pass_value(context: Context, argument: bound.Node, declared: Parameter) -> Variable:
@@ -321,12 +309,6 @@ def copy_of(context: Context, value: Variable, struct: NamedType) -> Variable:
     copy = context.builder.new(struct.definition.key)
     context.builder.link(copy, ir.ORIGINAL, value)
     return copy
-
-
-def _is_null(node: bound.Node) -> bool:
-    while type(node) is bound.Convert:
-        node = node.operand
-    return type(node) is bound.Constant and node.value is None
 
 
 def _with_witness(context: Context, value: Variable, type_: Type | None, how: Dispatch) -> Variable:
@@ -362,7 +344,7 @@ def elements(context: Context, collection: Variable, type_: Type | None) -> Vari
     """Enumerates a collection. The library's own classes run no scanned code in doing so."""
     is_open = isinstance(type_, TypeParameter) or layout.is_sequence_interface(type_)
     if _is_scanned(type_) or is_open or layout.is_unordered(type_):
-        follow(context, Protocol.ENUMERATE, collection, type_)
+        follow(context, Protocol.ENUMERATE, library_calls.typed(context, collection, type_), type_)
     return context.builder.load(collection)
 
 

@@ -50,9 +50,7 @@ def complete(
     return completed
 
 
-def use_receiver(
-    context: Context, method: Method, receiver: Variable, type_: Type | None = None
-) -> None:
+def use_receiver(context: Context, method: Method, receiver: Variable, type_: Type | None) -> None:
     """An interface's entry cannot tell that the collection behind it has no fixed order."""
     is_contract = layout.is_library_interface(method.owner)
     entry = entry_of(method.definition) if is_contract else None

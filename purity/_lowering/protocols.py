@@ -6,7 +6,9 @@ from typing import Final
 from purity._binding.creation import copy_constructor
 from purity._ir.instructions import Protocol
 from purity._library import layout
+from purity._library.conventions import methods_named
 from purity._library.models import COMPARERS
+from purity._symbols import core
 from purity._symbols.hierarchy import VirtualTable
 from purity._symbols.members import CONSTRUCTOR, Method, MethodKind
 from purity._symbols.types import TypeDefinition
@@ -87,6 +89,9 @@ def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protoc
             for protocol, method in _by_name(definition):
                 if method not in found[protocol]:
                     found[protocol].append(method)
+    if definition.is_interface and not definition.is_source:
+        # The library's own classes may lie behind it, and most of them hash by identity.
+        found[Protocol.HASH] = methods_named(core.keyword_type("object"), "GetHashCode")
     found.setdefault(Protocol.ENUMERATE, []).extend(layout.unordered_enumerators(definition))
     return found
 

@@ -33,6 +33,10 @@ public static class Hashed
     public static string Made(string[] xs) => xs.ToImmutableHashSet().First(); // expect pure nondeterministic
     public static string Interface(string[] xs) { IReadOnlyDictionary<string, string> d = xs.ToImmutableDictionary(x => x); return d.Keys.First(); } // expect pure nondeterministic
     public static object Ties(ImmutableHashSet<string> xs) => xs.OrderBy(x => x.Length).ToList(); // expect pure nondeterministic
+    public static string AsSet(IImmutableSet<string> xs) => xs.First(); // expect pure nondeterministic
+    public static string AsSetInLoop(IImmutableSet<string> xs) { foreach (var x in xs) return x; return ""; } // expect pure nondeterministic
+    public static string AsDictionary(IImmutableDictionary<string, int> d) => d.Keys.First(); // expect pure nondeterministic
+    public static object OfInterfaces(ImmutableHashSet<IComparable> xs) => xs.First(); // expect pure nondeterministic
     public static object OfObjects(ImmutableHashSet<object> xs) => xs.First(); // expect pure nondeterministic
 
     public static int NumbersAsSet(IImmutableSet<int> xs) => xs.First(); // expect pure deterministic=pure
