@@ -1,6 +1,7 @@
 """Which fields hold data that code outside the scan, or code that cannot be seen, can change."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Final
 
 from purity._effects.flow import Fate, Flow, InField, InVariable, Place, places_of
@@ -132,6 +133,17 @@ def _is_public(procedure: Procedure) -> bool:
 
 def _is_this(node: Outside) -> bool:
     return node.root.origin is Origin.PARAMETER and node.root.number == 0
+
+
+def changed_unseen(fields: Sequence[str], flow: Flow, linker: Linker) -> set[str]:
+    """Those that outsiders or unseen code can assign, or change by a library's members."""
+    assignable = {field for field in fields if not linker.fields[field].is_readonly}
+    return {
+        *(field for field in assignable if linker.fields[field].is_open),
+        *filter(linker.doubts.may_touch, assignable),
+        *lent_to_unseen_code(assignable, linker),
+        *open_to_change(fields, flow, partial(has_library_mutator, linker=linker), linker),
+    }
 
 
 def open_to_change(

@@ -18,6 +18,7 @@ from purity._effects.nodes import Origin, Outside, Root, Universe, is_slot
 from purity._effects.outs import SHARING
 from purity._effects.propagation import Blocked, propagate
 from purity._effects.solver import Solver, StaleMemoryError
+from purity._effects.statics import Statics, foreign_change
 from purity._effects.summary import ByType, Change, Invocation, Summary, Virtual
 from purity._effects.units import Unit
 from purity._ir import instructions as ir
@@ -86,13 +87,13 @@ class Solution:
         caches = {field: member for field, member in caches.items() if member in solver.units}
         self.linker, self.units, self._forbidden = linker, solver.units, forbidden
         # Every cache was taken on trust. Each that proves false may in turn refute others.
-        statics = state.Statics(self.units, linker, caches)
+        statics = Statics(self.units, linker, caches)
         while refuted := state.false_caches(caches, statics.changing, self.units, linker):
             environment.caches.difference_update(refuted)
             members = {caches.pop(field) for field in refuted}
             fillers = [each for each in self.units.values() if each.procedure.member in members]
             solver.reconsider(fillers)
-            statics = state.Statics(self.units, linker, caches)
+            statics = Statics(self.units, linker, caches)
         self._reach = propagate(self.units, statics.mutable(), forbidden)
 
     def behaviour(self, key: str) -> Behaviour:
@@ -159,7 +160,7 @@ class Solution:
                 if callee not in seen and Effect.WRITES_STATIC in self._reach[callee].effects:
                     seen.add(callee)
                     routes.append((callee, (*route, (unit.procedure, at))))
-        if change := state.foreign_change(initializer, self.units, self.linker):
+        if change := foreign_change(initializer, self.units, self.linker):
             behaviour.effects[Effect.WRITES_STATIC] = change
 
 

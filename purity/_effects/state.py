@@ -1,24 +1,18 @@
-"""Which fields are state: the statics that change, and the would-be caches that are no caches.
-
-Both are questions about the whole program, so they are asked once the summaries are known.
-"""
+"""Which would-be caches are state instead: a question about the whole program."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping
 
 from purity._effects.exposure import (
-    Mutability,
-    has_library_mutator,
-    lent_to_unseen_code,
-    open_to_change,
+    changed_unseen,
 )
-from purity._effects.facts import HEADING, Action, Facts, Trace
-from purity._effects.flow import Fate, Flow, InField
+from purity._effects.facts import Facts
+from purity._effects.flow import Flow
 from purity._effects.linker import Linker
+from purity._effects.statics import closure
 from purity._effects.units import Unit
 from purity._ir import instructions as ir
-from purity._ir.program import Role, id_of, owner_of
+from purity._ir.program import Role, id_of
 from purity._vocabulary import Effect
 
 _INITIALISERS = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
@@ -65,90 +59,6 @@ def private_caches(linker: Linker) -> dict[str, str]:
     }
 
 
-class Statics:
-    """Those that can change after their type is initialised."""
-
-    def __init__(self, units: Mapping[str, Unit], linker: Linker, caches: Container[str]) -> None:
-        self._units, self._linker = units, linker
-        read = {field for unit in units.values() for field in unit.facts.statics_read}
-        running = _reached_after_initialisation(units)
-        self.changing = {key for key, field in linker.fields.items() if field.is_open}
-        """Without those that only outsiders' calls of scanned members can change."""
-        self.changing.update(filter(linker.may_change, read))
-        for unit in running:
-            self.changing.update(unit.facts.statics_written, unit.facts.statics_doubted)
-        self._others = sorted(field for field in read - self.changing if field in linker.fields)
-        self._flow = Flow(linker.program, with_parts=True, caches=caches)
-        self.changing |= _changed_unseen(self._others, self._flow, linker)
-        self.changing |= self._changed_through_aliases({unit.procedure.key for unit in running})
-
-    def _changed_through_aliases(self, running: Container[str]) -> set[str]:
-        """A change through the static itself has been traced, and more precisely."""
-        flow = self._flow
-        changes = (place for place in flow.fates[Fate.CHANGED] if place.procedure in running)
-        aliases = [place for place in flow.leading_to(changes) if type(place) is InField]
-        sources = flow.leading_to(flow.before(aliases))
-        return {place.field for place in sources if type(place) is InField} & {*self._others}
-
-    def mutable(self) -> set[str]:
-        is_mutable = Mutability(self._units, self._linker).of
-        return self.changing | open_to_change(self._others, self._flow, is_mutable, self._linker)
-
-
-def _changed_unseen(fields: Sequence[str], flow: Flow, linker: Linker) -> set[str]:
-    """Those that outsiders or unseen code can assign, or change by a library's members."""
-    assignable = {field for field in fields if not linker.fields[field].is_readonly}
-    return {
-        *(field for field in assignable if linker.fields[field].is_open),
-        *filter(linker.doubts.may_touch, assignable),
-        *lent_to_unseen_code(assignable, linker),
-        *open_to_change(fields, flow, partial(has_library_mutator, linker=linker), linker),
-    }
-
-
-def foreign_change(initializer: Unit, units: Mapping[str, Unit], linker: Linker) -> Trace | None:
-    """Where a type's initialiser changes another type's static, having stored it in a field."""
-    reached = _closure(
-        [initializer], lambda unit: (units[edge.callee] for edge in unit.facts.calls)
-    )
-    keys, owner = {unit.procedure.key for unit in reached}, initializer.procedure.owner
-
-    read = {field for unit in reached for field in unit.facts.statics_read}
-    foreign = [
-        InField(key) for key in sorted(read) if key in linker.fields and owner_of(key) != owner
-    ]
-    flow = Flow(linker.program, with_parts=True, within=keys)
-    flow.follow(foreign)
-    changed = (
-        place for place in flow.leading_to(flow.fates[Fate.CHANGED]) if type(place) is InField
-    )
-    sources = {*flow.leading_to(place for place in changed if owner_of(place.field) == owner)}
-    field = next((place.field for place in foreign if place in sources), None)
-    return Trace(initializer.procedure.key, HEADING, Action.WRITES, field) if field else None
-
-
-def _reached_after_initialisation(units: Mapping[str, Unit]) -> set[Unit]:
-    def is_entry(unit: Unit) -> bool:
-        procedure = unit.procedure
-        if procedure.role in (Role.TYPE_INITIALIZER, Role.LIBRARY, Role.STUB):
-            return False
-        is_called = any(caller is not unit for caller in unit.callers)
-        return not is_called or (procedure.is_exposed and procedure.role is not Role.LAMBDA)
-
-    entries = filter(is_entry, units.values())
-    return _closure(entries, lambda unit: (units[edge.callee] for edge in unit.facts.calls))
-
-
-def _closure(starts: Iterable[Unit], following: Callable[[Unit], Iterable[Unit]]) -> set[Unit]:
-    pending = list(starts)
-    seen = set(pending)
-    while pending:
-        found = set(following(pending.pop())) - seen
-        seen |= found
-        pending += found
-    return seen
-
-
 def false_caches(
     caches: Mapping[str, str], statics: set[str], units: Mapping[str, Unit], linker: Linker
 ) -> set[str]:
@@ -193,10 +103,10 @@ def _inputs_open_to_change(
 ) -> set[str]:
     """The fields that caches are computed from, and that outsiders or unseen code can change."""
     fillers = (units[member] for member in caches.values())
-    computing = _closure(fillers, lambda unit: map(units.__getitem__, unit.facts.sharing_calls))
+    computing = closure(fillers, lambda unit: map(units.__getitem__, unit.facts.sharing_calls))
     read = {field for unit in computing for field in unit.facts.fields_read}
     inputs = sorted(field for field in read if field in linker.fields and field not in caches)
-    return _changed_unseen(inputs, Flow(linker.program, with_parts=True), linker)
+    return changed_unseen(inputs, Flow(linker.program, with_parts=True), linker)
 
 
 def _is_collection(field: str, linker: Linker) -> bool:
@@ -216,4 +126,4 @@ def _with_callers(
     for unit in units.values():
         for key in callees(unit.facts):
             callers.setdefault(units[key], []).append(unit)
-    return _closure(filter(has, units.values()), lambda unit: callers.get(unit, ()))
+    return closure(filter(has, units.values()), lambda unit: callers.get(unit, ()))
