@@ -94,13 +94,13 @@ internal sealed class Explorer(Framework framework, int seed)
     private int Pursue(IEnumerable<Handle> first, Random random, List<Witness> witnesses)
     {
         var handles = new Queue<Handle>(first);
-        var seen = new HashSet<(Type, bool, int)>();
+        var seen = new HashSet<(Type, bool, MemberInfo?, int)>();
         var (sequels, limit) = (0, Invoker.Effort + MostEffort);
         bool CanGoOn() => sequels < MostSequels && Invoker.Effort < limit;
         while (handles.TryDequeue(out var handle))
         {
             var wanted = handle.Reached
-                .Where(position => seen.Add((handle.Actual, handle.IsPart, position)))
+                .Where(position => seen.Add((handle.Actual, handle.IsPart, RouteOf(handle), position)))
                 .ToDictionary(position => position, _ => handle.IsPart ? 1 : WitnessesForAHandle);
             foreach (var member in UsesOf(handle).TakeWhile(_ => CanGoOn() && wanted.Count > 0))
             {
@@ -130,6 +130,15 @@ internal sealed class Explorer(Framework framework, int seed)
         }
         return sequels;
     }
+
+    /// <summary>
+    /// The framework's member that gave a cell, an array or a span. These have few uses, so they are tried once
+    /// for each such member, and other objects once for each type.
+    /// </summary>
+    private static MemberInfo? RouteOf(Handle handle) =>
+        handle.Actual == typeof(Cell) || handle.Actual.IsArray || handle.Actual.IsByRefLike
+            ? handle.Steps.Select(step => step.Member).Last(member => member.DeclaringType != typeof(Elements))
+            : null;
 
     /// <summary>A trial that ends by calling the member on the handle: one that returns, if a few tries find it.</summary>
     private Trial? Sequel(Handle handle, MemberInfo member, Random random)

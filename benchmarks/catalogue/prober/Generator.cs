@@ -129,7 +129,7 @@ internal sealed class Generator
             var array = Array.CreateInstance(element, length);
             for (var index = 0; index < length; index++)
             {
-                array.SetValue(ways[index % ways.Length](), index);
+                array.SetValue(ways[(index + length) % ways.Length](), index);
             }
             return array;
         }));
