@@ -2,7 +2,9 @@ using System.Linq.Expressions;
 
 namespace Prober;
 
-/// <summary>What is behind a generated delegate. It counts its calls, and touches each cell that it is handed.</summary>
+/// <summary>
+/// What is behind a generated delegate. It counts its calls, and touches each cell that it is handed.
+/// </summary>
 internal sealed class Callback(object? result, bool touches)
 {
     private static readonly Dictionary<Type, Func<Callback, Delegate>> Factories = [];
@@ -46,12 +48,14 @@ internal sealed class Callback(object? result, bool touches)
     {
         var signature = SignatureOf(type)!;
         var callback = Expression.Parameter(typeof(Callback));
-        var parameters = Array.ConvertAll(signature.GetParameters(), parameter => Expression.Parameter(parameter.ParameterType));
+        var parameters =
+            Array.ConvertAll(signature.GetParameters(), parameter => Expression.Parameter(parameter.ParameterType));
         var boxed = parameters.Select(parameter => parameter.Type.IsByRefLike
             ? (Expression)Expression.Constant(null)
             : Expression.Convert(parameter, typeof(object)));
         Expression body = Expression.Call(callback, nameof(Run), null, Expression.NewArrayInit(typeof(object), boxed));
         body = signature.ReturnType == typeof(void) ? body : Expression.Convert(body, signature.ReturnType);
-        return Expression.Lambda<Func<Callback, Delegate>>(Expression.Lambda(type, body, parameters), callback).Compile();
+        var made = Expression.Lambda(type, body, parameters);
+        return Expression.Lambda<Func<Callback, Delegate>>(made, callback).Compile();
     }
 }

@@ -24,7 +24,7 @@ internal sealed class Explorer(Framework framework, int seed)
     private readonly Observers observers = new(framework);
 
     /// <summary>A value that some calls left behind, and the operands of the first call that it leads to.</summary>
-    /// <param name="IsPart">Whether it is itself a part of them, so that any one write to it proves as much as all.</param>
+    /// <param name="IsPart">Whether it is itself a part of them, so that one write proves as much as all.</param>
     private sealed record Handle(Step[] Steps, Operand.Earlier Operand, Type Actual, int[] Reached, bool IsPart);
 
     public Examination Examine(string id)
@@ -54,7 +54,8 @@ internal sealed class Explorer(Framework framework, int seed)
         Operand.ParameterOf(member, position) switch
         {
             { IsOut: true, ParameterType.IsByRef: true } => false,
-            null when type.IsByRef && Framework.IsReadOnly(member.DeclaringType!) => !Heap.IsInert(member.DeclaringType!),
+            null when type.IsByRef && Framework.IsReadOnly(member.DeclaringType!) =>
+                !Heap.IsInert(member.DeclaringType!),
             _ => type.IsByRef || type.IsByRefLike || !Heap.IsInert(type),
         }).Any();
 
@@ -63,7 +64,8 @@ internal sealed class Explorer(Framework framework, int seed)
         var random = generator.RandomFor(id);
         var (witnesses, changed, returned) = (new List<Witness>(), new HashSet<int>(), new List<Trial>());
         var (wasCalled, limit) = (false, Invoker.Effort + MostEffort);
-        for (var attempt = 0; attempt < MostAttempts && returned.Count < EnoughReturns && (returned is [] || Invoker.Effort < limit); attempt++)
+        bool IsEnough() => returned.Count >= EnoughReturns || (returned is not [] && Invoker.Effort >= limit);
+        for (var attempt = 0; attempt < MostAttempts && !IsEnough(); attempt++)
         {
             if (generator.Call(member, random) is not { } step || Run([step]) is not { } trial)
             {
@@ -86,7 +88,8 @@ internal sealed class Explorer(Framework framework, int seed)
         // An operand that the member changes alone is impure to pass, whatever follows.
         var handles = returned.SelectMany(trial => HandlesOf(trial, [.. trial.Watched.Except(changed)]));
         var sequels = Pursue(handles, random, witnesses);
-        var skipped = returned is not [] ? null : wasCalled ? "threw on every generated input" : "no operands could be made";
+        var skipped =
+            returned is not [] ? null : wasCalled ? "threw on every generated input" : "no operands could be made";
         return new(id, skipped, sequels, witnesses);
     }
 
@@ -140,18 +143,23 @@ internal sealed class Explorer(Framework framework, int seed)
             ? handle.Steps.Select(step => step.Member).Last(member => member.DeclaringType != typeof(Elements))
             : null;
 
-    /// <summary>A trial that ends by calling the member on the handle: one that returns, if a few tries find it.</summary>
+    /// <summary>
+    /// A trial that ends by calling the member on the handle: one that returns, if a few tries find it.
+    /// </summary>
     private Trial? Sequel(Handle handle, MemberInfo member, Random random)
     {
         Trial? trial = null;
-        for (var tries = Operand.TypesOf(member).Length > 1 ? 3 : 1; tries > 0 && trial is not { Returned: true }; tries--)
+        var tries = Operand.TypesOf(member).Length > 1 ? 3 : 1;
+        while (tries-- > 0 && trial is not { Returned: true })
         {
             trial = generator.Call(member, random, handle.Operand) is { } step ? Run([.. handle.Steps, step]) : null;
         }
         return trial;
     }
 
-    /// <summary>The result and outputs of the last call and, if it is the first, the operands that now hold others.</summary>
+    /// <summary>
+    /// The result and outputs of the last call and, if it is the first, the operands that now hold others.
+    /// </summary>
     private static IEnumerable<Handle> HandlesOf(Trial trial, int[] watched)
     {
         var index = trial.Steps.Length - 1;
@@ -159,17 +167,20 @@ internal sealed class Explorer(Framework framework, int seed)
         for (var position = operands.Length; position >= 0; position--)
         {
             var isNew = position == operands.Length || operands[position] is Operand.Output;
-            if (trial.Values[index][position] is not { } value || !(isNew || (index == 0 && trial.MayHaveChanged(position))))
+            if (trial.Values[index][position] is not { } value
+                || !(isNew || (index == 0 && trial.MayHaveChanged(position))))
             {
                 continue;
             }
             var heap = new Heap(value);
-            int[] reached = [.. watched.Where(other => (isNew || other != position) && trial.PartsOf(other).Any(heap.Contains))];
+            int[] reached =
+                [.. watched.Where(other => (isNew || other != position) && trial.PartsOf(other).Any(heap.Contains))];
             if (reached is not [])
             {
                 var declared = position == operands.Length ? Source.ResultOf(member) : operands[position].Type;
                 var actual = declared.IsByRefLike ? declared : value.GetType();
-                var isPart = reached.All(other => trial.PartsOf(other).Contains(value, ReferenceEqualityComparer.Instance));
+                var isPart =
+                    reached.All(other => trial.PartsOf(other).Contains(value, ReferenceEqualityComparer.Instance));
                 yield return new(trial.Steps, new(declared, index, position), actual, reached, isPart);
             }
         }
@@ -192,15 +203,18 @@ internal sealed class Explorer(Framework framework, int seed)
             return [Syntax(nameof(Elements.ClearInArray), element), Syntax(nameof(Elements.FirstInArray), element)];
         }
         var sequence = type.GetInterfaces().FirstOrDefault(face =>
-            face is { IsVisible: true, IsGenericType: true } && face.GetGenericTypeDefinition() == typeof(IEnumerable<>));
-        MemberInfo[] enumeration = sequence is not null ? [Syntax(nameof(Elements.First), sequence.GenericTypeArguments)]
+            face is { IsVisible: true, IsGenericType: true }
+                && face.GetGenericTypeDefinition() == typeof(IEnumerable<>));
+        MemberInfo[] enumeration =
+            sequence is not null ? [Syntax(nameof(Elements.First), sequence.GenericTypeArguments)]
             : type.IsAssignableTo(typeof(IEnumerable)) ? [Syntax(nameof(Elements.FirstObject))]
             : [];
         var methods = framework.MethodsOf(type)
             .OrderBy(method => method.Name != nameof(IDisposable.Dispose))
             .ThenBy(method => framework.PermissionOf(method) != Permission.Writes)
             .ThenBy(method => method.GetParameters().Length);
-        return [.. enumeration, .. Framework.VisibleBase(type).GetFields(BindingFlags.Public | BindingFlags.Instance), .. methods];
+        var fields = Framework.VisibleBase(type).GetFields(BindingFlags.Public | BindingFlags.Instance);
+        return [.. enumeration, .. fields, .. methods];
     }
 
     private static MethodInfo Syntax(string name, params Type[] arguments) =>
@@ -208,7 +222,8 @@ internal sealed class Explorer(Framework framework, int seed)
 
     private Witness? WitnessOf(Trial trial, int position)
     {
-        var change = trial.Ran(position) ? " ran" : trial.MayHaveChanged(position) ? VisibleChange(trial, position) : null;
+        var change =
+            trial.Ran(position) ? " ran" : trial.MayHaveChanged(position) ? VisibleChange(trial, position) : null;
         var name = Operand.ParameterOf(trial.Steps[0].Member, position)?.Name ?? "this";
         return change is null ? null : new(name + change, Source.Of(trial, position));
     }

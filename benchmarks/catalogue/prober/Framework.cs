@@ -108,7 +108,8 @@ internal sealed class Framework
             if (method.DeclaringType is { IsGenericTypeDefinition: true } owner)
             {
                 var arity = owner.GetGenericArguments().Length;
-                method = (MethodBase)owner.MakeGenericType(arguments[..arity]).GetMemberWithSameMetadataDefinitionAs(method);
+                method =
+                    (MethodBase)owner.MakeGenericType(arguments[..arity]).GetMemberWithSameMetadataDefinitionAs(method);
                 arguments = arguments[arity..];
             }
             return arguments is [] ? method : ((MethodInfo)method).MakeGenericMethod(arguments);

@@ -21,15 +21,17 @@ internal sealed class Generator
     public Generator(Framework framework, int seed)
     {
         (this.framework, this.seed) = (framework, seed);
+        var samples = typeof(Samples).GetMethods(BindingFlags.Public | BindingFlags.Static);
         producers = (
-            from method in typeof(Samples).GetMethods(BindingFlags.Public | BindingFlags.Static).Concat(framework.Callable)
+            from method in samples.Concat(framework.Callable)
             where method is MethodInfo || !method.DeclaringType!.IsAbstract
             from type in Supertypes(Invoker.ResultOf(method))
             select (Type: Definition(type), Method: method)).ToLookup(pair => pair.Type, pair => pair.Method);
     }
 
     /// <summary>The same numbers for a name, whatever was done before.</summary>
-    public Random RandomFor(string name) => new(name.Aggregate(seed, (hash, letter) => unchecked((hash * 31) + letter)));
+    public Random RandomFor(string name) =>
+        new(name.Aggregate(seed, (hash, letter) => unchecked((hash * 31) + letter)));
 
     public static object? DefaultOf(Type type) => type switch
     {
@@ -45,7 +47,9 @@ internal sealed class Generator
         var operands = new List<Operand>();
         foreach (var type in Operand.TypesOf(member).Select(Operand.Referent))
         {
-            var operand = operands is [] && first is not null ? first : OperandFor(member, operands.Count, type, random, depth);
+            var operand = operands is [] && first is not null
+                ? first
+                : OperandFor(member, operands.Count, type, random, depth);
             if (operand is null)
             {
                 return null;
@@ -62,18 +66,22 @@ internal sealed class Generator
         {
             return new Operand.Output(type);
         }
-        if (parameter is not null && depth == 0 && Callback.SignatureOf(type) is { } signature && Callback.CanStandFor(signature))
+        if (parameter is not null && depth == 0 && Callback.SignatureOf(type) is { } signature
+            && Callback.CanStandFor(signature))
         {
-            return new Operand.Lambda(type, Pick(signature.ReturnType, random, 1) ?? (() => DefaultOf(signature.ReturnType)));
+            return new Operand.Lambda(type,
+                Pick(signature.ReturnType, random, 1) ?? (() => DefaultOf(signature.ReturnType)));
         }
-        if (type == typeof(int) && NamesOfOffsets.Any(name => $"{parameter?.Name}".Contains(name, StringComparison.OrdinalIgnoreCase)))
+        if (type == typeof(int)
+            && NamesOfOffsets.Any(name => $"{parameter?.Name}".Contains(name, StringComparison.OrdinalIgnoreCase)))
         {
             var offset = random.Next(4) / 3;
             return new Operand.Made(type, () => offset);
         }
         // Where `object` is declared, another of the member's own kind is often what is meant.
         var wanted = type == typeof(object) && random.Next(4) == 0 ? member.DeclaringType! : type;
-        var make = Pick(wanted.IsByRefLike && wanted != type ? type : wanted, random, depth) ?? Pick(type, random, depth);
+        var make =
+            Pick(wanted.IsByRefLike && wanted != type ? type : wanted, random, depth) ?? Pick(type, random, depth);
         return make is not null ? new Operand.Made(type, make)
             : parameter is not null && !type.IsValueType ? new Operand.Made(type, () => null)
             : null;
@@ -89,7 +97,8 @@ internal sealed class Generator
         {
             return found.Ways;
         }
-        Func<object?>[] ways = [.. Literals(type, depth) ?? (depth > Deepest ? [] : Produced(type, depth).Take(MostWays))];
+        Func<object?>[] ways =
+            [.. Literals(type, depth) ?? (depth > Deepest ? [] : Produced(type, depth).Take(MostWays))];
         known[type] = (depth, ways);
         return ways;
     }
@@ -103,8 +112,10 @@ internal sealed class Generator
         _ when type == typeof(nint) || type == typeof(nuint) => [() => DefaultOf(type)],
         _ when type == typeof(Cell) => [() => new Cell(2), () => new Cell(1)],
         _ when type == typeof(object) => [() => new Cell(2), () => new Cell(1), () => new Cell(1), () => "a"],
-        { IsEnum: true } => Constants([.. Enum.GetValues(type).Cast<object>().Take(6).DefaultIfEmpty(DefaultOf(type)!)]),
-        { IsPrimitive: true } => Constants([.. new[] { 2, 1, 1, 0, 8 }.Select(number => Convert.ChangeType(number, type))]),
+        { IsEnum: true } =>
+            Constants([.. Enum.GetValues(type).Cast<object>().Take(6).DefaultIfEmpty(DefaultOf(type)!)]),
+        { IsPrimitive: true } =>
+            Constants([.. new[] { 2, 1, 1, 0, 8 }.Select(number => Convert.ChangeType(number, type))]),
         { IsArray: true } => Arrays(type, depth),
         _ when Window.IsSpan(type) => Arrays(type.GenericTypeArguments[0].MakeArrayType(), depth),
         _ when Nullable.GetUnderlyingType(type) is { } underlying => WaysToMake(underlying, depth),
@@ -154,7 +165,8 @@ internal sealed class Generator
             {
                 yield break;
             }
-            var ways = Enumerable.Range(0, 4).Select(_ => Call(method, random, depth: depth + 1)).OfType<Step>().Select(Maker);
+            var ways =
+                Enumerable.Range(0, 4).Select(_ => Call(method, random, depth: depth + 1)).OfType<Step>().Select(Maker);
             if (ways.FirstOrDefault(Works) is { } make)
             {
                 yield return Filled(make, random, depth);
@@ -180,9 +192,11 @@ internal sealed class Generator
     {
         var type = make()!.GetType();
         var adders = framework.MethodsOf(type).Where(method =>
-            method.Name is "Add" or "TryAdd" or "Enqueue" or "Push" or "AddLast" && framework.PermissionOf(method) == Permission.Writes);
+            method.Name is "Add" or "TryAdd" or "Enqueue" or "Push" or "AddLast"
+                && framework.PermissionOf(method) == Permission.Writes);
         var receiver = new Operand.Made(type, make);
-        var ways = adders.Select(adder => Call(adder, random, receiver, depth + 1)).OfType<Step>().Select(step => (Func<object?>)(() =>
+        var ways = adders.Select(adder => Call(adder, random, receiver, depth + 1)).OfType<Step>()
+            .Select(step => (Func<object?>)(() =>
         {
             var operands = Evaluate(step);
             Invoker.Call(step.Member, operands);
@@ -194,7 +208,8 @@ internal sealed class Generator
     private static Func<object?> Maker(Step step) => () => Invoker.Call(step.Member, Evaluate(step));
 
     private static object?[] Evaluate(Step step) =>
-        Array.ConvertAll(step.Operands, operand => operand is Operand.Made made ? made.Make() : DefaultOf(operand.Type));
+        Array.ConvertAll(step.Operands,
+            operand => operand is Operand.Made made ? made.Make() : DefaultOf(operand.Type));
 
     private static bool Works(Func<object?> make)
     {

@@ -38,7 +38,9 @@ internal sealed class Heap
 
     public bool Contains(object target) => saved.ContainsKey(target);
 
-    /// <summary>What two separately made values share, such as a culture, is static. No later snapshot enters it.</summary>
+    /// <summary>
+    /// What two separately made values share, such as a culture, is static. No later snapshot enters it.
+    /// </summary>
     public static void LearnStatics(object? one, object? other) =>
         Statics.UnionWith(new Heap(one).Objects.Where(new Heap(other).Contains));
 
@@ -77,10 +79,12 @@ internal sealed class Heap
 
     private static FieldInfo[] FieldsOf(Type type)
     {
-        const BindingFlags Own = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.DeclaredOnly;
+        const BindingFlags Own =
+            BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.DeclaredOnly;
         if (!Fields.TryGetValue(type, out var fields))
         {
-            var own = type.GetFields(Own).Where(field => field.FieldType is { IsPointer: false, IsFunctionPointer: false });
+            var own =
+                type.GetFields(Own).Where(field => field.FieldType is { IsPointer: false, IsFunctionPointer: false });
             Fields[type] = fields = [.. own, .. type.BaseType is { } parent ? FieldsOf(parent) : []];
         }
         return fields;

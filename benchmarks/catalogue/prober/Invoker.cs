@@ -72,7 +72,8 @@ internal static class Invoker
         if (!Thunks.TryGetValue(method, out var thunk))
         {
             var result = ResultOf(method);
-            var needsCode = result.IsByRef || Operand.TypesOf(method).Append(result).Select(Operand.Referent).Any(Window.IsSpan);
+            var needsCode = result.IsByRef
+                || Operand.TypesOf(method).Append(result).Select(Operand.Referent).Any(Window.IsSpan);
             Thunks[method] = thunk = needsCode ? Emit(method) : values => Reflect(method, values);
         }
         return thunk(operands);
@@ -136,7 +137,8 @@ internal static class Invoker
     {
         if (Window.IsSpan(type))
         {
-            Convert(il, IsWritable(type) ? nameof(Window.Open) : nameof(Window.OpenReadOnly), type.GenericTypeArguments[0]);
+            Convert(il, IsWritable(type) ? nameof(Window.Open) : nameof(Window.OpenReadOnly),
+                type.GenericTypeArguments[0]);
         }
         else
         {
@@ -156,7 +158,8 @@ internal static class Invoker
         }
         else if (Window.IsSpan(type))
         {
-            Convert(il, IsWritable(type) ? nameof(Window.OverSpan) : nameof(Window.OverReadOnlySpan), type.GenericTypeArguments[0]);
+            Convert(il, IsWritable(type) ? nameof(Window.OverSpan) : nameof(Window.OverReadOnlySpan),
+                type.GenericTypeArguments[0]);
         }
         else
         {

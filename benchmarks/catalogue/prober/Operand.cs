@@ -9,7 +9,9 @@ internal abstract record Operand(Type Type)
     {
         var owner = member.DeclaringType!;
         var parameters = (member as MethodBase)?.GetParameters().Select(parameter => parameter.ParameterType) ?? [];
-        return HasReceiver(member) ? [owner.IsValueType ? owner.MakeByRefType() : owner, .. parameters] : [.. parameters];
+        return HasReceiver(member)
+            ? [owner.IsValueType ? owner.MakeByRefType() : owner, .. parameters]
+            : [.. parameters];
     }
 
     /// <summary>The parameter that an operand is for, or null for the receiver.</summary>

@@ -53,7 +53,8 @@ internal static class Safety
         return Source.CanSpell(method) ? null : "cannot be called directly from C#";
     }
 
-    private static bool IsStartOfMemory(ParameterInfo parameter) => parameter is { ParameterType.IsByRef: true, IsOut: false };
+    private static bool IsStartOfMemory(ParameterInfo parameter) =>
+        parameter is { ParameterType.IsByRef: true, IsOut: false };
 
     private static bool IsAddress(Type type) => type == typeof(nint) || type == typeof(nuint);
 }

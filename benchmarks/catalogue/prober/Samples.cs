@@ -253,7 +253,8 @@ public sealed class IdleHandler : HttpMessageHandler
 {
     public bool IsDisposed { get; private set; }
 
-    protected override Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken) =>
+    protected override Task<HttpResponseMessage> SendAsync(HttpRequestMessage request,
+        CancellationToken cancellationToken) =>
         Task.FromResult(new HttpResponseMessage());
 
     protected override void Dispose(bool disposing) => IsDisposed = true;

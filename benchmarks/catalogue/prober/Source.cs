@@ -41,9 +41,10 @@ internal sealed class Source(Trial trial, int changed)
     private string Method()
     {
         var (member, operands) = trial.Steps[0];
+        var modifier = Operand.TypesOf(member)[changed].IsByRef ? "ref " : "";
         var parameter = operands[changed] is Operand.Lambda
             ? "Probes.Cell calls"
-            : $"{(Operand.TypesOf(member)[changed].IsByRef ? "ref " : "")}{Name(operands[changed].Type)} {Variable(0, changed)}";
+            : $"{modifier}{Name(operands[changed].Type)} {Variable(0, changed)}";
         var statements = Enumerable.Range(0, trial.Steps.Length).SelectMany(Statements);
         return $"static void Run({parameter})\n{{\n{string.Concat(statements.Select(line => $"    {line};\n"))}}}";
     }
@@ -64,14 +65,16 @@ internal sealed class Source(Trial trial, int changed)
         {
             var type when type == typeof(void) => call,
             { IsByRef: true } => $"var {Variable(step, operands.Length)} = new {result}(ref {call})",
-            _ when member.Name is "op_Implicit" or "op_Explicit" => $"var {Variable(step, operands.Length)} = ({result}){call}",
+            _ when member.Name is "op_Implicit" or "op_Explicit" =>
+                $"var {Variable(step, operands.Length)} = ({result}){call}",
             _ => $"var {Variable(step, operands.Length)} = {call}",
         };
     }
 
     private string? Initialiser(int step, int position) => trial.Steps[step].Operands[position] switch
     {
-        Operand.Lambda lambda => Lambda(lambda.Type, trial.Callbacks[step][position]!, (step, position) == (0, changed)),
+        Operand.Lambda lambda =>
+            Lambda(lambda.Type, trial.Callbacks[step][position]!, (step, position) == (0, changed)),
         Operand.Made when (step, position) == (0, changed) => null,
         Operand.Made { Type.IsByRefLike: true } made => $"({Name(made.Type.GenericTypeArguments[0])}[]){Fresh}",
         Operand.Made made => $"({Name(made.Type)}){Fresh}",
@@ -85,7 +88,8 @@ internal sealed class Source(Trial trial, int changed)
         var positions = Enumerable.Range(0, signature.GetParameters().Length).ToArray();
         var body = isWatched
             ? "calls.Touch(); "
-            : string.Concat(positions.Where(bit => (callback.Touched >> bit & 1) == 1).Select(bit => $"((Probes.Cell)p{bit}).Touch(); "));
+            : string.Concat(positions.Where(bit => (callback.Touched >> bit & 1) == 1)
+                .Select(bit => $"((Probes.Cell)p{bit}).Touch(); "));
         var result = signature.ReturnType == typeof(void) ? "" : "return default; ";
         return $"({string.Join(", ", positions.Select(position => $"p{position}"))}) => {{ {body}{result}}}";
     }
@@ -102,7 +106,8 @@ internal sealed class Source(Trial trial, int changed)
         };
         return Operand.ParameterOf(member, position) switch
         {
-            { ParameterType.IsByRef: true } parameter => $"{(parameter.IsOut ? "out" : parameter.IsIn ? "in" : "ref")} {value}",
+            { ParameterType.IsByRef: true } parameter =>
+                $"{(parameter.IsOut ? "out" : parameter.IsIn ? "in" : "ref")} {value}",
             _ => value,
         };
     }
@@ -116,8 +121,10 @@ internal sealed class Source(Trial trial, int changed)
         {
             return member is FieldInfo ? $"{target}.{member.Name}" : $"new {target}({string.Join(", ", arguments)})";
         }
-        string Property(string name, string[] indices) => indices is [] ? $"{target}.{name}" : $"{target}[{string.Join(", ", indices)}]";
-        var generics = method.IsGenericMethod ? $"<{string.Join(", ", method.GetGenericArguments().Select(Name))}>" : "";
+        string Property(string name, string[] indices) =>
+            indices is [] ? $"{target}.{name}" : $"{target}[{string.Join(", ", indices)}]";
+        var generics =
+            method.IsGenericMethod ? $"<{string.Join(", ", method.GetGenericArguments().Select(Name))}>" : "";
         return (method.IsSpecialName ? method.Name.Split('_', 2) : []) switch
         {
             ["get", var name] => Property(name, arguments),

@@ -20,12 +20,14 @@ internal sealed class Trial
         before = [];
         for (var index = 0; index < steps.Length; index++)
         {
-            var operands = steps[index].Operands.Select((operand, position) => Evaluate(operand, index, position)).ToArray();
+            var operands =
+                steps[index].Operands.Select((operand, position) => Evaluate(operand, index, position)).ToArray();
             Values[index] = [.. operands, null];
             var isLast = index == steps.Length - 1;
             if (index == 0 || isLast)
             {
-                before = [.. Watched.Select(position => new Heap(Callbacks[0][position] is null ? Values[0][position] : null))];
+                before = [.. Watched
+                    .Select(position => new Heap(Callbacks[0][position] is null ? Values[0][position] : null))];
                 Window.Candidates = before.SelectMany(heap => heap.Objects).OfType<Array>();
             }
             if (isLast)
@@ -60,11 +62,13 @@ internal sealed class Trial
     public bool MayHaveChanged(int position)
     {
         // An exception records where it was thrown, which is no more a write here than it is for `throw`.
-        if (CallsBefore is [] || Steps[0].Operands[position] is not Operand.Made || (thrown is not null && before[position].Contains(thrown)))
+        if (CallsBefore is [] || Steps[0].Operands[position] is not Operand.Made
+            || (thrown is not null && before[position].Contains(thrown)))
         {
             return false;
         }
-        return before[position].HasChanged(Values[0][position]) || (Returned && Steps is [_] && before[position].IsPartlyNative);
+        return before[position].HasChanged(Values[0][position])
+            || (Returned && Steps is [_] && before[position].IsPartlyNative);
     }
 
     /// <summary>What a write through another value would have to reach, in order to change the operand.</summary>
@@ -79,9 +83,12 @@ internal sealed class Trial
         _ => Generator.DefaultOf(operand.Type),
     };
 
-    /// <summary>A task that waits for another may wait for ever, so it is given time only when it is tried alone.</summary>
+    /// <summary>
+    /// A task that waits for another may wait for ever, so it is given time only when it is tried alone.
+    /// </summary>
     private bool MayFinish(Task task) =>
-        task.Status is TaskStatus.WaitingToRun or TaskStatus.Running || (Steps is [_] && task.Status != TaskStatus.Created);
+        task.Status is TaskStatus.WaitingToRun or TaskStatus.Running
+            || (Steps is [_] && task.Status != TaskStatus.Created);
 
     private bool TryCall(int step, object?[] operands)
     {
@@ -89,7 +96,8 @@ internal sealed class Trial
         {
             Values[step][^1] = Invoker.Call(Steps[step].Member, operands);
             operands.CopyTo(Values[step], 0);
-            if (Values[step][^1] is Task task && Callbacks[step].Any(callback => callback is not null) && MayFinish(task))
+            if (Values[step][^1] is Task task && Callbacks[step].Any(callback => callback is not null)
+                && MayFinish(task))
             {
                 Invoker.Await(task);
             }
