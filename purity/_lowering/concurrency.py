@@ -36,6 +36,7 @@ def mark(
     mark_overlapping(context, [node for node in elements if is_task(node.type)])
     for lambda_ in lambdas:
         function = lambda_.function
+        uses, counters = _uses(function), _counters(function)
         for number, local in enumerate(context.member.plan.scopes[function].captures):
             if method.owner.definition.name.startswith("Task"):
                 is_exclusive = is_left_to_task(context, local, argument)
@@ -44,9 +45,9 @@ def mark(
                     context, local, lambda_, lambdas
                 )
             else:
-                is_exclusive = _is_only_counted(local, function) or (
+                is_exclusive = (local in uses and counters.issuperset(uses[local])) or (
                     is_named_in(entry.indexes, method, position)
-                    and _is_partitioned(context, local, function)
+                    and _is_partitioned(context, local, function, uses.get(local, ()))
                 )
             if is_exclusive and not _is_used_by_nested(context, local, function):
                 _mark(context, lambda_, links.exclusive(f"^{number}"))
@@ -79,23 +80,26 @@ def _is_private(
     return is_only_assigned or not layout.holds_references(local.type)
 
 
-def _uses(local: bound.Local, function: bound.Function) -> list[bound.Node]:
-    """The nodes that directly contain a mention of the variable."""
-    return [
-        node
-        for node in walk(function)
-        if any(type(child) is bound.Variable and child.local is local for child in children(node))
-    ]
+def _uses(function: bound.Function) -> dict[bound.Local, list[bound.Node]]:
+    """For each variable, the nodes that directly contain a mention of it."""
+    found: dict[bound.Local, list[bound.Node]] = {}
+    for node in walk(function):
+        for child in children(node):
+            if type(child) is bound.Variable:
+                found.setdefault(child.local, []).append(node)
+    return found
 
 
-def _is_partitioned(context: Context, local: bound.Local, function: bound.Function) -> bool:
+def _is_partitioned(
+    context: Context, local: bound.Local, function: bound.Function, uses: Sequence[bound.Node]
+) -> bool:
     """Whether it is an array of which each run touches only the row that its own index names."""
     index = function.parameters[0]
     if not isinstance(local.type, ArrayType) or context.member.plan.is_assigned(index):
         return False
     return all(
         is_variable(use.indices[0], index) if type(use) is bound.Element else _is_size(use, local)
-        for use in _uses(local, function)
+        for use in uses
     )
 
 
@@ -108,21 +112,19 @@ def _is_size(node: bound.Node, array: bound.Local) -> bool:
     return False
 
 
-def _is_only_counted(local: bound.Local, function: bound.Function) -> bool:
-    """Whether it is only added to atomically, by calls whose results go unused."""
+def _counters(function: bound.Function) -> set[bound.Node]:
+    """The targets of the calls that add atomically, and whose results go unused."""
     statements = {function.body}
     for node in walk(function):
         if type(node) is bound.Sequence:
             statements.update(node.steps)
         elif type(node) is bound.Branch and node.type is None:
             statements.update(node.arms)
-    counted = {
+    return {
         node.arguments[0]
         for node in statements
         if type(node) is bound.Call and _accumulates(node.method)
     }
-    uses = _uses(local, function)
-    return bool(uses) and counted.issuperset(uses)
 
 
 def _accumulates(method: Method) -> bool:

@@ -5,17 +5,19 @@ case and a format that shows the zone are values. Only a value that is seen can 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Final
+from typing import Final, TypeAlias
+from weakref import WeakKeyDictionary
 
 from purity._binding import bound
-from purity._binding.walk import walk
 from purity._library import layout
 from purity._library.conventions import is_named_in
 from purity._library.entries import Entry
 from purity._library.models import CULTURES
 from purity._lowering.context import Context
-from purity._lowering.mentions import elements_of, is_variable, unconverted
+from purity._lowering.mentions import elements_of, unconverted
+from purity._lowering.storage import StoragePlan
 from purity._symbols.members import Field, Method
 from purity._symbols.types import NamedType, Type
 from purity._syntax import tree
@@ -27,6 +29,11 @@ _CURRENT_CULTURE_COMPARISONS: Final = (0, 1)
 _INLINE_IGNORE_CASE: Final = re.compile(r"\(\?[a-z+-]*i", re.IGNORECASE)
 _ZONED_FORMAT: Final = re.compile(r"^[oOU]$|[zK]")
 _SPECIFIER: Final = re.compile(r"\{\d[^:}]*:([^}]*)\}")
+_MOST_ASSIGNMENTS: Final = 16
+"""A local that has more may hold anything. Otherwise each use of it would go through them all."""
+
+_Assignments: TypeAlias = dict[bound.Local, list[bound.Node | None]]
+_assignments: Final[WeakKeyDictionary[StoragePlan, _Assignments]] = WeakKeyDictionary()
 
 
 def charge(context: Context, method: Method, entry: Entry, written: Sequence[bound.Node]) -> None:
@@ -169,14 +176,23 @@ def _values(
             yield node
 
 
-def _assigned(context: Context, local: bound.Local) -> list[bound.Node | None]:
-    functions = list(context.member.plan.scopes)
-    if any(local in function.parameters for function in functions):
-        return [None]
-    found: list[bound.Node | None] = []
-    for node in walk(functions[0]):
-        if type(node) is bound.Assign and is_variable(node.place, local):
-            found.append(node.value)
-        elif type(node) is bound.AddressOf and is_variable(node.place, local):
-            found.append(None)
-    return found or [None]
+def _assigned(context: Context, local: bound.Local) -> Sequence[bound.Node | None]:
+    plan = context.member.plan
+    if plan not in _assignments:
+        _assignments[plan] = _index_assignments(plan)
+    values = _assignments[plan].get(local, ())
+    return values if 0 < len(values) <= _MOST_ASSIGNMENTS else (None,)
+
+
+def _index_assignments(plan: StoragePlan) -> _Assignments:
+    found: _Assignments = defaultdict(list)
+    for function, scope in plan.scopes.items():
+        for parameter in function.parameters:
+            found[parameter].append(None)
+        for node in scope.nodes:
+            match node:
+                case bound.Assign(place=bound.Variable(local=local)):
+                    found[local].append(node.value)
+                case bound.AddressOf(place=bound.Variable(local=local)):
+                    found[local].append(None)
+    return found
