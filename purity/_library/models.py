@@ -394,7 +394,11 @@ class _Model:
         ):
             return builder.static(method.key)
         if method.returns_ref:
-            return builder.new() if is_fresh else self._operands[0].variable
+            if is_fresh:
+                return builder.new()
+            # A dictionary's elements are pairs, but its references are to their values.
+            slot = builder.new(holding=self._flows.produce(type_))
+            return builder.union(self._operands[0].variable, slot)
         if isinstance(type_, PointerType) and not is_fresh:
             return builder.foreign(Cause.POINTER, name_of(method.key))
         if isinstance(type_, TypeParameter) or layout.is_object(type_):

@@ -1,6 +1,7 @@
 // What the framework hands back of the objects that it was given. Calling its members showed these.
 using System;
 using System.Collections;
+using System.Collections.Frozen;
 using System.Collections.Generic;
 using System.Collections.Immutable;
 using System.ComponentModel;
@@ -32,6 +33,7 @@ public static class Cases
     public static void InTree(Expression e) => ((Cell)((ConstantExpression)Expression.Throw(e).Operand).Value).N++; // expect not-pure
     public static void Same(IPAddress a) => a.MapToIPv6().ScopeId = 1; // expect impure writes-argument
     public static object Labelled(HttpContent c) => new MultipartFormDataContent { c }; // expect impure writes-argument
+    public static void ByReference(Dictionary<int, Cell> d) => d.ToFrozenDictionary()[0].N++; // expect impure writes-argument
     public static void Ended(ref Queue<int>.Enumerator e) => e.Dispose(); // expect impure writes-argument
     public static void OnDisposal(Cell c) { var part = new Component(); part.Disposed += (_, _) => c.N++; ((IDisposable)part).Dispose(); } // expect impure writes-argument
     public static int Compared(Meddler m) => Comparer<Meddler>.Default.Compare(new Meddler(), m); // expect impure writes-argument
