@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from purity._effects import limits
 from purity._effects.budget import Grain
@@ -281,5 +282,5 @@ class Application:
             rivals = (self._rival_writes.get(ir.Rival(group, each, count)) for each in range(count))
             is_certain = all(rivals)
             for (node, change), trace in writes.items():
-                is_doubtful = not is_certain and change is not Change.FILL_CACHE
-                self.frame.write(node, "", Change.DOUBTFUL if is_doubtful else change, trace)
+                certainty = trace.certainty if is_certain else Certainty.AMBIGUOUS
+                self.frame.write(node, "", change, replace(trace, certainty=certainty))

@@ -37,7 +37,9 @@ class Certainty(IntEnum):
     MAY_BE_NEW = auto()
     """The object written may be one that the procedure made."""
     MERGED = auto()
-    """The same, where objects were merged to keep within a budget. That is no traced effect."""
+    """The same, where objects were merged to keep within a budget."""
+    AMBIGUOUS = auto()
+    """Only some of a call's ambiguous candidates do it."""
 
     def through(self, *, joins: bool, picks: bool) -> Certainty:
         """For a caller that is a stub of several targets, or that may pick among them."""
@@ -65,6 +67,11 @@ class Trace(Struct, frozen=True, array_like=True, gc=False):
     next: Trace | None = None
     length: int = 1
     certainty: Certainty = Certainty.CERTAIN
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether it is no traced effect at all, and makes its procedure unknown."""
+        return self.certainty >= Certainty.MERGED
 
     @property
     def rank(self) -> tuple[Certainty, int]:

@@ -78,7 +78,7 @@ class Frame:
         self._exposed: dict[Blocker | None, Nodes] = {}
         self._is_initialising = procedure.role in (Role.CONSTRUCTOR, Role.INIT_ACCESSOR)
         self._writes: dict[tuple[Outside, Change, int, int], Trace] = {}
-        """By instruction and callee's trace too, since only their last run knows the certainty."""
+        """Each run of an instruction replaces its earlier traces, as more objects reach it."""
         self._changes_statics = False
         self.joins = joins_targets(procedure)
         if grain is Grain.NONE:
@@ -206,15 +206,13 @@ class Frame:
     def _record_writes(self) -> None:
         surest_first = sorted(self._writes.items(), key=lambda write: write[1].rank)
         for (node, change, _, _), trace in surest_first:
-            if trace.certainty is Certainty.MERGED and change is not Change.FILL_CACHE:
-                change = Change.DOUBTFUL
             if node.is_callers:
                 self.summary.add_write(node, change, trace)
-            elif change is Change.DOUBTFUL:
-                self.block(doubt_behind(trace), trace)
-                self.facts.statics_doubted[node.root.field] = None
             elif change is Change.FILL_CACHE:
                 self.perform(Effect.FILLS_CACHE, trace)
+            elif trace.is_in_doubt:
+                self.block(doubt_behind(trace), trace)
+                self.facts.statics_doubted[node.root.field] = None
             elif change is Change.DISPOSE:
                 self.perform(Effect.IO, trace)
             else:

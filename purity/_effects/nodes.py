@@ -37,7 +37,7 @@ class Root(Struct, frozen=True, array_like=True, cache_hash=True, gc=False):
 
 
 FORGOTTEN: Final = Root(Origin.FOREIGN)
-"""What a hopeless procedure made. Nothing that is done to it can make a verdict worse."""
+"""Stands for new objects that are no longer followed, since no caller can be pure anyway."""
 
 
 @dataclass(slots=True, eq=False)

@@ -202,7 +202,7 @@ def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
             continue
         if change is Change.FILL_CACHE and (node, Change.MUTATE) in summary.writes:
             continue
-        if change is Change.DOUBTFUL:
+        if trace.is_in_doubt and change is not Change.FILL_CACHE:
             behaviour.block(doubt_behind(trace), trace)
         elif node.root.origin is Origin.RESULT and change is not Change.FILL_CACHE:
             behaviour.block(_CHANGED_RESULT, trace)

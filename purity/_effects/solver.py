@@ -174,8 +174,8 @@ class Solver:
             summary = _abandon(unit, error)
         unit.is_running = False
         unit.left = unit.left or next(self._clock)
-        if unit.summary is None or not summary.says_the_same_as(unit.summary):
-            unit.summary = summary
+        previous, unit.summary = unit.summary, summary
+        if previous is None or not summary.says_the_same_as(previous):
             unit.changes += 1
             for caller in unit.callers:
                 self._invalidate(caller, unit.left)
@@ -219,7 +219,11 @@ class Solver:
         if is_overdrawn:
             is_hopeless = frame.summary.is_hopeless or bool(previous and previous.is_hopeless)
             unit.precision = least_precision(is_hopeless=is_hopeless)
-        parts = (frame.summary,) if previous is None else (previous, frame.summary)
+        parts = (
+            (frame.summary,)
+            if previous is None
+            else (_regraded(previous, frame.summary), frame.summary)
+        )
         universe = self._environment.universe
         summary, unit.precision = widen(parts, unit.precision, universe)
         is_impatient |= summary.is_hopeless and unit.changes > limits.HOPELESS_PATIENCE
@@ -227,6 +231,18 @@ class Solver:
             coarser = unit.precision.coarser(is_hopeless=summary.is_hopeless)
             summary, unit.precision = widen((summary,), coarser, universe)
         return summary
+
+
+def _regraded(previous: Summary, latest: Summary) -> Summary:
+    """The last summary, with the traces that the latest has found to be less certain."""
+    writes = {
+        write: newer
+        for write, trace in previous.writes.items()
+        if (newer := latest.writes.get(write))
+        and trace.certainty < newer.certainty
+        and not newer.is_in_doubt
+    }
+    return replace(previous, writes=previous.writes | writes) if writes else previous
 
 
 def _freeze(unit: Unit) -> Summary:

@@ -28,8 +28,6 @@ class Change(IntEnum):
     MUTATE = auto()
     DISPOSE = auto()
     FILL_CACHE = auto()
-    DOUBTFUL = auto()
-    """Made by only some of a call's ambiguous candidates, or only if merged objects are one."""
 
 
 class Invocation(Struct, frozen=True, gc=False):
@@ -114,7 +112,7 @@ class Summary(Struct, eq=False, gc=False):
     def says_the_same_as(self, other: Summary) -> bool:
         """Traces do not count, or recursion would lengthen them for ever."""
         return (
-            self.writes.keys() == other.writes.keys()
+            self._writes_in_doubt() == other._writes_in_doubt()
             and self.returns == other.returns
             and self.edges == other.edges
             and self.pending == other.pending
@@ -122,6 +120,9 @@ class Summary(Struct, eq=False, gc=False):
             and self.guesses == other.guesses
             and self.is_hopeless == other.is_hopeless
         )
+
+    def _writes_in_doubt(self) -> dict[tuple[Outside, Change], bool]:
+        return {write: trace.is_in_doubt for write, trace in self.writes.items()}
 
     def is_twin_of(self, other: Summary) -> bool:
         """Whether no caller could tell them apart, even by their traces or their order."""
