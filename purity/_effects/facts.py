@@ -109,6 +109,8 @@ class Sighting(Struct, frozen=True, array_like=True, gc=False):
 
 STATIC_STATE: Final = -1
 """Stands among the numbers of parameters for all static fields."""
+UNNAMED: Final = ""
+"""Stands among static fields for those that a summary has merged, or has lost track of."""
 
 
 class Facts(Struct, array_like=True, gc=False):

@@ -10,6 +10,7 @@ from purity._effects.budget import MERGED_WRITE, TOO_LARGE, Budget, Grain
 from purity._effects.facts import (
     HEADING,
     STATIC_STATE,
+    UNNAMED,
     Action,
     Certainty,
     Facts,
@@ -170,6 +171,8 @@ class Frame:
             self._changes_statics |= change is Change.MUTATE and not node.is_callers
         elif root.blocker:
             self.block(root.blocker, trace)
+        elif change is Change.MUTATE:
+            facts.statics_doubted[UNNAMED] = None
         is_own = self._is_initialising and root.origin is Origin.PARAMETER and root.number == 0
         if change is Change.MUTATE and not is_own:
             facts.fields_written_through.update(dict.fromkeys(node.path))
