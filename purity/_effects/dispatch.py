@@ -27,9 +27,10 @@ from purity._effects.nodes import (
 )
 from purity._effects.summary import TYPE_ARGUMENTS, ByType, Pending, Virtual
 from purity._ir import instructions as ir
-from purity._ir.program import is_key
+from purity._ir.program import is_key, owner_of
 from purity._vocabulary import Assumption, Blocker, Cause, Effect
 
+_OBJECT: Final = ir.TypeRef("|System.Object")
 NEW_T: Final = Blocker(Cause.UNRESOLVED, "the constructor that `new T()` runs")
 _HOOKS: Final = (ir.Protocol.REACT.value, ir.Protocol.CONSULT.value)
 
@@ -164,6 +165,11 @@ def call_by_type(
         # An inherited member's receiver has no token, and a closure may have lost its `T`.
         declared = (app.frame.declared_type(node) for node in untyped if type(node) is Outside)
         types = {ir.TypeRef(name): None for name in declared if name}
+    is_merged = any(type(node) is Fresh and node.shape == ANY_SHAPE for node in untyped)
+    if is_merged and not (types or parameters):
+        # Merging has lost its class, which may have any override. Only object's are taken on trust.
+        declarer = ir.TypeRef(owner_of(callee)) if is_key(callee) else _OBJECT
+        types = {declarer: None} if declarer != _OBJECT or callee in _HOOKS else {}
     for name, nodes in exact.items():
         type_ = next((each for each in types if each.name == name), ir.TypeRef(name))
         _dispatch(app, call, type_, True, (nodes, *rest), site)
@@ -181,7 +187,7 @@ def call_by_type(
     elif untyped and not types:
         if callee == ir.Protocol.CONSTRUCT.value:
             frame.block(NEW_T, site.trace(frame, Action.IS_BLOCKED))
-        elif any(isinstance(node, Outside) for node in untyped):
+        elif is_merged or any(isinstance(node, Outside) for node in untyped):
             frame.facts.assumptions.update(dict.fromkeys(assumptions_about(callee)))
 
 

@@ -16,6 +16,7 @@ class Doubts:
     def __init__(self, procedures: Iterable[Procedure]) -> None:
         self._assigned: set[str] = set()
         self._called: set[str] = set()
+        self._unread_names: set[str] = set()
         self._unread_types: set[str] = set()
         self._reflecting_types: set[str] = set()
         for procedure in procedures:
@@ -30,6 +31,7 @@ class Doubts:
         if opaque.cause.bars_prediction:
             self._unread_types.add(procedure.owner)
             self._assigned.update(opaque.names)
+            self._unread_names.update(opaque.names)
             self._called.update(opaque.names, ["#ctor"] if opaque.names else [])
         elif opaque.use is ir.Use.ASSIGNMENT:
             self._assigned.add(name)
@@ -37,16 +39,24 @@ class Doubts:
             self._called.add(name)
 
     def may_touch(self, field: str) -> bool:
-        name = _simple_name(field).removesuffix(">k__BackingField").removeprefix("<")
-        owner = owner_of(field)
+        name, owner = _field_name(field), owner_of(field)
         return (
             name in self._assigned or owner in self._unread_types or owner in self._reflecting_types
         )
+
+    def may_reach(self, field: str) -> bool:
+        """Whether a body that was not read names it, and so may change the object in it."""
+        return _field_name(field) in self._unread_names
 
     def may_call(self, procedure: Procedure) -> bool:
         name = _simple_name(procedure.key)
         is_named = name in self._called or name.removeprefix("set_") in self._assigned
         return is_named or procedure.owner in self._unread_types
+
+
+def _field_name(key: str) -> str:
+    """For a backing field, that of its property."""
+    return _simple_name(key).removesuffix(">k__BackingField").removeprefix("<")
 
 
 def _simple_name(key: str) -> str:

@@ -37,6 +37,9 @@ class Mutability:
                 and unit.summary
             ):
                 self._note(procedure, unit.summary)
+                if unit.is_unfinished:
+                    self._written.add(procedure.owner)
+                    self._overridden.update(self._declarers(procedure))
 
     def _note(self, procedure: Procedure, summary: Summary) -> None:
         for node, change in summary.writes:
@@ -137,10 +140,16 @@ def _is_this(node: Outside) -> bool:
 
 def changed_unseen(fields: Sequence[str], flow: Flow, linker: Linker) -> set[str]:
     """Those that outsiders or unseen code can assign, or change by a library's members."""
+
+    def may_be_mutable(field: str) -> bool:
+        type_ = linker.fields[field].type
+        return linker.hierarchy.is_scanned(type_) or has_library_mutator(type_, linker)
+
     assignable = {field for field in fields if not linker.fields[field].is_readonly}
     return {
         *(field for field in assignable if linker.fields[field].is_open),
         *filter(linker.doubts.may_touch, assignable),
+        *filter(may_be_mutable, filter(linker.doubts.may_reach, fields)),
         *lent_to_unseen_code(assignable, linker),
         *open_to_change(fields, flow, partial(has_library_mutator, linker=linker), linker),
     }

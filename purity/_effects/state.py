@@ -9,7 +9,7 @@ from purity._effects.exposure import (
 from purity._effects.facts import Facts
 from purity._effects.flow import Flow
 from purity._effects.linker import Linker
-from purity._effects.statics import closure
+from purity._effects.statics import closure, stored_by
 from purity._effects.units import Unit
 from purity._ir import instructions as ir
 from purity._ir.program import Role, id_of
@@ -69,6 +69,8 @@ def false_caches(
     for unit in units.values():
         facts, procedure = unit.facts, unit.procedure
         mutable.update(facts.fields_assigned, facts.fields_written_through)
+        if unit.is_unfinished:
+            mutable.update(stored_by(unit))
         if procedure.role is Role.CONSTRUCTOR:
             shared.update(facts.fields_shared)
             if procedure.is_exposed:

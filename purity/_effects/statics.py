@@ -1,16 +1,17 @@
 """Which statics can change: a question about the whole program, asked once it is solved."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 
 from purity._effects.exposure import (
     Mutability,
     changed_unseen,
     open_to_change,
 )
-from purity._effects.facts import HEADING, Action, Trace
+from purity._effects.facts import HEADING, UNNAMED, Action, Trace
 from purity._effects.flow import Fate, Flow, InField
 from purity._effects.linker import Linker
 from purity._effects.units import Unit
+from purity._ir import instructions as ir
 from purity._ir.program import Role, owner_of
 
 
@@ -30,6 +31,21 @@ class Statics:
         self._flow = Flow(linker.program, with_parts=True, caches=caches)
         self.changing |= changed_unseen(self._others, self._flow, linker)
         self.changing |= self._changed_through_aliases({unit.procedure.key for unit in running})
+        self.changing |= self._changed_untraced(running)
+
+    def _changed_untraced(self, running: Collection[Unit]) -> set[str]:
+        """Where a summary has lost track of what is written, the coarser flow stands in for it."""
+        unfinished = [unit for unit in running if unit.is_unfinished]
+        vague = closure(unfinished, lambda unit: unit.callers) | {
+            unit
+            for unit in running
+            if UNNAMED in unit.facts.statics_written or UNNAMED in unit.facts.statics_doubted
+        }
+        keys = {unit.procedure.key for unit in vague}
+        changes = [place for place in self._flow.fates[Fate.CHANGED] if place.procedure in keys]
+        sources = self._flow.leading_to(changes) if changes else ()
+        changed = {place.field for place in sources if type(place) is InField}
+        return changed.union(*map(stored_by, unfinished)) & {*self._others}
 
     def _changed_through_aliases(self, running: Container[str]) -> set[str]:
         """A change through the static itself has been traced, and more precisely."""
@@ -42,6 +58,12 @@ class Statics:
     def mutable(self) -> set[str]:
         is_mutable = Mutability(self._units, self._linker).of
         return self.changing | open_to_change(self._others, self._flow, is_mutable, self._linker)
+
+
+def stored_by(unit: Unit) -> Iterator[str]:
+    """The fields that its instructions assign or take the address of, in whatever object."""
+    instructions = unit.procedure.instructions
+    return (step.field for step in instructions if isinstance(step, ir.Store | ir.Address))
 
 
 def foreign_change(initializer: Unit, units: Mapping[str, Unit], linker: Linker) -> Trace | None:

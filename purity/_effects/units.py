@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from purity._effects.budget import Grain
+from purity._effects.budget import TOO_LARGE, TOO_RECURSIVE, Grain
 from purity._effects.facts import Facts
 from purity._effects.summary import Summary
 from purity._effects.widening import FULL_PRECISION, Precision
@@ -30,6 +30,12 @@ class Unit:
     is_running: bool = False
     is_stale: bool = False
     grain: Grain = Grain.SITES
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether a limit or a crash cut its evaluation short, so that its facts may lack any."""
+        blockers = self.facts.blockers
+        return bool(self.failure) or TOO_LARGE in blockers or TOO_RECURSIVE in blockers
 
 
 class Component(NamedTuple):

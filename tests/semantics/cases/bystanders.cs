@@ -29,11 +29,11 @@ static class Statics
     static void G(List<int> a, List<int> b, List<int> c) => F(a, b, c);
     static void Rotate() => F(new(), new(), rotated);
 
-    static int ReadFirst() => first; // expect deterministic=impure
-    static int ReadSecond() => second; // expect deterministic=impure
-    static int ReadLeft() => left.Count; // expect deterministic=impure
-    static int ReadRight() => right.Count; // expect deterministic=impure
-    static int ReadRotated() => rotated.Count; // expect deterministic=impure
-    static int ReadRotatedToo() => rotated.Count; // expect deterministic=impure
-    static int ReadUntouched() => untouched.Count; // expect deterministic=pure
+    static int ReadFirst() => first; // expect pure deterministic=impure
+    static int ReadSecond() => second; // expect pure deterministic=impure
+    static int ReadLeft() => left.Count; // expect pure deterministic=impure
+    static int ReadRight() => right.Count; // expect pure deterministic=impure
+    static int ReadRotated() => rotated.Count; // expect pure deterministic=impure
+    static int ReadRotatedToo() => rotated.Count; // expect pure deterministic=impure
+    static int ReadUntouched() => untouched.Count; // expect pure deterministic=pure
 }
