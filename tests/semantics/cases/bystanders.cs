@@ -3,6 +3,8 @@ using System.Collections.Generic;
 using System.Collections.ObjectModel;
 using System.IO;
 
+namespace Bystanders;
+
 class Counted : Collection<int> { public static int N; protected override void InsertItem(int i, int x) => N++; }
 class Closing : MemoryStream { protected override void Dispose(bool disposing) => Counted.N++; }
 
