@@ -11,8 +11,8 @@ from pathlib import Path
 
 from joblib import parallel_config
 
-from purity._errors import InputError
-from purity._pipeline.training import Plan
+from purity._base.errors import InputError
+from purity._scan.forest.training import Plan
 
 ROOT = Path(__file__).resolve().parent
 
@@ -26,7 +26,7 @@ def main(argv: list[str] | None = None) -> int:
 
     try:
         _require("matplotlib", extra="train")
-        from purity._pipeline.corpus import train_corpus
+        from benchmarks.training.corpus import train_corpus
 
         plan = Plan(lines=arguments.lines, rounds=arguments.rounds, seed=arguments.seed)
         with _workers(arguments.jobs, arguments.scheduler):

@@ -14,8 +14,8 @@ from msgspec import Struct
 
 from benchmarks.roslyn.oracle import FORMAT, Answers, Method, ask_roslyn
 from benchmarks.scanning import Scanned, scan_statically
-from purity._errors import InputError
-from purity._testing.sdk import ToolError, find_sdk
+from purity._base.errors import InputError
+from purity._uses.testing.sdk import ToolError, find_sdk
 
 
 class Disagreement(Struct, frozen=True):

@@ -11,7 +11,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.chrome.webdriver import WebDriver
 from selenium.webdriver.support.wait import WebDriverWait
 
-from purity._testing.sdk import ToolError
+from purity._uses.testing.sdk import ToolError
 
 _FLAGS = (
     "--headless",

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from benchmarks.costs import Cost, measure
 from benchmarks.scanning import Scanned, read_methods, scan_command
-from purity._testing.sdk import ToolError
+from purity._uses.testing.sdk import ToolError
 
 _FORMAT = 1
 

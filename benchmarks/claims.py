@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks.scanning import Scanned
-from purity._deep import run_deep
-from purity._errors import InputError
-from purity._syntax import declarations as syntax
-from purity._syntax.parser import parse
-from purity._syntax.preprocessor import mentioned_symbols
-from purity._syntax.tree import Node
-from purity._workspace.loader import load_workspace
-from purity._workspace.model import Source
-from purity._workspace.text import read_source
+from purity._base.deep_stack import run_deep
+from purity._base.errors import InputError
+from purity._csharp.syntax import declarations as syntax
+from purity._csharp.syntax.parser import parse
+from purity._csharp.syntax.preprocessor import mentioned_symbols
+from purity._csharp.syntax.tree import Node
+from purity._project.workspace.loader import load_workspace
+from purity._project.workspace.model import Source
+from purity._project.workspace.text import read_source
 
 
 def split_by_claim(path: Path, methods: Iterable[Scanned]) -> tuple[list[Scanned], list[Scanned]]:

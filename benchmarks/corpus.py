@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from benchmarks.checkouts import Scan, add_options, scan_each
+from benchmarks.markdown import share, table
 from benchmarks.scanning import Scanned
-from benchmarks.tables import share, table
-from purity._vocabulary import Cause, Verdict
+from purity._base.vocabulary import Cause, Verdict
 
 
 def describe(scans: Mapping[str, Scan]) -> Iterator[str]:

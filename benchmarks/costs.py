@@ -11,7 +11,7 @@ from contextlib import suppress
 import psutil
 from msgspec import Struct
 
-from purity._testing.sdk import ToolError
+from purity._uses.testing.sdk import ToolError
 
 _SAMPLING_SECONDS = 0.1
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Final, NamedTuple, TypeAlias
 
-from purity._syntax.limits import LONGEST_FILE
+from purity._csharp.syntax.limits import LONGEST_FILE
 
 SMALLEST: Final = 3
 

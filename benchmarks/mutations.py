@@ -15,9 +15,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.scanning import Scanned, scan_statically
-from purity._errors import InputError
-from purity._testing.sdk import ToolError
-from purity._vocabulary import Effect, Verdict
+from purity._base.errors import InputError
+from purity._base.vocabulary import Effect, Verdict
+from purity._uses.testing.sdk import ToolError
 
 
 def read_changes(path: Path) -> dict[str, list[str]]:

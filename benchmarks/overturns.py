@@ -13,17 +13,17 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from purity._errors import InputError
-from purity._observations.records import WRITES
-from purity._scanning import Scan, run_scan
-from purity._settings.model import SHIPPED, ForestChoice, Settings
-from purity._testing.building import given_assemblies
-from purity._testing.risks import Risk
-from purity._testing.sdk import find_sdk
-from purity._testing.session import open_session
-from purity._testing.verification.campaign import Results, search
-from purity._testing.verification.cases import Case, Standing, cases_of
-from purity._vocabulary import Verdict
+from purity._base.errors import InputError
+from purity._base.vocabulary import Verdict
+from purity._project.settings.model import SHIPPED, ForestChoice, Settings
+from purity._scan.observations.records import WRITES
+from purity._scan.scanning import Scan, run_scan
+from purity._uses.testing.building import given_assemblies
+from purity._uses.testing.risks import Risk
+from purity._uses.testing.sdk import find_sdk
+from purity._uses.testing.session import open_session
+from purity._uses.testing.verification.campaign import Results, search
+from purity._uses.testing.verification.cases import Case, Standing, cases_of
 
 
 def scan_without(folder: Path, hidden: Sequence[str], copy: Path) -> Scan:

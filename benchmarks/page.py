@@ -14,11 +14,11 @@ from pathlib import Path
 from selenium.webdriver.chrome.webdriver import WebDriver
 
 from benchmarks.browser import chromium, load
-from purity._page.dataset import Entry, dataset
-from purity._page.document import as_page
-from purity._reports.records import Blocker, Method, Report
-from purity._verdicts import records
-from purity._vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+from purity._analysis.verdicts import records
+from purity._base.vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+from purity._scan.records import Blocker, Method, Report
+from purity._uses.page.dataset import Entry, dataset
+from purity._uses.page.document import as_page
 
 _WORDS = (
     "Account Address Batch Buffer Cache Channel Client Column Context Entry Event Field Filter "

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from purity._testing.sdk import run_tool
+from purity._uses.testing.sdk import run_tool
 
 
 class Failure(Struct, frozen=True):

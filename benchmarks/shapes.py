@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.generated import SHAPES, SMALLEST, Shape, write
+from benchmarks.markdown import table
 from benchmarks.scanning import read_methods, scan_command
-from benchmarks.tables import table
 
 _FACTOR = 10
 _LEAST_SECONDS = 0.05

@@ -21,13 +21,13 @@ from statistics import median
 from xml.sax.saxutils import quoteattr
 
 from benchmarks.costs import Cost, measure
+from benchmarks.markdown import share, table
 from benchmarks.roslyn.oracle import roslyn_command
 from benchmarks.scanning import Scanned, read_methods
-from benchmarks.tables import share, table
-from purity._assets import asset_folder
-from purity._errors import InputError
-from purity._testing.sdk import ToolError, find_sdk
-from purity._workspace.text import read_source
+from purity._base.assets import asset_folder
+from purity._base.errors import InputError
+from purity._project.workspace.text import read_source
+from purity._uses.testing.sdk import ToolError, find_sdk
 
 _ROSLYN, _COLD, _WARM, _EDITED = "Roslyn", "Cold", "Nothing changed", "One body edited"
 _SMALL, _TENFOLD = "One small file, cold", "Ten copies, cold"

@@ -7,8 +7,8 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from purity._scanning import answer
-from purity._settings.model import ForestChoice, Settings
+from purity._project.settings.model import ForestChoice, Settings
+from purity._scan.scanning import answer
 
 
 def main(path: str, framework: str | None = None) -> None:

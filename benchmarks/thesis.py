@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from benchmarks.checkouts import add_options, scan_each
 from benchmarks.claims import split_by_claim
+from benchmarks.markdown import share, table
 from benchmarks.scanning import Scanned
-from benchmarks.tables import share, table
-from purity._vocabulary import Level, Verdict
+from purity._base.vocabulary import Level, Verdict
 
 
 class Tally(NamedTuple):

@@ -11,13 +11,13 @@ import sys
 from pathlib import Path
 
 from benchmarks.mutations import read_changes
-from purity._errors import InputError
-from purity._scanning import run_scan
-from purity._settings.model import Settings
-from purity._testing.building import given_assemblies
-from purity._testing.sdk import find_sdk
-from purity._testing.session import open_session
-from purity._testing.verification.campaign import search
+from purity._base.errors import InputError
+from purity._project.settings.model import Settings
+from purity._scan.scanning import run_scan
+from purity._uses.testing.building import given_assemblies
+from purity._uses.testing.sdk import find_sdk
+from purity._uses.testing.session import open_session
+from purity._uses.testing.verification.campaign import search
 
 
 def main() -> int:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from purity._api import scan
-    from purity._errors import InputError, Notice
-    from purity._reports.records import Blocker, Method, Report, Summary
-    from purity._vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+    from purity._base.errors import InputError, Notice
+    from purity._base.vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+    from purity._scan.records import Blocker, Method, Report, Summary
 
 __version__ = "0.2.0"
 

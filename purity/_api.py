@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import TypeAlias, TypeVar
 
-from purity._errors import InputError
-from purity._reports.records import Report
-from purity._settings.model import ForestChoice, Settings
-from purity._vocabulary import Definition, Effect
+from purity._base.errors import InputError
+from purity._base.vocabulary import Definition, Effect
+from purity._project.settings.model import ForestChoice, Settings
+from purity._scan.records import Report
 
 _Word = TypeVar("_Word", bound=StrEnum)
 _Path: TypeAlias = str | os.PathLike[str]
@@ -54,7 +54,7 @@ def scan(
         InputError: The path, the settings or an option cannot be used.
     """
     # Imported here so that `import purity` does not load the analyser.
-    from purity._scanning import answer, checked_path
+    from purity._scan.scanning import answer, checked_path
 
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be 1 or more, not {jobs}")

@@ -16,8 +16,8 @@ import msgspec
 from benchmarks.catalogue.judging import Outcome, judge
 from benchmarks.catalogue.members import permissions
 from benchmarks.catalogue.probing import Examination, examine, isolation
-from benchmarks.tables import table
-from purity._testing.sdk import ToolError, find_sdk
+from benchmarks.markdown import table
+from purity._uses.testing.sdk import ToolError, find_sdk
 
 
 def _examinations(options: argparse.Namespace) -> list[Examination]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 import purity
 from benchmarks.catalogue.probing import PROBES, Examination, Witness
-from purity._testing.sdk import ToolError
+from purity._uses.testing.sdk import ToolError
 
 _WITNESSES_PER_FILE = 200
 

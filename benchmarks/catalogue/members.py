@@ -2,12 +2,12 @@
 
 from enum import IntEnum
 
-from purity._library.conventions import entry_of
-from purity._library.entries import Entry
-from purity._symbols.library import base_library
-from purity._symbols.members import Method
-from purity._symbols.types import Accessibility
-from purity._vocabulary import Effect
+from purity._base.vocabulary import Effect
+from purity._csharp.library.conventions import entry_of
+from purity._csharp.library.entries import Entry
+from purity._csharp.symbols.library import base_library
+from purity._csharp.symbols.members import Method
+from purity._csharp.symbols.types import Accessibility
 
 _HARMFUL = frozenset((Effect.IO, Effect.LOGS, Effect.WRITES_STATIC))
 

@@ -13,8 +13,8 @@ import msgspec
 from msgspec import Struct
 
 from benchmarks.catalogue.members import Permission
-from purity._assets import asset_folder
-from purity._testing.sdk import Sdk, ToolError, run_tool
+from purity._base.assets import asset_folder
+from purity._uses.testing.sdk import Sdk, ToolError, run_tool
 
 PROBES = Path(__file__).with_name("Probes.cs")
 _BORROWED = ("Hosting/Watchdog.cs", "Members/DocumentationIds.cs", "Members/TypeNames.cs")

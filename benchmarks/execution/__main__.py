@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.execution.generator import generate
 from benchmarks.execution.oracle import Outcome, judge, observe, write_batch
 from benchmarks.scanning import scan_statically
-from purity._testing.sdk import ToolError, find_sdk
+from purity._uses.testing.sdk import ToolError, find_sdk
 
 _BATCH = 1000
 _VERDICTS = ("pure", "conditional", "impure", "unknown")

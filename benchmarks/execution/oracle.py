@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from benchmarks.execution.generator import Case
 from benchmarks.scanning import Scanned
-from purity._testing.sdk import Sdk, ToolError
+from purity._uses.testing.sdk import Sdk, ToolError
 
 _HERE = Path(__file__).parent
 _CASES_PER_FILE = 100

@@ -8,21 +8,21 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from benchmarks.markdown import table
 from benchmarks.regression import baselines, mutants
 from benchmarks.regression.nunit import DEBIAN_NUNIT, Suite
-from benchmarks.tables import table
-from purity._errors import InputError
-from purity._reports.text import plain
-from purity._scanning import run_scan
-from purity._scanning.subjects import subjects_of
-from purity._settings.model import ForestChoice, Settings
-from purity._testing.building import given_assemblies
-from purity._testing.generation.report import as_report
-from purity._testing.generation.styles import NUNIT
-from purity._testing.generation.suite import generate
-from purity._testing.generation.writing import TestClass
-from purity._testing.sdk import find_sdk
-from purity._testing.session import Session, open_session
+from purity._base.errors import InputError
+from purity._project.settings.model import ForestChoice, Settings
+from purity._scan.scanning import run_scan
+from purity._scan.subjects import subjects_of
+from purity._uses.reports.text import plain
+from purity._uses.testing.building import given_assemblies
+from purity._uses.testing.generation.report import as_report
+from purity._uses.testing.generation.styles import NUNIT
+from purity._uses.testing.generation.suite import generate
+from purity._uses.testing.generation.writing import TestClass
+from purity._uses.testing.sdk import find_sdk
+from purity._uses.testing.session import Session, open_session
 
 _ORDERS = 5
 _NO_HURRY = 3600

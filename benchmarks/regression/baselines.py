@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from purity._ir.program import id_of
-from purity._scanning import Scan
-from purity._scanning.subjects import subjects_of
-from purity._testing.generation.cases import Assertion, Case, Source
-from purity._testing.generation.locality import assigns_nothing, is_harmless_library
-from purity._testing.generation.writing import TestClass
-from purity._testing.operations import Operation
+from purity._analysis.ir.program import id_of
+from purity._scan.scanning import Scan
+from purity._scan.subjects import subjects_of
+from purity._uses.testing.generation.cases import Assertion, Case, Source
+from purity._uses.testing.generation.locality import assigns_nothing, is_harmless_library
+from purity._uses.testing.generation.writing import TestClass
+from purity._uses.testing.operations import Operation
 
 Check = Callable[[Case, Assertion], bool]
 """Whether it would allow an assertion."""

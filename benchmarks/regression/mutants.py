@@ -9,8 +9,8 @@ import msgspec
 
 from benchmarks.regression.nunit import Suite
 from benchmarks.roslyn.oracle import LIBRARIES
-from purity._testing.sdk import Sdk
-from purity._workspace.model import Target
+from purity._project.workspace.model import Target
+from purity._uses.testing.sdk import Sdk
 
 SITES = 1500
 """How many are compiled in. The mutants are drawn from those that some test reaches."""

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from purity._testing.sdk import Sdk
+from purity._uses.testing.sdk import Sdk
 
 DEBIAN_NUNIT = Path("/usr/lib/cli/nunit.framework-2.6.3/nunit.framework.dll")
 _SECONDS = 300

@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from purity._testing.sdk import Sdk, run_tool
-from purity._workspace.frameworks import newest_first
-from purity._workspace.loader import load_workspace
-from purity._workspace.model import Workspace
+from purity._project.workspace.frameworks import newest_first
+from purity._project.workspace.loader import load_workspace
+from purity._project.workspace.model import Workspace
+from purity._uses.testing.sdk import Sdk, run_tool
 
 FORMAT = 1
 LIBRARIES = ("Microsoft.CodeAnalysis.dll", "Microsoft.CodeAnalysis.CSharp.dll")

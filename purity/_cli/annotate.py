@@ -5,20 +5,20 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from purity._annotation.diff import as_diff, in_colour
-from purity._annotation.edits import Revision, UnannotatableError, revised
-from purity._annotation.planning import plan
-from purity._annotation.requests import requests_in
-from purity._claims.proofs import Candidate
+from purity._base.errors import InputError, Notice
+from purity._base.files import is_read_only, replace_file
 from purity._cli import terminal
 from purity._cli.running import scan_with
 from purity._cli.vouching import candidates_with
-from purity._errors import InputError, Notice
-from purity._files import is_read_only, replace_file
-from purity._reports.text import counted, line
-from purity._scanning import Scan
-from purity._settings.discovery import settings_for
-from purity._workspace.text import read_source
+from purity._project.settings.discovery import settings_for
+from purity._project.workspace.text import read_source
+from purity._scan.scanning import Scan
+from purity._uses.annotation.diff import as_diff, in_colour
+from purity._uses.annotation.edits import Revision, UnannotatableError, revised
+from purity._uses.annotation.planning import plan
+from purity._uses.annotation.requests import requests_in
+from purity._uses.claims.proofs import Candidate
+from purity._uses.reports.text import counted, line
 
 
 def run(options: Namespace) -> None:

@@ -11,8 +11,8 @@ from typing import NoReturn
 from purity import __version__
 from purity._cli import usage
 from purity._cli.exits import Exit
-from purity._reports.logs import defused
-from purity._reports.text import printable
+from purity._uses.reports.logs import defused
+from purity._uses.reports.text import printable
 
 
 class _Parser(ArgumentParser):

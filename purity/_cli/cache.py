@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from purity._cache.keys import key_of
-from purity._cache.store import Cache
+from purity._base.cache.keys import key_of
+from purity._base.cache.store import Cache
+from purity._base.errors import InputError, Notice
 from purity._cli import terminal
-from purity._errors import InputError, Notice
-from purity._reports.text import line
+from purity._uses.reports.text import line
 
 
 def run(options: Namespace) -> None:

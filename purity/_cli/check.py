@@ -9,24 +9,24 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from purity import __version__
-from purity._checks import baseline as baselines
-from purity._checks.baseline import Baseline
-from purity._checks.checking import check, check_nothing
-from purity._checks.findings import Outcome
-from purity._checks.formats.tally import tally
-from purity._checks.sources import Sources
-from purity._checks.updating import Scope, Update, updated
+from purity._base.errors import InputError, NoCodeError
+from purity._base.files import BASELINE
 from purity._cli import outputs, terminal
 from purity._cli.exits import Exit
 from purity._cli.output import check_destination, chosen_format, deliver
 from purity._cli.running import scan_with
-from purity._errors import InputError, NoCodeError
-from purity._files import BASELINE
-from purity._reports.text import counted
-from purity._scanning import Scan, checked_path, folder_of
-from purity._settings.discovery import settings_for
-from purity._settings.model import Severity
-from purity._workspace.paths import readable
+from purity._project.settings.discovery import settings_for
+from purity._project.settings.model import Severity
+from purity._project.workspace.paths import readable
+from purity._scan.scanning import Scan, checked_path, folder_of
+from purity._uses.checks import baseline as baselines
+from purity._uses.checks.baseline import Baseline
+from purity._uses.checks.checking import check, check_nothing
+from purity._uses.checks.findings import Outcome
+from purity._uses.checks.formats.tally import tally
+from purity._uses.checks.sources import Sources
+from purity._uses.checks.updating import Scope, Update, updated
+from purity._uses.reports.text import counted
 
 _FORMATS_BY_SUFFIX = {".json": "json", ".sarif": "sarif"}
 
@@ -65,7 +65,7 @@ def run(options: Namespace) -> Exit:
 
 def _report(outcome: Outcome, sources: Sources, options: Namespace) -> Exit:
     name = chosen_format(options, _FORMATS_BY_SUFFIX, "text")
-    render = import_module(f"purity._checks.formats.{name}").render
+    render = import_module(f"purity._uses.checks.formats.{name}").render
     deliver(render(replace(outcome, version=__version__), sources), options.output, outputs.CHECK)
     if options.output:
         terminal.note(tally(outcome))

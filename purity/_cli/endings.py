@@ -3,11 +3,11 @@
 import os
 from collections.abc import Sequence
 
+from purity._base.errors import InputError
 from purity._cli import terminal
 from purity._cli.arguments import parse
 from purity._cli.exits import Exit
-from purity._errors import InputError
-from purity._pipeline.exhaustion import ExhaustionError
+from purity._scan.running.exhaustion import ExhaustionError
 
 
 def run_command(arguments: Sequence[str]) -> Exit:

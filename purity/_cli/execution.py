@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from purity._base.errors import InputError, Notice
 from purity._cli import terminal
 from purity._cli.running import overrides_in, scan_with
-from purity._errors import InputError, Notice
-from purity._scanning import checked_path, prepare
-from purity._settings.discovery import settings_for
-from purity._settings.model import Settings
-from purity._testing.building import Assembly, build_projects, buildable, given_assemblies
-from purity._testing.risks import Risk
-from purity._testing.sdk import Sdk, find_sdk
-from purity._testing.session import Session, open_session, scan_as_built
+from purity._project.settings.discovery import settings_for
+from purity._project.settings.model import Settings
+from purity._scan.scanning import checked_path, prepare
+from purity._uses.testing.building import Assembly, build_projects, buildable, given_assemblies
+from purity._uses.testing.risks import Risk
+from purity._uses.testing.sdk import Sdk, find_sdk
+from purity._uses.testing.session import Session, open_session, scan_as_built
 
 
 @contextmanager

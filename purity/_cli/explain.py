@@ -3,17 +3,17 @@
 import sys
 from argparse import Namespace
 
+from purity._analysis.verdicts.records import Judgement
+from purity._base.vocabulary import Basis
 from purity._cli import terminal
 from purity._cli.running import scan_with
 from purity._cli.sources import source_lines
-from purity._observations.standing import witnesses_for
-from purity._observations.wording import as_evidence
-from purity._reports.explanation import as_explanation
-from purity._reports.lookup import find_method
-from purity._reports.text import BLANK, Line, line, strong
-from purity._scanning import Scan
-from purity._verdicts.records import Judgement
-from purity._vocabulary import Basis
+from purity._scan.observations.standing import witnesses_for
+from purity._scan.scanning import Scan
+from purity._uses.reports.explanation import as_explanation
+from purity._uses.reports.lookup import find_method
+from purity._uses.reports.text import BLANK, Line, line, strong
+from purity._uses.reports.witnesses import as_evidence
 
 
 def run(options: Namespace) -> None:
@@ -34,6 +34,6 @@ def run(options: Namespace) -> None:
 
 
 def _forest_reasons(scan: Scan, judgement: Judgement) -> list[str]:
-    from purity._pipeline.prediction import reasons  # It loads NumPy.
+    from purity._scan.forest.prediction import reasons  # It loads NumPy.
 
     return [reason.text for reason in reasons(scan.analysis, judgement, scan.model)]

@@ -3,17 +3,17 @@
 from argparse import Namespace
 from pathlib import Path
 
-from purity._claims.proofs import Candidate
+from purity._base.errors import InputError
 from purity._cli import outputs, terminal
 from purity._cli.output import check_destination, check_folder, chosen_format, deliver
 from purity._cli.outputs import Output
 from purity._cli.running import scan_with
 from purity._cli.vouching import candidates_with
-from purity._errors import InputError
-from purity._exports import ca1806, observers, resharper
-from purity._exports.identifiers import count_inexact
-from purity._reports.text import counted
-from purity._scanning import Scan
+from purity._scan.scanning import Scan
+from purity._uses.claims.proofs import Candidate
+from purity._uses.exports import ca1806, observers, resharper
+from purity._uses.exports.identifiers import count_inexact
+from purity._uses.reports.text import counted
 
 _CA1806 = Output("an export for CA1806", ca1806.is_unedited)
 _RESHARPER = Output("an export for ReSharper", resharper.is_unedited)

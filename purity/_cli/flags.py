@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from purity._settings.model import SHIPPED
-from purity._vocabulary import Definition, Effect
+from purity._base.vocabulary import Definition, Effect
+from purity._project.settings.model import SHIPPED
 
 
 def path(parser: ArgumentParser) -> None:

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from purity._base.errors import InputError
+from purity._base.files import BASELINE, is_read_only, replace_file
 from purity._cli import outputs, terminal
 from purity._cli.outputs import Output
-from purity._errors import InputError
-from purity._files import BASELINE, is_read_only, replace_file
-from purity._reports.formats import Document
-from purity._reports.logs import defused_line
-from purity._reports.text import plain
-from purity._workspace.text import read_source
+from purity._project.workspace.text import read_source
+from purity._uses.reports.formats import Document
+from purity._uses.reports.logs import defused_line
+from purity._uses.reports.text import plain
 
 # A build or a later scan would read a report of such a name, so not even a new one is made.
 _INPUTS = (

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
+from purity._base.vocabulary import Definition, Effect
 from purity._cli import terminal
-from purity._pipeline.exhaustion import blaming
-from purity._pipeline.options import Progress
-from purity._pipeline.workers import collector_paused
-from purity._reports.records import Report
-from purity._scanning import Answer, Scan, answer, checked_path, run_scan
-from purity._settings.model import ForestChoice, Settings
-from purity._vocabulary import Definition, Effect
+from purity._project.settings.model import ForestChoice, Settings
+from purity._scan.records import Report
+from purity._scan.running.exhaustion import blaming
+from purity._scan.running.options import Progress
+from purity._scan.running.workers import collector_paused
+from purity._scan.scanning import Answer, Scan, answer, checked_path, run_scan
 
 _Result = TypeVar("_Result")
 _Scanner: TypeAlias = Callable[[Path, Settings, ForestChoice | None, Progress | None], _Result]

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
+from purity._base.vocabulary import Verdict
 from purity._cli import outputs
 from purity._cli.output import check_destination, chosen_format, deliver
 from purity._cli.running import report_with, scan_with
-from purity._reports.formats import FORMATS, PAGE, Document
-from purity._reports.selection import Selection
-from purity._scanning import Scan
-from purity._vocabulary import Verdict
+from purity._scan.scanning import Scan
+from purity._uses.reports.formats import FORMATS, PAGE, Document
+from purity._uses.reports.selection import Selection
 
 _FORMATS_BY_SUFFIX = {".json": "json", ".csv": "csv", ".html": PAGE, ".htm": PAGE}
 
@@ -33,8 +33,8 @@ def run(options: Namespace) -> None:
 
 def _page(scan: Scan, selection: Selection) -> Document:
     from purity._cli.sources import source_lines
-    from purity._page.dataset import dataset, entries
-    from purity._page.document import as_page
+    from purity._uses.page.dataset import dataset, entries
+    from purity._uses.page.document import as_page
 
     shown = entries(scan, selection)
     return as_page(dataset(scan.root.name, scan.report, shown, source_lines(scan)))

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from purity._reports.explanation import SourceLine
-from purity._scanning import Scan
-from purity._workspace.lines import read_lines
+from purity._project.workspace.lines import read_lines
+from purity._scan.scanning import Scan
+from purity._uses.reports.explanation import SourceLine
 
 
 def source_lines(scan: Scan) -> SourceLine:

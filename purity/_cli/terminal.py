@@ -11,11 +11,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from purity._errors import InputError, Notice
-from purity._reports.formats import Document
-from purity._reports.logs import defused_line
-from purity._reports.summary import BAR
-from purity._reports.text import Line, Span, Tone, line, plain, wrapped
+from purity._base.errors import InputError, Notice
+from purity._uses.reports.formats import Document
+from purity._uses.reports.logs import defused_line
+from purity._uses.reports.summary import BAR
+from purity._uses.reports.text import Line, Span, Tone, line, plain, wrapped
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -4,20 +4,20 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from purity._base.errors import Notice
 from purity._cli import terminal
 from purity._cli.execution import session_with
 from purity._cli.output import check_folder
-from purity._errors import Notice
-from purity._testing.generation.report import as_report
-from purity._testing.generation.saving import (
+from purity._uses.testing.generation.report import as_report
+from purity._uses.testing.generation.saving import (
     Saved,
     default_folder,
     enclosing_project,
     in_other_styles,
     save,
 )
-from purity._testing.generation.styles import STYLES
-from purity._testing.generation.suite import generate
+from purity._uses.testing.generation.styles import STYLES
+from purity._uses.testing.generation.suite import generate
 
 
 def run(options: Namespace) -> None:

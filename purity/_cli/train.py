@@ -3,17 +3,17 @@
 from argparse import Namespace
 from functools import partial
 
+from purity._base.errors import InputError
+from purity._base.files import PROJECT_FOLDER
 from purity._cli import outputs, terminal
 from purity._cli.output import check_destination, check_folder
 from purity._cli.running import overrides_in
-from purity._errors import InputError
-from purity._files import PROJECT_FOLDER
-from purity._learning.fitting import TooFewExamplesError
-from purity._learning.store import manifest_in
-from purity._observations.standing import witnesses_for
-from purity._pipeline.training import is_where_scans_look, train_project
-from purity._reports.comparison import as_comparison
-from purity._scanning import checked_path, prepare
+from purity._forest.learning.fitting import TooFewExamplesError
+from purity._forest.learning.store import manifest_in
+from purity._scan.forest.training import is_where_scans_look, train_project
+from purity._scan.observations.standing import witnesses_for
+from purity._scan.scanning import checked_path, prepare
+from purity._uses.reports.comparison import as_comparison
 
 
 def run(options: Namespace) -> None:

@@ -7,12 +7,12 @@ from purity._cli import terminal
 from purity._cli.execution import session_with
 from purity._cli.exits import Exit
 from purity._cli.output import check_folder
-from purity._observations.fingerprints import Texts
-from purity._observations.standing import keep
-from purity._observations.store import FILE
-from purity._testing.verification.cases import Standing
-from purity._testing.verification.findings import verify
-from purity._testing.verification.wording import as_findings
+from purity._scan.observations.fingerprints import Texts
+from purity._scan.observations.standing import keep
+from purity._scan.observations.store import FILE
+from purity._uses.testing.verification.cases import Standing
+from purity._uses.testing.verification.findings import verify
+from purity._uses.testing.verification.wording import as_findings
 
 
 def run(options: Namespace) -> Exit:

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from purity._claims.proofs import Candidate, candidates
 from purity._cli import terminal
-from purity._reports.text import counted
-from purity._scanning import Scan
+from purity._scan.scanning import Scan
+from purity._uses.claims.proofs import Candidate, candidates
+from purity._uses.reports.text import counted
 
 
 def candidates_with(options: Namespace, scan: Scan, *, binds_tests: bool) -> list[Candidate]:

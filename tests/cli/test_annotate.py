@@ -1,4 +1,4 @@
-"""`purity annotate` on files as people keep them. What it adds is in `tests/annotation`."""
+"""`purity annotate` on files as people keep them. What it adds is in `tests/uses/annotation`."""
 
 import codecs
 import os

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 import purity
-from purity._assets import asset_folder
+from purity._base.assets import asset_folder
 
 EXAMPLE = asset_folder("data") / "example"
 

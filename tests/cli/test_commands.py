@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import purity
-from purity._assets import asset_folder
+from purity._base.assets import asset_folder
 from purity._cli.arguments import parsers
 
 EXAMPLE = asset_folder("data") / "example"
@@ -199,7 +199,7 @@ def test_a_crash_or_ctrl_c_prints_no_traceback(run, monkeypatch, fault, code, me
     def fail(*_arguments, **_options):
         raise fault
 
-    monkeypatch.setattr("purity._scanning.load_workspace", fail)
+    monkeypatch.setattr("purity._scan.scanning.load_workspace", fail)
     outcome = run("scan")
     assert outcome.code == code
     assert message in outcome.err
@@ -220,7 +220,7 @@ def test_version(run):
 def test_starting_up_loads_nothing_heavy():
     program = "import sys, purity._cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"numpy", "rich", "tree_sitter", "joblib", "purity._pipeline"} & set(loaded)
+    assert not {"numpy", "rich", "tree_sitter", "joblib", "purity._scan"} & set(loaded)
 
 
 def test_a_verdict_that_rests_on_a_declaration_says_so(run, write):

@@ -6,8 +6,10 @@ import sys
 import pytest
 
 from purity._cli import main
-from purity._pipeline import building, reading, solutions
-from purity._syntax import grammar, limits
+from purity._csharp.syntax import grammar, limits
+from purity._scan.compiling import pieces as building
+from purity._scan.judging import joining as solutions
+from purity._scan.reading import parsing as reading
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs fork and RLIMIT_AS")
 
@@ -67,7 +69,7 @@ def test_the_grammar_does_not_crash_when_it_is_refused_memory(folder):
     (folder / "B.cs").write_text(f"class B {{ int[] M(int a) => [{'-a,' * 300_000}]; }}")
     setup = """
 import psutil, resource
-from purity._syntax import grammar
+from purity._csharp.syntax import grammar
 read = grammar.read
 def confined(code):
     room = psutil.Process().memory_info().vms + (60 << 20)
@@ -83,7 +85,8 @@ grammar.read = confined"""
 def test_a_file_that_kills_every_worker_is_named(folder):
     setup = """
 import os
-from purity._pipeline import reading, workers
+from purity._scan.reading import parsing as reading
+from purity._scan.running import workers
 workers._BATCH_SECONDS, workers._SECONDS_WORTH_WORKERS = 1e-9, 0
 parse = reading.parse
 reading.parse = lambda text, symbols: os._exit(9) if "B" in text else parse(text, symbols)"""

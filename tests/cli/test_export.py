@@ -9,13 +9,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from purity._assets import asset_folder
-from purity._observations.records import Change, Witness
-from purity._observations.standing import keep
-from purity._scanning import run_scan
-from purity._settings.model import Settings
-from purity._testing.sdk import find_sdk
-from purity._vocabulary import Effect
+from purity._base.assets import asset_folder
+from purity._base.vocabulary import Effect
+from purity._project.settings.model import Settings
+from purity._scan.observations.records import Change, Witness
+from purity._scan.observations.standing import keep
+from purity._scan.scanning import run_scan
+from purity._uses.testing.sdk import find_sdk
 from tests.cli.projects import project, project_testing
 
 DROPPED = Path(__file__).with_name("Dropped.cs")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from purity._reports.logs import defused
+from purity._uses.reports.logs import defused
 from tests.cli.projects import project
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a file of any name")

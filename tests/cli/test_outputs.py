@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from purity._files import replace_file
+from purity._base.files import replace_file
 
 SOURCE = "public class A { int n; public int M() => 1; [Pure] int F() => ++n; }\n"
 WRITERS = {

@@ -27,7 +27,9 @@ def test_a_wheel_scans_from_outside_the_checkout(folder, run):
         # The working folder comes first on the import path, ahead of the checkout.
         return subprocess.check_output([sys.executable, *arguments], cwd=folder)
 
-    assets = python("-c", "from purity._assets import *; print(asset_folder('models').parent.name)")
+    assets = python(
+        "-c", "from purity._base.assets import *; print(asset_folder('models').parent.name)"
+    )
     assert assets.strip() == b"_shipped"
     report = python("-m", "purity", "scan", "purity/_shipped/data/example", "--format", "json")
     expected = run("scan", CHECKOUT / "data" / "example", "--format", "json").out

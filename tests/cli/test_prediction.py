@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from purity._assets import asset_folder
+from purity._base.assets import asset_folder
 
 SOURCE = "class A { int Tax(int net) => Acme.Tax.Rate(net); void Send() => Acme.Mail.Send(this); }"
 

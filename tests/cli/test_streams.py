@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from purity._cli import terminal
-from purity._reports.summary import BAR
-from purity._reports.text import Span, Tone, line
+from purity._uses.reports.summary import BAR
+from purity._uses.reports.text import Span, Tone, line
 
 
 class Stream(io.TextIOWrapper):

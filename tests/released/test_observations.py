@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from purity._observations.store import FILE, load_observations, save_observations
-from purity._scanning import run_scan
-from purity._settings.model import ForestChoice, Settings
-from purity._vocabulary import Basis
+from purity._base.vocabulary import Basis
+from purity._project.settings.model import ForestChoice, Settings
+from purity._scan.observations.store import FILE, load_observations, save_observations
+from purity._scan.scanning import run_scan
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from purity._checks.formats import FORMATS
 from purity._cli import flags
+from purity._uses.checks.formats import FORMATS
 
 PURPOSE = "find false [Pure] claims and other misuses of purity; exits with 1 if there are any"
 EXAMPLES = (

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser
 
+from purity._base.vocabulary import Verdict
 from purity._cli import flags
-from purity._reports.formats import FORMATS, PAGE
-from purity._vocabulary import Verdict
+from purity._uses.reports.formats import FORMATS, PAGE
 
 PURPOSE = "give every method a verdict"
 EXAMPLES = (

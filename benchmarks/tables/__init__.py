@@ -1,0 +1,1 @@
+"""Writes the tables that are derived: signatures, effects and the metrics' page."""

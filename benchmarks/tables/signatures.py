@@ -1,0 +1,39 @@
+"""Regenerates the base library's signatures: `python -m purity._csharp.metadata REFERENCE_PACK_FOLDER`."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from purity._base.errors import InputError
+from purity._base.files import replace_file
+from purity._csharp.metadata.reader import read_assembly
+from purity._csharp.metadata.store import base_library_path, pack
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m purity._csharp.metadata", description=__doc__)
+    parser.add_argument(
+        "folder", type=Path, help="the SDK's packs/Microsoft.NETCore.App.Ref/<version>/ref/<tfm>"
+    )
+    parser.add_argument("--output", type=Path, default=base_library_path())
+    options = parser.parse_args(arguments)
+    try:
+        print(_regenerate(options.folder, options.output))
+    except InputError as error:
+        parser.exit(2, f"error: {error}\n")
+
+
+def _regenerate(folder: Path, output: Path) -> str:
+    paths = sorted(folder.glob("*.dll"), key=lambda path: path.name)
+    if not paths:
+        raise InputError(f"{folder}: no assemblies here")
+    types = [record for path in paths for record in read_assembly(path)]
+    try:
+        replace_file(output, pack(types))
+    except OSError as error:
+        raise InputError(f"{output}: {error.strerror}") from error
+    return f"Wrote {len(types)} types from {len(paths)} assemblies to {output}"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Turns the solver's summaries and facts into each member's effects."""

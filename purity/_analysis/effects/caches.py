@@ -1,0 +1,131 @@
+"""Which would-be caches are state instead: a question about the whole program."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+
+from purity._analysis.effects.exposure import (
+    changed_unseen,
+)
+from purity._analysis.effects.statics import closure, stored_by
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.program import Role, id_of
+from purity._analysis.linking.flow import Flow
+from purity._analysis.linking.linker import Linker
+from purity._analysis.solver.facts import Facts
+from purity._analysis.solver.units import Unit
+from purity._base.vocabulary import Effect
+
+_INITIALISERS = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
+_UNSTABLE = frozenset((Effect.NONDETERMINISTIC, Effect.READS_CULTURE, Effect.READS_STATIC))
+
+
+def private_caches(linker: Linker) -> dict[str, str]:
+    """The fields that one member fills as a cache and no other reveals, each with that member."""
+    procedures = linker.scanned
+    fillers: dict[str, set[str]] = defaultdict(set)
+    readers: dict[str, set[str]] = defaultdict(set)
+    callers: dict[str, set[str]] = defaultdict(set)
+    for procedure in procedures.values():
+        is_reader = procedure.role not in _INITIALISERS
+        for each in procedure.instructions:
+            if type(each) is ir.Call:
+                callers[each.callee].add(procedure.member)
+            if type(each) is ir.Call or type(each) is ir.Store:
+                if each.cache:
+                    fillers[each.cache].add(procedure.member)
+            elif type(each) is ir.Load or type(each) is ir.Address:
+                if is_reader:
+                    readers[each.field].add(procedure.member)
+            elif type(each) is ir.Static and is_reader and each.is_read:
+                readers[each.field].add(procedure.member)
+
+    def serves(reader: str, filler: str, field: str) -> bool:
+        """A reader may have the filler run first, and the filler's own helper may look keys up."""
+        procedure = procedures[reader]
+        is_helper = not procedure.is_exposed and callers.get(reader) == {filler}
+        is_prepared = reader == filler or filler in procedure.prepared_by
+        return is_prepared or (is_helper and field in procedure.looks_up)
+
+    # A `void` method whose stores nobody reads back is just setting a flag.
+    useful = {
+        key for field, keys in fillers.items() if readers.get(field, keys) - keys for key in keys
+    }
+    return {
+        field: filler
+        for field, (filler, *others) in fillers.items()
+        if not (others or linker.doubts.may_touch(field))
+        and (filler in useful or not procedures[filler].returns_nothing)
+        and all(serves(each, filler, field) for each in readers.get(field, ()))
+    }
+
+
+def false_caches(
+    caches: Mapping[str, str], statics: set[str], units: Mapping[str, Unit], linker: Linker
+) -> set[str]:
+    """The would-be caches whose value depends on when they are filled, or whose store is shared."""
+    if not caches:
+        return set()
+    mutable, shared = {*statics, *filter(linker.doubts.may_touch, linker.fields)}, set[str]()
+    for unit in units.values():
+        facts, procedure = unit.facts, unit.procedure
+        mutable.update(facts.fields_assigned, facts.fields_written_through)
+        if unit.is_unfinished:
+            mutable.update(stored_by(unit))
+        if procedure.role is Role.CONSTRUCTOR:
+            shared.update(facts.fields_shared)
+            if procedure.is_exposed:
+                mutable.update(each for each in facts.fields_shared if _is_collection(each, linker))
+    mutable |= _inputs_open_to_change(caches, units, linker)
+    mutable = {each for each in mutable if each in linker.fields and each not in caches}
+
+    def is_unstable(unit: Unit) -> bool:
+        # A hash code differs between processes only.
+        is_hash = unit.procedure.role is Role.LIBRARY and "HashCode" in unit.procedure.key
+        varies = not (is_hash or _UNSTABLE.isdisjoint(unit.facts.effects))
+        return varies or not statics.isdisjoint(unit.facts.statics_read)
+
+    varying = _with_callers(
+        units,
+        is_unstable,
+        lambda facts: (each.callee for each in facts.calls if ir.INSTABILITY not in each.muted),
+    ) | _with_callers(
+        units,
+        lambda unit: not mutable.isdisjoint(unit.facts.fields_read),
+        lambda facts: facts.sharing_calls,
+    )
+    return {
+        field
+        for field, member in caches.items()
+        if units[member] in varying or (field in shared and linker.fields[field].is_readonly)
+    }
+
+
+def _inputs_open_to_change(
+    caches: Mapping[str, str], units: Mapping[str, Unit], linker: Linker
+) -> set[str]:
+    """The fields that caches are computed from, and that outsiders or unseen code can change."""
+    fillers = (units[member] for member in caches.values())
+    computing = closure(fillers, lambda unit: map(units.__getitem__, unit.facts.sharing_calls))
+    read = {field for unit in computing for field in unit.facts.fields_read}
+    inputs = sorted(field for field in read if field in linker.fields and field not in caches)
+    return changed_unseen(inputs, Flow(linker.program, with_parts=True), linker)
+
+
+def _is_collection(field: str, linker: Linker) -> bool:
+    """Whether whoever supplied the field's value can still add to it."""
+    name = id_of(linker.fields[field].type) if field in linker.fields else ""
+    is_generic = name.startswith("System.Collections.Generic.") and "Comparer" not in name
+    return name == "System.Array" or (is_generic and "ReadOnly" not in name)
+
+
+def _with_callers(
+    units: Mapping[str, Unit],
+    has: Callable[[Unit], bool],
+    callees: Callable[[Facts], Iterable[str]],
+) -> set[Unit]:
+    """The units that have some property, and those that reach one by calls of some kind."""
+    callers: dict[Unit, list[Unit]] = {}
+    for unit in units.values():
+        for key in callees(unit.facts):
+            callers.setdefault(units[key], []).append(unit)
+    return closure(filter(has, units.values()), lambda unit: callers.get(unit, ()))

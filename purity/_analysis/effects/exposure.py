@@ -1,0 +1,239 @@
+"""Which fields hold data that code outside the scan, or code that cannot be seen, can change."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Final
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.program import Procedure, Role, name_of, owner_of
+from purity._analysis.linking.flow import Fate, Flow, InField, InVariable, Place, places_of
+from purity._analysis.linking.linker import Linker
+from purity._analysis.solver.nodes import Origin, Outside
+from purity._analysis.solver.summary import Change, Summary
+from purity._analysis.solver.units import Unit
+
+_READ_ONLY_VIEWS: Final = "|System.Collections.ObjectModel.ReadOnly"
+_VALUE_TYPE: Final = "|System.ValueType"
+
+
+class Mutability:
+    """Says which types let an object's holder change it, or something in it, without a cast."""
+
+    def __init__(self, units: Mapping[str, Unit], linker: Linker) -> None:
+        self._linker = linker
+        self._written: set[str] = set()
+        """The types whose objects some public member changes."""
+        self._overridden: set[str] = set()
+        """Those that declare a member which does so in some subtype."""
+        self._parts: dict[str, set[str]] = {}
+        """For each type, the types of the parts that its members give out."""
+        self._known: dict[str, bool] = {}
+        for key, unit in units.items():
+            procedure = linker.scanned.get(key)
+            if (
+                procedure
+                and procedure.is_exposed
+                and procedure.role is Role.METHOD
+                and unit.summary
+            ):
+                self._note(procedure, unit.summary)
+                if unit.is_unfinished:
+                    self._written.add(procedure.owner)
+                    self._overridden.update(self._declarers(procedure))
+
+    def _note(self, procedure: Procedure, summary: Summary) -> None:
+        for node, change in summary.writes:
+            number = node.root.number
+            is_argument = (
+                node.root.origin is Origin.PARAMETER and not procedure.formals[number].is_receiver
+            )
+            if (
+                is_argument
+                and change is Change.MUTATE
+                and not node.path
+                and not node.is_deep
+                and procedure.parameter_types
+            ):
+                self._written.update(
+                    filter(self._linker.hierarchy.is_scanned, [procedure.parameter_types[number]])
+                )
+        if not (procedure.formals and procedure.formals[0].is_receiver):
+            return
+        own_depth = int(procedure.formals[0].is_address)
+        written = (node for node, change in summary.writes if change is Change.MUTATE)
+        # A struct's member changes only the caller's copy, unless it goes further.
+        if any(
+            _is_this(node) and (node.is_deep or len(node.path) >= 2 * own_depth) for node in written
+        ):
+            self._written.add(procedure.owner)
+            self._overridden.update(self._declarers(procedure))
+        returned = [node for node in summary.returns if type(node) is Outside and _is_this(node)]
+        if returned:
+            is_view = all(map(self._is_read_only, returned))
+            for type_ in (procedure.owner, *self._declarers(procedure)):
+                self._parts.setdefault(type_, set()).update(procedure.result_types[is_view:])
+
+    def _is_read_only(self, node: Outside) -> bool:
+        field = self._linker.fields.get(node.path[-1]) if node.path and not node.is_deep else None
+        return field is not None and _changeable_types(field.key, self._linker) != field.types
+
+    def _declarers(self, procedure: Procedure) -> Iterator[str]:
+        hierarchy = self._linker.hierarchy
+        outline = hierarchy.outline(procedure.owner)
+        slots = outline.implementations.items() if outline else ()
+        owners = (owner_of(slot) for slot, targets in slots if procedure.key in targets)
+        return filter(hierarchy.is_scanned, owners)
+
+    def of(self, type_: str) -> bool:
+        reached, seen = [type_], {type_}
+        for holder in reached:
+            if self._known.get(holder) or (holder not in self._known and self._has_mutator(holder)):
+                self._known[type_] = self._known[holder] = True
+                return True
+            parts = self._parts_of(holder) - seen if holder not in self._known else set()
+            reached += parts
+            seen |= parts
+        self._known.update(dict.fromkeys(reached, False))
+        return False
+
+    def _parts_of(self, type_: str) -> set[str]:
+        parts: set[str] = set()
+        for outline in map(self._linker.hierarchy.scanned, _lineage(type_, self._linker)):
+            for field in outline.fields if outline else ():
+                if field.is_exposed and not field.is_static:
+                    parts.update(_changeable_types(field.key, self._linker))
+            parts |= self._parts.get(outline.key, set()) if outline else set()
+        return parts
+
+    def _has_mutator(self, type_: str) -> bool:
+        hierarchy, lineage = self._linker.hierarchy, _lineage(type_, self._linker)
+        outlines = filter(None, map(hierarchy.scanned, lineage))
+        fields = (field for outline in outlines for field in outline.fields if not field.is_static)
+        return (
+            not self._written.isdisjoint(lineage)
+            or not (hierarchy.is_sealed(type_) or self._overridden.isdisjoint(lineage))
+            or (_VALUE_TYPE not in lineage and any(field.is_open for field in fields))
+            or has_library_mutator(type_, self._linker)
+        )
+
+
+def has_library_mutator(type_: str, linker: Linker) -> bool:
+    """Whether a library's member changes its objects, in state that no scanned field names."""
+    lineage = _lineage(type_, linker)
+    return any(linker.has_mutator(key) for key in lineage if not linker.hierarchy.is_scanned(key))
+
+
+def _lineage(type_: str, linker: Linker) -> list[str]:
+    """A scanned type, with those whose members it inherits."""
+    outline, is_interface = linker.hierarchy.scanned(type_), linker.hierarchy.is_interface
+    supertypes = (supertype.name for supertype in outline.supertypes) if outline else ()
+    return [type_, *(key for key in supertypes if is_interface(key) == is_interface(type_))]
+
+
+def _is_public(procedure: Procedure) -> bool:
+    return procedure.is_exposed and procedure.role is Role.METHOD and not procedure.is_test
+
+
+def _is_this(node: Outside) -> bool:
+    return node.root.origin is Origin.PARAMETER and node.root.number == 0
+
+
+def changed_unseen(fields: Sequence[str], flow: Flow, linker: Linker) -> set[str]:
+    """Those that outsiders or unseen code can assign, or change by a library's members."""
+
+    def may_be_mutable(field: str) -> bool:
+        type_ = linker.fields[field].type
+        return linker.hierarchy.is_scanned(type_) or has_library_mutator(type_, linker)
+
+    assignable = {field for field in fields if not linker.fields[field].is_readonly}
+    return {
+        *(field for field in assignable if linker.fields[field].is_open),
+        *filter(linker.doubts.may_touch, assignable),
+        *filter(may_be_mutable, filter(linker.doubts.may_reach, fields)),
+        *lent_to_unseen_code(assignable, linker),
+        *open_to_change(fields, flow, partial(has_library_mutator, linker=linker), linker),
+    }
+
+
+def open_to_change(
+    fields: Iterable[str], flow: Flow, is_mutable: Callable[[str], bool], linker: Linker
+) -> set[str]:
+    """Those of the fields whose objects reach outsiders or unseen code, open to change."""
+    starts = [InField(field) for field in fields]
+    flow.follow(starts)
+
+    def is_open(types: tuple[str, ...], is_inside: bool) -> bool:
+        return any(map(is_mutable, types[1:] if is_inside else types))
+
+    def is_given_out(place: InVariable) -> bool:
+        procedure = linker.program.procedure(place.procedure)
+        return _is_public(procedure) and is_open(procedure.result_types, place.is_inside)
+
+    def is_left_outside(place: InVariable) -> bool:
+        procedure = linker.program.procedure(place.procedure)
+        return _is_public(procedure) and is_open(procedure.types_filled, is_inside=False)
+
+    def is_named_outside(place: Place) -> bool:
+        field = linker.fields[place.field] if type(place) is InField else None
+        return field is not None and field.is_exposed and is_open(field.types, place.is_inside)
+
+    returns = (*flow.fates[Fate.RETURNED], *flow.fates[Fate.RETURNED_INSIDE])
+    exits = (
+        *filter(is_given_out, returns),
+        *filter(is_left_outside, flow.left_in_arguments),
+        *filter(is_named_outside, flow.successors),
+    )
+    given_out = {*flow.leading_to(exits)}
+    handed_over = {*flow.leading_to(flow.fates[Fate.HANDED_OVER])}
+    found, containers = set(), []
+    for start in starts:
+        is_at_large = start in given_out or start in handed_over
+        types = _changeable_types(start.field, linker) if is_at_large else ()
+        if not is_open(types, is_inside=False):
+            continue
+        if (
+            start in given_out
+            or linker.hierarchy.is_scanned(types[0])
+            or is_open(types, is_inside=True)
+        ):
+            found.add(start.field)
+        else:
+            containers.append(start)
+    # Handing over an element that cannot change does its container no harm.
+    wholes = Flow(linker.program, with_parts=False)
+    wholes.follow(containers)
+    handed_over = {*wholes.leading_to(wholes.fates[Fate.HANDED_OVER])}
+    return found | {start.field for start in containers if start in handed_over}
+
+
+def lent_to_unseen_code(fields: Container[str], linker: Linker) -> set[str]:
+    """Those of the fields that unseen code gets by `ref`, and so may assign."""
+    addresses = linker.program.uses.index.addresses
+    lent = {field: places_of(addresses[field]) for field in addresses if field in fields}
+    flow = Flow(linker.program, with_parts=False)
+    flow.follow(place for places in lent.values() for place in places)
+    reaching = {*flow.leading_to(flow.fates[Fate.HANDED_OVER])}
+    return {field for field, places in lent.items() if not reaching.isdisjoint(places)}
+
+
+def _changeable_types(field: str, linker: Linker) -> tuple[str, ...]:
+    """Without the field's own type, if all that is stored there is empty or a read-only view."""
+    uses, outline = linker.program.uses, linker.fields[field]
+    stores = uses.index.stores.get(field, ()) if outline.is_readonly else ()
+    makers = [made for store in stores for made in uses.definitions(store)]
+    if makers and all(map(_is_empty, makers)):
+        return ()
+    return outline.types[1:] if makers and all(map(_is_read_only, makers)) else outline.types
+
+
+def _is_empty(made: ir.Instruction) -> bool:
+    if type(made) is ir.Call:
+        return name_of(made.callee) == "System.Array.Empty"
+    return type(made) is ir.New and made.is_empty
+
+
+def _is_read_only(made: ir.Instruction) -> bool:
+    if type(made) is ir.Call:
+        is_view = made.callee.startswith("|") and name_of(made.callee).endswith(".AsReadOnly")
+        return is_view or owner_of(made.callee).startswith(_READ_ONLY_VIEWS)
+    return type(made) is ir.New and made.type.startswith(_READ_ONLY_VIEWS)

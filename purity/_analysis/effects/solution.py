@@ -1,0 +1,229 @@
+"""Solves a whole program, and says what each member does in the terms that users see."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Final
+
+from purity._analysis.effects import caches as state
+from purity._analysis.effects.propagation import Blocked, propagate
+from purity._analysis.effects.statics import Statics, foreign_change
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.program import Procedure, Role, owner_of
+from purity._analysis.linking.linker import DEFERRING, Linker
+from purity._analysis.linking.outs import SHARING
+from purity._analysis.solver.budget import MERGED_WRITE, TOO_RECURSIVE
+from purity._analysis.solver.dispatch import NEW_T, assumptions_about
+from purity._analysis.solver.facts import HEADING, STATIC_STATE, Action, Sighting, Trace
+from purity._analysis.solver.fixpoint import Solver, StaleMemoryError
+from purity._analysis.solver.frame import Environment, doubt_behind
+from purity._analysis.solver.invocation import open_delegate
+from purity._analysis.solver.nodes import Origin, Outside, Root, Universe, is_slot
+from purity._analysis.solver.reuse import Edits, Memo, Memory, memo_of, still_applies
+from purity._analysis.solver.summary import ByType, Change, Invocation, Summary, Virtual
+from purity._analysis.solver.units import Unit
+from purity._base.vocabulary import Assumption, Blocker, Cause, Effect
+
+_CHANGED_RESULT: Final = Blocker(Cause.OPEN_DELEGATE, "a change to what a delegate returned")
+_MOST_OVERTAKEN: Final = 0.2
+_CHANGES: Final = {Change.DISPOSE: Effect.IO, Change.FILL_CACHE: Effect.FILLS_CACHE}
+
+
+@dataclass(slots=True)
+class Behaviour:
+    """All that a member does, for any caller."""
+
+    procedure: Procedure
+    effects: dict[Effect, Trace]
+    blockers: dict[Blocker, Blocked]
+    assumptions: set[Assumption]
+    conditions: dict[str, None]
+    """The delegate parameters that it invokes."""
+    exposed: frozenset[int]
+    failure: Blocker | None
+    procedure_keyed: Callable[[str], Procedure]
+    """Finds those that the traces name."""
+
+    def state_of(self, exposed: frozenset[int]) -> frozenset[str]:
+        """Names parameters, and `STATIC_STATE`, as `this`, `argument` and `static`."""
+        formals = self.procedure.formals
+        return frozenset(
+            "static"
+            if index == STATIC_STATE
+            else "this"
+            if formals[index].is_receiver
+            else "argument"
+            for index in exposed
+            if index or self.procedure.role is not Role.CONSTRUCTOR
+        )
+
+    def block(self, blocker: Blocker, trace: Trace) -> None:
+        self.blockers.setdefault(blocker, Blocked(trace, Sighting(trace), trace.length - 1))
+
+
+class Solution:
+    def __init__(
+        self,
+        linker: Linker,
+        roots: Sequence[str],
+        forbidden: frozenset[Effect],
+        progress: Callable[[int, int], None],
+        *,
+        earlier: tuple[Memo, Edits] | None = None,
+        remembers: bool = False,
+    ) -> None:
+        """Solves the procedures with the given keys, and all that they call.
+
+        `earlier` is of a program with the same types.
+        """
+        caches = state.private_caches(linker)
+        universe = Universe(linker.delegate_fields)
+        environment = Environment(linker, universe, set(caches), forbidden, cache(Virtual.given))
+        solver = _solve(roots, environment, progress, earlier)
+        is_wanted = remembers and solver.evaluations > _MOST_OVERTAKEN * len(solver.units)
+        self.memo = memo_of(solver.components, environment) if is_wanted else None
+        """For a later solution. The earlier one will do until edits have overtaken much of it."""
+        caches = {field: member for field, member in caches.items() if member in solver.units}
+        self.linker, self.units, self._forbidden = linker, solver.units, forbidden
+        # Every cache was taken on trust. Each that proves false may in turn refute others.
+        statics = Statics(self.units, linker, caches)
+        while refuted := state.false_caches(caches, statics.changing, self.units, linker):
+            environment.caches.difference_update(refuted)
+            members = {caches.pop(field) for field in refuted}
+            fillers = [each for each in self.units.values() if each.procedure.member in members]
+            solver.reconsider(fillers)
+            statics = Statics(self.units, linker, caches)
+        self._reach = propagate(self.units, statics.mutable(), forbidden)
+
+    def behaviour(self, key: str) -> Behaviour:
+        unit = self.units[key]
+        reach, summary = self._reach[unit], self.summary(key)
+        behaviour = Behaviour(
+            unit.procedure,
+            dict(reach.effects),
+            dict(reach.blockers),
+            set(reach.assumptions),
+            {},
+            summary.exposed,
+            unit.failure,
+            self.linker.procedure,
+        )
+        _add_writes(behaviour, summary)
+        _add_questions(behaviour, summary)
+        if not self._forbidden.isdisjoint(behaviour.effects):
+            behaviour.blockers.pop(MERGED_WRITE, None)  # One more write would change nothing.
+        if (
+            summary.is_never_pure
+            and self._forbidden.isdisjoint(behaviour.effects)
+            and not behaviour.blockers
+        ):
+            # Its summary was cut short in the belief that this could not happen.
+            behaviour.block(TOO_RECURSIVE, Trace(key, HEADING, Action.IS_BLOCKED))
+        if unit.procedure.role is Role.TYPE_INITIALIZER:
+            self._excuse_initialisation(behaviour, unit)
+        return behaviour
+
+    def summary(self, key: str) -> Summary:
+        summary = self.units[key].summary
+        assert summary is not None
+        return summary
+
+    def callees(self, key: str) -> Iterator[str]:
+        """The members that a member calls, through any stubs and lambdas."""
+        pending, seen = [self.units[key]], {key}
+        for unit in pending:
+            for callee in (edge.callee for edge in unit.facts.calls if edge.callee not in seen):
+                seen.add(callee)
+                if self.units[callee].procedure.role in (Role.STUB, Role.LAMBDA):
+                    pending.append(self.units[callee])
+                else:
+                    yield self.units[callee].procedure.member
+
+    def _excuse_initialisation(self, behaviour: Behaviour, initializer: Unit) -> None:
+        """A type's initialiser may write, and read back, that type's own statics."""
+        owner = initializer.procedure.owner
+        if Effect.WRITES_STATIC not in behaviour.effects:
+            return
+        del behaviour.effects[Effect.WRITES_STATIC]
+        routes: list[tuple[Unit, tuple[tuple[Procedure, int], ...]]] = [(initializer, ())]
+        seen = {initializer}
+        for unit, route in routes:
+            for field, trace in unit.facts.statics_written.items():
+                if owner_of(field) != owner:
+                    for procedure, at in reversed(route):
+                        trace = trace.called_from(procedure, at)
+                    behaviour.effects[Effect.WRITES_STATIC] = trace
+                    return
+            for edge, at in unit.facts.calls.items():
+                callee = self.units[edge.callee]
+                if callee not in seen and Effect.WRITES_STATIC in self._reach[callee].effects:
+                    seen.add(callee)
+                    routes.append((callee, (*route, (unit.procedure, at))))
+        if change := foreign_change(initializer, self.units, self.linker):
+            behaviour.effects[Effect.WRITES_STATIC] = change
+
+
+def _solve(
+    roots: Sequence[str],
+    environment: Environment,
+    progress: Callable[[int, int], None],
+    earlier: tuple[Memo, Edits] | None,
+) -> Solver:
+    def run(solver: Solver) -> Solver:
+        for done, key in enumerate(roots, 1):
+            solver.solve(environment.linker.procedure(key))
+            progress(done, len(roots))
+        return solver
+
+    if earlier and still_applies(*earlier, environment):
+        with suppress(StaleMemoryError):
+            memo, edits = earlier
+            edits = Edits(_with_versions(edits.bodies), _with_versions(edits.headings))
+            return run(Solver(environment, Memory(memo, edits, environment)))
+    return run(Solver(environment))
+
+
+def _with_versions(keys: Collection[str]) -> set[str]:
+    """An edit to a procedure is one to the version of it whose `out` arguments are shared."""
+    return {prefix + key for key in keys for prefix in ("", SHARING, DEFERRING + SHARING)}
+
+
+def _is_under_construction(node: Outside, procedure: Procedure) -> bool:
+    return procedure.role is Role.CONSTRUCTOR and node.root == Root(Origin.PARAMETER, 0)
+
+
+def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
+    procedure = behaviour.procedure
+    for (node, change), trace in sorted(summary.writes.items(), key=lambda item: item[1].rank):
+        formal = procedure.formals[node.root.number]
+        is_result = formal.is_out and not (node.path or node.is_deep or node.last)
+        if is_result or _is_under_construction(node, procedure):
+            continue
+        if change is Change.FILL_CACHE and (node, Change.MUTATE) in summary.writes:
+            continue
+        if trace.is_in_doubt and change is not Change.FILL_CACHE:
+            behaviour.block(doubt_behind(trace), trace)
+        elif node.root.origin is Origin.RESULT and change is not Change.FILL_CACHE:
+            behaviour.block(_CHANGED_RESULT, trace)
+        else:
+            written = Effect.WRITES_THIS if formal.is_receiver else Effect.WRITES_ARGUMENT
+            behaviour.effects.setdefault(_CHANGES.get(change, written), trace)
+
+
+def _add_questions(behaviour: Behaviour, summary: Summary) -> None:
+    """With no caller to answer them, pending calls become conditions, blockers or assumptions."""
+    procedure = behaviour.procedure
+    for question, pending in summary.pending.items():
+        match question:
+            case ByType(ir.Protocol.CONSTRUCT.value):
+                behaviour.block(NEW_T, pending.trace)
+            case ByType(callee):
+                behaviour.assumptions.update(assumptions_about(callee))
+            case Invocation(node) if not _is_under_construction(node, procedure):
+                formal = procedure.formals[node.root.number]
+                is_handed = not (node.is_deep or node.last) and all(map(is_slot, node.path))
+                if is_handed and not formal.is_receiver:
+                    behaviour.conditions[formal.name] = None
+                else:
+                    behaviour.block(open_delegate(node), pending.trace)

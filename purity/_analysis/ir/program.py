@@ -1,0 +1,129 @@
+"""Procedures, and what the solver must know of the types that own them.
+
+Everything here is plain data that names symbols by key, so it can cross between processes.
+"""
+
+from enum import Enum, auto
+from typing import Final
+
+from msgspec import Struct
+
+from purity._analysis.ir.instructions import Instruction, TypeRef
+
+FIELDWISE: Final = "<fieldwise>"
+"""Begins the name of a member that a type has without declaring it, and that visits its fields."""
+
+
+class Role(Enum):
+    METHOD = auto()
+    CONSTRUCTOR = auto()
+    INIT_ACCESSOR = auto()
+    TYPE_INITIALIZER = auto()
+    LAMBDA = auto()
+    LIBRARY = auto()
+    STUB = auto()
+    """Made by the linker, and left out of explanations."""
+
+
+class Formal(Struct, frozen=True, array_like=True, gc=False):
+    """A parameter. The first variables of a procedure are its parameters, in order."""
+
+    name: str
+    is_receiver: bool = False
+    is_address: bool = False
+    is_out: bool = False
+    is_delegate: bool = False
+    holds_references: bool = True
+
+
+class Procedure(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    role: Role
+    formals: tuple[Formal, ...]
+    variable_count: int
+    instructions: tuple[Instruction, ...]
+    member: str
+    """The key of the member whose code this is: its own, unless it is a lambda."""
+    owner: str = ""
+    file: str | None = None
+    line: int = 0
+    is_exposed: bool = True
+    """Whether it may have callers other than the direct calls in the scanned code."""
+    is_test: bool = False
+    returns_nothing: bool = False
+    parameter_types: tuple[str, ...] = ()
+    """The keys of their declared types, or empty strings."""
+    defers: bool = False
+    """Whether it is the version that leaves calls on its arguments for its caller to resolve."""
+    prepared_by: tuple[str, ...] = ()
+    """The private `void` methods that it calls before it reads any field of its own type."""
+    looks_up: tuple[str, ...] = ()
+    """The private collections that it uses only to look a key up in."""
+    is_placeholder: bool = False
+    """Whether it gives no result and does nothing, or nothing but throw."""
+    result_types: tuple[str, ...] = ()
+    """As a field's `types`."""
+    types_filled: tuple[str, ...] = ()
+    """The types of what its `ref` and `out` parameters, and its collections, can be given."""
+
+
+class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    type: str
+    is_readonly: bool
+    is_open: bool
+    """Whether code outside the scan can assign it."""
+    holds_delegate: bool
+    is_event: bool
+    is_table: bool = False
+    """Whether it is a static collection of delegates."""
+    is_static: bool = False
+    is_exposed: bool = False
+    """Whether code outside the scan can read it."""
+    types: tuple[str, ...] = ()
+    """The key of its type, then those of that type's elements and arguments."""
+
+
+class TypeOutline(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    supertypes: tuple[TypeRef, ...]
+    """In terms of its own type parameters."""
+    implementations: dict[str, tuple[str, ...]]
+    """For each virtual member and each protocol, what runs on an instance of exactly this type."""
+    is_source: bool
+    is_sealed: bool
+    is_abstract: bool
+    missing_base: str = ""
+    """An ancestor that could not be found, and that may implement anything."""
+    lacks_base_class: bool = False
+    """Whether that ancestor seems to be a class, and not just an interface."""
+    fields: tuple[FieldOutline, ...] = ()
+    is_test: bool = False
+    is_exposed: bool = False
+    """Whether code outside the scan can name it."""
+    is_imported: bool = False
+    """Whether it describes a COM object, whose code is native."""
+    stray_overrides: tuple[str, ...] = ()
+    """Its overrides of members that it inherits through a missing class."""
+    fieldwise: tuple[Procedure, ...] = ()
+    """Its `FIELDWISE` members."""
+
+
+def is_key(name: str) -> bool:
+    """Whether it names a real type or member, and not a type parameter, a slot or a protocol."""
+    return "|" in name
+
+
+def id_of(key: str) -> str:
+    """The documentation-comment ID within a key, or the full name within a type's."""
+    return key.rpartition("|")[2]
+
+
+def name_of(key: str) -> str:
+    """A member's full name, without its kind and parameters: `Shop.Cart.Total`."""
+    return id_of(key)[2:].partition("(")[0].partition("~")[0].partition("``")[0]
+
+
+def owner_of(key: str) -> str:
+    """The key of the type that declares a member."""
+    return f"{key.rpartition('|')[0]}|{name_of(key).rpartition('.')[0]}"

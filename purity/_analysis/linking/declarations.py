@@ -1,0 +1,81 @@
+"""Puts a project's declarations in place of what the analysis would have found."""
+
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.builder import Builder
+from purity._analysis.ir.instructions import NOTHING, Variable
+from purity._analysis.ir.program import Procedure, id_of, name_of
+from purity._analysis.ir.unseen import emit_results, unseen_call
+from purity._base.vocabulary import Assumption, Cause, Declaration, Effect
+
+_MOST_ARGUMENTS: Final = 16
+"""As many as a `Func` takes."""
+
+
+class Declarations:
+    """Looks members up among a project's declarations, of which the last that matches wins."""
+
+    def __init__(self, declarations: Sequence[Declaration]) -> None:
+        self._compiled = [
+            (re.compile(".*".join(map(re.escape, each.pattern.split("*")))), each)
+            for each in reversed(declarations)
+        ]
+        self.matched: set[Declaration] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._compiled)
+
+    def of_member(self, key: str) -> frozenset[Effect] | None:
+        return self.of_name(name_of(key), id_of(key)) if self._compiled else None
+
+    def of_name(self, *names: str) -> frozenset[Effect] | None:
+        spellings = {*names, *(re.sub(r"`+\d+", "", name) for name in names[:1])}
+        matching = [each for regex, each in self._compiled if any(map(regex.fullmatch, spellings))]
+        self.matched.update(matching)
+        return matching[0].effects if matching else None
+
+
+def declared(procedure: Procedure, effects: frozenset[Effect]) -> Procedure:
+    builder = Builder(len(procedure.formals))
+    builder.line = procedure.line
+    call = unseen_call(procedure, builder.variable(), Cause.UNCATALOGUED)
+    _emit_declared(builder, call, effects)
+    emit_results(builder, procedure, call.target)
+    return builder.finish(procedure)
+
+
+def with_declared_calls(procedure: Procedure, declarations: Declarations) -> Procedure:
+    """The procedure, with each unseen operation that the project has declared spelt out."""
+    builder = Builder(procedure.variable_count)
+    for each in procedure.instructions:
+        effects = declarations.of_name(each.subject) if isinstance(each, ir.Opaque) else None
+        if isinstance(each, ir.Opaque) and effects is not None and not each.cause.bars_prediction:
+            builder.line = each.line
+            _emit_declared(builder, each, effects)
+        else:
+            builder.emit(each)
+    return builder.finish(procedure)
+
+
+def _emit_declared(builder: Builder, call: ir.Opaque, effects: frozenset[Effect]) -> None:
+    """A declaration says nothing of data flow, so any operand may go anywhere."""
+    builder.emit(ir.Assume(Assumption.DECLARATION))
+    given = builder.union(call.receiver, *call.operands)
+    everything = builder.union(given, builder.load(given, ir.REACHABLE))
+    unknown = builder.foreign(Cause.UNRESOLVED, f"a change to the result of {call.subject}")
+    builder.copy(call.target, unknown)
+    written: list[Variable] = []
+    for effect in sorted(effects):
+        if effect is Effect.WRITES_THIS:
+            written.append(call.receiver)
+        elif effect is Effect.WRITES_ARGUMENT:
+            written += call.operands
+        else:
+            builder.perform(effect)
+    for variable in written:
+        builder.store(variable, source=builder.union(*call.operands), subject=call.subject)
+    for delegate in call.delegates:
+        builder.invoke(NOTHING, delegate, *[builder.union(everything, unknown)] * _MOST_ARGUMENTS)

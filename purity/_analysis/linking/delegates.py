@@ -1,0 +1,165 @@
+"""Finds every lambda and method that scanned code stores in a delegate field or a static table.
+
+It searches backwards from each store, through copies, returns and the parameters of members that
+outsiders cannot call. A table is also followed forwards, to all that is ever put into it. Wherever
+the trail goes cold, the field is open.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.program import FieldOutline, Procedure, is_key
+from purity._analysis.linking.unseen_uses import Doubts
+from purity._analysis.linking.uses import Uses, Value
+
+
+class _Table(Struct, frozen=True):
+    """A variable that holds a table, and whose uses are wanted."""
+
+    procedure: str
+    variable: ir.Variable
+
+
+_Lead: TypeAlias = str | Value | _Table | ir.Closure
+"""A string is a field."""
+
+
+class _OpenError(Exception):
+    """The delegate may come from anywhere."""
+
+
+class DelegateFields:
+    def __init__(
+        self,
+        uses: Uses,
+        fields: Mapping[str, FieldOutline],
+        library_procedure: Callable[[str], Procedure],
+        doubts: Doubts,
+    ) -> None:
+        self._uses = uses
+        self._procedures = uses.procedures
+        self._fields = fields
+        self._doubts = doubts
+        self._library_procedure = library_procedure
+        self._held: dict[str, tuple[str, ...] | None] = {}
+
+    def held_by(self, field: str) -> tuple[str, ...] | None:
+        """The procedures that a field's delegates run, or `None` if they are not all known."""
+        if field not in self._held:
+            try:
+                self._held[field] = self._search(field)
+            except _OpenError:
+                self._held[field] = None
+        return self._held[field]
+
+    def _search(self, field: str) -> tuple[str, ...]:
+        leads: list[_Lead] = [field]
+        seen = set(leads)
+        for lead in leads:
+            for following in self._follow(lead):
+                if following not in seen:
+                    seen.add(following)
+                    leads.append(following)
+        return tuple(
+            dict.fromkeys(each.procedure for each in leads if isinstance(each, ir.Closure))
+        )
+
+    def _follow(self, lead: _Lead) -> Iterator[_Lead]:
+        match lead:
+            case str():
+                outline = self._fields.get(lead)
+                if (
+                    not outline
+                    or outline.is_open
+                    or outline.is_event
+                    or lead in self._uses.index.addresses
+                    or self._doubts.may_touch(lead)
+                ):
+                    raise _OpenError
+                yield from self._uses.index.stores.get(lead, ())
+                if outline.is_table:
+                    reads = self._uses.index.reads.get(lead, ())
+                    yield from (_Table(read.procedure, read.variable) for read in reads)
+            case Value() if lead.variable != ir.NOTHING:
+                yield from self._sources(self._procedures[lead.procedure], lead.variable)
+            case _Table():
+                yield from self._deposits(self._procedures[lead.procedure], lead.variable)
+
+    def _sources(self, procedure: Procedure, variable: ir.Variable) -> Iterator[_Lead]:
+        key = procedure.key
+        if variable < len(procedure.formals):
+            yield from self._passed_to(procedure, variable)
+        for each in self._uses.mentioning(procedure, variable):
+            if getattr(each, "target", None) != variable:
+                continue
+            match each:
+                case ir.Closure():
+                    yield each
+                case ir.Copy():
+                    yield from (Value(key, source) for source in each.sources)
+                case ir.Load() | ir.Static():
+                    yield each.field
+                case ir.Call():
+                    yield from self._returned_by(key, each)
+                case ir.New():
+                    yield _Table(key, variable)
+                case ir.TypeToken():
+                    pass
+                case _:
+                    raise _OpenError
+
+    def _passed_to(self, procedure: Procedure, parameter: int) -> Iterator[_Lead]:
+        if procedure.is_exposed or self._doubts.may_call(procedure):
+            raise _OpenError
+        for caller, call in self._uses.index.calls.get(procedure.key, ()):
+            if procedure.is_test or not caller.is_test:
+                yield Value(caller.key, call.arguments[parameter])
+
+    def _returned_by(self, caller: str, call: ir.Call) -> Iterator[_Lead]:
+        callee = self._procedures.get(call.callee)
+        if callee and call.dispatch is ir.Dispatch.DIRECT:
+            returns = (each for each in callee.instructions if isinstance(each, ir.Return))
+            yield from (Value(callee.key, each.source) for each in returns)
+        elif callee is None and ".#ctor" in call.callee:
+            yield from (Value(caller, argument) for argument in call.arguments)
+        else:
+            raise _OpenError
+
+    def _deposits(self, procedure: Procedure, table: ir.Variable) -> Iterator[_Lead]:
+        """What is put into a collection, or into a `Lazy<T>`, here or wherever it is passed."""
+        key = procedure.key
+        for each in self._uses.mentioning(procedure, table):
+            match each:
+                case ir.Copy() if table in each.sources:
+                    yield _Table(key, each.target)
+                case ir.Store() if each.base == table and each.field not in self._fields:
+                    yield Value(key, each.source)
+                case ir.Store() if each.source == table:
+                    yield each.field
+                case ir.Call() if table in each.arguments:
+                    yield from self._deposits_by(key, each, table)
+                case ir.Return() if each.source == table:
+                    if procedure.is_exposed:
+                        raise _OpenError
+                    calls = self._uses.index.calls.get(key, ())
+                    yield from (_Table(caller.key, call.target) for caller, call in calls)
+                case ir.Invoke(arguments=handed) | ir.Opaque(operands=handed) if table in handed:
+                    raise _OpenError
+                case ir.Opaque() if each.receiver == table:
+                    raise _OpenError
+
+    def _deposits_by(self, caller: str, call: ir.Call, table: ir.Variable) -> Iterator[_Lead]:
+        position = call.arguments.index(table)
+        if call.callee in self._procedures:
+            if call.dispatch is not ir.Dispatch.DIRECT:
+                raise _OpenError
+            yield _Table(call.callee, position)
+        elif is_key(call.callee):
+            model = self._library_procedure(call.callee).instructions
+            if any(isinstance(each, ir.Return) and each.source == position for each in model):
+                yield _Table(caller, call.target)
+            if any(isinstance(each, ir.Store) and each.base == position for each in model):
+                yield from (Value(caller, each) for each in call.arguments if each != table)

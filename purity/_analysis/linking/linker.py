@@ -1,0 +1,235 @@
+"""Finds the procedure that each call runs: scanned code, a library's, a stub or a stand-in."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy
+from typing import Final, Protocol
+
+from msgspec.structs import replace
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.instructions import TypeRef
+from purity._analysis.ir.program import (
+    FIELDWISE,
+    Procedure,
+    Role,
+    TypeOutline,
+    id_of,
+    name_of,
+    owner_of,
+)
+from purity._analysis.ir.unseen import unseen
+from purity._analysis.linking.contents import Contents
+from purity._analysis.linking.declarations import Declarations, declared, with_declared_calls
+from purity._analysis.linking.delegates import DelegateFields
+from purity._analysis.linking.flow import Program
+from purity._analysis.linking.hierarchy import Hierarchy, Request, Resolution, Target
+from purity._analysis.linking.outs import SHARING, sharing_outs, with_shared_outs
+from purity._analysis.linking.stubs import needs_stub, stub_for, tokens_stub
+from purity._analysis.linking.unseen_uses import Doubts
+from purity._analysis.linking.uses import Uses
+from purity._base.vocabulary import Blocker, Cause
+
+DEFERRING: Final = "deferring "
+"""Begins the key of the version of a procedure that defers."""
+_ANY_FIELD: Final = "*"
+"""Holds, in `held`, the stubs that give fields their tokens. An edit may add one for any field."""
+
+
+class Libraries(Protocol):
+    """Everything that the scanned code refers to and does not contain."""
+
+    def procedure(self, key: str) -> Procedure: ...
+
+    def outline(self, key: str) -> TypeOutline | None: ...
+
+    def subtypes(self, key: str) -> Sequence[TypeOutline]: ...
+
+    def may_change(self, field: str) -> bool: ...
+
+    def has_mutator(self, type_: str) -> bool: ...
+
+
+class Linker:
+    def __init__(
+        self,
+        procedures: Iterable[Procedure],
+        types: Iterable[TypeOutline],
+        libraries: Libraries,
+        declarations: Declarations,
+        hides: Callable[[str], bool] | None = None,
+        unread: Collection[str] = (),
+    ) -> None:
+        """`hides` is given types' full names: the effects of those it accepts are unknown."""
+        self.scanned = {each.key: each for each in procedures}
+        outlines = {each.key: each for each in types}
+        self.fields = {each.key: each for outline in outlines.values() for each in outline.fields}
+        self.delegate_fields = {
+            key: each for key, each in self.fields.items() if each.holds_delegate
+        }
+        of_lambdas: dict[str, TypeOutline] = {}
+        self.hierarchy = Hierarchy(
+            outlines,
+            lambda key: of_lambdas.get(key) or libraries.outline(key),
+            libraries.subtypes,
+            unread,
+        )
+        uses = Uses(self.scanned, self.fields)
+        self.program = Program(uses, self.fields, self.hierarchy, libraries.procedure)
+        self.has_mutator = libraries.has_mutator
+        self.may_change = libraries.may_change
+        self.declarations = declarations
+        self.doubts = Doubts(self.scanned.values())
+        self._libraries = libraries
+        self._hides = hides
+        self._delegates = DelegateFields(
+            uses, self.delegate_fields, libraries.procedure, self.doubts
+        )
+        self._linked: dict[str, Procedure] = {}
+        self._deferring: dict[str, Procedure] = {}
+        self._dispatched: dict[Request, Procedure | None] = {}
+        self._stubs: dict[Resolution, Procedure] = {}
+        self.held: dict[str, tuple[str, ...] | None] = {}
+        """The answers that `held_by` has given, as keys."""
+        contents = Contents(self.program)
+        of_lambdas.update(contents.outlines)
+        self.has_kept_comparers = contents.has_kept_comparers
+        self._tokens = {
+            holder: tokens_stub(holder, shown) for holder, shown in contents.shown.items()
+        }
+        self.admit(self._tokens.values())
+        self.held[_ANY_FIELD] = tuple(sorted(stub.key for stub in self._tokens.values()))
+
+    def extended(self, procedures: Iterable[Procedure]) -> "Linker":
+        """Another linker, for a program that has some further procedures."""
+        other = copy(self)
+        other.scanned = self.scanned | {each.key: each for each in procedures}
+        other._linked, other._deferring = {**self._linked}, {**self._deferring}
+        other._dispatched, other._stubs = {**self._dispatched}, {**self._stubs}
+        other.held = {**self.held}
+        return other
+
+    def admit(self, stubs: Iterable[Procedure]) -> None:
+        """Makes the stubs of an earlier solution known by their keys."""
+        self._linked.update((each.key, each) for each in stubs)
+
+    def procedure(self, key: str) -> Procedure:
+        linked = self._linked.get(key)
+        if linked is None and key.startswith(DEFERRING):
+            return self.deferring(self.procedure(key.removeprefix(DEFERRING)))
+        if linked is None and key.startswith(SHARING):
+            linked = self._linked[key] = sharing_outs(self.procedure(key.removeprefix(SHARING)))
+        if linked is None:
+            linked = self._with_tokens(with_shared_outs(self._find(key)))
+            if self.declarations:
+                effects = self.declarations.of_member(key) if linked.member == key else None
+                if effects is None:
+                    linked = with_declared_calls(linked, self.declarations)
+                else:
+                    linked = declared(linked, effects)
+            self._linked[key] = linked
+        return linked
+
+    def _find(self, key: str) -> Procedure:
+        owner = self.hierarchy.outline(owner_of(key)) if FIELDWISE in key else None
+        fieldwise = (procedure for procedure in owner.fieldwise) if owner else ()
+        supplied = next((procedure for procedure in fieldwise if procedure.key == key), None)
+        return supplied or self.scanned.get(key) or self._libraries.procedure(key)
+
+    def _with_tokens(self, procedure: Procedure) -> Procedure:
+        """Adds to each read of a field the tokens of what scanned code shows to be there."""
+        calls = []
+        for instruction in procedure.instructions if self._tokens else ():
+            if type(instruction) is ir.Load or type(instruction) is ir.Static:
+                holder = instruction.field
+            elif type(instruction) is ir.TypeToken:
+                holder = instruction.type.name
+            else:
+                continue
+            if stub := self._tokens.get(holder):
+                calls.append(ir.Call(instruction.target, stub.key, (), procedure.line))
+        return (
+            replace(procedure, instructions=(*procedure.instructions, *calls))
+            if calls
+            else procedure
+        )
+
+    def callee(self, key: str, caller: Procedure) -> Procedure:
+        callee = self.procedure(key)
+        return self._as_seen_from(callee, caller) if self._hides else callee
+
+    def _as_seen_from(self, callee: Procedure, caller: Procedure) -> Procedure:
+        is_foreign = callee.owner not in ("", caller.owner) and callee.member == callee.key
+        if self._hides and is_foreign and self._hides(id_of(callee.owner)):
+            stand_in = _hidden(callee)
+            return self._linked.setdefault(stand_in.key, stand_in)
+        return callee
+
+    def deferring(self, procedure: Procedure) -> Procedure:
+        deferring = self._deferring.get(procedure.key)
+        if deferring is None:
+            deferring = replace(procedure, key=DEFERRING + procedure.key, defers=True)
+            self._deferring[procedure.key] = self._linked[deferring.key] = deferring
+        return deferring
+
+    def dispatch(
+        self, callee: str, receiver: TypeRef, is_exact: bool, caller: Procedure
+    ) -> Procedure | None:
+        """What stands for all the targets of a dispatched call. `None` if it has none."""
+        request = Request(callee, receiver, is_exact, caller.is_test)
+        try:
+            found = self._dispatched[request]
+        except KeyError:
+            found = self._dispatched[request] = self._resolve(request)
+        return self._as_seen_from(found, caller) if found and self._hides else found
+
+    def _resolve(self, request: Request) -> Procedure | None:
+        """Only the receiver's outermost type arguments count, so most requests have a twin."""
+        name, arguments = request.receiver.name, request.receiver.arguments
+        outer = tuple([TypeRef("" if each.is_parameter else each.name) for each in arguments])
+        twin = replace(request, receiver=TypeRef(name, outer))
+        if twin not in self._dispatched:
+            resolution = self.hierarchy.resolve(twin)
+            if self._awaits_implementation(twin, resolution):
+                blocker = Blocker(Cause.UNIMPLEMENTED, name_of(twin.callee))
+                resolution = resolution._replace(blockers=(*resolution.blockers, blocker))
+            self._dispatched[twin] = self._joining(resolution)
+        return self._dispatched[twin]
+
+    def _awaits_implementation(self, request: Request, resolution: Resolution) -> bool:
+        """A public interface that has only placeholders gets its real code from its users."""
+        is_public = self.hierarchy.is_public_interface
+        if not (resolution.targets and resolution.assumes_closed_world) or resolution.protocol:
+            return False
+        return (
+            is_public(request.receiver.name)
+            and is_public(owner_of(request.callee))
+            and all(self.procedure(target.key).is_placeholder for target in resolution.targets)
+        )
+
+    def held_by(self, field: str) -> Sequence[Procedure] | None:
+        """What stands for the delegates in a field, or `None` if they are not all known."""
+        if field not in self.held:
+            keys = self._delegates.held_by(field)
+            stub = self._joining(
+                Resolution(tuple(map(Target, keys or ())), assumes_closed_world=True)
+            )
+            self.held[field] = (stub.key,) if stub else keys
+        held = self.held[field]
+        return None if held is None else [*map(self.procedure, held)]
+
+    def _joining(self, resolution: Resolution) -> Procedure | None:
+        if not (resolution.targets or resolution.blockers):
+            return None
+        if resolution not in self._stubs:
+            callees = [self.procedure(target.key) for target in resolution.targets]
+            if not needs_stub(resolution, callees):
+                return callees[0]
+            stub = stub_for(resolution, callees)
+            self._stubs[resolution] = self._linked[stub.key] = stub
+        return self._stubs[resolution]
+
+
+def _hidden(procedure: Procedure) -> Procedure:
+    """The member as it would be seen if only its signature were known."""
+    signature = replace(procedure, role=Role.LIBRARY, instructions=())
+    return replace(unseen(signature, Cause.UNCATALOGUED), key=f"hidden {procedure.key}")

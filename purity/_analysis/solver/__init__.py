@@ -1,0 +1,1 @@
+"""Computes a summary and the facts of each procedure, to a fixpoint."""

@@ -1,0 +1,286 @@
+"""Applies a callee at a call site, by replaying its summary on the caller's heap."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import chain, zip_longest
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.program import Procedure, Role, is_key
+from purity._analysis.solver import limits
+from purity._analysis.solver.budget import Grain
+from purity._analysis.solver.facts import STATIC_STATE, Action, Certainty, Edge, Trace
+from purity._analysis.solver.frame import Frame
+from purity._analysis.solver.nodes import EMPTY, Fresh, Kind, Node, Nodes, Origin, Outside
+from purity._analysis.solver.replay import Replay
+from purity._analysis.solver.summary import TYPE_ARGUMENTS, Change, Pending, Question, Summary
+from purity._base.vocabulary import Blocker, Cause
+
+_TOO_HARD: Final = Blocker(Cause.LIMIT, "too many calls through delegates")
+_STEPS_PER_CALL: Final = 20
+"""Applying a callee takes about as long as visiting this many nodes."""
+
+
+class Site(Struct, frozen=True, gc=False):
+    """How the running instruction comes to make a call."""
+
+    muted: ir.Effects
+    on_this: bool = False
+    cache: str = ""
+    rival: ir.Rival | None = None
+    via: Trace | None = None
+    """Where a callee made the call, if it was left pending there."""
+    is_on_type: bool = False
+    """Whether a type argument picks its target, and not an object."""
+
+    @property
+    def distance(self) -> int:
+        return self.via.length if self.via else 0
+
+    def trace(self, frame: Frame, action: Action, subject: str = "") -> Trace:
+        if self.via:
+            return self.via.called_from(frame.procedure, frame.agenda.running)
+        return frame.trace(action, subject)
+
+
+class _Callback(Struct, gc=False):
+    """The calls that one instruction makes of one procedure in answering questions."""
+
+    arguments: tuple[Nodes, ...]
+    result: Nodes = {}
+    is_running: bool = False
+    was_reentered: bool = False
+    last_pass: int = -1
+
+
+class Application:
+    def __init__(
+        self,
+        frame: Frame,
+        answer: Callable[[Application, Question, Pending, Replay, Site], None],
+        react: Callable[[Application, Replay, Outside, Change, Trace, Site], Nodes],
+    ) -> None:
+        """`answer` resolves a call that a callee left pending. `react` follows up its writes."""
+        self.frame = frame
+        self.is_provisional = False
+        """Whether a callee's summary was not there yet."""
+        self.met_no_receiver = False
+        self.distrusts_emptiness = False
+        """Whether a virtual call on no object at all is dispatched by its static type."""
+        self._answer = answer
+        self._react = react
+        self._effort = 0
+        self._callbacks: dict[tuple[int, str, ir.Generics, ir.Effects], _Callback] = {}
+        self._rival_writes: dict[ir.Rival, dict[tuple[Outside, Change], Trace]] = {}
+
+    def call(
+        self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes], site: Site
+    ) -> Nodes:
+        """Does here what a call of the procedure would do, and gives what it would return."""
+        if site.via is None and callee.role is not Role.LAMBDA:
+            return self._apply(callee, generics, arguments, site)
+        # A summary can lead back to the same call, as that of a recursive lambda does.
+        agenda = self.frame.agenda
+        key = (agenda.running, callee.key, generics, site.muted)
+        callback = self._callbacks.get(key)
+        if callback is None:
+            callback = self._callbacks[key] = _Callback(tuple(arguments))
+            has_grown = True
+        else:
+            pairs = zip_longest(callback.arguments, arguments, fillvalue=EMPTY)
+            joined = tuple([known | given for known, given in pairs])
+            has_grown, callback.arguments = joined != callback.arguments, joined
+        if callback.is_running:
+            callback.was_reentered = True
+            if has_grown:
+                agenda.repeat((agenda.running,))
+        elif has_grown or callback.last_pass != agenda.pass_number:
+            callback.is_running, callback.last_pass = True, agenda.pass_number
+            result = callback.result | self._apply(callee, generics, callback.arguments, site)
+            if callback.was_reentered and len(result) > len(callback.result):
+                agenda.repeat((agenda.running,))
+            callback.is_running, callback.result = False, result
+        return callback.result
+
+    def _apply(
+        self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes], site: Site
+    ) -> Nodes:
+        frame = self.frame
+        summary, facts = frame.summary_of(callee), frame.facts
+        frame.budget.spend(_STEPS_PER_CALL + sum(map(len, arguments)))
+        if summary and summary.guesses:
+            if self._can_do_better(callee, summary, generics, arguments):
+                deferring = frame.linker.deferring(callee)
+                better = frame.summary_of(deferring)
+                if not (better and better.is_never_pure):
+                    callee, summary = deferring, better
+            if summary and summary.guesses:
+                self._inherit_guesses(summary, generics, arguments)
+        key = callee.key
+        facts.calls.setdefault(
+            Edge(key, site.muted, site.on_this, site.rival), frame.agenda.running
+        )
+        is_told = key in facts.sharing_calls or callee.role is Role.LIBRARY
+        if not is_told and Outside in map(type, chain.from_iterable(arguments)):
+            facts.sharing_calls[key] = None
+        if key not in facts.picking_calls and (
+            site.is_on_type or self._may_pick(callee, generics, arguments)
+        ):
+            facts.picking_calls[key] = None
+        if site.rival:
+            self._rival_writes.setdefault(site.rival, {})
+        if summary is None:
+            self.is_provisional = True
+            return EMPTY
+        if summary.is_never_pure:
+            frame.summary.is_never_pure = True
+        if summary.is_empty:
+            return EMPTY
+        return self._replay(summary, generics, arguments, site, key in facts.picking_calls)
+
+    def _may_pick(
+        self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes]
+    ) -> bool:
+        """Whether this call may decide which override runs, where the callee joins them all."""
+        frame = self.frame
+        if callee.role is Role.LIBRARY:
+            return False  # It leaves its calls pending, and joins nothing.
+        if callee.role is Role.STUB:
+            return bool(arguments) and frame.holds_new(arguments[0])
+        types = (*(generics.of_type or ()), *(generics.of_method or ()))
+        return any(map(frame.holds_new, arguments)) or any(
+            frame.linker.hierarchy.is_scanned(type_.name) for type_ in types
+        )
+
+    def _can_do_better(
+        self, callee: Procedure, summary: Summary, generics: ir.Generics, arguments: Sequence[Nodes]
+    ) -> bool:
+        """Whether this call knows, or can ask its caller, what the callee had to guess."""
+        caller = self.frame.procedure
+        if self._effort > limits.MOST_EFFORT_TO_DEFER or self.frame.grain >= Grain.KINDS:
+            return False
+        if not (summary.is_never_pure or summary.writes or summary.pending or caller.is_test):
+            return False
+        for index in summary.guesses:
+            if index == TYPE_ARGUMENTS:
+                given = (*(generics.of_type or ()), *(generics.of_method or ()))
+                if caller.defers or any(is_key(each.name) for each in given):
+                    return True
+            elif index < len(arguments) and any(
+                self._is_telling(node, callee, index) for node in arguments[index]
+            ):
+                return True
+        return False
+
+    def _is_telling(self, node: Node, callee: Procedure, index: int) -> bool:
+        """Whether an argument says more of its type than the callee's parameter does."""
+        frame = self.frame
+        if not isinstance(node, Outside):
+            return isinstance(node, Fresh) and node.shape.kind is not Kind.CLOSURE
+        if frame.procedure.defers:
+            return node.is_callers
+        if callee.role is Role.STUB and index == 0:
+            return False  # Each target knows its own receiver at least as well.
+        declared, types = frame.declared_type(node), callee.parameter_types
+        expected = types[index] if index < len(types) else ""
+        return bool(declared) and (
+            not expected or frame.linker.hierarchy.is_below(declared, expected)
+        )
+
+    def _inherit_guesses(
+        self, summary: Summary, generics: ir.Generics, arguments: Sequence[Nodes]
+    ) -> None:
+        for index, distance in summary.guesses.items():
+            if index == TYPE_ARGUMENTS:
+                if generics != ir.NO_GENERICS:
+                    self.note_guess(TYPE_ARGUMENTS, distance + 1)
+            elif index < len(arguments):
+                self.note_guesses(arguments[index], distance + 1)
+
+    def note_guesses(self, receivers: Nodes, distance: int) -> None:
+        """Notes that a call was resolved for any object, where a caller may know which it is."""
+        for node in receivers:
+            if isinstance(node, Outside) and node.root.origin is Origin.PARAMETER:
+                self.note_guess(node.root.number, distance + len(node.path))
+
+    def note_guess(self, index: int, distance: int) -> None:
+        if distance < limits.FURTHEST_QUESTION and not self.frame.procedure.defers:
+            self.frame.summary.add_guess(index, distance)
+
+    def _replay(
+        self,
+        summary: Summary,
+        generics: ir.Generics,
+        arguments: Sequence[Nodes],
+        site: Site,
+        picks: bool,
+    ) -> Nodes:
+        frame = self.frame
+        replay = Replay(frame, arguments, generics, not summary.is_never_pure)
+        for (source, name), targets in summary.edges.items():
+            frame.heap.link(replay[source], name, replay.nodes(targets))
+        for question, pending in summary.pending.items():
+            if not self._can_afford(site):
+                break
+            muted = site.muted | pending.muted if pending.muted else site.muted
+            inner = Site(muted, rival=site.rival, via=pending.trace)
+            self._answer(self, question, pending, replay, inner)
+        for (node, made), trace in summary.writes.items():
+            changed = self._react(self, replay, node, made, trace, site)
+            if written := frame.old_objects(changed):
+                certainty = trace.certainty.through(joins=frame.joins, picks=picks)
+                # A new object lies inside an old one only if that was written to put it there.
+                if frame.holds_new(replay[frame.universe.outside(node.root)]):
+                    certainty = max(certainty, frame.certainty_of_writing(changed))
+                for target, name in written:
+                    self._write(target, name, made, trace, site, certainty)
+        for index in summary.exposed:
+            if index == STATIC_STATE:
+                frame.summary.exposed |= {STATIC_STATE}
+            elif index < len(arguments):
+                frame.expose(arguments[index])
+        return replay.nodes(summary.returns)
+
+    def _write(
+        self,
+        node: Outside,
+        name: str,
+        change: Change,
+        trace: Trace,
+        site: Site,
+        certainty: Certainty,
+    ) -> None:
+        frame = self.frame
+        # Scanned code may write other things than the field whose address it was given.
+        if (
+            site.cache in frame.caches
+            and change is Change.MUTATE
+            and (name == site.cache or frame.linker.procedure(trace.procedure).role is Role.LIBRARY)
+        ):
+            change = Change.FILL_CACHE
+        trace = trace.called_from(frame.procedure, frame.agenda.running, certainty)
+        if site.rival:
+            self._rival_writes[site.rival].setdefault((node, change), trace)
+        else:
+            frame.write(node, name, change, trace)
+
+    def _can_afford(self, site: Site) -> bool:
+        """Answers lead to further questions. Where the verdict is lost anyway, few are followed."""
+        frame = self.frame
+        self._effort += site.via is not None
+        if self._effort > limits.MOST_EFFORT and not frame.is_never_pure:
+            frame.block(_TOO_HARD, site.trace(frame, Action.IS_BLOCKED))
+        return self._effort <= limits.MOST_NEVER_PURE_EFFORT or not frame.is_never_pure
+
+    def settle_rivals(self) -> None:
+        """A write by one of several ambiguous candidates is certain only if each of them writes."""
+        for (group, _, count), writes in self._rival_writes.items():
+            rivals = (self._rival_writes.get(ir.Rival(group, each, count)) for each in range(count))
+            is_certain = all(rivals)
+            for (node, change), trace in writes.items():
+                certainty = trace.certainty if is_certain else Certainty.AMBIGUOUS
+                self.frame.write(node, "", change, replace(trace, certainty=certainty))

@@ -1,0 +1,37 @@
+"""The budgets that keep solving quick. Exceeding one costs precision, and never gives `pure`."""
+
+from typing import Final
+
+LONGEST_PATH: Final = 3
+"""How many fields may name an object, from a parameter."""
+WIDEST_SET: Final = 32
+"""How many nodes a load may give before their paths are cut short."""
+
+STEPS_PER_EVALUATION: Final = 1_000_000
+STEPS_PER_INSTRUCTION: Final = 20
+"""Together, what one evaluation may take before it starts again at a coarser grain."""
+STEPS_PER_COMPONENT: Final = 5_000_000
+SHARED_STEPS_PER_INSTRUCTION: Final = 2_000
+"""Together, what a component may take before its summaries are made as coarse as they can be.
+
+After as many again, its members that have not settled are unknown.
+"""
+
+MOST_PATHS: Final = 24
+MOST_FRESH: Final = 16
+MOST_STATICS: Final = 12
+MOST_LINKS: Final = 96
+MOST_NEVER_PURE_PATHS: Final = 10
+MOST_NEVER_PURE_LINKS: Final = 24
+"""These six bound a summary."""
+PATIENCE: Final = 6
+NEVER_PURE_PATIENCE: Final = 1
+"""How many times a summary may change before each further change costs it precision."""
+
+MOST_QUESTIONS: Final = 12
+FURTHEST_QUESTION: Final = 5
+"""How many calls up a question may travel if it could be answered, less well, on the spot."""
+MOST_EFFORT: Final = 2000
+"""How many questions, raised by the answers to others, one evaluation may follow."""
+MOST_EFFORT_TO_DEFER: Final = 500
+MOST_NEVER_PURE_EFFORT: Final = 200

@@ -1,0 +1,207 @@
+"""Keeps summaries small, so that replaying one is cheap and recursion comes to an end.
+
+A summary that outgrows its budget is widened: paths are cut short and fresh objects are merged.
+That only ever makes a node stand for more, so nothing is lost but precision.
+
+A never-pure summary is abridged instead. Its callers cannot be pure whatever it says, so it may
+forget the objects that it makes. Merging them would invent writes, and call a method impure that
+is merely unknown.
+"""
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum, auto
+from typing import Final, NamedTuple
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir import links
+from purity._analysis.solver import limits
+from purity._analysis.solver.heap import ANY_FIELD, BASE
+from purity._analysis.solver.nodes import (
+    ANY_SHAPE,
+    FORGOTTEN,
+    MERGED,
+    Fresh,
+    Kind,
+    Node,
+    Nodes,
+    Origin,
+    Outside,
+    Root,
+    Shape,
+    Token,
+    Universe,
+    without_type,
+)
+from purity._analysis.solver.summary import Invocation, Pending, Question, Summary
+from purity._base.vocabulary import Blocker, Cause
+
+_SOME_FOREIGN: Final = Blocker(Cause.UNRESOLVED, "a change to an object that unseen code made")
+
+
+class Merging(IntEnum):
+    NONE = auto()
+    BY_SHAPE = auto()
+    OBJECTS = auto()
+    """Scanned objects lose their types."""
+    EVERYTHING = auto()
+    """Closures become objects, and objects forget which field held what."""
+
+
+class Precision(NamedTuple):
+    """How much a procedure's summaries may say. It only ever decreases."""
+
+    path_length: int = limits.LONGEST_PATH
+    merging: Merging = Merging.NONE
+    merges_statics: bool = False
+    is_abridged: bool = False
+
+    def coarser(self, *, is_never_pure: bool) -> "Precision":
+        if is_never_pure and not self.is_abridged:
+            return self._replace(path_length=min(self.path_length, 1), is_abridged=True)
+        if is_never_pure:
+            return least_precision(is_never_pure=True)
+        merging = Merging(min(self.merging + 1, Merging.EVERYTHING))
+        return self._replace(path_length=max(self.path_length - 1, 0), merging=merging)
+
+    def fitting(self, summary: Summary) -> "Precision":
+        """The next step down, or this same precision if the summary is within its budget."""
+        if summary.is_empty:
+            return self
+        paths = statics = fresh = 0
+        for node in set(summary.nodes()):
+            if not isinstance(node, Outside):
+                fresh += isinstance(node, Fresh)
+            elif node.is_callers:
+                paths += 1
+            else:
+                statics += 1
+        most_paths = limits.MOST_NEVER_PURE_PATHS if summary.is_never_pure else limits.MOST_PATHS
+        edges = sum(map(len, summary.edges.values()))
+        is_dense = edges > (
+            limits.MOST_NEVER_PURE_LINKS if summary.is_never_pure else limits.MOST_LINKS
+        )
+        if not (
+            is_dense
+            or paths > most_paths
+            or fresh > limits.MOST_FRESH
+            or statics > limits.MOST_STATICS
+        ):
+            return self
+        coarser = self.coarser(is_never_pure=summary.is_never_pure)
+        return Precision(
+            coarser.path_length if paths > most_paths or is_dense else self.path_length,
+            coarser.merging if fresh > limits.MOST_FRESH or is_dense else self.merging,
+            self.merges_statics or statics > limits.MOST_STATICS or (is_dense and statics > 1),
+            coarser.is_abridged,
+        )
+
+
+FULL_PRECISION: Final = Precision()
+
+
+def least_precision(*, is_never_pure: bool) -> Precision:
+    return Precision(0, Merging.EVERYTHING, merges_statics=True, is_abridged=is_never_pure)
+
+
+def widen(
+    summaries: tuple[Summary, ...], precision: Precision, universe: Universe
+) -> tuple[Summary, Precision]:
+    """Joins summaries at the best precision, no better than the one given, that fits the budget."""
+    while True:
+        if len(summaries) == 1 and precision == FULL_PRECISION:
+            joined = summaries[0]
+        else:
+            joined = _join(summaries, precision, _renaming(precision, universe))
+        fitting = precision.fitting(joined)
+        if fitting == precision:
+            return joined, precision
+        summaries, precision = (joined,), fitting
+
+
+def _join(
+    summaries: Iterable[Summary], precision: Precision, rename: Callable[[Node], Node]
+) -> Summary:
+    def renamed(nodes: Nodes) -> Nodes:
+        return dict.fromkeys(map(rename, nodes))
+
+    def outside(node: Outside) -> Outside:
+        result = rename(node)
+        assert isinstance(result, Outside)
+        return result
+
+    joined = Summary()
+    for each in summaries:
+        joined.returns = joined.returns | renamed(each.returns)
+        joined.exposed |= each.exposed
+        joined.is_never_pure |= each.is_never_pure
+        for (source, name), targets in () if precision.is_abridged else each.edges.items():
+            merged = rename(source)
+            is_blurred = precision.merging is Merging.EVERYTHING and _can_blur(merged, name)
+            joined.add_edge(merged, ANY_FIELD if is_blurred else name, renamed(targets))
+        for (node, change), trace in each.writes.items():
+            joined.add_write(outside(node), change, trace)
+        for question, pending in each.pending.items():
+            if precision.is_abridged and not _is_on_parameter(question):
+                continue
+            if isinstance(question, Invocation):
+                question = Invocation(outside(question.delegate))
+            arguments = tuple(map(renamed, pending.arguments))
+            joined.add_pending(question, Pending(arguments, pending.muted, pending.trace))
+        for parameter, distance in each.guesses.items():
+            joined.add_guess(parameter, distance)
+    return joined
+
+
+def _is_on_parameter(question: Question) -> bool:
+    return isinstance(question, Invocation) and not (
+        question.delegate.is_deep or question.delegate.last
+    )
+
+
+def _can_blur(source: Node, name: str) -> bool:
+    """A store through an address must keep its field, or it would not reach what is addressed."""
+    may_be_address = not isinstance(source, Fresh) or source.shape.kind is Kind.ADDRESS
+    return name not in (ir.ORIGINAL, BASE, *links.CONSEQUENCES, links.CONCURRENT) and not (
+        may_be_address and name == ir.CONTENT
+    )
+
+
+def _renaming(precision: Precision, universe: Universe) -> Callable[[Node], Node]:
+    renamed: dict[Node, Node] = {}
+
+    def rename(node: Node) -> Node:
+        if node not in renamed:
+            if isinstance(node, Outside):
+                renamed[node] = _widened_outside(node, precision, universe)
+            else:
+                renamed[node] = _widened_fresh(node, precision, universe)
+        return renamed[node]
+
+    return rename
+
+
+def _widened_outside(node: Outside, precision: Precision, universe: Universe) -> Outside:
+    if node.last and precision.merging is Merging.EVERYTHING:
+        node = universe.outside(node.root, node.path, is_deep=node.is_callers)
+    if node.is_callers:
+        return universe.shortened(node, precision.path_length)
+    if not precision.merges_statics or node.last or node.root == FORGOTTEN:
+        return node
+    if node.root.origin is Origin.STATIC:
+        return universe.outside(Root(Origin.STATIC))
+    return universe.foreign(_SOME_FOREIGN)
+
+
+def _widened_fresh(node: Fresh | Token, precision: Precision, universe: Universe) -> Node:
+    merging = precision.merging
+    if precision.is_abridged:
+        return universe.outside(FORGOTTEN)
+    if merging is Merging.NONE or isinstance(node, Token):
+        return node
+    return universe.fresh(MERGED, 0, _merged_shape(node.shape, merging))
+
+
+def _merged_shape(shape: Shape, merging: Merging) -> Shape:
+    if shape.kind is Kind.CLOSURE and merging is Merging.EVERYTHING:
+        return ANY_SHAPE
+    return without_type(shape) if merging >= Merging.OBJECTS else shape

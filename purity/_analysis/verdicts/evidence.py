@@ -1,0 +1,107 @@
+"""Puts the solver's traces into words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from purity._analysis.effects.solution import Behaviour
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.program import Procedure, Role, id_of, is_key, name_of
+from purity._analysis.solver.facts import HEADING, Action, Trace
+from purity._analysis.verdicts.records import BlindSpot, Explanation, Step
+from purity._base.vocabulary import Assumption, Blocker, Effect
+
+_DEEDS: Final = {
+    Effect.USES_THIS: "uses its own object",
+    Effect.WRITES_STATIC: "changes global state",
+    Effect.READS_STATIC: "reads global state",
+    Effect.IO: "does input or output",
+    Effect.LOGS: "writes to a log",
+    Effect.NONDETERMINISTIC: "may give another result each time, or in each process",
+    Effect.READS_CULTURE: "reads the current culture",
+    Effect.THROWS: "throws",
+    Effect.RAISES_EVENT: "raises an event",
+    Effect.FILLS_CACHE: "fills a cache",
+}
+
+
+def explain(behaviours: Sequence[Behaviour]) -> Explanation:
+    """The behaviours are those of one member under each target framework."""
+    effects: dict[Effect, tuple[Step, ...]] = {}
+    blockers: dict[Blocker, tuple[Step, ...]] = {}
+    for behaviour in behaviours:
+        for effect, trace in behaviour.effects.items():
+            if effect not in effects or trace.certainty < effects[effect][0].certainty:
+                effects[effect] = tuple(_steps(behaviour, trace))
+        for blocker, blocked in behaviour.blockers.items():
+            if blocker not in blockers:
+                blockers[blocker] = tuple(_steps(behaviour, blocked.trace, blocker))
+    return Explanation(
+        tuple((each, effects[each]) for each in Effect if each in effects),
+        tuple(blockers.items()),
+        tuple(each for each in Assumption if any(each in one.assumptions for one in behaviours)),
+    )
+
+
+def blind_spots(behaviour: Behaviour) -> Iterator[BlindSpot]:
+    for (cause, subject), blocked in behaviour.blockers.items():
+        sighting = blocked.sighting
+        is_own = blocked.trace.next is None and sighting.trace.procedure == behaviour.procedure.key
+        yield BlindSpot(
+            cause,
+            subject,
+            blocked.depth,
+            is_call=sighting.use in (ir.Use.CALL, ir.Use.DISCARDED_CALL),
+            is_assignment=sighting.use is ir.Use.ASSIGNMENT,
+            result_discarded=sighting.use is ir.Use.DISCARDED_CALL,
+            exposes=behaviour.state_of(sighting.exposes if is_own else behaviour.exposed),
+        )
+
+
+def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -> Iterator[Step]:
+    chain = [first]
+    while chain[-1].next:
+        chain.append(chain[-1].next)
+    places = [(behaviour.procedure_keyed(link.procedure), link) for link in chain]
+    shown = [(procedure, link) for procedure, link in places if procedure.role is not Role.STUB]
+    actions = [f"calls {_name(procedure)}" for procedure, _ in shown[1:]]
+    actions.append(_deed(chain[-1], places[-1][0], blocker))
+    for (procedure, link), action in zip(shown, actions, strict=True):
+        place = procedure if link.at == HEADING else procedure.instructions[link.at]
+        line = getattr(place, "line", procedure.line)
+        yield Step(id_of(procedure.member), procedure.file, line, action, link.certainty)
+
+
+def _name(procedure: Procedure) -> str:
+    name = _short(procedure.member)
+    return f"a lambda in {name}" if procedure.role is Role.LAMBDA else name
+
+
+def _short(key: str) -> str:
+    """`Cart.Total`, or for a backing field the property's name."""
+    name = ".".join(re.sub(r"`+\d+", "", name_of(key)).split(".")[-2:])
+    name = re.sub(r"\.\w\S*#(?=\w)", ".", name)  # An explicit implementation's interface.
+    return re.sub(r"[<{](\w+)[>}]\w*", r"\1", name)
+
+
+def _deed(trace: Trace, procedure: Procedure, blocker: Blocker | None) -> str:
+    subject = trace.subject
+    is_member = is_key(subject)
+    match trace.action:
+        case Action.WRITES if is_member:
+            return f"writes {_short(subject)}"
+        case Action.WRITES if procedure.role is Role.LIBRARY:
+            return "changes an object that it is given"
+        case Action.WRITES:
+            return "writes an element" if subject == ir.CONTENT else f"writes {subject}"
+        case Action.DISPOSES:
+            return "disposes an object that it is given"
+        case Action.READS:
+            return f"reads {_short(subject)}, which can change"
+        case Action.INVOKES if is_member:
+            return f"invokes {_short(subject)}"
+        case Action.INVOKES if not subject:
+            return "invokes a delegate"
+        case Action.PERFORMS:
+            return _DEEDS[Effect(subject)]
+    return f"depends on {blocker.subject}" if blocker else "cannot be seen"

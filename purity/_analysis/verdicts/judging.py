@@ -1,0 +1,77 @@
+"""Judges a listed member from what it does under each target framework."""
+
+from functools import cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from purity._analysis.effects.solution import Behaviour
+from purity._analysis.verdicts.definitions import level_of, verdict_of
+from purity._analysis.verdicts.records import Judgement
+from purity._base.vocabulary import Basis, Blocker, Effect
+
+
+class Listing(Struct, frozen=True, array_like=True, gc=False):
+    """A member that appears in reports, as one compilation sees it."""
+
+    key: str
+    id: str
+    file: str
+    line: int
+    first_line: int
+    last_line: int
+    kind: str
+    failure: Blocker | None
+    calls: tuple[str, ...]
+
+
+def judge(
+    project: str, listing: Listing, behaviour: Behaviour, allowed: frozenset[Effect], basis: Basis
+) -> Judgement:
+    effects = _in_order(frozenset(behaviour.effects))
+    is_blocked, conditions = bool(behaviour.blockers), tuple(sorted(behaviour.conditions))
+    return Judgement(
+        id=listing.id,
+        project=project,
+        file=listing.file,
+        line=listing.line,
+        first_line=listing.first_line,
+        last_line=listing.last_line,
+        kind=listing.kind,
+        verdict=verdict_of(
+            effects, allowed, is_blocked=is_blocked, has_conditions=bool(conditions)
+        ),
+        basis=basis,
+        level=level_of(effects, is_blocked=is_blocked),
+        effects=effects,
+        conditions=conditions,
+        blockers=tuple(behaviour.blockers),
+        failure=listing.failure or behaviour.failure,
+        calls=tuple(sorted(set(listing.calls))),
+    )
+
+
+def join(first: Judgement, other: Judgement, allowed: frozenset[Effect]) -> Judgement:
+    """A member is pure only if it is pure under each target framework."""
+    if first == other:
+        return first
+    effects = _in_order(frozenset((*first.effects, *other.effects)))
+    blockers = tuple(dict.fromkeys((*first.blockers, *other.blockers)))
+    is_blocked, conditions = bool(blockers), tuple(sorted({*first.conditions, *other.conditions}))
+    return replace(
+        first,
+        verdict=verdict_of(
+            effects, allowed, is_blocked=is_blocked, has_conditions=bool(conditions)
+        ),
+        level=level_of(effects, is_blocked=is_blocked),
+        effects=effects,
+        conditions=conditions,
+        blockers=blockers,
+        failure=first.failure or other.failure,
+        calls=tuple(sorted({*first.calls, *other.calls})),
+    )
+
+
+@cache
+def _in_order(effects: frozenset[Effect]) -> tuple[Effect, ...]:
+    return tuple(each for each in Effect if each in effects)

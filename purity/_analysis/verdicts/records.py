@@ -1,0 +1,67 @@
+"""What the static analysis says of one method, and the evidence for it."""
+
+from msgspec import Struct
+
+from purity._analysis.solver.facts import Certainty
+from purity._base.vocabulary import Assumption, Basis, Blocker, Cause, Effect, Level, Verdict
+
+__all__ = ["BlindSpot", "Blocker", "Explanation", "Judgement", "Step"]
+
+
+class Judgement(Struct, frozen=True):
+    """The static answer for one listed member, joined over its target frameworks."""
+
+    id: str
+    project: str
+    file: str
+    line: int
+    first_line: int
+    last_line: int
+    kind: str
+    """`method`, `constructor`, `finalizer`, `operator` or `accessor`."""
+    verdict: Verdict
+    basis: Basis
+    level: Level
+    effects: tuple[Effect, ...]
+    conditions: tuple[str, ...]
+    blockers: tuple[Blocker, ...]
+    """The nearest few, with at least one for each cause that applies."""
+    failure: Blocker | None
+    """A syntax error, a limit or a crash in this very member, as opposed to one that it calls."""
+    calls: tuple[str, ...]
+
+
+class Step(Struct, frozen=True):
+    """One link of a chain: at this line, this member calls the next, or does the deed."""
+
+    member: str
+    """A documentation-comment ID."""
+    file: str | None
+    """`None` inside a library."""
+    line: int
+    action: str
+    """In words: `calls Cart.Add`, `writes the field Cart.total`."""
+    certainty: Certainty = Certainty.CERTAIN
+    """That of the chain from here on."""
+
+
+class Explanation(Struct, frozen=True):
+    """Why a method has its static verdict. Each chain starts in the method itself."""
+
+    effects: tuple[tuple[Effect, tuple[Step, ...]], ...]
+    blockers: tuple[tuple[Blocker, tuple[Step, ...]], ...]
+    assumptions: tuple[Assumption, ...]
+
+
+class BlindSpot(Struct, frozen=True):
+    """One unseen operation that a verdict rests on, as the metrics describe it."""
+
+    cause: Cause
+    subject: str
+    depth: int
+    """How many calls lie between the method and the operation."""
+    is_call: bool
+    is_assignment: bool
+    result_discarded: bool
+    exposes: frozenset[str]
+    """Which of the method's `this`, `argument` and `static` state reaches unseen code."""

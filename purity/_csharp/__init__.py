@@ -1,0 +1,1 @@
+"""From C# and assemblies to the IR. It knows nothing of the solver."""

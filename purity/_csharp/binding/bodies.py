@@ -1,0 +1,69 @@
+"""Binds the body of one method, whether it is written or supplied by the compiler.
+
+A crash is not caught here: the caller confines it to the member concerned.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from purity._base.vocabulary import Cause
+from purity._csharp.binding import bound
+from purity._csharp.binding.bound import Function, Local, Node
+from purity._csharp.binding.collection_literals import build_collection
+from purity._csharp.binding.constructors import prologue
+from purity._csharp.binding.context import Binders, Body, Context
+from purity._csharp.binding.expressions import EXPRESSIONS
+from purity._csharp.binding.functions import bind_code, declare_parameters, decoded, frame_of
+from purity._csharp.binding.handlers import fill_handler
+from purity._csharp.binding.operands import block, known
+from purity._csharp.binding.statements import STATEMENTS
+from purity._csharp.binding.synthesised import SYNTHESISED, Site
+from purity._csharp.symbols.members import Method, MethodKind, Source
+from purity._csharp.syntax import tree
+from purity._csharp.syntax.limits import LimitError
+
+_BINDERS: Final = Binders(EXPRESSIONS | STATEMENTS, build_collection, fill_handler)
+_CONSTRUCTORS: Final = (MethodKind.CONSTRUCTOR, MethodKind.STATIC_CONSTRUCTOR)
+
+
+def bind_body(method: Method) -> Function | None:
+    """The code of a method's definition, or `None` if it has none."""
+    source = method.source
+    if source is None:
+        return None
+    this = None if method.is_static else method.owner
+    context = Context(Body(method, _BINDERS), frame_of(method), source.scope, this)
+    parameters = declare_parameters(context, method.parameters)
+    try:
+        body = _bind(context, source, parameters)
+    except LimitError as error:
+        body = bound.Unresolved(source.line, None, Cause.LIMIT, str(error), names=_names_in(source))
+    if body is None:
+        return None
+    returns, is_iterator = known(method.return_type), context.frame.is_iterator
+    return Function(parameters, body, returns, method.returns_ref, method.is_async, is_iterator)
+
+
+def _bind(context: Context, source: Source, parameters: tuple[Local, ...]) -> Node | None:
+    method, line = context.body.method, source.line
+    if synthesise := SYNTHESISED.get(method.synthesis):
+        variables = tuple(bound.Variable(line, each.type, each) for each in parameters)
+        return synthesise(Site(context, line, variables))
+    is_constructor = method.kind in _CONSTRUCTORS
+    if source.body is None:
+        is_supplied = is_constructor and method.synthesis is not None
+        return block(line, prologue(context, line, parameters)) if is_supplied else None
+    code = decoded(source.body)
+    if isinstance(code, Node):
+        return code
+    steps = prologue(context, line, parameters) if is_constructor else []
+    body = bind_code(context, code)
+    return block(line, [*steps, body]) if steps else body
+
+
+def _names_in(source: Source) -> tuple[str, ...]:
+    nodes = tree.walk(tree.decode(source.body)) if isinstance(source.body, bytes) else ()
+    named = (each for each in nodes if isinstance(each, tree.Name | tree.MemberInitializer))
+    names = (each.identifier if isinstance(each, tree.Name) else each.name for each in named)
+    return tuple(dict.fromkeys(names))

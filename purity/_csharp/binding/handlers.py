@@ -1,0 +1,47 @@
+"""The calls that fill an interpolated string handler which is declared in scanned code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from purity._csharp.binding import bound, calls, lookup
+from purity._csharp.binding.arguments import positional
+from purity._csharp.binding.bound import Local, Node
+from purity._csharp.binding.operands import (
+    Argument,
+    Undeclared,
+    integer,
+    sequence,
+    store,
+    temporary,
+)
+from purity._csharp.binding.strings import Interpolated
+from purity._csharp.symbols import core
+from purity._csharp.symbols.members import RefKind
+from purity._csharp.symbols.types import NamedType
+
+
+def fill_handler(text: Interpolated, handler: NamedType, extra: Sequence[Node]) -> Node:
+    """`extra` are the call's other operands that the handler's constructor asks for."""
+    context, line, string = text.context, text.line, core.keyword_type("string")
+    arguments = positional(integer(line), integer(line), *extra)
+    constructors = lookup.constructors(context.scope, handler)
+    if all(len(each.parameters) != len(arguments) for each in constructors):
+        is_enabled = Undeclared(line, None, Local("", None))
+        arguments.append(Argument(is_enabled, None, RefKind.OUT))
+    target = temporary(line, handler)
+    steps = [store(target, calls.construct(context, line, handler, arguments))]
+    if lookup.methods(context.scope, handler, "AppendLiteral"):
+        steps.append(
+            calls.call_member(context, target, "AppendLiteral", bound.Constant(line, string))
+        )
+    for hole, value in zip(text.syntax.holes, text.holes, strict=True):
+        arguments = positional(value)
+        if hole.alignment:
+            arguments.append(Argument(integer(line), "alignment"))
+        if hole.format is not None:
+            arguments.append(Argument(bound.Constant(line, string, hole.format), "format"))
+        steps.append(
+            calls.call(calls.instance_group(context, target, "AppendFormatted"), arguments)
+        )
+    return sequence(steps, target)

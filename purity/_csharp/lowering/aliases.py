@@ -1,0 +1,103 @@
+"""Finds the storage that C# lets two names share, though nothing is assigned between them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from purity._csharp.binding import bound
+from purity._csharp.library import layout
+from purity._csharp.symbols.caching import remembered
+from purity._csharp.symbols.members import Field, Method, Parameter, RefKind
+from purity._csharp.symbols.types import Attribute, NamedType, find_attribute
+
+_FIELD_OFFSET: Final = "System.Runtime.InteropServices.FieldOffsetAttribute"
+_UNSCOPED_REF: Final = "System.Diagnostics.CodeAnalysis.UnscopedRefAttribute"
+
+
+@remembered
+def overlapping(field: Field) -> tuple[Field, ...]:
+    """The other fields of an explicit layout that may share bytes with a field's definition."""
+    if field.is_static or _offset_attribute(field) is None:
+        return ()
+    members = field.owner.definition.all_members
+    others = (member for member in members if isinstance(member, Field) and member is not field)
+    return tuple(other for other in others if not (other.is_static or _are_apart(field, other)))
+
+
+def _are_apart(one: Field, other: Field) -> bool:
+    """The runtime aligns references, so two of them either coincide or do not touch."""
+    if one.type.is_reference_type and other.type.is_reference_type:
+        offsets = _offset(one), _offset(other)
+        return None not in offsets and offsets[0] != offsets[1]
+    # It also refuses a type that lays a number over a reference.
+    return any(
+        first.type.is_reference_type and not layout.holds_references(second.type)
+        for first, second in ((one, other), (other, one))
+    )
+
+
+def _offset(field: Field) -> object:
+    attribute = _offset_attribute(field)
+    return attribute.arguments[0] if attribute and attribute.arguments else None
+
+
+def _offset_attribute(field: Field) -> Attribute | None:
+    """Each field of an explicit layout has one. A property declares that of its backing field."""
+    declared = field.associated.attributes if field.associated else ()
+    return find_attribute((*field.attributes, *declared), _FIELD_OFFSET)
+
+
+def is_unscoped(declared: Method | Parameter) -> bool:
+    """Whether a reference to the method's struct, or to the argument, may outlive the call."""
+    attributes = declared.attributes
+    if isinstance(declared, Method) and declared.associated:
+        attributes += declared.associated.attributes
+    return bool(attributes) and find_attribute(attributes, _UNSCOPED_REF) is not None
+
+
+def lent_places(node: bound.Node) -> Iterator[bound.Node]:
+    """The operands of a call that it sees by two names, or that it may keep a reference to."""
+    match node:
+        case bound.Call():
+            method: Method | None = node.method
+        case bound.PropertyAccess():
+            method = node.property.getter
+        case bound.New():
+            method = node.constructor
+        case bound.Invoke():
+            yield from passed_twice(node.arguments)
+            return
+        case _:
+            return
+    if method is None:
+        return
+    if is_unscoped(method) and (receiver := getattr(node, "receiver", None)):
+        yield receiver
+    if not any(parameter.ref_kind is not RefKind.VALUE for parameter in method.parameters):
+        return
+    result = method.return_type if type(node) is not bound.New else node.type
+    keeps = method.returns_ref or (isinstance(result, NamedType) and result.definition.is_ref)
+    by_reference = []
+    for parameter, argument in zip(method.parameters, node.arguments, strict=False):
+        place = argument.place if type(argument) is bound.AddressOf else argument
+        if is_unscoped(parameter) or (keeps and parameter.ref_kind is RefKind.IN):
+            yield place
+        if parameter.ref_kind is not RefKind.VALUE:
+            by_reference.append(bound.AddressOf(place.line, place.type, place))
+    yield from passed_twice(by_reference)
+
+
+def passed_twice(arguments: Sequence[bound.Node]) -> Iterator[bound.Node]:
+    """The variables, and fields of them, that hold references and are passed by reference twice."""
+    seen: set[tuple[object, ...]] = set()
+    for argument in arguments:
+        if type(argument) is bound.AddressOf and (path := _path_to(argument.place)):
+            overlaps = any(other[: len(path)] == path[: len(other)] for other in seen)
+            if overlaps and layout.holds_references(argument.place.type):
+                yield argument.place
+            seen.add(path)
+
+
+def _path_to(place: bound.Node | None) -> tuple[object, ...]:
+    if type(place) is bound.FieldAccess and (outer := _path_to(place.receiver)):
+        return (*outer, place.field.key)
+    return (place.local,) if type(place) is bound.Variable else ()

@@ -1,0 +1,72 @@
+"""What the rules of lowering share while they work on one function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from purity._analysis.ir.builder import Builder
+from purity._analysis.ir.instructions import Rival, Variable
+from purity._analysis.ir.program import Procedure
+from purity._base.vocabulary import Effect
+from purity._csharp.binding import bound
+from purity._csharp.lowering.storage import StoragePlan
+from purity._csharp.lowering.variables import Variables
+from purity._csharp.symbols.members import Method, MethodKind
+
+Rule: TypeAlias = Callable[["Context", Any], Variable]
+
+
+class MemberContext(Struct):
+    """What the functions of one member have in common."""
+
+    method: Method
+    signature: Procedure
+    plan: StoragePlan
+    rules: Mapping[type[bound.Node], Rule]
+    unread_result: Rule
+    """Lowers a call to what it returns: for one that returns by reference, to the address."""
+    fills: Mapping[bound.Node, str]
+    """The assignments and calls that look like the filling of a cache, with its field."""
+    lambda_keys: dict[bound.Function | bound.Node, str] = {}
+    lambdas: list[Procedure] = []
+
+    @property
+    def is_initialising(self) -> bool:
+        kinds = (MethodKind.CONSTRUCTOR, MethodKind.STATIC_CONSTRUCTOR)
+        return self.method.kind in kinds or self.method.is_init
+
+
+class Context:
+    def __init__(self, member: MemberContext, function: bound.Function, builder: Builder) -> None:
+        self.member = member
+        self.function = function
+        self.builder = builder
+        self.variables = Variables(builder, member.plan, function)
+        self.result = builder.variable()
+        """Everything that the function returns or yields."""
+        self.rival: Rival | None = None
+        """Set while one of several ambiguous calls is lowered."""
+        self._values: dict[bound.Node, Variable] = {}
+
+    def value(self, node: bound.Node) -> Variable:
+        """Lowers a node, and leaves the builder at the line that it was at."""
+        if type(node) is bound.Variable:  # By far the commonest.
+            return self.variables.read(node.local)
+        if node in self._values:
+            return self._values[node]
+        builder = self.builder
+        line, rival = builder.line, self.rival
+        builder.line, self.rival = node.line, None
+        value = self.member.rules[type(node)](self, node)
+        builder.line, self.rival = line, rival
+        # Ambiguous calls share their arguments, and chains of them would grow exponentially.
+        if type(node) is bound.Call or type(node) is bound.Ambiguous:
+            self._values[node] = value
+        return value
+
+    def use_this(self) -> None:
+        if self.member.method.kind is not MethodKind.CONSTRUCTOR:
+            self.builder.perform(Effect.USES_THIS)

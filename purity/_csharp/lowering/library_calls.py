@@ -1,0 +1,121 @@
+"""Adds to a call of the base library what only its written arguments show.
+
+A model is made once for each member, so it knows neither an argument's static type nor its syntax.
+"""
+
+from collections.abc import Sequence
+from typing import Final
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir import links
+from purity._analysis.ir.instructions import NOTHING, Variable
+from purity._base.vocabulary import Effect
+from purity._csharp.binding import bound
+from purity._csharp.library import layout
+from purity._csharp.library.conventions import entry_of, is_named_in, library_entry
+from purity._csharp.library.entries import Entry
+from purity._csharp.library.models import CULTURES
+from purity._csharp.lowering import concurrency, locale, ordering
+from purity._csharp.lowering.context import Context
+from purity._csharp.symbols.members import Method
+from purity._csharp.symbols.types import NamedType, Type
+
+_GET_FORMAT: Final = "|M:System.IFormatProvider.GetFormat(System.Type)"
+_FORMATTER: Final = "|System.ICustomFormatter"
+_FORMAT: Final = (
+    "|M:System.ICustomFormatter.Format(System.String,System.Object,System.IFormatProvider)"
+)
+
+
+def complete(
+    context: Context, method: Method, written: Sequence[bound.Node], passed: list[Variable]
+) -> list[Variable]:
+    """The arguments to pass, given those that were lowered from the written ones."""
+    entry = library_entry(method)
+    if entry is None:
+        return passed
+    locale.charge(context, method, entry, written)
+    completed = []
+    for position, (argument, value) in enumerate(zip(written, passed, strict=False)):
+        if value != NOTHING:
+            if layout.is_named(method.parameters[position].type, *CULTURES):
+                _ask_provider(context, entry, argument, value, passed)
+            if is_named_in(entry.finishes, method, position) and not any(map(_is_reading, written)):
+                builder = context.builder
+                builder.link(value, links.FLUSHED, builder.load(value, links.BUFFER))
+            concurrency.mark(context, method, entry, position, argument)
+        completed.append(
+            ordering.pass_sequence(context, method, entry, position, tuple(written), value)
+        )
+    return completed
+
+
+def use_receiver(context: Context, method: Method, receiver: Variable, type_: Type | None) -> None:
+    """An interface's entry cannot tell that the collection behind it has no fixed order."""
+    is_contract = layout.is_library_interface(method.owner)
+    entry = entry_of(method.definition) if is_contract else None
+    if entry and entry.enumerates:
+        with context.builder.muting(*(set(Effect) - {Effect.NONDETERMINISTIC})):
+            context.builder.call_by_type(
+                ir.Protocol.ENUMERATE.value, typed(context, receiver, type_)
+            )
+
+
+def typed(context: Context, collection: Variable, type_: Type | None) -> Variable:
+    """A call by type ignores an interface, unless the value is marked as being of it."""
+    if not (layout.is_library_interface(type_) and layout.is_unordered(type_)):
+        return collection
+    return context.builder.union(collection, context.builder.type_token(layout.type_ref(type_)))
+
+
+def _is_reading(mode: bound.Node) -> bool:
+    if type(mode) is not bound.FieldAccess or mode.field.owner.definition.is_source:
+        return False
+    entry = entry_of(mode.field.definition)
+    return entry is not None and entry.is_reading
+
+
+def _ask_provider(
+    context: Context,
+    entry: Entry,
+    argument: bound.Node,
+    provider: Variable,
+    passed: Sequence[Variable],
+) -> None:
+    """Calls a format provider's `GetFormat`, and the custom formatter that this may return."""
+    while type(argument) is bound.Convert and not layout.is_object(argument.operand.type):
+        argument = argument.operand
+    if (
+        type(argument) is bound.PropertyAccess
+        and argument.receiver is None
+        and not argument.property.owner.definition.is_source
+    ):
+        return  # One of the library's own cultures.
+    builder, type_ = context.builder, argument.type
+    is_named = isinstance(type_, NamedType)
+    declared = layout.type_ref(type_) if is_named else ir.TypeRef("|System.IFormatProvider")
+    formatter = _call(context, _GET_FORMAT, declared, provider, builder.new())
+    # A number or a date asks only for its symbols, and a culture has no formatter to give.
+    if (entry.formats or not entry.cultural) and not _is_library_class(type_):
+        values = builder.union(*(value for value in passed if value != provider))
+        subject = builder.union(values, builder.load(values))
+        # A provider that returns null leaves the library's own formatting, which runs nothing.
+        formatter = builder.union(formatter, builder.new())
+        _call(context, _FORMAT, ir.TypeRef(_FORMATTER), formatter, NOTHING, subject, provider)
+
+
+def _is_library_class(type_: Type | None) -> bool:
+    return isinstance(type_, NamedType) and not (
+        type_.definition.is_source or type_.definition.is_interface
+    )
+
+
+def _call(context: Context, callee: str, declared: ir.TypeRef, *arguments: Variable) -> Variable:
+    builder, virtual = context.builder, ir.Dispatch.VIRTUAL
+    result = builder.variable()
+    builder.emit(
+        ir.Call(
+            result, callee, arguments, builder.line, builder.muted, virtual, receiver_type=declared
+        )
+    )
+    return result

@@ -1,0 +1,92 @@
+"""One project under one target framework: its source, and all that its source can name.
+
+Creating a compilation only indexes the declared types. Everything else is resolved on demand.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Final
+
+from purity._csharp.symbols.cycles import Cycles
+from purity._csharp.symbols.lazy import lazy
+from purity._csharp.symbols.library import Library, base_library
+from purity._csharp.symbols.members import Method
+from purity._csharp.symbols.namespaces import MergedNamespaces
+from purity._csharp.symbols.scopes import Imports, NamespaceScope
+from purity._csharp.symbols.source_assembly import SourceAssembly
+from purity._csharp.symbols.source_types import SourceType
+from purity._csharp.symbols.types import TypeDefinition
+from purity._csharp.syntax.declarations import CompilationUnit, UsingDirective
+from purity._csharp.syntax.parser import parse
+
+
+class Compilation:
+    def __init__(
+        self,
+        assembly: str,
+        files: Iterable[tuple[str, CompilationUnit]],
+        *,
+        global_usings: Iterable[str | UsingDirective] = (),
+        references: Iterable[Compilation] = (),
+        libraries: Iterable[Library] = (),
+        hides: Callable[[str], bool] | None = None,
+    ) -> None:
+        """
+        The references' own references and libraries are added, and so is the base library.
+        `hides` is given full type names: those it accepts cannot be named unless declared here.
+        """
+        self.assembly: Final = assembly
+        self.files: Final = dict(files)
+        direct = tuple(references)
+        indirect = (each for reference in direct for each in reference.references)
+        self.references: Final[tuple[Compilation, ...]] = (*dict.fromkeys((*direct, *indirect)),)
+        inherited = (each for reference in direct for each in reference.libraries)
+        given = dict.fromkeys((*libraries, *inherited))
+        given.pop(base_library(), None)
+        self.libraries: Final[tuple[Library, ...]] = (*given, base_library())
+        self.types_resolving_bases: Final[set[TypeDefinition]] = set()
+        """While any is, inherited names are not all known, and look-ups must not be cached."""
+        self.cycles: Final = Cycles()
+
+        usings = [each for given_using in global_usings for each in _directives(given_using)]
+        usings += [each for unit in self.files.values() for each in unit.usings if each.is_global]
+        self.global_scope: Final = NamespaceScope(self, None, "")
+        """The global namespace, without any using directive."""
+        self.global_imports: Final = Imports(self.global_scope, usings)
+        self.source: Final = SourceAssembly(self)
+        trusting = (each.assembly for each in self.references if assembly in each.source.friends)
+        self.namespaces: Final = MergedNamespaces(
+            self.source,
+            (*(reference.source for reference in self.references), *self.libraries),
+            {assembly, *trusting},
+            hides,
+        )
+
+    def __repr__(self) -> str:
+        return f"Compilation({self.assembly!r})"
+
+    @property
+    def source_types(self) -> tuple[SourceType, ...]:
+        """Every type declared here, nested ones included, in order of first appearance."""
+        return self.source.types
+
+    @lazy
+    def methods(self) -> tuple[Method, ...]:
+        """Every method declared or synthesised here, type by type."""
+        return tuple(
+            member
+            for definition in self.source_types
+            for member in definition.all_members
+            if isinstance(member, Method)
+        )
+
+    def find_type(self, full_name: str) -> TypeDefinition | None:
+        """The type that source would get by writing this name out: a polyfill, if any."""
+        return self.namespaces.find_type(full_name)
+
+
+@cache
+def _directives(using: str | UsingDirective) -> tuple[UsingDirective, ...]:
+    return parse(using, frozenset()).usings if isinstance(using, str) else (using,)

@@ -1,0 +1,143 @@
+"""Finds the types that a compilation's files declare, and gathers the parts of partial ones.
+
+No name is resolved here, so that every type is known before any is looked up.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Final
+
+from purity._csharp.symbols.lazy import lazy
+from purity._csharp.symbols.namespaces import Homes, homes_of, qualify
+from purity._csharp.symbols.scopes import Imports, NamespaceScope, Scope
+from purity._csharp.symbols.source_members import extension_names
+from purity._csharp.symbols.source_types import SourceType
+from purity._csharp.symbols.types import TypeDefinition, name_with_arity
+from purity._csharp.syntax import tree
+from purity._csharp.syntax.declarations import (
+    CompilationUnit,
+    NamespaceDeclaration,
+    TopLevelStatements,
+    TypeDeclaration,
+)
+
+if TYPE_CHECKING:
+    from purity._csharp.symbols.compilation import Compilation
+
+
+class SourceAssembly:
+    def __init__(self, compilation: Compilation) -> None:
+        self.assembly: Final = compilation.assembly
+        self.namespaces: Final[set[str]] = set()
+        self._compilation = compilation
+        self._shared: dict[str, SourceType] = {}
+        """By full name, the types that every file can see."""
+        files = compilation.files.items()
+        declared = (each for file, unit in files for each in _FileReader(self, file).read(unit))
+        self.types: Final = tuple(dict.fromkeys(declared))
+
+    @lazy
+    def homes(self) -> Homes:
+        return homes_of((*self.namespaces, *(each.full_name for each in self.types)))
+
+    def find_type(self, full_name: str) -> TypeDefinition | None:
+        return self._shared.get(full_name)
+
+    def extension_containers(self, name: str) -> Sequence[TypeDefinition]:
+        return self._extension_containers.get(name, ())
+
+    @lazy
+    def _extension_containers(self) -> dict[str, list[TypeDefinition]]:
+        found: dict[str, list[TypeDefinition]] = {}
+        for definition in self._shared.values():
+            if definition.is_static:
+                declared = (each for part in definition.parts for each in part.syntax.members)
+                for name in dict.fromkeys(extension_names(declared)):
+                    found.setdefault(name, []).append(definition)
+        return found
+
+    @lazy
+    def friends(self) -> frozenset[str]:
+        """The assemblies named by `InternalsVisibleTo` attributes in source."""
+        return frozenset(
+            node.value.partition(",")[0].strip()
+            for unit in self._compilation.files.values()
+            for attribute in unit.attributes
+            if attribute.name.identifier.removesuffix("Attribute") == "InternalsVisibleTo"
+            for node in tree.walk(attribute)  # The name is often joined to a key with `+`.
+            if isinstance(node, tree.Literal) and isinstance(node.value, str)
+        )
+
+
+class _FileReader:
+    def __init__(self, assembly: SourceAssembly, file: str) -> None:
+        self._assembly = assembly
+        self._file = file
+        self._local: dict[str, SourceType] = {}
+        self._declared: dict[SourceType, None] = {}
+
+    def read(self, unit: CompilationUnit) -> Iterable[SourceType]:
+        """Declares the file's types, and gives those of which it holds a part."""
+        compilation = self._assembly._compilation
+        usings = (using for using in unit.usings if not using.is_global)
+        bare = NamespaceScope(compilation, None, "", (), self._local)
+        imports = (Imports(bare, usings), compilation.global_imports)
+        scope = NamespaceScope(compilation, None, "", imports, self._local)
+        if unit.statements:
+            self._declare_program(unit.statements, scope)
+        self._read_namespace(unit.members, scope)
+        return self._declared
+
+    def _read_namespace(
+        self, members: Iterable[NamespaceDeclaration | TypeDeclaration], scope: NamespaceScope
+    ) -> None:
+        for member in members:
+            if isinstance(member, TypeDeclaration):
+                self._add_part(self._top_level_type(member, scope.name), member, scope)
+                continue
+            inner = scope
+            for depth, name in enumerate(member.name, 1):
+                inner = inner.enter(name, member.usings if depth == len(member.name) else ())
+                self._assembly.namespaces.add(inner.name)
+            self._read_namespace(member.members, inner)
+
+    def _declare_program(self, statements: TopLevelStatements, scope: NamespaceScope) -> None:
+        # A folder of scripts has several entry points. Each gets a `Program` of its own.
+        taken = self._assembly._shared.get("Program")
+        modifiers = ("partial", "file") if taken and taken.top_level_statements else ("partial",)
+        syntax = TypeDeclaration(
+            statements.line, "Program", statements.extent, modifiers, (), "class"
+        )
+        program = self._top_level_type(syntax, "")
+        self._add_part(program, syntax, scope)
+        program.top_level_statements = (statements, program.parts[-1])
+
+    def _top_level_type(self, syntax: TypeDeclaration, namespace: str) -> SourceType:
+        full_name = qualify(namespace, name_with_arity(syntax.name, len(syntax.type_parameters)))
+        shared = self._assembly._shared
+        if found := self._local.get(full_name):
+            return found
+        found = shared.get(full_name)
+        is_file_local = "file" in syntax.modifiers
+        if found and not is_file_local and (found.accepts_part(syntax) or found in self._declared):
+            return found
+        created = SourceType(self._assembly._compilation, namespace, None, syntax)
+        # Two types of one name do not compile, but loose files often have them. The later is
+        # treated as a `file` type, so that each file's code means its own.
+        if found or is_file_local:
+            created.confine_to(self._file)
+            self._local[full_name] = created
+        else:
+            shared[full_name] = created
+        return created
+
+    def _add_part(self, definition: SourceType, syntax: TypeDeclaration, outer: Scope) -> None:
+        self._declared[definition] = None
+        part = definition.add_part(self._file, syntax, outer)
+        for member in syntax.members:
+            if isinstance(member, TypeDeclaration):
+                nested = definition.declare_nested(member)
+                if not nested.is_file_local:
+                    self._assembly._shared.setdefault(nested.full_name, nested)
+                self._add_part(nested, member, part.scope)

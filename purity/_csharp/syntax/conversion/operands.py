@@ -1,0 +1,277 @@
+"""Converts the expressions that no operator can split: literals, `new`, anything in brackets."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from purity._csharp.syntax import literals, tree
+from purity._csharp.syntax.conversion import operators, signatures, statements, types
+from purity._csharp.syntax.conversion.source import (
+    MisreadError,
+    Source,
+    find,
+    find_all,
+    last,
+    part,
+    separated,
+)
+from purity._csharp.syntax.grammar import by_kind, kind_id
+
+_Converter = Callable[[Source, Node], tree.Expression]
+
+_IDENTIFIER = kind_id("identifier")
+
+
+def convert(source: Source, node: Node) -> tree.Expression:
+    kind = node.kind_id
+    if kind == _IDENTIFIER:  # By far the commonest.
+        return source.simple_name(node)
+    return _CONVERTERS.get(kind, types.convert)(source, node)
+
+
+def arguments(source: Source, node: Node) -> tuple[tree.Argument, ...]:
+    return tuple([_argument(source, argument) for argument in node.named_children])
+
+
+def parenthesized_arguments(source: Source, node: Node) -> tuple[tree.Argument, ...]:
+    """A call's arguments, where the grammar has taken them for a tuple or a single value."""
+    if node.type == "tuple_expression":
+        return arguments(source, node)
+    value = convert(source, node)
+    return (tree.Argument(value.line, value),)
+
+
+def _argument(source: Source, node: Node) -> tree.Argument:
+    *before, value_node = node.children
+    value = operators.expression(source, value_node)
+    name = source.name(before[0]) if len(before) > 1 else None
+    modifier = before[-1].type if len(before) % 2 else None
+    if type(value) is tree.Ref:
+        modifier, value = "ref", value.operand
+    return tree.Argument(value.line, value, name, modifier)
+
+
+def function(source: Source, node: Node, body: tree.Block | tree.Expression) -> tree.Lambda:
+    """A lambda or an anonymous method, given its converted body."""
+    match node.children_by_field_name("parameters"):
+        case []:
+            parameters = None
+        case [listed] if listed.type == "parameter_list":
+            parameters = signatures.parameters(source, listed)
+        case loose:
+            inside = [each for each in loose if each.type not in ("(", ")")]
+            parameters = signatures.loose_parameters(source, inside)
+    keywords = [source.spelling(modifier) for modifier in find_all(node, "modifier")]
+    returns = types.optional(source, node.child_by_field_name("type"))
+    if isinstance(returns, tree.Name) and returns == tree.Name(returns.line, "async"):
+        keywords, returns = [*keywords, "async"], None
+    modifiers = tuple([keyword for keyword in keywords if keyword in ("async", "static")])
+    return tree.Lambda(source.line(node), parameters, body, modifiers, returns)
+
+
+def _function_with_block(source: Source, node: Node) -> tree.Lambda:
+    return function(source, node, statements.block(source, last(node)))
+
+
+# Declarations and tuples
+
+
+def designation(source: Source, declared: tree.Expression, node: Node) -> tree.Expression:
+    """The `x` or `(x, y)` after a type."""
+    line = source.line(node)
+    if node.type != "parenthesized_variable_designation":
+        return tree.DeclarationExpression(line, declared, source.name(node))
+    variables = [designation(source, declared, each) for each in separated(node)]
+    return tree.Tuple(line, tuple([tree.Argument(each.line, each) for each in variables]))
+
+
+def deconstruction_target(target: tree.Expression) -> tree.Expression:
+    """Corrects `var (x, y)` where the grammar has taken it for a call."""
+    match target:
+        case tree.Invocation(callee=tree.Name(identifier="var", qualifier=None) as declared):
+            return _declare(declared, tree.Tuple(target.line, target.arguments))
+    return target
+
+
+def _declare(declared: tree.Expression, variables: tree.Expression) -> tree.Expression:
+    match variables:
+        case tree.Name(line, identifier):
+            return tree.DeclarationExpression(line, declared, identifier)
+        case tree.Tuple(line, elements):
+            inner = [tree.Argument(each.line, _declare(declared, each.value)) for each in elements]
+            return tree.Tuple(line, tuple(inner))
+    raise MisreadError("only names can follow var")
+
+
+def _declaration(source: Source, node: Node) -> tree.Expression:
+    return designation(source, types.convert(source, part(node, "type")), last(node))
+
+
+def _tuple(source: Source, node: Node) -> tree.Tuple:
+    elements = [
+        tree.Argument(each.line, deconstruction_target(each.value), each.name)
+        for each in arguments(source, node)
+    ]
+    return tree.Tuple(source.line(node), tuple(elements))
+
+
+# Creation
+
+
+def _new(source: Source, node: Node) -> tree.New:
+    listed = find(node, "argument_list")
+    braces = last(node)
+    return tree.New(
+        source.line(node),
+        types.optional(source, node.child_by_field_name("type")),
+        arguments(source, listed) if listed else (),
+        _object_initializer(source, braces) if braces.type == "initializer_expression" else None,
+    )
+
+
+def _object_initializer(source: Source, node: Node) -> tree.Initializer:
+    elements = [_object_element(source, element) for element in separated(node)]
+    return tree.Initializer(source.line(node), tuple(elements))
+
+
+def _object_element(source: Source, node: Node) -> tree.Expression:
+    line = source.line(node)
+    if node.type != "assignment_expression":
+        match operators.expression(source, node):
+            # The grammar ended the value early, and took the rest to apply to the assignment.
+            case tree.Assignment(operator="=", target=tree.Name(identifier=name), value=value):
+                return tree.MemberInitializer(line, name, value)
+            case element:
+                return element
+    target, _, value_node = node.children
+    if value_node.type == "initializer_expression":
+        value = _object_initializer(source, value_node)
+    else:
+        value = operators.expression(source, value_node)
+    if target.type == "element_binding_expression":
+        return tree.IndexInitializer(line, arguments(source, target), value)
+    return tree.MemberInitializer(line, source.name(target), value)
+
+
+def _initializer(source: Source, node: Node) -> tree.Initializer:
+    elements = [operators.expression(source, each) for each in separated(node) if each.type != ","]
+    return tree.Initializer(source.line(node), tuple(elements))
+
+
+def _new_array(source: Source, node: Node) -> tree.NewArray:
+    element, specifier, sizes = None, node, []
+    if array_type := node.child_by_field_name("type"):
+        element, specifier = types.array_parts(source, array_type)
+        sizes = [operators.expression(source, size) for size in specifier.named_children]
+    braces = find(node, "initializer_expression")
+    return tree.NewArray(
+        source.line(node),
+        element,
+        types.rank(specifier),
+        tuple(sizes),
+        _initializer(source, braces) if braces else None,
+        is_stackalloc=node.child(0).type == "stackalloc",
+    )
+
+
+def _new_anonymous(source: Source, node: Node) -> tree.NewAnonymous:
+    members = []
+    name = None
+    for child, following in pairwise(node.children[2:]):
+        if following.type == "=":
+            name = source.name(child)
+        elif child.type not in ("=", ","):
+            value = operators.expression(source, child)
+            if name is None and isinstance(value, tree.Assignment):
+                name, value = types.dotted_path(value.target)[-1], value.value
+            members.append(tree.Argument(value.line, value, name))
+            name = None
+    return tree.NewAnonymous(source.line(node), tuple(members))
+
+
+def _collection(source: Source, node: Node) -> tree.Collection:
+    elements = [operators.collection_element(source, each) for each in node.named_children]
+    return tree.Collection(source.line(node), tuple(elements))
+
+
+# Literals and keywords
+
+
+def _literal(decode: Callable[[int, str], tree.Literal]) -> _Converter:
+    return lambda source, node: decode(source.line(node), source.spelling(node))
+
+
+def _boolean(source: Source, node: Node) -> tree.Literal:
+    return tree.Literal(source.line(node), "bool", source.spelling(node) == "true")
+
+
+def _interpolated_string(source: Source, node: Node) -> tree.InterpolatedString:
+    holes = [_interpolation(source, hole) for hole in find_all(node, "interpolation")]
+    return tree.InterpolatedString(source.line(node), tuple(holes))
+
+
+def _interpolation(source: Source, node: Node) -> tree.Interpolation:
+    alignment = find(node, "interpolation_alignment_clause")
+    format_clause = find(node, "interpolation_format_clause")
+    return tree.Interpolation(
+        source.line(node),
+        operators.expression(source, node.child(1)),
+        operators.expression(source, last(alignment)) if alignment else None,
+        source.spelling(format_clause)[1:] if format_clause else None,
+    )
+
+
+def _parenthesized(source: Source, node: Node) -> tree.Expression:
+    return operators.expression(source, node.child(1))
+
+
+def _checked(source: Source, node: Node) -> tree.Checked:
+    operand = operators.expression(source, node.child(2))
+    return tree.Checked(source.line(node), node.child(0).type, operand)
+
+
+def _default(source: Source, node: Node) -> tree.Default:
+    return tree.Default(source.line(node), types.optional(source, node.child_by_field_name("type")))
+
+
+def _type_of(source: Source, node: Node) -> tree.TypeOf:
+    return tree.TypeOf(source.line(node), types.convert(source, node.child(2)))
+
+
+def _size_of(source: Source, node: Node) -> tree.SizeOf:
+    return tree.SizeOf(source.line(node), types.convert(source, node.child(2)))
+
+
+_CONVERTERS: dict[int, _Converter] = by_kind(
+    {
+        "this": lambda source, node: tree.This(source.line(node)),
+        "base": lambda source, node: tree.Base(source.line(node)),
+        "null_literal": lambda source, node: tree.Literal(source.line(node), "null", None),
+        "boolean_literal": _boolean,
+        "integer_literal": _literal(literals.integer),
+        "real_literal": _literal(literals.real),
+        "character_literal": _literal(literals.character),
+        "string_literal": _literal(literals.string),
+        "verbatim_string_literal": _literal(literals.string),
+        "interpolated_string_expression": _interpolated_string,
+        "parenthesized_expression": _parenthesized,
+        "tuple_expression": _tuple,
+        "declaration_expression": _declaration,
+        "lambda_expression": _function_with_block,
+        "anonymous_method_expression": _function_with_block,
+        "object_creation_expression": _new,
+        "implicit_object_creation_expression": _new,
+        "array_creation_expression": _new_array,
+        "implicit_array_creation_expression": _new_array,
+        "stackalloc_expression": _new_array,
+        "implicit_stackalloc_expression": _new_array,
+        "anonymous_object_creation_expression": _new_anonymous,
+        "initializer_expression": _initializer,
+        "collection_expression": _collection,
+        "checked_expression": _checked,
+        "default_expression": _default,
+        "typeof_expression": _type_of,
+        "sizeof_expression": _size_of,
+    }
+)

@@ -1,0 +1,78 @@
+"""The text behind a tree-sitter tree, and ways to pick a node's parts."""
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from purity._csharp.syntax import literals, tree
+from purity._csharp.syntax.declarations import Extent, Problem
+
+
+class MisreadError(Exception):
+    """The grammar accepted something that the language does not allow."""
+
+
+class Source(Struct):
+    """What was parsed, as the user spelt it: a whole file, or a fragment made to stand alone."""
+
+    text: str
+    first_line: int = 1
+    first_column: int = 1
+    offset: int = 0
+    """With the two above, where the text's first character would lie in the file."""
+    problems: list[Problem] = []
+
+    def line(self, node: Node) -> int:
+        return node.start_point[0] + self.first_line
+
+    def spelling(self, node: Node) -> str:
+        return self.text[node.start_byte : node.end_byte]
+
+    def name(self, node: Node) -> str:
+        spelling = self.text[node.start_byte : node.end_byte]
+        if spelling.isascii() and spelling.isidentifier():
+            return spelling
+        return literals.identifier(spelling)
+
+    def simple_name(self, node: Node, qualifier: tree.Expression | None = None) -> tree.Name:
+        """A name without type arguments. It is `line` and `name` in one, for speed."""
+        spelling = self.text[node.start_byte : node.end_byte]
+        if not (spelling.isascii() and spelling.isidentifier()):
+            spelling = literals.identifier(spelling)
+        return tree.Name(node.start_point[0] + self.first_line, spelling, qualifier)
+
+    def extent(self, declaration: Node, name: Node) -> Extent:
+        row, column = name.start_point
+        return Extent(
+            first_line=self.line(declaration),
+            last_line=declaration.end_point[0] + self.first_line,
+            column=column + (1 if row else self.first_column),
+            offset=declaration.start_byte + self.offset,
+        )
+
+
+def part(node: Node, field_name: str) -> Node:
+    """A child that the grammar always supplies."""
+    child = node.child_by_field_name(field_name)
+    if child is None:
+        raise LookupError(f"{node.type} has no {field_name}")
+    return child
+
+
+def find(node: Node, kind: str) -> Node | None:
+    for child in node.children:
+        if child.type == kind:
+            return child
+    return None
+
+
+def find_all(node: Node, kind: str) -> list[Node]:
+    return [child for child in node.children if child.type == kind]
+
+
+def last(node: Node) -> Node:
+    return node.child(node.child_count - 1)
+
+
+def separated(node: Node) -> list[Node]:
+    """The items of a bracketed, comma-separated list. Some, such as `this`, are not named nodes."""
+    return node.children[1:-1:2]

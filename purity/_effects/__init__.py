@@ -1,1 +1,0 @@
-"""Works out what each procedure does. It reads only the IR, and knows nothing of C# syntax."""

@@ -1,0 +1,1 @@
+"""Predicts what the analysis leaves unknown. Nothing here feeds a static verdict."""

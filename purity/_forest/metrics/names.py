@@ -1,0 +1,98 @@
+"""What a member's name suggests: its verb, and how its namesakes in the library behave."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Literal
+
+from purity._analysis.verdicts.definitions import allowed_effects
+from purity._base.vocabulary import Definition
+from purity._csharp.library.entries import Entry
+from purity._csharp.library.table import Table
+from purity._forest.metrics.catalogue import words
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_BRACKETED = re.compile(r"\(.*|<.*?>+|`+\d+")
+_HEDGES = ("try", "unsafe", "internal", "do", "native")
+"""Words that stand before the real verb."""
+
+CONSTRUCTOR = "ctor"
+CHAIN = ".?."
+"""In a subject, it stands for the type of an unseen member's result: `Cart.Items.?.Add`."""
+QUALITIES = {
+    "pure": Definition.SIDE_EFFECT_FREE,
+    "repeatable": Definition.DETERMINISTIC,
+    "strict": Definition.STRICT,
+}
+"""The word that facts use for a method that meets each definition."""
+
+
+@lru_cache(maxsize=1 << 14)
+def words_of(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+@lru_cache(maxsize=1 << 14)
+def member_name(subject: str) -> str:
+    """The `Add` of `Shop.Cart<T>.Add(int)`."""
+    if subject.startswith("new "):
+        return CONSTRUCTOR
+    return _BRACKETED.sub("", subject).rpartition(".")[2].lstrip("#")
+
+
+@lru_cache(maxsize=1 << 14)
+def type_name(subject: str) -> str:
+    """The `Cart` of `Shop.Cart<T>.Add`, and of `Cart.Items.?.Add`."""
+    return member_name(subject.partition(CHAIN)[0].rpartition(".")[0])
+
+
+@lru_cache(maxsize=1 << 14)
+def verb_of(name: str) -> str:
+    parts = words_of(name)
+    return next((word for word in parts if word not in _HEDGES), "")
+
+
+def mood_of(name: str) -> Literal["query", "command", "neutral"]:
+    verb = verb_of(name)
+    if verb in words("commands"):
+        return "command"
+    return "query" if verb in words("queries") else "neutral"
+
+
+class Namesakes:
+    """How often the library's members of each name, and of each verb, have each quality."""
+
+    def __init__(self, table: Table, hidden: Sequence[str] = ()) -> None:
+        """`hidden` holds patterns of masked types, whose entries would give the answer away."""
+        self._all: Counter[str] = Counter()
+        self._having: dict[str, Counter[str]] = {quality: Counter() for quality in QUALITIES}
+        for section in table.sections:
+            if any(_overlaps(name, pattern) for name in section.types for pattern in hidden):
+                continue
+            for rule in section.rules:
+                if rule.entry.cause is None:
+                    self._add({each.name.strip("*#") for each in rule.patterns} - {""}, rule.entry)
+
+    def _add(self, names: set[str], entry: Entry) -> None:
+        keys = [*names, *{verb_of(name) + "*" for name in names}]
+        self._all.update(keys)
+        if not (entry.writes or entry.disposes):
+            for quality, definition in QUALITIES.items():
+                if entry.effects <= allowed_effects(definition):
+                    self._having[quality].update(keys)
+
+    def knows(self, name: str) -> bool:
+        return name in self._all
+
+    def share(self, name: str, quality: str = "pure") -> float:
+        """The name's share, drawn towards its verb's where it is rare, and that towards a half."""
+        share, having = 0.5, self._having[quality]
+        for key in (verb_of(name) + "*", name):
+            share = (having.get(key, 0) + share) / (self._all.get(key, 0) + 1)
+        return share
+
+
+def _overlaps(first: str, second: str) -> bool:
+    return fnmatchcase(first, second) or ("*" in first and fnmatchcase(second, first))

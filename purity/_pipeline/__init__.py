@@ -1,1 +1,0 @@
-"""Runs the stages in order. Reading files and starting processes happen here, and not below."""

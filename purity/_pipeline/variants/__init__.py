@@ -1,1 +1,0 @@
-"""The ways in which one project may be built for one framework, and which are analysed."""

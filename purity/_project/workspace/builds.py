@@ -1,0 +1,41 @@
+"""What the compiler is given for one compilation, whichever kind of project describes it."""
+
+from msgspec import Struct
+
+from purity._project.workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
+from purity._project.workspace.model import Variation
+
+_DEFAULT_USINGS = (
+    "global using System;",
+    "global using System.Collections.Generic;",
+    "global using System.IO;",
+    "global using System.Linq;",
+    "global using System.Net.Http;",
+    "global using System.Threading;",
+    "global using System.Threading.Tasks;",
+)
+
+
+class Build(Struct, frozen=True):
+    """A `Target` before it is known what is listed. Paths are absolute and spelled as on disk."""
+
+    framework: str
+    symbols: frozenset[str]
+    usings: tuple[str, ...]
+    files: tuple[str, ...]
+    generated: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    assemblies: tuple[str, ...] = ()
+    stubs: tuple[str, ...] = ()
+    runtime_assemblies: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    """The folders that building it writes to."""
+    is_test: bool = False
+    assembly: str = ""
+    variation: Variation = Variation()
+
+
+def default_build(files: tuple[str, ...], framework: str | None) -> Build:
+    """Compile files that no project describes as the SDK's console template would."""
+    symbols = implicit_symbols(framework or DEFAULT_FRAMEWORK) | {"RELEASE", "TRACE"}
+    return Build(framework or "", symbols, _DEFAULT_USINGS, files)

@@ -1,0 +1,204 @@
+"""Builds the workspace for a scanned path: its projects, their names, and the files to list.
+
+Sources are only named here. Reading them, and reporting those that cannot be read, comes later.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import filterfalse
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from purity._base.errors import InputError, NoCodeError, Notice
+from purity._project.workspace.builds import Build, default_build
+from purity._project.workspace.disk import Disk
+from purity._project.workspace.frameworks import newest_first
+from purity._project.workspace.ignore import Ignores
+from purity._project.workspace.markup import unread_markup
+from purity._project.workspace.model import Project, Source, Target, Variation, Workspace
+from purity._project.workspace.paths import (
+    is_within,
+    join,
+    name_of,
+    parent,
+    readable,
+    relative_name,
+)
+from purity._project.workspace.patterns import Patterns
+from purity._project.workspace.reader import ProjectReader
+from purity._project.workspace.references import Builds, follow_references, in_build_order
+from purity._project.workspace.selection import Selector
+
+LOOSE_PROJECT = "(no project)"
+
+
+def load_workspace(
+    path: Path,
+    *,
+    defines: Sequence[str] | None = None,
+    excludes: Sequence[str] = (),
+    framework: str | None = None,
+) -> Workspace:
+    """Load a folder, or a `.cs`, `.csproj`, `.sln`, `.slnx` or `.slnf` file.
+
+    `defines` replaces every symbol. `excludes` are `.gitignore` patterns, relative to the root.
+    With `framework`, each project keeps only the targets of its nearest framework.
+    Raises `InputError` if the path is missing or holds no C#.
+    """
+    scanned, is_folder = _locate(path)
+    root = scanned if is_folder else parent(scanned)
+    framework = framework.lower() if framework else None
+    disk = Disk()
+    reader = ProjectReader(disk)
+    selector = Selector(disk, Ignores(disk, root), reader)
+    selection = selector.folder(scanned) if is_folder else selector.file(scanned)
+    is_excluded = _exclusion(excludes, root)
+    whole, asked = frozenset(selection.projects), (*selection.projects, *selection.enclosing)
+
+    def is_listed(project: str, file: str) -> bool:
+        is_owner = project == scanned or project in selection.enclosing
+        is_asked = project in whole or (is_owner and file in selection.files)
+        return is_asked and not is_excluded(file)
+
+    starts = [
+        project
+        for project in asked
+        if any(is_listed(project, file) for file in selector.compiled_by([project]))
+    ]
+    builds = follow_references(starts, reader, framework)
+    notices = {*selection.notices}
+    notices.update(unread_markup(file for file in selection.markup if not is_excluded(file)))
+    # Every framework counts here, so that choosing one does not orphan the others' files.
+    loose = sorted(filterfalse(is_excluded, selection.files - selector.compiled_by(asked)))
+    if loose:
+        builds[scanned] = (default_build(tuple(loose), framework),)
+    elif not starts:
+        raise _nothing_found(path, notices.union(disk.notices, *reader.notices.values()), excludes)
+    elif framework:
+        _check_framework(path, framework, starts, reader)
+    builds, cycles = in_build_order(builds)
+
+    # Folders above the root are only passed through, which needs no right to list them.
+    unreadable = (n for n in disk.notices if n.file == root or not is_within(root, n.file))
+    notices.update(cycles, unreadable, _project_notices(reader, asked, builds))
+    projects = _projects(builds, scanned if loose else None, root, is_listed, defines)
+    return Workspace(Path(root), projects, _shown_notices(notices, root, is_excluded))
+
+
+def _project_notices(reader: ProjectReader, asked: Sequence[str], builds: Builds) -> set[Notice]:
+    """What a project lacks goes unread only if the project was asked for."""
+    own = {notice for project in asked for notice in reader.notices.get(project, ())}
+    others = {notice for project in builds for notice in reader.notices.get(project, ())} - own
+    return own | {replace(notice, unread=False) for notice in others}
+
+
+def _shown_notices(
+    notices: Iterable[Notice], root: str, is_excluded: Callable[[str], bool]
+) -> tuple[Notice, ...]:
+    def shown(notice: Notice) -> Notice:
+        is_wanted = not (is_excluded(notice.file) or is_excluded(join(notice.file, "Any.cs")))
+        message = readable(notice.message)
+        return Notice(_shown(notice.file, root), message, notice.unread and is_wanted)
+
+    return tuple(sorted(set(map(shown, notices))))
+
+
+def _locate(path: Path) -> tuple[str, bool]:
+    try:
+        if path.is_dir():
+            return str(path.resolve()), True
+        path.stat()
+        # A linked file belongs to the project around the link, so only its folder is resolved.
+        file = str(path.parent.resolve() / path.name)
+    except FileNotFoundError as error:
+        raise InputError(f"{path}: no such file or folder") from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    return Disk().find(file) or file, False
+
+
+def _exclusion(patterns: Sequence[str], root: str) -> Callable[[str], bool]:
+    if not patterns:
+        return lambda file: False
+    excludes = Patterns(pattern.replace("\\", "/").removeprefix("./") for pattern in patterns)
+    return cache(lambda file: excludes.covers(relative_name(file, root)))
+
+
+def _nothing_found(path: Path, notices: Iterable[Notice], excludes: Sequence[str]) -> NoCodeError:
+    causes = "".join(f"\n{notice.file}: {notice.message}" for notice in sorted(notices))
+    outside = " outside the excludes" if excludes else ""
+    return NoCodeError(f"{path}: no C# files found{outside}{causes}")
+
+
+def _check_framework(path: Path, wanted: str, projects: list[str], reader: ProjectReader) -> None:
+    offered = {build.framework for project in projects for build in reader.builds(project)}
+    if wanted not in offered and "" not in offered:
+        choices = ", ".join(newest_first(offered))
+        raise InputError(f"{path}: no project targets {wanted}; choose from {choices}")
+
+
+def _projects(
+    builds: Builds,
+    loose: str | None,
+    root: str,
+    is_listed: Callable[[str, str], bool],
+    defines: Sequence[str] | None,
+) -> tuple[Project, ...]:
+    stems = {path: LOOSE_PROJECT if path == loose else _stem(path, builds[path]) for path in builds}
+    names = _names(stems, root)
+    source = cache(lambda file, listed: Source(Path(file), _shown(file, root), listed))
+
+    def target_of(path: str, build: Build) -> Target:
+        listing = dict.fromkeys(build.generated, False)
+        listing |= {file: is_listed(path, file) for file in build.files}
+        given = Variation(build.variation.answers, is_unsettled=build.variation.is_unsettled)
+        return Target(
+            framework=build.framework,
+            symbols=build.symbols if defines is None else frozenset(defines),
+            usings=build.usings,
+            sources=_by_name(source(file, listed) for file, listed in listing.items()),
+            references=tuple(sorted(names[reference] for reference in build.references)),
+            assemblies=tuple(map(Path, build.assemblies)),
+            stubs=tuple(map(Path, build.stubs)),
+            runtime_assemblies=tuple(map(Path, build.runtime_assemblies)),
+            variation=build.variation if defines is None else given,
+        )
+
+    def project(path: str) -> Project:
+        targets = tuple(target_of(path, build) for build in builds[path])
+        return Project(
+            name=names[path],
+            path=Path(path),
+            sources=_by_name(source for target in targets for source in target.sources),
+            references=tuple(sorted({name for target in targets for name in target.references})),
+            targets=targets,
+            is_test=any(build.is_test for build in builds[path]),
+            assemblies=tuple(
+                sorted({dll for target in targets for dll in target.assemblies}, key=str)
+            ),
+            assembly=readable(builds[path][0].assembly) or stems[path],
+        )
+
+    return tuple(map(project, builds))
+
+
+def _names(stems: dict[str, str], root: str) -> dict[str, str]:
+    """A project is called by its stem, or by its path if another shares the stem."""
+    uses = Counter(stems.values())
+    return {path: stem if uses[stem] == 1 else _shown(path, root) for path, stem in stems.items()}
+
+
+def _stem(project: str, builds: Sequence[Build]) -> str:
+    stem, _, extension = name_of(project).rpartition(".")
+    return readable(builds[0].assembly if extension.lower() == "asmdef" else stem)
+
+
+def _shown(path: str, root: str) -> str:
+    return readable(relative_name(path, root))
+
+
+def _by_name(sources: Iterable[Source]) -> tuple[Source, ...]:
+    unique = {source.name: source for source in sources}
+    return tuple(unique[name] for name in sorted(unique))

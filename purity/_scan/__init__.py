@@ -1,0 +1,1 @@
+"""Runs the stages in order, from a path to a report. It prints nothing."""

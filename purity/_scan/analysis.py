@@ -1,0 +1,140 @@
+"""The static analysis, from a workspace to a judgement of each method."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from purity._analysis.effects.solution import Solution
+from purity._analysis.verdicts import evidence
+from purity._analysis.verdicts.records import BlindSpot, Explanation, Judgement
+from purity._base.deep_stack import run_deep
+from purity._base.errors import Notice
+from purity._csharp.symbols.compilation import Compilation
+from purity._csharp.symbols.members import Method
+from purity._project.workspace.model import Project, Target, Workspace
+from purity._scan.compiling.codebase import Codebase
+from purity._scan.compiling.pieces import build_all
+from purity._scan.compiling.stand_ins import readable_members
+from purity._scan.judging.build_set import Place
+from purity._scan.judging.joining import Solutions
+from purity._scan.reading.build_sets import plan_build_sets
+from purity._scan.reading.inputs import Inputs, read_inputs
+from purity._scan.reading.parsing import parse_all
+from purity._scan.reading.references import References
+from purity._scan.running.interrupts import stopped_on_interrupt
+from purity._scan.running.options import Options, Progress
+from purity._scan.running.run import Run, cache_for, unreported
+from purity._scan.running.workers import collector_paused
+
+
+class Program(NamedTuple):
+    """One build of a listed project, solved. It has the members that reports leave out too."""
+
+    project: Project
+    target: Target
+    compilation: Compilation
+    solution: Solution
+
+
+class Analysis:
+    """The judgements, with the evidence that is only worked out when it is asked for."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        codebase: Codebase,
+        solutions: Solutions,
+        notices: Iterable[Notice],
+    ) -> None:
+        self.workspace = workspace
+        self.options = codebase.options
+        judgements = (each.judgement for each in solutions.judged.values())
+        self.judgements = tuple(sorted(judgements, key=lambda j: (j.file, j.line, j.id, j.project)))
+        self.files = len({each.source.name for each in codebase.parsed if each.source.listed})
+        self.notices = tuple(sorted(set(notices)))
+        self._codebase = codebase
+        self._solutions = solutions
+        self._judged = solutions.judged
+        self._methods: dict[tuple[int, str], dict[str, Method]] = {}
+
+    def path_of(self, file: str) -> Path:
+        """Where a file of the report is. A name that is not valid text was spelled out there."""
+        return self._paths.get(file) or self.workspace.root / file
+
+    def explain(self, judgement: Judgement) -> Explanation:
+        views = self._judged[Place.of(judgement)].views
+        return evidence.explain(
+            [self._solutions[each.build_set].behaviour(each.key) for each in views]
+        )
+
+    def subject(self, judgement: Judgement) -> Method:
+        view = self._judged[Place.of(judgement)].telling.view
+        file = view.build, judgement.file
+        if file not in self._methods:
+            self._methods[file] = run_deep(self._methods_in, *file)
+        return self._methods[file][view.key]
+
+    def callees(self, judgement: Judgement) -> tuple[Judgement, ...]:
+        """The listed methods that it calls directly, after dispatch."""
+        finding = self._judged[Place.of(judgement)].telling
+        view, known = finding.view, finding.callees
+        keys = self._solutions[view.build_set].callees(view.key) if known is None else known
+        return tuple(filter(None, map(self._by_key.get, keys)))
+
+    def blind_spots(self, judgement: Judgement) -> tuple[BlindSpot, ...]:
+        return self._judged[Place.of(judgement)].telling.blind_spots
+
+    @cached_property
+    def programs(self) -> tuple[Program, ...]:
+        codebase = self._codebase
+        return tuple(
+            Program(each.project, each.target, codebase.compilation(each), self._solutions[number])
+            for number, build_set in enumerate(codebase.build_sets)
+            for each in build_set.judged
+        )
+
+    def _methods_in(self, build: int, file: str) -> dict[str, Method]:
+        types = self._codebase.types_in(self._codebase.builds[build], file)
+        members = (member for each in types for member in readable_members(each))
+        return {each.key: each for each in members if isinstance(each, Method)}
+
+    @cached_property
+    def _paths(self) -> dict[str, Path]:
+        projects = self.workspace.projects
+        return {source.name: source.path for project in projects for source in project.sources}
+
+    @cached_property
+    def _by_key(self) -> dict[str, Judgement]:
+        return {self._judged[Place.of(each)].views[0].key: each for each in self.judgements}
+
+
+def analyse(workspace: Workspace, options: Options, progress: Progress | None = None) -> Analysis:
+    with cache_for(options) as cache:
+        return analyse_inputs(read_inputs(workspace), Run(options, cache, progress or unreported))
+
+
+def analyse_inputs(inputs: Inputs, run: Run) -> Analysis:
+    with collector_paused(), stopped_on_interrupt(run.progress) as progress:
+        return run_deep(_analyse, inputs, run._replace(progress=progress))
+
+
+def _analyse(inputs: Inputs, run: Run) -> Analysis:
+    build_sets, unplanned = plan_build_sets(inputs)
+    builds = tuple(dict.fromkeys(build for build_set in build_sets for build in build_set.builds))
+    parsed = parse_all((each for build in builds for each in build.readings), inputs, run)
+    codebase = Codebase(build_sets, builds, parsed, References(inputs, run), run.options)
+    solutions = Solutions(codebase, build_all(codebase, run), run)
+    notices = (*unplanned, *_notices(inputs, codebase, solutions))
+    return Analysis(inputs.workspace, codebase, solutions, notices)
+
+
+def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterator[Notice]:
+    yield from (*inputs.workspace.notices, *inputs.notices, *codebase.references.notices)
+    listed = {reading.source.name for reading in codebase.parsed if reading.source.listed}
+    for reading, parsed in codebase.parsed.items():
+        for problem in parsed.problems:
+            message = f"line {problem.line}: {problem.message}"
+            yield Notice(reading.source.name, message, unread=reading.source.name in listed)
+    for declaration in {*codebase.options.declarations} - solutions.matched:
+        yield Notice("purity.toml", f"the declaration of {declaration.pattern} matches nothing")

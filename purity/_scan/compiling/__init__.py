@@ -1,0 +1,1 @@
+"""Turns each build into IR."""

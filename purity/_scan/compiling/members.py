@@ -1,0 +1,160 @@
+"""Binds and lowers a build's members. A failure costs only the member or type that has it."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from msgspec import Struct
+
+from purity._analysis.ir.program import Procedure, TypeOutline
+from purity._analysis.ir.unseen import unseen
+from purity._analysis.verdicts.judging import Listing
+from purity._base.vocabulary import Blocker, Cause
+from purity._csharp.binding import bound
+from purity._csharp.binding.bodies import bind_body
+from purity._csharp.binding.walk import written_calls
+from purity._csharp.lowering.members import lower_member, source_signature
+from purity._csharp.lowering.outlines import outline_of
+from purity._csharp.symbols.compilation import Compilation
+from purity._csharp.symbols.members import Method, MethodKind, Source
+from purity._csharp.symbols.source_types import SourceType
+from purity._csharp.syntax import tree
+from purity._csharp.syntax.limits import LimitError
+from purity._scan.compiling import stand_ins
+
+_KINDS: Final = {
+    MethodKind.ORDINARY: "method",
+    MethodKind.CONSTRUCTOR: "constructor",
+    MethodKind.STATIC_CONSTRUCTOR: "constructor",
+    MethodKind.FINALIZER: "finalizer",
+    MethodKind.OPERATOR: "operator",
+    MethodKind.CONVERSION: "operator",
+}
+
+
+class Compiled(Struct, array_like=True, gc=False):
+    procedures: list[Procedure]
+    types: list[TypeOutline]
+    listings: list[Listing]
+
+
+def compile_(types: Iterable[SourceType], *, is_test: bool, with_calls: bool) -> Compiled:
+    compiled = Compiled([], [], [])
+    losses: dict[Compilation, Blocker] = {}
+    for definition in types:
+        if loss := _compile_type(definition, compiled, is_test, with_calls):
+            losses.setdefault(definition.compilation, loss)
+    for compilation, loss in losses.items():
+        _allow_for_lost_code(compilation, loss, compiled)
+    return compiled
+
+
+def _compile_type(
+    definition: SourceType, compiled: Compiled, is_test: bool, with_calls: bool
+) -> Blocker | None:
+    """Returns the crash, if any, that kept some of its code from being lowered."""
+    try:
+        methods = [each for each in definition.all_members if isinstance(each, Method)]
+    except Exception as error:
+        _abandon_type(definition, loss := _failure(error), compiled, is_test)
+        return loss
+    failure = _outline_type(definition, compiled, is_test)
+    losses = [_compile_method(each, failure, compiled, is_test, with_calls) for each in methods]
+    return next(filter(None, losses), None)
+
+
+def _allow_for_lost_code(compilation: Compilation, loss: Blocker, compiled: Compiled) -> None:
+    types = compilation.source_types
+    # It may have assigned any field in its assembly.
+    compiled.procedures += (stand_ins.unread_code(each, loss) for each in types)
+
+
+def _failure(error: Exception) -> Blocker:
+    if isinstance(error, MemoryError):
+        raise error  # It is no property of the code, so it must not reach the cache.
+    if isinstance(error, LimitError):
+        return Blocker(Cause.LIMIT, str(error))
+    if isinstance(error, RecursionError):
+        return Blocker(Cause.LIMIT, "the member is nested too deeply")
+    return Blocker(Cause.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
+
+
+def _outline_type(definition: SourceType, compiled: Compiled, is_test: bool) -> Blocker | None:
+    """Returns the failure, if any, for the type's members to report."""
+    try:
+        compiled.types.append(outline_of(definition, is_test=is_test))
+    except Exception as error:
+        failure = _failure(error)
+        compiled.procedures.append(runs := stand_ins.unread_code(definition, failure))
+        compiled.types.append(stand_ins.outline(definition, runs, is_test=is_test))
+        return failure
+    return None
+
+
+def _abandon_type(
+    definition: SourceType, failure: Blocker, compiled: Compiled, is_test: bool
+) -> None:
+    runs = stand_ins.unread_code(definition, failure)
+    compiled.types.append(stand_ins.outline(definition, runs, is_test=is_test))
+    for listing in stand_ins.listings(definition, failure):
+        compiled.listings.append(listing)
+        compiled.procedures.append(stand_ins.procedure(listing.key, definition, failure))
+
+
+def _compile_method(
+    method: Method, failure: Blocker | None, compiled: Compiled, is_test: bool, with_calls: bool
+) -> Blocker | None:
+    """`failure` is that of its type. Returns the crash, if any, that cost the method its code."""
+    source = method.source
+    procedures: list[Procedure] = []
+    listing = syntax_error = loss = None
+    try:
+        if source and isinstance(source.body, tree.Failure):
+            syntax_error = Blocker(source.body.cause, source.body.message)
+        function = bind_body(method)
+        procedures = lower_member(method, function, is_test=is_test) if function else []
+        if source and source.is_listed:
+            listing = _listing(method, function if with_calls else None, failure or syntax_error)
+    except Exception as error:
+        failure = _failure(error)
+        loss = None if procedures else failure
+    if not procedures:
+        procedures = [_without_body(method, failure or syntax_error, is_test)]
+    elif failure:
+        procedures[0] = unseen(procedures[0], *failure)
+    compiled.procedures += procedures
+    if source and source.is_listed:
+        compiled.listings.append(listing or _listing_of_failed(method, source, failure))
+    return loss
+
+
+def _without_body(method: Method, failure: Blocker | None, is_test: bool) -> Procedure:
+    absence = Blocker(Cause.EXTERN if method.is_extern else Cause.UNIMPLEMENTED, "")
+    try:
+        return unseen(source_signature(method, is_test=is_test), *(failure or absence))
+    except Exception as error:
+        return stand_ins.procedure(method.key, method.owner.definition, _failure(error))
+
+
+def _listing(method: Method, function: bound.Function | None, failure: Blocker | None) -> Listing:
+    source = method.source
+    assert source is not None
+    assert not isinstance(source.syntax, tree.Parameter)
+    return Listing(
+        method.key,
+        method.id,
+        source.file,
+        source.line,
+        source.syntax.extent.first_line,
+        source.syntax.extent.last_line,
+        _KINDS.get(method.kind, "accessor"),
+        failure,
+        tuple(written_calls(function)) if function else (),
+    )
+
+
+def _listing_of_failed(method: Method, source: Source, failure: Blocker | None) -> Listing:
+    try:
+        return _listing(method, None, failure)
+    except Exception:  # The listing itself is what failed.
+        kind, line = _KINDS.get(method.kind, "accessor"), source.line
+        return Listing(method.key, method.id, source.file, line, line, line, kind, failure, ())

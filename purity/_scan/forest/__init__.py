@@ -1,0 +1,1 @@
+"""Asks the forest about a scan, and trains one on it."""

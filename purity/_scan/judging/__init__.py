@@ -1,0 +1,1 @@
+"""Has each build set solved, and joins their judgements."""

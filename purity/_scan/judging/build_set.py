@@ -1,0 +1,131 @@
+"""Solves one build set, and boils what it finds down to plain data."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from purity._analysis.effects.solution import Solution
+from purity._analysis.linking.declarations import Declarations
+from purity._analysis.linking.linker import Linker
+from purity._analysis.verdicts import evidence
+from purity._analysis.verdicts.judging import Listing, judge
+from purity._analysis.verdicts.records import BlindSpot, Judgement
+from purity._base.vocabulary import Basis, Declaration, Effect, Verdict
+from purity._scan.compiling.codebase import Codebase
+from purity._scan.compiling.members import Compiled
+from purity._scan.compiling.pieces import Piece
+from purity._scan.judging.history import History, history_entry
+from purity._scan.reading.build_sets import Build, BuildSet
+from purity._scan.running.patterns import matcher
+
+
+class Place(NamedTuple):
+    """Identifies a member in all of its project's builds."""
+
+    project: str
+    id: str
+    file: str
+
+    @classmethod
+    def of(cls, judgement: Judgement) -> "Place":
+        return cls(judgement.project, judgement.id, judgement.file)
+
+
+class Task(NamedTuple):
+    build_set: int
+    settled: frozenset[Place] = frozenset()
+    """The tests that need no second look, since the first build set found them not to be pure."""
+    history: History | None = None
+
+
+class View(Struct, frozen=True, array_like=True, gc=False):
+    """Where to find a member as one build sees it."""
+
+    build_set: int
+    build: int
+    key: str
+
+
+class Finding(Struct, frozen=True, array_like=True, gc=False):
+    """One build set's judgement of a member, with what the forest would want to know of it."""
+
+    judgement: Judgement
+    view: View
+    blind_spots: tuple[BlindSpot, ...]
+    callees: tuple[str, ...] | None
+    """Given for an unknown member only."""
+
+
+class Outcome(Struct, frozen=True, array_like=True, gc=False):
+    findings: list[Finding]
+    matched: set[Declaration]
+    history: bytes | None
+    """A new entry for the cache."""
+
+
+def solve(
+    codebase: Codebase,
+    pieces: Mapping[Build, Sequence[Piece]],
+    task: Task,
+    progress: Callable[[int, int], None],
+) -> tuple[Solution, Outcome]:
+    build_set, options = codebase.build_sets[task.build_set], codebase.options
+    code = {piece: piece.unpack() for build in build_set.builds for piece in pieces[build]}
+    declarations = Declarations(options.declarations)
+    linker = Linker(
+        (each for compiled in code.values() for each in compiled.procedures),
+        (each for compiled in code.values() for each in compiled.types),
+        codebase.libraries,
+        declarations,
+        matcher(options.mask.effects),
+        codebase.unread_in(build_set),
+    )
+    wanted = list(_wanted(build_set, task, pieces, code))
+    # What a test does cannot change a verdict elsewhere, so after the first build set few matter.
+    roots = [key for key, each in linker.scanned.items() if task.build_set == 0 or not each.is_test]
+    roots += [view.key for _, _, view in wanted]
+    solution = Solution(
+        linker,
+        roots,
+        frozenset(Effect) - options.tolerated,
+        progress,
+        earlier=task.history.earlier(code) if task.history else None,
+        remembers=task.history is not None,
+    )
+    entry = history_entry(solution.memo, code) if solution.memo else None
+    solution.memo = None
+    findings = [_finding(*each, solution, options.tolerated) for each in wanted]
+    return solution, Outcome(findings, declarations.matched, entry)
+
+
+def _wanted(
+    build_set: BuildSet,
+    task: Task,
+    pieces: Mapping[Build, Sequence[Piece]],
+    code: Mapping[Piece, Compiled],
+) -> Iterator[tuple[str, Listing, View]]:
+    """The members that a build set judges, each with its project's name."""
+    for build in build_set.judged:
+        listed = {source.name for source, _ in build.readings if source.listed}
+        members = {
+            listing.key: (listing, piece.build)
+            for piece in pieces[build]
+            for listing in code[piece].listings
+            if listing.file in listed
+        }
+        project = build.project.name
+        for key, (listing, bound_in) in members.items():
+            if (project, listing.id, listing.file) not in task.settled:
+                yield project, listing, View(task.build_set, bound_in, key)
+
+
+def _finding(
+    project: str, listing: Listing, view: View, solution: Solution, allowed: frozenset[Effect]
+) -> Finding:
+    behaviour = solution.behaviour(view.key)
+    is_declared = solution.linker.declarations.of_member(view.key) is not None
+    basis = Basis.DECLARED if is_declared else Basis.STATIC
+    judgement = judge(project, listing, behaviour, allowed, basis)
+    callees = tuple(solution.callees(view.key)) if judgement.verdict is Verdict.UNKNOWN else None
+    return Finding(judgement, view, tuple(evidence.blind_spots(behaviour)), callees)

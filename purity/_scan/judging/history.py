@@ -1,0 +1,68 @@
+"""Keeps each build set's last solution in the cache, and finds what has been edited since."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct, msgpack
+
+from purity._analysis.solver.reuse import Edits, Memo
+from purity._base.cache.keys import Digest, digest_of, key_of
+from purity._base.cache.store import Cache
+from purity._scan.compiling.codebase import Codebase
+from purity._scan.compiling.members import Compiled
+from purity._scan.compiling.pieces import Piece, unpack
+
+
+class _Stored(Struct, frozen=True, array_like=True):
+    types: Digest
+    pieces: list[Digest]
+    memo: bytes
+
+
+class History(NamedTuple):
+    """All that a worker, which has no cache, needs of one."""
+
+    stored: _Stored | None
+    replaced: Sequence[bytes] = ()
+    """The pieces that the stored solution had, and that the build set has no longer."""
+
+    def earlier(self, code: Mapping[Piece, Compiled]) -> tuple[Memo, Edits] | None:
+        if self.stored is None or self.stored.types != _types_in(code):
+            return None
+        known = set(self.stored.pieces)
+        edits = Edits.between(
+            (each for packed in self.replaced for each in unpack(packed).procedures),
+            (each for piece in code if piece.key not in known for each in code[piece].procedures),
+        )
+        return msgpack.decode(zlib.decompress(self.stored.memo), type=Memo), edits
+
+
+def history_key(codebase: Codebase, build_set: int) -> Digest:
+    """A build set has one entry, which each edit that matters replaces."""
+    options = codebase.options
+    builds = [
+        (build.project.path, build.target.framework, build.target.variation, build.target.symbols)
+        for build in codebase.build_sets[build_set].builds
+    ]
+    rules = options.tolerated, options.declarations, options.calls
+    unread = codebase.unread_in(codebase.build_sets[build_set])
+    return key_of("solution", builds, codebase.references.digest, rules, unread)
+
+
+def read_history(key: Digest, pieces: Sequence[Piece], cache: Cache) -> History:
+    if (entry := cache.get(key)) is None:
+        return History(None)
+    stored, current = msgpack.decode(entry, type=_Stored), {each.key for each in pieces}
+    replaced = [cache.get(each) for each in stored.pieces if each not in current]
+    return History(None) if None in replaced else History(stored, [*filter(None, replaced)])
+
+
+def history_entry(memo: Memo, code: Mapping[Piece, Compiled]) -> bytes:
+    packed = zlib.compress(msgpack.encode(memo), level=1)
+    return msgpack.encode(_Stored(_types_in(code), [each.key for each in code], packed))
+
+
+def _types_in(code: Mapping[Piece, Compiled]) -> Digest:
+    outlines = [each for compiled in code.values() for each in compiled.types]
+    return digest_of(msgpack.encode(outlines))

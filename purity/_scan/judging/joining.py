@@ -1,0 +1,128 @@
+"""Has each build set solved, and joins what the build sets say of each member."""
+
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Final, NamedTuple
+
+from msgspec import msgpack
+
+from purity._analysis.effects.solution import Solution
+from purity._analysis.verdicts.judging import join
+from purity._analysis.verdicts.records import Judgement
+from purity._base.cache.store import NO_CACHE
+from purity._base.deep_stack import run_deep
+from purity._base.vocabulary import Declaration, Verdict
+from purity._scan.compiling.codebase import Codebase
+from purity._scan.compiling.pieces import Piece
+from purity._scan.judging.build_set import Finding, Outcome, Place, Task, View, solve
+from purity._scan.judging.history import history_key, read_history
+from purity._scan.reading.build_sets import Build
+from purity._scan.running.run import Run, unreported
+from purity._scan.running.workers import collector_paused, spread
+
+_PACKED_BYTES_WORTH_WORKERS: Final = 500_000
+
+
+class Judged(NamedTuple):
+    judgement: Judgement
+    views: tuple[View, ...]
+    telling: Finding
+    """The first in which anything blocks it, since that is the one to predict from."""
+
+
+class Solutions:
+    """A solution is large. One that was not kept is made again if it is asked for."""
+
+    def __init__(
+        self, codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], run: Run
+    ) -> None:
+        self.judged: dict[Place, Judged] = {}
+        self.matched: set[Declaration] = set()
+        self._codebase, self._pieces = codebase, pieces
+        self._tasks: dict[int, Task] = {}
+        self._kept: dict[int, Solution] = {}
+        numbers = range(len(codebase.build_sets))
+        later = (build for build_set in codebase.build_sets[1:] for build in build_set.judged)
+        if any(build.project.is_test for build in later):
+            self._judge([Task(0)], run)
+            numbers = numbers[1:]
+        settled = self._settled_tests()
+        self._judge([Task(each, settled) for each in numbers], run)
+
+    def __getitem__(self, build_set: int) -> Solution:
+        if build_set not in self._kept:
+            run = Run(self._codebase.options, NO_CACHE)
+            with collector_paused():
+                self._kept[build_set], _ = run_deep(self._solve, self._tasks[build_set], run)
+        return self._kept[build_set]
+
+    def _settled_tests(self) -> frozenset[Place]:
+        tests = {each.project.name for each in self._codebase.builds if each.project.is_test}
+        return frozenset(
+            place
+            for place, each in self.judged.items()
+            if place.project in tests
+            and each.judgement.verdict in (Verdict.IMPURE, Verdict.UNKNOWN)
+        )
+
+    def _judge(self, tasks: Sequence[Task], run: Run) -> None:
+        self._tasks.update((each.build_set, each) for each in tasks)
+        keys = [history_key(self._codebase, each.build_set) for each in tasks]
+        if run.cache and not run.options.mask.effects:
+            tasks = [
+                task._replace(history=read_history(key, self._pieces_of(task.build_set), run.cache))
+                for task, key in zip(tasks, keys, strict=True)
+            ]
+        for key, outcome in zip(keys, self._outcomes(tasks, run), strict=True):
+            self._note(outcome)
+            if outcome.history:
+                run.cache.put(key, outcome.history)
+
+    def _pieces_of(self, build_set: int) -> list[Piece]:
+        return [
+            each
+            for build in self._codebase.build_sets[build_set].builds
+            for each in self._pieces[build]
+        ]
+
+    def _outcomes(self, tasks: Sequence[Task], run: Run) -> Iterator[Outcome]:
+        build_sets = range(len(self._codebase.build_sets))
+        size = sum(
+            len(each.packed) for build_set in build_sets for each in self._pieces_of(build_set)
+        )
+        if run.options.evidence or len(build_sets) == 1 or size < _PACKED_BYTES_WORTH_WORKERS:
+            for task in tasks:
+                self._kept[task.build_set], outcome = self._solve(task, run)
+                yield outcome
+        else:
+            results = spread(partial(_solve_apart, self._codebase, self._pieces), tasks, run.jobs)
+            for result in run.counted("Analysing", len(tasks), results):
+                yield msgpack.decode(result, type=Outcome)
+
+    def _solve(self, task: Task, run: Run) -> tuple[Solution, Outcome]:
+        count = len(self._codebase.build_sets)
+        stage = f"Analysing, {task.build_set + 1} of {count}" if count > 1 else "Analysing"
+        return solve(self._codebase, self._pieces, task, partial(run.progress, stage))
+
+    def _note(self, outcome: Outcome) -> None:
+        allowed = self._codebase.options.tolerated
+        self.matched |= outcome.matched
+        for found in outcome.findings:
+            place = Place.of(found.judgement)
+            if known := self.judged.get(place):
+                is_telling = found.blind_spots and not known.telling.blind_spots
+                self.judged[place] = Judged(
+                    join(known.judgement, found.judgement, allowed),
+                    (*known.views, found.view),
+                    found if is_telling else known.telling,
+                )
+            else:
+                self.judged[place] = Judged(found.judgement, (found.view,), found)
+
+
+def _solve_apart(codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], task: Task) -> bytes:
+    """Leaves nothing behind, so that memory holds one solution at a time."""
+    encoded = msgpack.encode(solve(codebase, pieces, task, partial(unreported, ""))[1])
+    gc.collect()
+    return encoded

@@ -1,0 +1,1 @@
+"""Reads and parses a workspace's files, and plans the builds."""

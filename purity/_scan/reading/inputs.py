@@ -1,0 +1,91 @@
+"""Reads every file of a workspace once, so that what is analysed is what was digested.
+
+A scan that the cache can answer stops here, so this imports nothing that analyses.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from purity._base.cache.keys import Digest, digest_of, key_of
+from purity._base.errors import InputError, Notice
+from purity._project.workspace.model import Workspace
+from purity._project.workspace.text import cause_of, read_source
+
+
+class Content(NamedTuple):
+    data: bytes
+    digest: Digest
+
+    @classmethod
+    def of(cls, data: bytes) -> "Content":
+        return cls(data, digest_of(data))
+
+
+class Inputs(NamedTuple):
+    workspace: Workspace
+    sources: dict[Path, Content]
+    """In UTF-8, however they were saved."""
+    assemblies: dict[Path, Content]
+    notices: list[Notice]
+
+    @property
+    def digest(self) -> Digest:
+        files = [(path, each.digest) for path, each in (self.sources | self.assemblies).items()]
+        return key_of("inputs", self.workspace, files, self.notices)
+
+
+def read_inputs(workspace: Workspace) -> Inputs:
+    targets = (target for project in workspace.projects for target in project.targets)
+    named = (
+        path for target in targets for path in (*target.assemblies, *target.runtime_assemblies)
+    )
+    assemblies, notices = read_binaries([*dict.fromkeys(named)])
+    sources = {}
+    names = {each.path: each.name for project in workspace.projects for each in project.sources}
+    listed = {s.path for project in workspace.projects for s in project.listed_sources}
+    for path, name in names.items():
+        try:
+            sources[path] = Content.of(read_source(path).encode())
+        except InputError as error:
+            notices.append(Notice(name, cause_of(error, str(path)), unread=path in listed))
+    return Inputs(workspace, sources, assemblies, notices)
+
+
+def read_binaries(paths: Sequence[Path]) -> tuple[dict[Path, Content], list[Notice]]:
+    contents, notices = {}, []
+    for path in paths:
+        try:
+            contents[path] = Content.of(path.read_bytes())
+        except OSError as error:
+            notices.append(Notice(str(path), f"cannot be read: {error.strerror}"))
+    return contents, notices
+
+
+def with_references(workspace: Workspace, paths: Sequence[Path]) -> Workspace:
+    """Lets every project use these assemblies, and those in these folders."""
+    given = tuple(dll for path in paths for dll in assemblies_at(path))
+    projects = (
+        replace(
+            project,
+            assemblies=project.assemblies + given,
+            targets=tuple(replace(t, assemblies=t.assemblies + given) for t in project.targets),
+        )
+        for project in workspace.projects
+    )
+    return replace(workspace, projects=tuple(projects))
+
+
+def assemblies_at(path: Path) -> list[Path]:
+    try:
+        if not path.is_dir():
+            path.stat()
+            return [path]
+        found = [each for each in path.iterdir() if each.suffix.lower() == ".dll"]
+    except OSError as error:
+        raise InputError(f"{path}: cannot be referenced: {error.strerror}") from error
+    if not found:
+        raise InputError(f"{path}: cannot be referenced: no .dll file is directly inside it")
+    return sorted(found, key=lambda each: each.name)

@@ -1,0 +1,87 @@
+"""The public records of a scan. The JSON output is these same records, field for field."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from purity._base.errors import Notice
+from purity._base.vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+
+
+class Blocker(Struct, frozen=True):
+    """Something that the analysis could not see.
+
+    The analyser's own is a tuple, which JSON would print as an array and which could never grow.
+    """
+
+    cause: Cause
+    subject: str
+    """The member, name or message concerned."""
+
+
+class Method(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The answer for one method, constructor, finaliser, operator or accessor."""
+
+    id: str
+    """The compiler's documentation-comment ID."""
+    project: str
+    file: str
+    """Relative to the scanned folder, with `/`."""
+    line: int
+    kind: str
+    """`method`, `constructor`, `finalizer`, `operator` or `accessor`."""
+    verdict: Verdict
+    basis: Basis
+    confidence: float | None
+    """The probability that the verdict is right; `None` for `unknown`."""
+    pure_probability: float | None = None
+    """The forest's answer; `None` where it was not asked."""
+    level: Level
+    effects: tuple[Effect, ...]
+    """Every effect that was traced, allowed or not."""
+    conditions: tuple[str, ...]
+    """The delegate parameters that a `conditional` verdict depends on."""
+    blockers: tuple[Blocker, ...]
+    """The nearest few things that the analysis could not see."""
+    failure: Blocker | None = None
+    """A syntax error, a limit or an internal error in this very member."""
+    calls: tuple[str, ...] | None = None
+    """The IDs that its written calls bind to; `None` unless they were asked for."""
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """A report's counts. `predicted` overlaps those of the verdicts."""
+
+    files: int
+    methods: int
+    pure: int
+    conditional: int
+    impure: int
+    unknown: int
+    predicted: int
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """The result of one scan."""
+
+    definition: Definition
+    allowed: tuple[Effect, ...]
+    """The effects that a pure method may have: the definition's, and any allowed on top."""
+    files: int
+    methods: tuple[Method, ...]
+    """Sorted by file and line."""
+    notices: tuple[Notice, ...]
+    """The parts of the input that could not be used."""
+
+    @property
+    def summary(self) -> Summary:
+        verdicts = Counter(method.verdict for method in self.methods)
+        return Summary(
+            files=self.files,
+            methods=len(self.methods),
+            pure=verdicts[Verdict.PURE],
+            conditional=verdicts[Verdict.CONDITIONAL],
+            impure=verdicts[Verdict.IMPURE],
+            unknown=verdicts[Verdict.UNKNOWN],
+            predicted=sum(method.basis is Basis.PREDICTED for method in self.methods),
+        )

@@ -1,0 +1,85 @@
+"""Turns an analysis into a report: static verdicts, then predictions, then observations."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from purity._analysis.verdicts.records import Judgement
+from purity._base.vocabulary import Basis, Effect, Verdict
+from purity._project.settings.model import ForestChoice
+from purity._scan.analysis import Analysis
+from purity._scan.observations.standing import overturned, witnesses_for
+from purity._scan.records import Blocker, Method, Report
+
+if TYPE_CHECKING:
+    from purity._forest.learning.model import Model
+    from purity._scan.forest.prediction import Prediction
+
+
+def report_of(
+    analysis: Analysis, root: Path, forest: ForestChoice | None, model: Model | None
+) -> tuple[Report, Model | None]:
+    """Also gives the model that was asked: `model`, which `forest` names, or the project's own."""
+    options, judgements = analysis.options, analysis.judgements
+    methods = [_static_record(judgement, options.calls) for judgement in judgements]
+    if forest and any(method.verdict is Verdict.UNKNOWN for method in methods):
+        # A scan with nothing to predict never loads NumPy.
+        from purity._forest.learning.store import project_model
+        from purity._scan.forest.prediction import predict
+
+        if forest.model is None:
+            model = project_model(root, options.definition)
+        predictions = predict(analysis, model, forest.threshold)
+        methods = list(map(_revised, methods, judgements, map(predictions.get, judgements)))
+    allowed = options.tolerated
+    if forest and (witnesses := witnesses_for(root, analysis)):
+        seen = zip(methods, map(witnesses.get, judgements), strict=True)
+        methods = [overturned(method, witness, allowed) for method, witness in seen]
+    report = Report(
+        definition=options.definition,
+        allowed=tuple(effect for effect in Effect if effect in allowed),
+        files=analysis.files,
+        methods=tuple(methods),
+        notices=analysis.notices,
+    )
+    return report, model
+
+
+def _static_record(judgement: Judgement, calls: bool) -> Method:
+    failure = judgement.failure
+    return Method(
+        id=judgement.id,
+        project=judgement.project,
+        file=judgement.file,
+        line=judgement.line,
+        kind=judgement.kind,
+        verdict=judgement.verdict,
+        basis=judgement.basis,
+        confidence=None if judgement.verdict is Verdict.UNKNOWN else 1.0,
+        level=judgement.level,
+        effects=judgement.effects,
+        conditions=_conditions(judgement, judgement.verdict),
+        blockers=tuple(Blocker(each.cause, each.subject) for each in judgement.blockers),
+        failure=None if failure is None else Blocker(failure.cause, failure.subject),
+        calls=judgement.calls if calls else None,
+    )
+
+
+def _revised(method: Method, judgement: Judgement, prediction: Prediction | None) -> Method:
+    if prediction is None:
+        return method
+    return replace(
+        method,
+        verdict=prediction.verdict,
+        basis=method.basis if prediction.verdict is Verdict.UNKNOWN else Basis.PREDICTED,
+        confidence=prediction.confidence,
+        pure_probability=prediction.pure_probability,
+        conditions=_conditions(judgement, prediction.verdict),
+    )
+
+
+def _conditions(judgement: Judgement, verdict: Verdict) -> tuple[str, ...]:
+    return judgement.conditions if verdict is Verdict.CONDITIONAL else ()

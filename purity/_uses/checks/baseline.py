@@ -1,0 +1,144 @@
+"""The baseline: the findings that a codebase lives with, and the methods that must stay pure.
+
+Entries are keyed by documentation-comment ID, so moving code changes none.
+"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Final, Self
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from purity._base.errors import InputError
+from purity._base.files import BASELINE
+from purity._base.vocabulary import Effect
+from purity._project.workspace.text import read_source
+from purity._uses.checks.findings import Finding
+
+FORMAT: Final = 1
+
+_QUALIFIER: Final = re.compile(r"(?:\w+\.)+")
+
+
+class Entry(Struct, frozen=True, order=True, omit_defaults=True):
+    rule: str
+    member: str
+    subject: str = ""
+    doubtful: bool = False
+    count: Annotated[int, Meta(ge=1)] = 1
+
+
+class _Header(Struct, frozen=True):
+    format: Annotated[int, Meta(ge=1)]
+
+
+class Baseline(_Header, frozen=True):
+    allowed: tuple[Effect, ...]
+    """What pure meant when it was made."""
+    findings: tuple[Entry, ...]
+    pure: tuple[str, ...]
+    folders: tuple[str, ...] = ()
+    """Where its code is, from its own folder, unless it is all in there."""
+
+    def beyond(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """Those that it does not hold. Of more like findings than there were, the last are new.
+
+        To have accepted a suspicion is not to have accepted its proof.
+        """
+        room = _room_in(self.findings)
+        for finding in findings:
+            own = _likeness(_entry(finding))
+            entry = own if room[own] > 0 else replace(own, doubtful=False)
+            room[entry] -= 1
+            if room[entry] < 0:
+                yield finding
+
+    def apart_from(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Its entries, less as many findings as these have of the same kind."""
+        room = _room_in(entries)
+        for entry in self.findings:
+            matched = min(entry.count, room[_likeness(entry)])
+            room[_likeness(entry)] -= matched
+            if matched < entry.count:
+                yield replace(entry, count=entry.count - matched)
+
+    def with_findings(self, entries: Iterable[Entry]) -> Self:
+        counts: Counter[Entry] = Counter()
+        for entry in entries:
+            counts[replace(entry, count=1)] += entry.count
+        merged = (replace(entry, count=count) for entry, count in counts.items())
+        return replace(self, findings=tuple(sorted(merged)))
+
+
+def entries_of(findings: Iterable[Finding]) -> list[Entry]:
+    return list(map(_entry, findings))
+
+
+def _room_in(entries: Iterable[Entry]) -> Counter[Entry]:
+    room: Counter[Entry] = Counter()
+    for entry in entries:
+        room[_likeness(entry)] += entry.count
+    return room
+
+
+def _entry(finding: Finding) -> Entry:
+    return Entry(*finding.identity, finding.fault.is_doubtful)
+
+
+def _likeness(entry: Entry) -> Entry:
+    """A package's types have their full names only after a restore, which CI may not have run."""
+    return replace(
+        entry, member=unqualified(entry.member), subject=unqualified(entry.subject), count=1
+    )
+
+
+def unqualified(member_id: str) -> str:
+    name, opening, parameters = member_id.partition("(")
+    return name + opening + _QUALIFIER.sub("", parameters)
+
+
+def nearest_baseline(folder: Path) -> Path | None:
+    folder = Path(os.path.realpath(folder))
+    candidates = (outer / BASELINE for outer in (folder, *folder.parents))
+    # `lexists`, so that a broken link is reported and not passed over.
+    return next(filter(os.path.lexists, candidates), None)
+
+
+def read_baseline(path: Path) -> Baseline:
+    text = read_source(path)
+    try:
+        # The version goes first: in a newer file, it explains whatever else is amiss.
+        if (version := msgspec.json.decode(text, type=_Header).format) > FORMAT:
+            raise InputError(
+                f"{path}: format {version} is newer than this purity reads ({FORMAT}); "
+                "upgrade purity"
+            )
+        return msgspec.json.decode(text, type=Baseline)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path}: not a baseline, or a damaged one: {error}\n"
+            "Restore it, or delete it and run 'purity check --update-baseline'."
+        ) from error
+
+
+def encoded(baseline: Baseline) -> str:
+    """One entry to a line, so that it diffs and merges well."""
+
+    def compact(value: object) -> str:
+        return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+
+    def rows(values: Iterable[object]) -> str:
+        return "[" + ",".join(f"\n    {compact(each)}" for each in values) + "\n  ]"
+
+    folders = f'  "folders": {rows(baseline.folders)},\n' if baseline.folders else ""
+    return (
+        f'{{\n  "format": {baseline.format},\n'
+        f'  "allowed": {compact(baseline.allowed)},\n{folders}'
+        f'  "findings": {rows(baseline.findings)},\n'
+        f'  "pure": {rows(baseline.pure)}\n}}\n'
+    )

@@ -1,0 +1,81 @@
+"""The written bodies of a solved program. Binding is dear, so each first says what it calls."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Final
+
+from purity._analysis.effects.solution import Behaviour
+from purity._analysis.ir.program import id_of, owner_of
+from purity._csharp.binding import bound
+from purity._csharp.binding.bodies import bind_body
+from purity._csharp.symbols.members import Method, Source
+from purity._scan.analysis import Program
+from purity._uses.claims.calls import calls_in, waiting
+
+
+class Build:
+    """One project under one target framework."""
+
+    def __init__(self, program: Program, calls: dict[str, set[str]]) -> None:
+        """`calls` has the keys that each member's code names, its lambdas' included."""
+        self.program: Final = program
+        self.calls: Final = calls
+        self._types: dict[str, dict[str, Method]] = {}
+
+    def method(self, key: str) -> Method | None:
+        owner = owner_of(key)
+        if owner not in self._types:
+            definition = self.program.compilation.find_type(id_of(owner))
+            members = definition.all_members if definition else ()
+            self._types[owner] = {each.key: each for each in members if isinstance(each, Method)}
+        return self._types[owner].get(key) or self._own_methods.get(key)
+
+    def behaviour(self, key: str) -> Behaviour | None:
+        solution = self.program.solution
+        return solution.behaviour(key) if key in solution.units else None
+
+    @cached_property
+    def waiting(self) -> set[str]:
+        return waiting(self.calls)
+
+    @cached_property
+    def _own_methods(self) -> dict[str, Method]:
+        """No name finds those of a `file` type, or of an extension block."""
+        return {each.key: each for each in self.program.compilation.methods}
+
+
+class Body:
+    def __init__(self, build: Build, method: Method, source: Source, encoded: bytes) -> None:
+        self.build: Final = build
+        self.method: Final = method
+        self.source: Final = source
+        self.encoded: Final = encoded
+
+    @cached_property
+    def callees(self) -> list[Method]:
+        """Before dispatch."""
+        return list(filter(None, map(self.build.method, self.build.calls.get(self.method.key, ()))))
+
+    @cached_property
+    def function(self) -> bound.Function:
+        function = bind_body(self.method)
+        assert function is not None
+        return function
+
+
+def bodies_of(programs: tuple[Program, ...]) -> Iterator[Body]:
+    """Those in the reported files. One that several frameworks share comes once."""
+    calls: dict[object, dict[str, set[str]]] = {}
+    seen: set[tuple[str, bytes]] = set()
+    for program in programs:
+        if program.solution not in calls:
+            calls[program.solution] = calls_in(program)
+        build = Build(program, calls[program.solution])
+        listed = {each.name for each in program.target.sources if each.listed}
+        for method in program.compilation.methods:
+            source = method.source
+            if not (source and isinstance(code := source.body, bytes) and source.file in listed):
+                continue
+            if (method.key, code) not in seen:
+                seen.add((method.key, code))
+                yield Body(build, method, source, code)

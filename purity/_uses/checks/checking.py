@@ -1,0 +1,77 @@
+"""Runs the rules over a scan, and takes away what is ignored or already in the baseline."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from purity._base.deep_stack import run_deep
+from purity._base.errors import NoCodeError, Notice
+from purity._project.settings.model import CheckSettings, Severity
+from purity._scan.scanning import Scan
+from purity._uses.checks.baseline import Baseline
+from purity._uses.checks.findings import Finding, Outcome, Rule
+from purity._uses.checks.ignoring import Ignoring
+from purity._uses.checks.inspection import Inspection
+from purity._uses.checks.rules import RULES, unchecked_code
+from purity._uses.checks.sources import Sources
+
+
+def check(
+    scan: Scan, settings: CheckSettings, baseline: Baseline | None, home: Path | None = None
+) -> Outcome:
+    """`home` is the baseline's folder, from which a finding about a whole file names that."""
+    sources = Sources(scan.analysis.path_of, home or scan.root)
+    inspection = Inspection(scan, settings, frozenset(baseline.pure if baseline else ()), sources)
+    rules = _rules(settings)
+    found = [finding for rule in rules for finding in run_deep(_findings, rule, inspection)]
+    return _outcome(found, scan.report.notices, settings, baseline, sources)
+
+
+def check_nothing(
+    file: str,
+    error: NoCodeError,
+    settings: CheckSettings,
+    baseline: Baseline | None,
+    sources: Sources,
+) -> Outcome:
+    """The outcome for a path that leads to no C#."""
+    fault = unchecked_code.without_code(file, sources.id_of(file), error)
+    rules = (rule for rule in _rules(settings) if rule.code == unchecked_code.RULE.code)
+    found = [Finding(rule, rule.severity, fault) for rule in rules]
+    return _outcome(found, (), settings, baseline, sources)
+
+
+def _rules(settings: CheckSettings) -> tuple[Rule, ...]:
+    chosen = dict(settings.rules)
+    rules = (replace(rule, severity=chosen.get(rule.code, rule.severity)) for rule in RULES)
+    return tuple(rule for rule in rules if rule.severity is not Severity.OFF)
+
+
+def _outcome(
+    found: list[Finding],
+    notices: Sequence[Notice],
+    settings: CheckSettings,
+    baseline: Baseline | None,
+    sources: Sources,
+) -> Outcome:
+    found.sort(key=lambda finding: (finding.fault.place, finding.identity))
+    ignoring = Ignoring(settings, sources)
+    wanted = [finding for finding in found if not ignoring.covers(finding)]
+    new = tuple(baseline.beyond(wanted) if baseline else wanted)
+    return Outcome(
+        rules=_rules(settings),
+        findings=new,
+        notices=(*notices, *sorted(ignoring.notices)),
+        ignored=len(found) - len(wanted),
+        baselined=len(wanted) - len(new),
+    )
+
+
+def _findings(rule: Rule, inspection: Inspection) -> list[Finding]:
+    """A file that several projects compile is reported once, and a proof before a suspicion."""
+    found: dict[object, Finding] = {}
+    for fault in sorted(rule.find(inspection), key=lambda fault: fault.is_doubtful):
+        finding = Finding(rule, Severity.NOTE if fault.is_doubtful else rule.severity, fault)
+        found.setdefault((fault.place, finding.identity), finding)
+    return list(found.values())

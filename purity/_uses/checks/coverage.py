@@ -1,0 +1,179 @@
+"""Tells the members that a scan had the last word on from those that it may have missed.
+
+A baseline names members and not files, so that code can move. To learn whether a member is gone,
+the text that the scan did not check is searched for its name. A doubt counts as a hit.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from purity._base.errors import InputError
+from purity._project.workspace.disk import Disk
+from purity._project.workspace.markup import MARKUP_SUFFIXES
+from purity._project.workspace.text import read_source
+from purity._scan.scanning import Scan
+from purity._uses.claims.branches import overriding_names
+from purity._uses.claims.calls import callers_of, calls_through, overrides_in
+from purity._uses.claims.variants import variations_in, varying
+from purity._uses.reports.names import full_name
+
+_WORD: Final = re.compile(r"\w+")
+_TYPE: Final = re.compile(r"\b(?:class|struct|interface|record)\s+(?=@?(\w+))")
+_NAMESPACE: Final = re.compile(r"^\s*namespace\s", re.MULTILINE)
+_ACCESSOR: Final = re.compile(r"^(?:get|set|add|remove)_")
+# Their source does not spell their names: constructors, operators, indexers and finalisers.
+_UNSPELLED: Final = re.compile(r"c?ctor|op_\w+|Item|Finalize")
+_TOP_LEVEL: Final = "Program"
+
+
+class Coverage(NamedTuple):
+    """Each field holds IDs."""
+
+    elsewhere: set[str]
+    """Code that was not checked may declare them, or override or be something that they call."""
+    varying: set[str]
+    """Another build would give them other code."""
+
+
+class _Name(NamedTuple):
+    """The words that the declaration of a member has."""
+
+    namespace: str
+    """The last part of what is around its type, if anything is."""
+    type: str
+    member: str
+    """Empty if no word is sure to be there."""
+
+    @classmethod
+    def of(cls, member_id: str) -> "_Name":
+        *_, namespace, owner, member = ("", "", *full_name(member_id).split("."))
+        word = _ACCESSOR.sub("", member.rpartition("#")[2])
+        is_spelled = word.isidentifier() and not _UNSPELLED.fullmatch(word)
+        return cls(namespace, owner, word if is_spelled else "")
+
+
+@dataclass
+class _Passage:
+    """What a file holds that was not checked."""
+
+    text: str
+    lines: Container[int] | None = None
+    """Those that were not checked, if the others were."""
+    is_damaged: bool = False
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(_WORD.findall(self.text))
+
+    @cached_property
+    def types(self) -> set[str]:
+        """Those that the file may declare. Top-level statements declare one without a word."""
+        implied = () if _NAMESPACE.search(self.text) else (_TOP_LEVEL,)
+        return {*_TYPE.findall(self.text), *implied}
+
+    def may_declare(self, name: _Name, is_type_known: bool) -> bool:
+        """Damage may have cut a member off, or be in the heading of a type."""
+        if name.namespace and name.namespace not in self.words:
+            return False
+        if self.is_damaged:
+            return name.type in self.types or (not is_type_known and name.type in self.words)
+        return name.type in self.types and (not name.member or name.member in self._unchecked)
+
+    def may_override(self, name: _Name) -> bool:
+        return not name.member or (
+            name.member in self._unchecked and name.member in self._overrides
+        )
+
+    @cached_property
+    def _unchecked(self) -> set[str]:
+        if self.lines is None:
+            return self.words
+        numbered = enumerate(self.text.split("\n"), 1)
+        return {word for at, line in numbered if at in self.lines for word in _WORD.findall(line)}
+
+    @cached_property
+    def _overrides(self) -> set[str]:
+        return overriding_names(self.text, self.lines)
+
+
+def coverage_of(scan: Scan, members: Collection[str], folders: Sequence[Path]) -> Coverage:
+    """Answers for `members` and for the scan's own. `folders` hold all the code that there is."""
+    programs, judgements = scan.analysis.programs, scan.analysis.judgements
+    methods = {method.key: method for program in programs for method in program.compilation.methods}
+    seen = {judgement.id for judgement in judgements}
+    known_types = {_Name.of(member).type for member in seen}
+    overridable = {method.id for method in methods.values() if method.is_overridable}
+    by_type: dict[str, dict[str, _Name]] = defaultdict(dict)
+    for member in {*members, *(method.id for method in methods.values())}:
+        name = _Name.of(member)
+        by_type[name.type][member] = name
+
+    elsewhere, hidden_types, is_blind = set[str](), set[str](), False
+    for passage in _passages(scan, folders):
+        if passage is None:
+            is_blind = True
+            continue
+        hidden_types |= passage.types
+        for owner in by_type.keys() & (passage.words | passage.types):
+            elsewhere.update(
+                member
+                for member, name in by_type[owner].items()
+                if passage.may_declare(name, owner in known_types)
+                or (member in overridable and passage.may_override(name))
+            )
+    calls = calls_through(programs, overrides_in(programs))
+    callers = callers_of((key for key in methods if methods[key].id in elsewhere), calls)
+    elsewhere.update(methods[key].id for key in callers if key in methods)
+    elsewhere.update(set(members) - seen if is_blind else ())
+    elsewhere.update(
+        judgement.id
+        for judgement in judgements
+        for cause, subject in filter(None, (judgement.failure, *judgement.blockers))
+        if is_blind or cause.bars_prediction or not hidden_types.isdisjoint(_WORD.findall(subject))
+    )
+    return Coverage(elsewhere, {methods[key].id for key in varying(scan, calls) if key in methods})
+
+
+def is_searched(folder: str) -> bool:
+    """Whether a search of a folder goes into this one, inside it."""
+    name = Path(folder).name
+    return not name.startswith(".") and name.lower() not in ("bin", "obj", "node_modules")
+
+
+def _passages(scan: Scan, folders: Sequence[Path]) -> Iterator[_Passage | None]:
+    """`None` stands for code that cannot even be searched, such as a missing project's."""
+    projects = scan.analysis.workspace.projects
+    listed = {source.name: source.path for project in projects for source in project.listed_sources}
+    unread = {notice.file for notice in scan.report.notices if notice.unread}
+    for file in unread:
+        if not file.lower().endswith(MARKUP_SUFFIXES):  # No entry was ever made for those.
+            yield _read(listed[file], is_damaged=True) if file in listed else None
+    for file, text, variation in variations_in(scan):
+        if file in listed and variation.unread:
+            yield _Passage(text, variation.unread)
+    yield from _unscanned(folders, listed.values())
+
+
+def _unscanned(folders: Sequence[Path], listed: Iterable[Path]) -> Iterator[_Passage | None]:
+    disk, done = Disk(), set(map(os.path.realpath, listed))
+    for folder in folders:
+        if folder == folder.parent or not folder.is_dir():  # A whole drive is too much to search.
+            yield None
+            continue
+        for file in disk.walk(str(folder), is_searched):
+            if file.lower().endswith(".cs") and os.path.realpath(file) not in done:
+                yield _read(Path(file), is_damaged=False)
+    yield from (None for _ in disk.notices)
+
+
+def _read(file: Path, *, is_damaged: bool) -> _Passage | None:
+    try:
+        return _Passage(read_source(file), is_damaged=is_damaged)
+    except InputError:
+        return None

@@ -1,0 +1,47 @@
+"""Findings for programs. Fields may be added; none may be removed or change its meaning."""
+
+import json
+
+from msgspec.structs import asdict
+
+from purity._analysis.verdicts.records import Step
+from purity._project.settings.model import Severity
+from purity._uses.checks.findings import Finding, Outcome
+from purity._uses.checks.sources import Sources
+from purity._uses.reports.logs import defused, in_json
+
+
+def render(outcome: Outcome, _sources: Sources) -> str:
+    document = {
+        "format": 1,
+        "summary": {
+            "warnings": outcome.count(Severity.WARNING),
+            "notes": outcome.count(Severity.NOTE),
+            "baselined": outcome.baselined,
+            "ignored": outcome.ignored,
+        },
+        "notices": list(map(asdict, outcome.notices)),
+        "findings": list(map(_finding, sorted(outcome.findings, key=lambda each: each.order))),
+    }
+    return defused(json.dumps(document, indent=2), in_json) + "\n"
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    fault = finding.fault
+    return {
+        "rule": finding.rule.code,
+        "severity": finding.severity,
+        "basis": fault.basis,
+        "file": fault.place.file,
+        "line": fault.place.line,
+        "column": fault.place.column,
+        "member": fault.member,
+        "subject": fault.subject or None,
+        "message": fault.message,
+        "fix": fault.advice,
+        "chain": list(map(_step, fault.chain)),
+    }
+
+
+def _step(step: Step) -> dict[str, object]:
+    return {"member": step.member, "file": step.file, "line": step.line, "action": step.action}

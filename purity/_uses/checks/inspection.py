@@ -1,0 +1,110 @@
+"""All that a rule may ask about."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from purity._analysis.verdicts.records import Judgement, Step
+from purity._base.vocabulary import Effect
+from purity._csharp.binding import bound
+from purity._csharp.binding.bodies import bind_body
+from purity._csharp.symbols.members import Method
+from purity._csharp.syntax.declarations import Declaration
+from purity._csharp.syntax.tree import Parameter
+from purity._project.settings.model import CheckSettings
+from purity._scan.records import Method as Record
+from purity._scan.scanning import Scan
+from purity._uses.checks.bodies import Body, bodies_of
+from purity._uses.checks.findings import Fault
+from purity._uses.checks.sources import Sources
+
+
+class Judged(NamedTuple):
+    """A listed method."""
+
+    judgement: Judgement
+    """The static answer."""
+    record: Record
+    """The final one, which may be predicted or observed."""
+
+
+class Inspection:
+    def __init__(
+        self, scan: Scan, settings: CheckSettings, once_pure: Collection[str], sources: Sources
+    ) -> None:
+        self.analysis: Final = scan.analysis
+        self.allowed: Final = scan.report.allowed
+        self.notices: Final = scan.report.notices
+        self.methods: Final = list(map(Judged, scan.analysis.judgements, scan.report.methods))
+        self.settings: Final = settings
+        self.once_pure: Final = once_pure
+        """The IDs of the methods that were pure when the baseline was made."""
+        self.sources: Final = sources
+        self._code: dict[str, bound.Function | None] = {}
+
+    @cached_property
+    def bodies(self) -> list[Body]:
+        return list(bodies_of(self.analysis.programs))
+
+    def code_of(self, member_id: str) -> bound.Function | None:
+        if member_id not in self._code:
+            method = self._by_id.get(member_id)
+            self._code[member_id] = bind_body(method) if method else None
+        return self._code[member_id]
+
+    @cached_property
+    def _by_id(self) -> dict[str, Method]:
+        own = [each.compilation for each in self.analysis.programs]
+        compilations = dict.fromkeys((*own, *(each for one in own for each in one.references)))
+        return {each.id: each for one in reversed(compilations) for each in one.methods}
+
+    def symbol(self, method: Judged) -> Method:
+        return self.analysis.subject(method.judgement)
+
+    def offences(self, method: Judged) -> Iterator[tuple[Effect, tuple[Step, ...]]]:
+        """The forbidden effects that were traced, with their chains, the shortest first."""
+        chains = self.analysis.explain(method.judgement).effects
+        forbidden = (each for each in chains if each[0] not in self.allowed)
+        return iter(sorted(forbidden, key=lambda each: len(each[1])))
+
+    def fault_in(
+        self, method: Judged, message: str, advice: str, chain: tuple[Step, ...] = ()
+    ) -> Fault:
+        """A fault of a method as a whole, which is shown at its name."""
+        judgement, source = method.judgement, self.symbol(method).source
+        assert source is not None
+        assert not isinstance(source.syntax, Parameter)
+        return Fault(
+            place=self.sources.word_at(judgement.file, judgement.line, source.syntax.extent.column),
+            member=judgement.id,
+            heading=_heading(self.symbol(method)),
+            message=message,
+            advice=advice,
+            chain=chain,
+            basis=method.record.basis,
+        )
+
+    def fault_at(
+        self, body: Body, call: bound.Call, message: str, advice: str, chain: tuple[Step, ...] = ()
+    ) -> Fault:
+        return Fault(
+            place=self.sources.call_of(body.source.file, call.line, call.method.name),
+            member=body.method.id,
+            heading=_heading(body.method),
+            subject=call.method.id,
+            message=message,
+            advice=advice,
+            chain=chain,
+        )
+
+
+def _heading(method: Method) -> tuple[int, ...]:
+    """An accessor's includes that of its property."""
+    return tuple(
+        number
+        for each in (method.associated, method)
+        if each and each.source and isinstance(each.source.syntax, Declaration)
+        for number in range(each.source.syntax.extent.first_line, each.source.line + 1)
+    )

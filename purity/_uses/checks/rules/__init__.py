@@ -1,0 +1,23 @@
+"""Every rule. To add one, write its module, give it a row here, and extend `RULE_CODES`."""
+
+from typing import Final
+
+from purity._uses.checks.rules import (
+    changing_query,
+    dropped_result,
+    false_claim,
+    lost_purity,
+    mutated_copy,
+    unchecked_code,
+    vanishing_effect,
+)
+
+RULES: Final = (
+    false_claim.RULE,
+    dropped_result.RULE,
+    vanishing_effect.RULE,
+    changing_query.RULE,
+    mutated_copy.RULE,
+    lost_purity.RULE,
+    unchecked_code.RULE,
+)

@@ -1,0 +1,59 @@
+"""PUR004: a getter, `ToString`, `Equals` or `GetHashCode` that changes state."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Final
+
+from purity._analysis.verdicts.records import Step
+from purity._csharp.symbols.members import Method, MethodKind
+from purity._uses.checks.doubts import doubt_about
+from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.inspection import Inspection
+from purity._uses.checks.probes import CHANGES
+from purity._uses.checks.wording import deed
+from purity._uses.reports.names import full_name, short_name
+from purity._uses.reports.wording import EFFECTS
+
+_QUERIES: Final = ("ToString", "Equals", "GetHashCode")
+
+
+def _find(inspection: Inspection) -> Iterator[Fault]:
+    queries = [
+        each
+        for each in inspection.methods
+        if any(effect in each.judgement.effects for effect in CHANGES)
+        and _is_query(inspection.symbol(each))
+    ]
+    ids = {each.record.id for each in queries}
+    for query in queries:
+        for effect, chain in inspection.offences(query):
+            is_own_doing = effect in CHANGES and _is_near(chain, ids - {query.record.id})
+            if is_own_doing and not doubt_about(effect, chain, inspection.code_of):
+                message = f"{short_name(query.record.id)} {EFFECTS[effect]}: {deed(chain)}"
+                advice = "move the change to a method whose name shows it"
+                yield inspection.fault_in(query, message, advice, chain)
+                break
+
+
+def _is_near(chain: Sequence[Step], other_queries: Collection[str]) -> bool:
+    """Whether its own type makes the change, or has another make it at first hand.
+
+    What lies deeper is some other type's housekeeping, and another query answers for itself.
+    """
+    types = [full_name(each.member).rpartition(".")[0] for each in chain if each.file]
+    is_passed_on = any(each.member in other_queries for each in chain)
+    return len(types) - types.count(types[0]) <= 1 and not is_passed_on
+
+
+def _is_query(method: Method) -> bool:
+    return method.kind is MethodKind.GETTER or (method.name in _QUERIES and not method.is_static)
+
+
+RULE = Rule(
+    code="PUR004",
+    name="changing-query",
+    summary="A getter, ToString, Equals or GetHashCode changes state",
+    help="Debuggers, loggers, serialisers and collections call these whenever they like, so the "
+    "program's behaviour comes to depend on who is watching. Move the change to an ordinary "
+    "method. Initialising something on first use is not reported.",
+    find=_find,
+)

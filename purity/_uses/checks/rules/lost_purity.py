@@ -1,0 +1,68 @@
+"""PUR006: a method that was pure in the baseline, and no longer is."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
+
+from purity._base.vocabulary import Basis, Verdict
+from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.impurity import impurity_of
+from purity._uses.checks.inspection import Inspection, Judged
+from purity._uses.reports.names import short_name, subject_name
+from purity._uses.reports.text import counted
+
+_ACCEPT = "accept it with --update-baseline"
+
+
+def _find(inspection: Inspection) -> Iterator[Fault]:
+    """One edit can cost hundreds of callers their purity. Only the deepest is reported."""
+    faults = [
+        _fault(inspection, method)
+        for method in inspection.methods
+        if method.record.id in inspection.once_pure and _is_lost(method)
+    ]
+    lost = {(each.member, each.is_doubtful) for each in faults}
+    causes = [_cause(each, lost) for each in faults]
+    followers = Counter(
+        cause for cause, each in zip(causes, faults, strict=True) if cause != each.member
+    )
+    for cause, fault in zip(causes, faults, strict=True):
+        # In a recursion each may blame the other, so a method that is blamed is always shown.
+        if number := followers[fault.member]:
+            message = f"{fault.message}; {counted(number, 'caller')} changed with it"
+            yield replace(fault, message=message, followers=number)
+        elif cause == fault.member:
+            yield fault
+
+
+def _cause(fault: Fault, lost: Collection[tuple[str, bool]]) -> str:
+    """The last member of its chain that was lost in the same way."""
+    members = (step.member for step in reversed(fault.chain))
+    return next((each for each in members if (each, fault.is_doubtful) in lost), fault.member)
+
+
+def _is_lost(method: Judged) -> bool:
+    verdicts = (method.record.verdict, method.judgement.verdict)
+    return Verdict.IMPURE in verdicts or Verdict.UNKNOWN in verdicts
+
+
+def _fault(inspection: Inspection, method: Judged) -> Fault:
+    opening = f"{short_name(method.record.id)} was pure, but now"
+    if fault := impurity_of(inspection, method, opening, _ACCEPT):
+        return fault
+    blocker, chain = inspection.analysis.explain(method.judgement).blockers[0]
+    message = f"{opening} it depends on {subject_name(blocker.subject)}, which cannot be seen"
+    remedy = "see 'purity explain'" if method.judgement.failure else "declare its effects"
+    fault = inspection.fault_in(method, message, f"{remedy}, or {_ACCEPT}", chain)
+    return replace(fault, basis=Basis.STATIC, is_doubtful=True)
+
+
+RULE = Rule(
+    code="PUR006",
+    name="lost-purity",
+    summary="A method that was pure in the baseline no longer is",
+    help="Its callers may have come to rely on that. Remove the effect at the end of the chain or, "
+    "if the change is meant, record it with 'purity check --update-baseline'.",
+    find=_find,
+)

@@ -1,0 +1,101 @@
+"""The text of the checked files. Bound trees have only lines, so columns are found here."""
+
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from purity._project.workspace.lines import read_lines
+from purity._project.workspace.paths import readable, relative_name
+from purity._uses.checks.findings import FILE_ID, Place
+
+_NOT_CODE: Final = re.compile(
+    r"""
+      (?P<remark> //.* | /\*[\s\S]*?\*/ | ^[ \t]*\#.* )
+    | (?P<quotes>"{3,})[\s\S]*?(?P=quotes)
+    | @\$?"(?:[^"]|"")*+"
+    | "(?:[^"\\\n]|\\.)*+"
+    | '(?:[^'\\\n]|\\.)*+'
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_WORD: Final = re.compile(r"@?\w+")
+
+
+class Remark(NamedTuple):
+    """A comment or a directive."""
+
+    text: str
+    line: int
+    code_line: int
+    """The line that it speaks of: its own if that has code, or else the next that has."""
+
+
+class Sources:
+    def __init__(self, path_of: Callable[[str], Path], home: Path) -> None:
+        """`home` is the baseline's folder."""
+        self._path_of, self._home = path_of, home
+        self._here = Path.cwd()
+        self._shown: dict[str, str] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def path(self, file: str) -> Path:
+        return Path(os.path.normpath(self._path_of(file)))
+
+    def shown(self, file: str) -> str:
+        """From the current folder if it lies within that, so that an editor can open it."""
+        if file not in self._shown:
+            path = self.path(file)
+            is_near = path.is_relative_to(self._here)
+            self._shown[file] = str(path.relative_to(self._here) if is_near else path)
+        return self._shown[file]
+
+    def id_of(self, file: str) -> str:
+        """The same whichever path is scanned, as a baseline needs."""
+        return FILE_ID + readable(relative_name(str(self.path(file)), str(self._home)))
+
+    def lines(self, file: str) -> list[str]:
+        if file not in self._lines:
+            self._lines[file] = read_lines(self.path(file))
+        return self._lines[file]
+
+    def line(self, file: str, number: int) -> str:
+        return "".join(self.lines(file)[max(number - 1, 0) : number])
+
+    def remarks(self, file: str) -> Iterator[Remark]:
+        text, number, counted = "\n".join(self.lines(file)), 1, 0
+        code = _NOT_CODE.sub(_unless_a_remark, text).split("\n")
+        with_code = [each for each, line in enumerate(code, 1) if line.strip()]
+        for found in _NOT_CODE.finditer(text):
+            if found["remark"]:
+                number += text.count("\n", counted, found.start())
+                counted = found.start()
+                at = bisect_left(with_code, number)
+                yield Remark(found[0], number, with_code[at] if at < len(with_code) else number)
+
+    def word_at(self, file: str, number: int, column: int) -> Place:
+        word = _WORD.match(self.line(file, number), column - 1)
+        return Place(file, number, column, len(word[0]) if word else 1)
+
+    def start_of(self, file: str, number: int) -> Place:
+        """All the code on a line. Line 0 is the whole file."""
+        text = self.line(file, number).rstrip()
+        code = text.lstrip()
+        return Place(file, max(number, 1), len(text) - len(code) + 1, len(code))
+
+    def call_of(self, file: str, number: int, name: str) -> Place:
+        """Where a line calls a method. Of several such calls, the one that runs last."""
+        code = _NOT_CODE.sub(lambda found: " " * len(found[0]), self.line(file, number))
+        calls = re.finditer(rf"(?<![\w@])@?{re.escape(name)}\s*(?:[(<]|$)", code)
+        start = min(
+            (each.start() for each in calls),
+            key=lambda at: (code.count("(", 0, at) - code.count(")", 0, at), -at),
+            default=len(code) - len(code.lstrip()),
+        )
+        return self.word_at(file, number, start + 1)
+
+
+def _unless_a_remark(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n") if found["remark"] else found[0]

@@ -1,0 +1,83 @@
+"""Reads across `#if`s. A scan is of Release builds, but a claim in the source is in all builds."""
+
+import re
+from collections.abc import Container, Iterable
+from typing import Final, NamedTuple
+
+from purity._csharp.symbols.members import Method
+from purity._csharp.syntax.declarations import Declaration, Extent
+from purity._csharp.syntax.scanner import skeleton
+
+_ATTRIBUTE: Final = "System.Diagnostics.ConditionalAttribute"
+CONDITIONAL: Final = re.compile(r"(?<![^\r\n])[ \t]*#[ \t]*(if|elif|else|endif)\b[^\r\n]*")
+# The name in `public int Area(`, `override T Get<T>(` or `int IShape.Area(`, and in some others.
+_MAY_OVERRIDE: Final = re.compile(
+    r"(?:\b(?:override|public)\s[^;{}=]*?|[\w>\]?] +[A-Z]\w*(?:<[^;{}()]*>)?\.)"
+    r"\b(\w+)\s*(?:<[^;{}()]*>\s*)?(?:[({]|=>)"
+)
+
+
+def overriding_names(text: str, lines: Container[int] | None) -> set[str]:
+    """Those that members on these lines, or on any, may override or implement."""
+    numbered = enumerate(all_code(text).split("\n"), 1)
+    code = "\n".join(line for number, line in numbered if lines is None or number in lines)
+    return set(_MAY_OVERRIDE.findall(code))
+
+
+def overriding_names_in_markup(text: str) -> set[str]:
+    """The same for Razor, where a quote in the markup starts no string."""
+    return set(_MAY_OVERRIDE.findall(text))
+
+
+def conditional_symbols(method: Method | None) -> list[str]:
+    """Any of these keeps the calls of a `[Conditional]` method. An override has its base's."""
+    if method is None:
+        return []
+    own = (each for each in method.attributes if each.name == _ATTRIBUTE)
+    return [str(symbol) for each in own for symbol in each.arguments] or conditional_symbols(
+        method.overridden
+    )
+
+
+def active_code(text: str, symbols: frozenset[str]) -> str:
+    """The tokens that one build compiles, at their offsets in the text. All else is blank."""
+    return skeleton(text, symbols)[0].decode()
+
+
+def all_code(text: str) -> str:
+    """The same for every branch at once."""
+    return active_code(CONDITIONAL.sub(lambda found: " " * len(found[0]), text), frozenset())
+
+
+class Variation(NamedTuple):
+    """The lines of a file on which another build would differ from the scanned ones."""
+
+    unread: set[int]
+    release_only: set[int]
+    """Those that go when `DEBUG` is defined."""
+
+    def touches(self, extent: Extent) -> bool:
+        lines = range(extent.first_line, extent.last_line + 1)
+        return not (self.unread.isdisjoint(lines) and self.release_only.isdisjoint(lines))
+
+    def alters(self, declaration: Declaration) -> bool:
+        """Whether it would have other code. If it goes as a whole, it takes its claim along."""
+        lines = range(declaration.line, declaration.extent.last_line + 1)
+        loses_code = lines[0] not in self.release_only and not self.release_only.isdisjoint(lines)
+        return loses_code or not self.unread.isdisjoint(lines)
+
+
+def variation_of(text: str, builds: Iterable[frozenset[str]]) -> Variation:
+    """`builds` has the symbols of each scanned one."""
+    if not CONDITIONAL.search(text):
+        return Variation(set(), set())
+    unread, release_only = _lines_in(all_code(text)), set[int]()
+    for symbols in builds:
+        read = _lines_in(active_code(text, symbols))
+        unread -= read
+        release_only |= read - _lines_in(active_code(text, symbols | {"DEBUG"}))
+    return Variation(unread, release_only)
+
+
+def _lines_in(code: str) -> set[int]:
+    return {number for number, line in enumerate(code.split("\n"), 1) if line.strip()}

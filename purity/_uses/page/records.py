@@ -1,0 +1,83 @@
+"""What the page's script is given. `assets/data.js` reads these, and the two change together.
+
+Whatever recurs is stored once, in a table, and an `int` is its row there. That goes for chains as
+well: they are linked lists that share their tails, since many methods fail for one deep reason.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from purity._base.vocabulary import Basis, Cause, Effect, Level, Verdict
+
+
+class Place(Struct, frozen=True, array_like=True, gc=False):
+    file: int
+    line: int
+    code: int
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    """One step of a chain."""
+
+    id: int
+    name: int
+    action: int
+    place: int | None
+    """`None` inside a library."""
+    next: int | None
+
+
+class Topic(Struct, frozen=True, gc=False):
+    """What a chain leads to."""
+
+    section: Literal["forbidden", "unseen", "allowed"]
+    label: str
+    detail: str
+
+
+class Owner(Struct, frozen=True, gc=False):
+    namespace: str
+    name: str
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    """All that is said of a method and might be said of another."""
+
+    verdict: Verdict
+    basis: Basis
+    confidence: str
+    probability: float | None
+    level: Level
+    effects: tuple[Effect, ...]
+    causes: tuple[Cause, ...]
+    """Empty where the analysis decided in spite of them, as `blockers` is."""
+    blockers: tuple[int, ...]
+    note: str
+    grounds: str
+    assumptions: tuple[int, ...]
+
+
+class Row(Struct, frozen=True, array_like=True, gc=False):
+    id: int
+    name: int
+    owner: int
+    project: int
+    place: int
+    outcome: int
+    chains: tuple[tuple[int, int], ...]
+    """Each is a topic and a first link."""
+
+
+class Dataset(Struct, frozen=True, kw_only=True):
+    title: str
+    subtitle: str
+    notices: list[str]
+    causes: dict[Cause, str]
+    texts: list[str]
+    places: list[Place]
+    links: list[Link]
+    topics: list[Topic]
+    owners: list[Owner]
+    outcomes: list[Outcome]
+    methods: list[Row]

@@ -1,0 +1,45 @@
+"""What each effect, cause and assumption means, in a few words."""
+
+from purity._base.vocabulary import Assumption, Cause, Effect
+
+EFFECTS = {
+    Effect.USES_THIS: "uses its own object",
+    Effect.WRITES_THIS: "changes its own object",
+    Effect.WRITES_ARGUMENT: "changes an argument",
+    Effect.WRITES_STATIC: "changes static state",
+    Effect.READS_STATIC: "reads static state that can change",
+    Effect.IO: "does input or output",
+    Effect.LOGS: "writes to a log",
+    Effect.NONDETERMINISTIC: "can answer differently each time",
+    Effect.READS_CULTURE: "depends on the current culture",
+    Effect.THROWS: "can throw",
+    Effect.RAISES_EVENT: "raises an event",
+    Effect.FILLS_CACHE: "fills a private cache",
+}
+
+CAUSES = {
+    Cause.UNRESOLVED: "a name that is not in the scanned code or in .NET",
+    Cause.UNCATALOGUED: "a library member whose effects are not known",
+    Cause.EXTERN: "native code",
+    Cause.DYNAMIC: "an operation on a dynamic value",
+    Cause.REFLECTION: "a call or access through reflection",
+    Cause.UNIMPLEMENTED: "a member that nothing scanned implements",
+    Cause.OPEN_DELEGATE: "a delegate that outside code can set",
+    Cause.AMBIGUOUS: "overloads that are ambiguous and disagree",
+    Cause.POINTER: "a write through a pointer of unknown origin",
+    Cause.UNSUPPORTED: "C# that purity does not handle",
+    Cause.VARIANT: "code that differs between builds",
+    Cause.SYNTAX_ERROR: "a syntax error",
+    Cause.LIMIT: "code beyond a size limit",
+    Cause.INTERNAL_ERROR: "a bug in purity",
+}
+
+ASSUMPTIONS = {
+    Assumption.CLOSED_WORLD: "Virtual calls reach only the overrides in the scanned code.",
+    Assumption.OBJECT_METHODS: (
+        "ToString, Equals, GetHashCode and comparers of unknown types are harmless."
+    ),
+    Assumption.ENUMERATION: "Enumerating a sequence of unknown type is harmless.",
+    Assumption.LOCK: "Taking a lock is not an effect.",
+    Assumption.DECLARATION: "The effects declared in purity.toml are right.",
+}

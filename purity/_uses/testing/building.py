@@ -1,0 +1,98 @@
+"""Gets the assemblies to run: the user's own, or else those that the user's `dotnet` builds."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from purity._base.errors import InputError
+from purity._project.workspace.frameworks import Family, parse_framework
+from purity._project.workspace.model import Project, Target
+from purity._scan.running.options import Progress
+from purity._uses.testing.sdk import Sdk, ToolError, run_tool
+
+
+class Assembly(Struct, frozen=True):
+    path: Path
+    project: Path | None = None
+    """The project file that it was built from here."""
+    sources: tuple[Path, ...] = ()
+    """The files of no project that it was compiled from here."""
+
+
+def given_assemblies(paths: Sequence[Path]) -> list[Assembly]:
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                if file.read(2) != b"MZ":
+                    raise InputError(f"{path}: is not a .NET assembly")
+        except OSError as error:
+            raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    return [Assembly(path.resolve()) for path in paths]
+
+
+def buildable(projects: Sequence[Project]) -> list[Project]:
+    """The listed ones that have a project file. Tests count only if they are all."""
+    listed = [each for each in projects if any(source.listed for source in each.sources)]
+    subjects = [each for each in listed if not each.is_test] or listed
+    return [each for each in subjects if each.path.suffix.lower() == ".csproj"]
+
+
+def build_projects(
+    sdk: Sdk, projects: Sequence[Project], progress: Progress | None
+) -> list[Assembly]:
+    built: list[Assembly] = []
+    for project in projects:
+        if progress:
+            progress("Building", len(built), len(projects))
+        built.append(_build(sdk, project))
+    return built
+
+
+def _is_foreign(target: Target) -> bool:
+    framework = parse_framework(target.framework)
+    return framework.family not in (Family.CORE, Family.STANDARD) or bool(framework.platform)
+
+
+def _build(sdk: Sdk, project: Project) -> Assembly:
+    """For its newest framework that the runner can load."""
+    path, framework = project.path, min(project.targets, key=_is_foreign).framework
+    try:
+        printed = run_tool(
+            *(sdk.dotnet, "build", path, "--configuration", "Release", "--disable-build-servers"),
+            *(("--framework", framework) if framework else ()),
+            # A library's packages are otherwise left where the runner would not find them.
+            *("-property:CopyLocalLockFileAssemblies=true", "-target:Build"),
+            "-getProperty:TargetPath",
+        )
+    except ToolError as error:
+        raise _failure(path, error) from error
+    built = Path(printed.decode(errors="replace").strip().rpartition("\n")[2])
+    if not built.is_file():
+        raise InputError(f"{path}: the build left no assembly at {built}; pass --assembly DLL")
+    return Assembly(built, project=path)
+
+
+def compile_files(sdk: Sdk, project: Project, scratch: Path) -> Assembly:
+    """For the files that belong to no project."""
+    target = project.targets[0]
+    usings = scratch / "Usings.cs"
+    usings.write_text("\n".join(target.usings), encoding="utf-8")
+    sources = tuple(source.path for source in target.sources)
+    options = ("-optimize", "-unsafe", "-warn:0", *(f"-define:{each}" for each in target.symbols))
+    try:
+        built = sdk.compile_library(
+            (usings, *sources), scratch / "Code.dll", references=target.assemblies, options=options
+        )
+    except ToolError as error:
+        raise _failure(project.path, error) from error
+    return Assembly(built, sources=sources)
+
+
+def _failure(path: Path, error: ToolError) -> InputError:
+    lines = (error.printed or str(error)).splitlines()
+    errors = [each for each in dict.fromkeys(lines) if re.search(r"\berror\b", each)] or lines
+    more = [f"... and {len(errors) - 20} more"] if errors[20:] else []
+    advice = "Fix it, or build it yourself and pass --assembly DLL."
+    return InputError("\n".join((f"{path}: the build failed:", *errors[:20], *more, advice)))

@@ -1,0 +1,55 @@
+"""A test, before it is written in any framework's style."""
+
+from collections.abc import Container
+from enum import Enum
+from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from purity._uses.testing.operations import Operation
+from purity._uses.testing.sequences import Collection, Constant, Null, Steps, calls_any
+
+Expected: TypeAlias = Constant | Collection | Null
+
+
+class Source(Enum):
+    """The weakest means that shows the asserted member to be pure."""
+
+    NONE = "no purity"
+    """An exception, or the result of an impure call, needs none."""
+    LOCAL = "method-local check"
+    STATIC = "static analysis"
+    DECLARED = "declarations"
+    FOREST = "forest"
+
+
+class Grounds(NamedTuple):
+    source: Source
+    confidence: float = 1.0
+
+
+class Assertion(Struct, frozen=True):
+    variable: int
+    observers: tuple[Operation, ...]
+    """Each is called on the result of the one before. With none, it asserts on the variable."""
+    expected: Expected
+    grounds: Grounds
+
+
+class Case(Struct, frozen=True, cache_hash=True):
+    """Its last step is the call under test."""
+
+    steps: Steps
+    assertions: tuple[Assertion, ...] = ()
+    throws: str | None = None
+    """The type of exception that the last step throws."""
+
+    @property
+    def operation(self) -> Operation:
+        operation = self.steps[-1].operation
+        assert operation is not None
+        return operation
+
+    def calls_any(self, members: Container[str]) -> bool:
+        observers = (observer for each in self.assertions for observer in each.observers)
+        return calls_any(self.steps, members) or any(each.id in members for each in observers)

@@ -1,0 +1,45 @@
+"""Lowering and the library's models produce well-formed IR, and the verifier can tell."""
+
+from pathlib import Path
+
+import pytest
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.program import Formal, Procedure, Role
+from purity._analysis.ir.verifier import faults
+from purity._analysis.solver import fixpoint as solver
+from purity._project.workspace.loader import load_workspace
+from purity._scan.analysis import analyse
+from purity._scan.running.options import Options
+
+TESTS = Path(__file__).parent.parent
+CASES = sorted([*TESTS.glob("conformance/*.cs"), *TESTS.glob("semantics/cases/**/*.cs")])
+
+
+@pytest.mark.parametrize("path", CASES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_every_procedure_that_is_solved_verifies(path, monkeypatch):
+    evaluate, found = solver.evaluate, {}
+
+    def verifying(frame):
+        found[frame.procedure.key] = list(faults(frame.procedure, frame.linker.procedure))
+        evaluate(frame)
+
+    monkeypatch.setattr(solver, "evaluate", verifying)
+    analyse(load_workspace(path), Options(jobs=1))
+    assert found
+    assert [fault for each in found.values() for fault in each] == []
+
+
+@pytest.mark.parametrize(
+    ("instruction", "fault"),
+    [
+        (ir.Copy(0, (5,)), "out of range"),
+        (ir.Load(0, ir.NOTHING, "f"), "no base"),
+        (ir.Closure(0, "absent"), "no procedure"),
+        (ir.Call(0, "self", (), 1), "takes 1 arguments"),
+    ],
+)
+def test_a_malformed_instruction_is_reported(instruction, fault):
+    procedure = Procedure("self", Role.METHOD, (Formal("x"),), 1, (instruction,), "self")
+    (message,) = faults(procedure, {"self": procedure}.get)
+    assert fault in message

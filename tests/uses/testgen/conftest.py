@@ -1,0 +1,77 @@
+"""Builds the samples once, and runs the command on them."""
+
+import contextlib
+import io
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from benchmarks.regression.nunit import DEBIAN_NUNIT
+from purity._base.assets import asset_folder
+from purity._cli import main
+from purity._uses.testing.sdk import find_sdk
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture(scope="session")
+def run():
+    def run(*arguments):
+        out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8") for _ in range(2))
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            code = main([str(each) for each in arguments])
+        return Outcome(code, *(each.detach().getvalue().decode() for each in (out, err)))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sdk(dotnet):
+    return find_sdk(dotnet)
+
+
+@pytest.fixture(scope="session")
+def nunit():
+    if not DEBIAN_NUNIT.exists():
+        pytest.skip("needs NUnit, from Debian's libnunit-framework2.6.3-cil")
+    return DEBIAN_NUNIT
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return Path(__file__).parent / "samples"
+
+
+@pytest.fixture(scope="session")
+def example():
+    return asset_folder("data") / "example"
+
+
+@pytest.fixture(scope="session")
+def build_shop(sdk, tmp_path_factory):
+    """The SDK happens to carry the one package that the example needs."""
+
+    def build(project):
+        folder = tmp_path_factory.mktemp("shop")
+        spaces = ("System", "System.Collections.Generic", "System.IO", "System.Linq")
+        (usings := tmp_path_factory.mktemp("usings") / "Usings.cs").write_text(
+            "".join(f"global using {each};" for each in spaces)
+        )
+        json = Path(shutil.copy(sdk.roslyn.parent.parent / "Newtonsoft.Json.dll", folder))
+        sources = [usings, *project.glob("*.cs")]
+        return sdk.compile_library(
+            sources, folder / "Shop.dll", references=[json], options=["-debug:embedded"]
+        )
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def shop(build_shop, example):
+    return build_shop(example)
