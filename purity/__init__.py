@@ -31,7 +31,7 @@ __all__ = [
     "scan",
 ]
 
-_HOMES = ("_vocabulary", "_errors", "_reports.records", "_api")
+_HOMES = ("_base.vocabulary", "_base.errors", "_scan.records", "_api")
 
 
 def __getattr__(name: str) -> object:

@@ -38,8 +38,8 @@ counts = ["With"]
 ```
 
 Add a case to `tests/forest/metrics/test_metrics.py`, and rewrite this page with
-`python -m benchmarks.tables.metrics docs/metrics.md`. Stored models name their metrics, so they still
-open.
+`python -m benchmarks.tables.metrics docs/metrics.md`. Stored models name their metrics, so they
+still open.
 """
 
 

@@ -1,4 +1,7 @@
-"""Regenerates the base library's signatures: `python -m purity._csharp.metadata REFERENCE_PACK_FOLDER`."""
+"""Writes the base library's signatures.
+
+python -m benchmarks.tables.signatures REFERENCE_PACK_FOLDER
+"""
 
 import argparse
 from collections.abc import Sequence

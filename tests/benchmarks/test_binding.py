@@ -10,9 +10,10 @@ from benchmarks.binding import compare, describe
 from benchmarks.roslyn.oracle import Method, ask_roslyn
 from benchmarks.scanning import Scanned
 from purity._uses.testing.sdk import find_sdk
+from tests.folders import CONFORMANCE
 
 HARD_CASES = Path(__file__).with_name("binding.cs")
-FIXTURES = [HARD_CASES, *sorted(Path(__file__).parent.parent.glob("conformance/*.cs"))]
+FIXTURES = [HARD_CASES, *sorted(CONFORMANCE.glob("*.cs"))]
 
 
 @cache

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from hatchling.builders.wheel import WheelBuilder
 
-CHECKOUT = Path(__file__).resolve().parents[2]
+from tests.folders import CHECKOUT
 
 
 def build(version, folder):

@@ -38,6 +38,8 @@ COMPARER: Final = "$comparer"
 """The field in which a library's collection keeps its comparer."""
 TYPE_ARGUMENTS: Final = "$types"
 """The field in which a closure keeps a token of its maker's type arguments."""
+ANY_FIELD: Final = "$any"
+"""Holds what may be in any field of an object that stands for several."""
 REACHABLE: Final = "*"
 """Loading this field yields everything reachable."""
 

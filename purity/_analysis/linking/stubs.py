@@ -16,7 +16,6 @@ from purity._analysis.ir.instructions import NOTHING, Protocol
 from purity._analysis.ir.program import Formal, Procedure, Role, name_of
 from purity._analysis.linking.contents import Content
 from purity._analysis.linking.hierarchy import Resolution, Target
-from purity._analysis.solver.heap import ANY_FIELD
 from purity._base.cache.keys import digest_of
 from purity._base.vocabulary import Assumption
 
@@ -86,7 +85,7 @@ def tokens_stub(holder: str, contents: Iterable[Content]) -> Procedure:
         result = builder.type_token(token)
         if is_inside:
             container = builder.new()
-            builder.link(container, ANY_FIELD, builder.union(result, container))
+            builder.link(container, ir.ANY_FIELD, builder.union(result, container))
             result = container
         builder.give_back(result)
     return _named(builder.finish(Procedure(holder, Role.STUB, (), 0, (), "")))

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from purity._analysis.ir.instructions import CONTENT, ORIGINAL, REACHABLE, Addressing
+from purity._analysis.ir.instructions import ANY_FIELD, CONTENT, ORIGINAL, REACHABLE, Addressing
 from purity._analysis.solver import limits
 from purity._analysis.solver.agenda import Agenda
 from purity._analysis.solver.budget import BULK, Budget
@@ -17,8 +17,6 @@ from purity._analysis.solver.nodes import EMPTY, Fresh, Kind, Node, Nodes, Outsi
 
 BASE: Final = "$base"
 """Leads from an address to what it points into."""
-ANY_FIELD: Final = "$any"
-"""Holds what may be in any field of an object that widening has merged with others."""
 _SEEN_BY_ANY_LOAD: Final = frozenset((ORIGINAL, BASE, ANY_FIELD))
 _NO_READERS: Final[Callable[[], defaultdict[str, set[int]]]] = partial(defaultdict, set)
 

@@ -15,7 +15,7 @@ from typing import Final, NamedTuple
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir import links
 from purity._analysis.solver import limits
-from purity._analysis.solver.heap import ANY_FIELD, BASE
+from purity._analysis.solver.heap import BASE
 from purity._analysis.solver.nodes import (
     ANY_SHAPE,
     FORGOTTEN,
@@ -137,7 +137,7 @@ def _join(
         for (source, name), targets in () if precision.is_abridged else each.edges.items():
             merged = rename(source)
             is_blurred = precision.merging is Merging.EVERYTHING and _can_blur(merged, name)
-            joined.add_edge(merged, ANY_FIELD if is_blurred else name, renamed(targets))
+            joined.add_edge(merged, ir.ANY_FIELD if is_blurred else name, renamed(targets))
         for (node, change), trace in each.writes.items():
             joined.add_write(outside(node), change, trace)
         for question, pending in each.pending.items():

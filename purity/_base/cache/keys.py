@@ -35,7 +35,7 @@ def _version() -> Digest:
     """Taken from the files themselves, so that nobody has a number to remember to raise."""
     digest = xxh3_128()
     assets = asset_folder("data"), asset_folder("features"), asset_folder("models")
-    for folder in (Path(__file__).parents[1], *assets):
+    for folder in (Path(__file__).parents[2], *assets):
         for file in _files_in(os.fspath(folder)):
             with open(file, "rb", buffering=0) as stream:  # noqa: PTH123  # Twice as quick.
                 digest.update(stream.read())

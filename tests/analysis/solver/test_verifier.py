@@ -1,7 +1,5 @@
 """Lowering and the library's models produce well-formed IR, and the verifier can tell."""
 
-from pathlib import Path
-
 import pytest
 
 from purity._analysis.ir import instructions as ir
@@ -11,12 +9,12 @@ from purity._analysis.solver import fixpoint as solver
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
 from purity._scan.running.options import Options
+from tests.folders import CASES, CONFORMANCE
 
-TESTS = Path(__file__).parent.parent
-CASES = sorted([*TESTS.glob("conformance/*.cs"), *TESTS.glob("semantics/cases/**/*.cs")])
+SAMPLES = sorted([*CONFORMANCE.glob("*.cs"), *CASES.glob("**/*.cs")])
 
 
-@pytest.mark.parametrize("path", CASES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_every_procedure_that_is_solved_verifies(path, monkeypatch):
     evaluate, found = solver.evaluate, {}
 

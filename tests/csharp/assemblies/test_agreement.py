@@ -1,7 +1,5 @@
 """Compiles the specification's C# files, and judges each method from its IL and from its source."""
 
-from pathlib import Path
-
 from msgspec.structs import replace
 
 import purity
@@ -15,8 +13,8 @@ from purity._csharp.il.assemblies import AssemblyFile, link_assemblies
 from purity._csharp.metadata.imaging import read_image
 from purity._csharp.symbols.library import base_library
 from purity._scan.compiling.libraries import LibraryIndex
+from tests.folders import CASES, CONFORMANCE
 
-TESTS = Path(__file__).parent.parent
 ALLOWED = allowed_effects(Definition.SIDE_EFFECT_FREE)
 SHOWN_ONLY_BY_SOURCE = {"M:BlindSpots.Cases.FieldComparer(System.String)"}
 """What a field of an assembly holds is not searched for, so `object-methods` covers it."""
@@ -68,11 +66,11 @@ def check(compile_library, folder, sources, *options):
 
 
 def test_optimised_code_is_never_purer_than_its_source(compile_library, tmp_path):
-    sources = sorted((TESTS / "conformance").glob("*.cs"))
+    sources = sorted(CONFORMANCE.glob("*.cs"))
     check(compile_library, tmp_path, sources, "-optimize+", "-define:DEBUG;TRACE")
 
 
 def test_debug_code_is_never_purer_than_its_source(compile_library, tmp_path):
     names = ("callbacks", "closures", "escapes", "sequences", "values")
-    sources = [TESTS / "semantics/cases" / f"{name}.cs" for name in names]
+    sources = [CASES / f"{name}.cs" for name in names]
     check(compile_library, tmp_path, sources, "-optimize-")

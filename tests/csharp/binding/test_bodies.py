@@ -13,8 +13,9 @@ from purity._csharp.binding.walk import walk, written_calls
 from purity._csharp.symbols.members import RefKind
 from purity._csharp.syntax import limits
 from tests.csharp.binding.harness import bind, compile_text
+from tests.folders import CONFORMANCE
 
-SAMPLES = sorted((Path(__file__).parents[1] / "conformance").glob("*.cs"))
+SAMPLES = sorted(CONFORMANCE.glob("*.cs"))
 
 
 def nodes(text: str) -> list[bound.Node]:

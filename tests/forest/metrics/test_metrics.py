@@ -3,7 +3,6 @@
 # ruff: noqa: C408 - keywords read better than quoted keys here.
 
 from collections import defaultdict
-from pathlib import Path
 
 import pytest
 
@@ -15,6 +14,7 @@ from purity._forest.metrics.names import Namesakes, member_name, mood_of
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
 from purity._scan.running.options import Options
+from tests.folders import CHECKOUT
 
 TABLE = Table.parse(
     [
@@ -205,7 +205,7 @@ def test_an_empty_tally_is_all_zeros():
 
 
 def test_the_manual_is_current():
-    page = Path(__file__).parents[2] / "docs" / "metrics.md"
+    page = CHECKOUT / "docs" / "metrics.md"
     assert page.read_text(encoding="utf-8") == manual.render()
 
 

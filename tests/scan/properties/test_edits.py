@@ -14,10 +14,10 @@ import pytest
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
 from purity._scan.running.options import Mask, Options
+from tests.folders import CASES, CONFORMANCE
 from tests.scan.properties import edits
 
-TESTS = Path(__file__).parent.parent
-SAMPLES = sorted([*TESTS.glob("semantics/cases/*.cs"), *TESTS.glob("conformance/*.cs")])
+SAMPLES = sorted([*CASES.glob("*.cs"), *CONFORMANCE.glob("*.cs")])
 MEANINGLESS = (edits.reformat, edits.rename_locals, edits.reorder_members, edits.reorder_files)
 LIBRARIES = (
     *("System.Collections.*", "System.Collections.Generic.I*", "System.IO.*", "System.Linq.*"),

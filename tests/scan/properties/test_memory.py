@@ -2,7 +2,6 @@
 
 import gc
 import weakref
-from pathlib import Path
 
 from purity._csharp.binding.bodies import bind_body
 from purity._csharp.lowering.members import lower_member
@@ -10,8 +9,7 @@ from purity._csharp.lowering.outlines import outline_of
 from purity._csharp.symbols import caching as memory
 from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.syntax.parser import parse
-
-CASES = Path(__file__).parent.parent / "semantics" / "cases"
+from tests.folders import CASES
 
 
 def compiled():

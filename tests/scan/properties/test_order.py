@@ -4,7 +4,6 @@ import hashlib
 import os
 import subprocess
 import sys
-from pathlib import Path
 from random import Random
 
 from msgspec import msgpack
@@ -15,11 +14,9 @@ from purity._csharp.lowering.outlines import outline_of
 from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.members import Method
 from purity._csharp.syntax.parser import parse
+from tests.folders import CASES, CHECKOUT
 
-TESTS = Path(__file__).parent.parent
-SAMPLES = [
-    TESTS / f"semantics/cases/{name}.cs" for name in ("binding", "cache_helpers", "sequences")
-]
+SAMPLES = [CASES / f"{name}.cs" for name in ("binding", "cache_helpers", "sequences")]
 
 
 def digests(seed):
@@ -41,7 +38,7 @@ def digests(seed):
 def test_neither_the_order_nor_hashing_changes_the_ir():
     environment = {**os.environ, "PYTHONHASHSEED": "1"}
     command = [sys.executable, "-m", "tests.scan.properties.test_order"]
-    other = subprocess.check_output(command, cwd=TESTS.parent, env=environment, text=True)
+    other = subprocess.check_output(command, cwd=CHECKOUT, env=environment, text=True)
     assert other.splitlines() == list(digests(seed=2))
 
 

@@ -5,9 +5,8 @@ import re
 import shutil
 import subprocess
 import sysconfig
-from pathlib import Path
 
-CHECKOUT = Path(__file__).parents[2]
+from tests.folders import CHECKOUT
 
 QUOTES_A_DIAGNOSTIC = """
     namespace Shop;
