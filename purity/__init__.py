@@ -31,7 +31,7 @@ __all__ = [
     "scan",
 ]
 
-_HOMES = ("_base.vocabulary", "_base.errors", "_scan.records", "_api")
+_HOMES = ("_scan.records", "_base.vocabulary", "_base.errors", "_api")
 
 
 def __getattr__(name: str) -> object:

@@ -28,7 +28,7 @@ CAUSES = {
     Cause.AMBIGUOUS: "overloads that are ambiguous and disagree",
     Cause.POINTER: "a write through a pointer of unknown origin",
     Cause.UNSUPPORTED: "C# that purity does not handle",
-    Cause.VARIANT: "code that differs between builds",
+    Cause.VARIANT: "code that varies by build",
     Cause.SYNTAX_ERROR: "a syntax error",
     Cause.LIMIT: "code beyond a size limit",
     Cause.INTERNAL_ERROR: "a bug in purity",
