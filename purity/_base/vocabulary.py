@@ -69,6 +69,7 @@ class Assumption(StrEnum):
     ENUMERATION = "enumeration"
     LOCK = "lock"
     DECLARATION = "declaration"
+    PACK = "pack"
 
 
 class Definition(StrEnum):

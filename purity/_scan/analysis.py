@@ -20,6 +20,7 @@ from purity._scan.judging.build_set import Place
 from purity._scan.judging.joining import Solutions
 from purity._scan.reading.build_sets import plan_build_sets
 from purity._scan.reading.inputs import Inputs, read_inputs
+from purity._scan.reading.packs import PackChoice
 from purity._scan.reading.parsing import parse_all
 from purity._scan.reading.references import References
 from purity._scan.running.interrupts import stopped_on_interrupt
@@ -49,6 +50,7 @@ class Analysis:
     ) -> None:
         self.workspace = workspace
         self.options = codebase.options
+        self.packs = codebase.packs
         judgements = (each.judgement for each in solutions.judged.values())
         self.judgements = tuple(sorted(judgements, key=lambda j: (j.file, j.line, j.id, j.project)))
         self.files = len({each.source.name for each in codebase.parsed if each.source.listed})
@@ -120,10 +122,11 @@ def analyse_inputs(inputs: Inputs, run: Run) -> Analysis:
 
 
 def _analyse(inputs: Inputs, run: Run) -> Analysis:
+    packs = PackChoice(inputs, run.options.packs)
     build_sets, unplanned = plan_build_sets(inputs)
     builds = tuple(dict.fromkeys(build for build_set in build_sets for build in build_set.builds))
     parsed = parse_all((each for build in builds for each in build.readings), inputs, run)
-    codebase = Codebase(build_sets, builds, parsed, References(inputs, run), run.options)
+    codebase = Codebase(build_sets, builds, parsed, References(inputs, run), packs, run.options)
     solutions = Solutions(codebase, build_all(codebase, run), run)
     notices = (*unplanned, *_notices(inputs, codebase, solutions))
     return Analysis(inputs.workspace, codebase, solutions, notices)

@@ -59,6 +59,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     impure: int
     unknown: int
     predicted: int
+    packs: tuple[str, ...] = ()
+    unknown_packages: tuple[str, ...] = ()
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -72,6 +74,10 @@ class Report(Struct, frozen=True, kw_only=True):
     """Sorted by file and line."""
     notices: tuple[Notice, ...]
     """The parts of the input that could not be used."""
+    packs: tuple[str, ...] = ()
+    """The names of the packs that were used."""
+    unknown_packages: tuple[str, ...] = ()
+    """The packages that have neither a pack nor a DLL."""
 
     @property
     def summary(self) -> Summary:
@@ -84,4 +90,6 @@ class Report(Struct, frozen=True, kw_only=True):
             impure=verdicts[Verdict.IMPURE],
             unknown=verdicts[Verdict.UNKNOWN],
             predicted=sum(method.basis is Basis.PREDICTED for method in self.methods),
+            packs=self.packs,
+            unknown_packages=self.unknown_packages,
         )

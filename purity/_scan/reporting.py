@@ -44,6 +44,8 @@ def report_of(
         files=analysis.files,
         methods=tuple(methods),
         notices=analysis.notices,
+        packs=analysis.packs.used,
+        unknown_packages=analysis.packs.uncovered,
     )
     return report, model
 

@@ -22,7 +22,7 @@ from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import SHIPPED, ForestChoice, Settings
 from purity._project.workspace.loader import load_workspace
 from purity._project.workspace.model import Workspace
-from purity._scan.reading.inputs import Inputs, read_inputs, with_references
+from purity._scan.reading.inputs import Inputs, read_inputs, read_packs, with_references
 from purity._scan.records import Report
 from purity._scan.running.options import Options, Progress
 from purity._scan.running.run import Run, cache_for, unreported
@@ -80,6 +80,7 @@ def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
         jobs=settings.jobs,
         calls=bool(settings.calls),
         uses_cache=settings.cache is not False,
+        packs=read_packs(settings.packs or ()),
     )
     return with_references(workspace, settings.reference or ()), options
 

@@ -17,7 +17,7 @@ def test_it_returns_the_records_that_the_command_prints(run):
     assert (
         msgspec.json.decode(msgspec.json.encode(report.methods)) == json.loads(printed)["methods"]
     )
-    assert msgspec.to_builtins(report.summary) == json.loads(printed)["summary"]
+    assert json.loads(msgspec.json.encode(report.summary)) == json.loads(printed)["summary"]
 
 
 def test_one_string_is_one_value(write):

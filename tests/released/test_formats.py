@@ -30,3 +30,16 @@ def test_settings_of_format_1(tmp_path):
     }""")
     verdicts = [each.verdict for each in purity.scan(tmp_path, static_only=True).methods]
     assert verdicts == ["pure", "impure", "pure", "impure", "pure"]
+
+
+def test_a_pack_of_format_1(tmp_path):
+    shutil.copy(HERE / "pack-1.pack", tmp_path)
+    (tmp_path / "purity.toml").write_text('packs = ["pack-1.pack"]')
+    (tmp_path / "A.cs").write_text("""using Till; class A {
+        bool Typed() => new Drawer { Total = 1 }.Currency == Currency.Yen;
+        object Twin(Drawer drawer) => drawer.CloseAsync();
+        object Vouched() => new Till.DrawerBuilder().WithLock().WithBell();
+        void Chained(DrawerBuilder builder) => builder.Build().Open();
+    }""")
+    verdicts = [method.verdict for method in purity.scan(tmp_path, static_only=True).methods]
+    assert verdicts == ["pure", "impure", "pure", "impure"]

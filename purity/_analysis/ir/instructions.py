@@ -306,6 +306,8 @@ class Opaque(_Instruction, frozen=True):
     """Those of the operands that are delegates."""
     names: tuple[str, ...] = ()
     """If it is a body that was not read, the words in it. It may use any member so named."""
+    homes: tuple[str, ...] = ()
+    """The missing namespaces that `subject` may be in."""
 
 
 Instruction: TypeAlias = (

@@ -12,6 +12,8 @@ from purity._analysis.ir.instructions import Instruction, TypeRef
 
 FIELDWISE: Final = "<fieldwise>"
 """Begins the name of a member that a type has without declaring it, and that visits its fields."""
+SKETCH: Final = "sketch "
+"""Begins the key of a library member that has no signature, and that a pack knows by name."""
 
 
 class Role(Enum):
@@ -65,6 +67,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """As a field's `types`."""
     types_filled: tuple[str, ...] = ()
     """The types of what its `ref` and `out` parameters, and its collections, can be given."""
+    pack: str = ""
+    """The pack whose entry it models."""
 
 
 class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
@@ -107,6 +111,10 @@ class TypeOutline(Struct, frozen=True, array_like=True, gc=False):
     """Its overrides of members that it inherits through a missing class."""
     fieldwise: tuple[Procedure, ...] = ()
     """Its `FIELDWISE` members."""
+    partial_ancestors: tuple[str, ...] = ()
+    """The simple names of those that are missing, or of which a pack lists only some members."""
+    unslotted: tuple[str, ...] = ()
+    """Its methods that may implement or override such an ancestor's."""
 
 
 def is_key(name: str) -> bool:

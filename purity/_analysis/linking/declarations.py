@@ -31,6 +31,13 @@ class Declarations:
     def of_member(self, key: str) -> frozenset[Effect] | None:
         return self.of_name(name_of(key), id_of(key)) if self._compiled else None
 
+    def of_unseen(self, call: ir.Opaque) -> list[frozenset[Effect] | None]:
+        """The effects under each full name that it may have, unless its written name has some."""
+        effects = self.of_name(call.subject)
+        if effects is not None or not call.homes:
+            return [effects]
+        return [self.of_name(f"{home}.{call.subject}") for home in call.homes]
+
     def of_name(self, *names: str) -> frozenset[Effect] | None:
         spellings = {*names, *(re.sub(r"`+\d+", "", name) for name in names[:1])}
         matching = [each for regex, each in self._compiled if any(map(regex.fullmatch, spellings))]
@@ -51,11 +58,14 @@ def with_declared_calls(procedure: Procedure, declarations: Declarations) -> Pro
     """The procedure, with each unseen operation that the project has declared spelt out."""
     builder = Builder(procedure.variable_count)
     for each in procedure.instructions:
-        effects = declarations.of_name(each.subject) if isinstance(each, ir.Opaque) else None
-        if isinstance(each, ir.Opaque) and effects is not None and not each.cause.bars_prediction:
+        if not isinstance(each, ir.Opaque) or each.cause.bars_prediction:
+            builder.emit(each)
+            continue
+        readings = declarations.of_unseen(each)
+        if known := [effects for effects in readings if effects is not None]:
             builder.line = each.line
-            _emit_declared(builder, each, effects)
-        else:
+            _emit_declared(builder, each, frozenset[Effect]().union(*known))
+        if None in readings:
             builder.emit(each)
     return builder.finish(procedure)
 

@@ -10,6 +10,7 @@ from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import TypeRef
 from purity._analysis.ir.program import (
     FIELDWISE,
+    SKETCH,
     Procedure,
     Role,
     TypeOutline,
@@ -23,6 +24,7 @@ from purity._analysis.linking.declarations import Declarations, declared, with_d
 from purity._analysis.linking.delegates import DelegateFields
 from purity._analysis.linking.flow import Program
 from purity._analysis.linking.hierarchy import Hierarchy, Request, Resolution, Target
+from purity._analysis.linking.implementers import Implementers
 from purity._analysis.linking.outs import SHARING, sharing_outs, with_shared_outs
 from purity._analysis.linking.stubs import needs_stub, stub_for, tokens_stub
 from purity._analysis.linking.unseen_uses import Doubts
@@ -81,6 +83,7 @@ class Linker:
         self.doubts = Doubts(self.scanned.values())
         self._libraries = libraries
         self._hides = hides
+        self._implementers = Implementers(outlines.values(), self.scanned)
         self._delegates = DelegateFields(
             uses, self.delegate_fields, libraries.procedure, self.doubts
         )
@@ -130,6 +133,8 @@ class Linker:
         return linked
 
     def _find(self, key: str) -> Procedure:
+        if key.startswith(SKETCH):
+            return self._implementers.joined(self._libraries.procedure(key))
         owner = self.hierarchy.outline(owner_of(key)) if FIELDWISE in key else None
         fieldwise = (procedure for procedure in owner.fieldwise) if owner else ()
         supplied = next((procedure for procedure in fieldwise if procedure.key == key), None)

@@ -69,7 +69,9 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
     for (procedure, link), action in zip(shown, actions, strict=True):
         place = procedure if link.at == HEADING else procedure.instructions[link.at]
         line = getattr(place, "line", procedure.line)
-        yield Step(id_of(procedure.member), procedure.file, line, action, link.certainty)
+        yield Step(
+            id_of(procedure.member), procedure.file, line, action, link.certainty, procedure.pack
+        )
 
 
 def _name(procedure: Procedure) -> str:

@@ -43,6 +43,8 @@ class Step(Struct, frozen=True):
     """In words: `calls Cart.Add`, `writes the field Cart.total`."""
     certainty: Certainty = Certainty.CERTAIN
     """That of the chain from here on."""
+    pack: str = ""
+    """The pack on whose word it rests."""
 
 
 class Explanation(Struct, frozen=True):

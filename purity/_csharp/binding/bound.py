@@ -10,6 +10,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from purity._base.vocabulary import Cause
+from purity._csharp.symbols.advice import Advice
 from purity._csharp.symbols.members import Field, Method, Property, RefKind
 from purity._csharp.symbols.types import Type
 
@@ -237,6 +238,9 @@ class Unresolved(Node):
     is_call: bool = False
     names: tuple[str, ...] = ()
     """If it stands for a body that was not read, the words in that body."""
+    advice: Advice | None = None
+    """What a pack says of calling or reading it."""
+    on_assignment: Advice | None = None
 
 
 # Assignment and control

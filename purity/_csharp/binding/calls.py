@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from purity._csharp.binding import bound, lookup, origins, overloads, shapes
 from purity._csharp.binding.arguments import arrange, as_operands, is_late_bound, join, supply
 from purity._csharp.binding.bound import Node
+from purity._csharp.binding.by_name import Sought, advised
 from purity._csharp.binding.candidates import Candidate, Request
 from purity._csharp.binding.context import Context
 from purity._csharp.binding.functions import delegate_type
 from purity._csharp.binding.groups import MethodGroup
 from purity._csharp.binding.operands import Argument, known, type_of, unresolved
-from purity._csharp.symbols.members import Method
+from purity._csharp.symbols.members import CONSTRUCTOR, Method
 from purity._csharp.symbols.types import NamedType, Type
 
 
@@ -74,7 +75,9 @@ def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool 
 
 def _unresolved_call(group: MethodGroup, arguments: Sequence[Argument]) -> Node:
     operands = as_operands(arguments)
-    return unresolved(group.line, group.subject, group.receiver, operands, is_call=True)
+    node = unresolved(group.line, group.subject, group.receiver, operands, is_call=True)
+    sought = Sought(group.container, group.name, group.type_arguments, arguments, group.namesakes)
+    return advised(group.context, node, sought)
 
 
 def invoke(context: Context, line: int, callee: Node, arguments: Sequence[Argument]) -> Node:
@@ -126,7 +129,8 @@ def construct(
     if candidates := choose(context, constructors, arguments) if is_bindable else []:
         return join(candidates, None, arguments, build)
     subject = f"{shapes.describe(type_) or origins.NAMELESS}.#ctor"
-    return unresolved(line, subject, None, as_operands(arguments), is_call=True, type_=type_)
+    node = unresolved(line, subject, None, as_operands(arguments), is_call=True, type_=type_)
+    return advised(context, node, Sought(type_, CONSTRUCTOR, (), arguments, constructors))
 
 
 def call_exactly(line: int, method: Method, receiver: Node | None, *arguments: Node) -> Node:

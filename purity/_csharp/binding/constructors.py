@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from purity._csharp.binding import bound, calls, lookup, shapes
 from purity._csharp.binding.arguments import as_operands, bind_arguments
 from purity._csharp.binding.bound import Local, Node
+from purity._csharp.binding.by_name import Sought, advised
 from purity._csharp.binding.context import Body, Context, Frame, Names
 from purity._csharp.binding.functions import decoded
 from purity._csharp.binding.groups import MethodGroup
 from purity._csharp.binding.operands import Argument, known, store, unresolved
-from purity._csharp.symbols.members import Field, Method, Synthesis
+from purity._csharp.symbols.members import CONSTRUCTOR, Field, Method, Synthesis
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import NamedType
 from purity._csharp.syntax import tree
@@ -75,7 +76,8 @@ def call_base(context: Context, this: Node, arguments: Sequence[Argument]) -> li
         missing = missing or next(iter(owner.definition.bases.missing), None)
     if missing or (is_root and arguments):
         subject = f"{shapes.describe(missing or base)}.#ctor"
-        return [unresolved(this.line, subject, this, as_operands(arguments), is_call=True)]
+        node = unresolved(this.line, subject, this, as_operands(arguments), is_call=True)
+        return [advised(context, node, Sought(missing, CONSTRUCTOR, (), arguments))]
     return [] if base is None or is_root else [_chain(context, this, base, arguments)]
 
 

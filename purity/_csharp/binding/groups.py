@@ -134,7 +134,17 @@ class MethodGroup(PendingFunction):
             shapes.is_unseen(self.container) or shapes.unseen_base(self.container)
         ):
             return False
-        return not (self.is_qualified and self.receiver and self.context.scope.missing_namespaces)
+        scope = self.context.scope
+        if scope.compilation.adviser and self.container and shapes.is_partial(self.container):
+            return False
+        may_be_extension = self.is_qualified and self.receiver
+        return not (may_be_extension and (scope.missing_namespaces or scope.pack_namespaces))
+
+    @property
+    def namesakes(self) -> Sequence[Method]:
+        """Its methods or, if it has none, the extensions of that name."""
+        groups = self._extensions() if self.is_qualified else ()
+        return self.methods or [method for group in groups for method in group]
 
     def receiver_of(self, method: Method) -> Node | None:
         return None if method.is_static else self.receiver

@@ -15,6 +15,7 @@ from purity._csharp.binding.arguments import (
     positional,
 )
 from purity._csharp.binding.bound import Node
+from purity._csharp.binding.by_name import Sought, advised
 from purity._csharp.binding.candidates import Candidate, Request
 from purity._csharp.binding.coercion import classify, convert
 from purity._csharp.binding.context import Context
@@ -93,7 +94,8 @@ def element(
             candidates = overloads.sole(stand_ins, request)
     if not candidates:
         subject = shapes.describe_member(container, "Item")
-        return unresolved(line, subject, receiver, as_operands(arguments))
+        node = unresolved(line, subject, receiver, as_operands(arguments))
+        return advised(context, node, Sought(container, "Item", (), arguments))
 
     def build(candidate: Candidate, receiver: Node | None, given: Sequence[Argument]) -> Node:
         indexer = indexers[candidate.method]

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from purity._csharp.binding import bound, calls, lookup, shapes
+from purity._csharp.binding import bound, by_name, calls, lookup, shapes
 from purity._csharp.binding.aggregates import tuple_index, tuple_item
 from purity._csharp.binding.arguments import as_operands, bind_arguments, supply
 from purity._csharp.binding.bound import Local, Node
@@ -111,6 +111,7 @@ def bind_invocation(context: Context, syntax: tree.Invocation) -> Node:
     found = meaning(context, callee, is_invoked=True)
     if type(found) is MissingType and found.name == "nameof":
         return bound.Constant(syntax.line, core.keyword_type("string"), _last_name(syntax))
+    missing = found if type(found) is MissingType else None
     if not isinstance(found, (Node, EventAccess)):
         name = found.name if isinstance(found, Namespace) else shapes.describe(found)
         found = _missing_value(context, callee.line, name)
@@ -121,7 +122,8 @@ def bind_invocation(context: Context, syntax: tree.Invocation) -> Node:
     if type(value) is bound.Unresolved and type(callee) is tree.Name and not value.is_call:
         supply(arguments, value.subject)
         operands = as_operands(arguments)
-        return unresolved(value.line, value.subject, value.receiver, operands, is_call=True)
+        node = unresolved(value.line, value.subject, value.receiver, operands, is_call=True)
+        return by_name.advised_name(context, node, missing, arguments) if missing else node
     return calls.invoke(context, callee.line, value, arguments)
 
 
@@ -142,10 +144,11 @@ def as_value(context: Context, line: int, found: Meaning) -> Node:
             return unresolved(line, found.name)
         case MissingType(name="_"):
             return Undeclared(line, None, Local("", None))
-    return _missing_value(context, line, shapes.describe(found))
+    node = _missing_value(context, line, shapes.describe(found))
+    return by_name.advised_name(context, node, found) if type(found) is MissingType else node
 
 
-def _missing_value(context: Context, line: int, name: str) -> Node:
+def _missing_value(context: Context, line: int, name: str) -> bound.Unresolved:
     """A name that is unknown here, and may be inherited from a missing base type."""
     enclosing = context.scope.containing_type
     if "." in name or enclosing is None or shapes.unseen_base(enclosing.type) is None:
@@ -175,6 +178,8 @@ def meaning(context: Context, syntax: tree.Expression, *, is_invoked: bool = Fal
     left = meaning(context, qualifier)
     if type(left) is EventAccess or (type(left) is MissingType and _may_be_inherited(left)):
         left = as_value(context, qualifier.line, left)
+    elif type(left) is MissingType:
+        left = by_name.as_qualifier(context, qualifier.line, left) or left
     if isinstance(left, Node):
         receiver = settle(left)
         return _through_value(access, receiver, _also_names_type(context, qualifier, receiver))
@@ -393,8 +398,11 @@ def _without_members(access: _Access, receiver: Node, is_also_type: bool) -> Mea
         return None
     if hidden := lookup.find_inaccessible(container, name):
         return access.of(hidden, receiver, container)
-    is_obscure = shapes.is_unseen(container) or shapes.unseen_base(container)
+    is_obscure = (
+        shapes.is_unseen(container) or shapes.unseen_base(container) or shapes.is_partial(container)
+    )
     if extensions and not is_obscure:
         return None
     context.frame.flaws += not is_obscure
-    return unresolved(access.line, shapes.describe_member(container, name), receiver)
+    node = unresolved(access.line, shapes.describe_member(container, name), receiver)
+    return by_name.advised(context, node, by_name.Sought(container, name))

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound, conversions, origins, shapes
@@ -279,9 +280,7 @@ def stabilize(place: Node, steps: list[Node]) -> Node:
         case bound.Unresolved():
             receiver_again = place.receiver and spill_receiver(place.receiver, steps)
             operands = tuple(spill(each, steps) for each in place.operands)
-            return bound.Unresolved(
-                line, type_, place.cause, place.subject, receiver_again, operands, place.is_call
-            )
+            return replace(place, receiver=receiver_again, operands=operands)
         case bound.Sequence(value=Node() as value):
             steps += place.steps
             return stabilize(value, steps)

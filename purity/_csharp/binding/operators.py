@@ -10,6 +10,7 @@ from purity._csharp.binding import bound, lookup, overloads, predefined, shapes
 from purity._csharp.binding.aggregates import tuple_items
 from purity._csharp.binding.arguments import arrange, join, positional
 from purity._csharp.binding.bound import Node
+from purity._csharp.binding.by_name import Sought, advised
 from purity._csharp.binding.candidates import Candidate, Request
 from purity._csharp.binding.coercion import cast, classify, convert
 from purity._csharp.binding.context import Context
@@ -56,7 +57,8 @@ def binary(context: Context, line: int, operator: str, left: Node, right: Node) 
     if not is_null_test and (obscure := _obscure_operand(left, right)):
         type_ = core.keyword_type("bool") if operator in predefined.COMPARISONS else None
         subject = shapes.describe_member(obscure.type, name)
-        return unresolved(line, subject, None, (left, right), is_call=True, type_=type_)
+        node = unresolved(line, subject, None, (left, right), is_call=True, type_=type_)
+        return advised(context, node, Sought(obscure.type, name))
     if operator in _EQUALITY and (found := _compare_tuples(context, line, operator, left, right)):
         return found
     return (
@@ -88,7 +90,8 @@ def _inherits_operators(type_: Type) -> bool:
 def _no_operator(context: Context, line: int, name: str, operands: Sequence[Node]) -> Node:
     context.frame.flaws += 1
     subject = shapes.describe_member(operands[0].type, name)
-    return unresolved(line, subject, None, operands, is_call=True)
+    node = unresolved(line, subject, None, operands, is_call=True)
+    return advised(context, node, Sought(operands[0].type, name))
 
 
 def _compare_tuples(

@@ -230,6 +230,11 @@ def unseen_base(type_: Type) -> MissingType | None:
     return next(filter(None, map(missing_base_class, lineage(type_))), None)
 
 
+def is_partial(type_: Type) -> bool:
+    """Whether it may have members that a pack does not list."""
+    return any(base.definition.is_partial for base in lineage(type_))
+
+
 def missing_base_class(type_: NamedType) -> MissingType | None:
     """The first missing type in a class's base list, unless it is named as an interface is."""
     definition = type_.definition

@@ -34,6 +34,8 @@ class Assembly(Library):
         self.image: Final = image
         self.data: Final = file.data
         self.peers: Final = peers
+        self.stand_ins: Sequence[Library] = ()
+        """The packs' types, for those that it names and that no peer has."""
         self._referenced: dict[str, TypeDefinition | None] = {}
 
     @cached_property
@@ -61,6 +63,7 @@ class Assembly(Library):
         holders = [each for each in self.peers if full_name in each.type_names]
         for peer in sorted(holders, key=lambda each: not each._exports(full_name)):
             yield peer.find_type(full_name)
+        yield from (library.defined_type(full_name) for library in self.stand_ins)
 
     def _closes_cycle(self, base: str) -> bool:
         """Assemblies built against older versions of each other may each hold the other's base."""

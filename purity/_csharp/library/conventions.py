@@ -4,6 +4,8 @@ from purity._analysis.ir.program import Formal, Procedure, Role, name_of
 from purity._csharp.library import layout
 from purity._csharp.library.derived import derived_entry
 from purity._csharp.library.entries import Entry
+from purity._csharp.library.packs.format import Meaning
+from purity._csharp.library.packs.symbols import PackType
 from purity._csharp.library.table import load_table
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import (
@@ -37,10 +39,13 @@ def entry_of(member: Method | Field) -> Entry | None:
 def curated_entry(member: Method | Field) -> Entry | None:
     """The table's entry for a member, or else that for the member it implements."""
     owner = member.owner.definition
+    if meaning := pack_meaning(member):
+        return meaning.entry
     if isinstance(member, Field):
         return load_table().entry(owner.full_name, member.name, ())
-    types = [_simple_name(parameter.type) for parameter in member.parameters]
-    own = load_table().entry(owner.full_name, member.name.replace(".", "#"), types)
+    types = [simple_name(parameter.type) for parameter in member.parameters]
+    name = member.name.replace(".", "#")
+    own = None if isinstance(owner, PackType) else load_table().entry(owner.full_name, name, types)
     if (own and not member.explicit_interface) or member.kind is MethodKind.CONSTRUCTOR:
         return own
     implemented = (
@@ -51,6 +56,17 @@ def curated_entry(member: Method | Field) -> Entry | None:
         if candidate.is_overridable and has_same_parameters(candidate, member)
     )
     return next(filter(None, map(curated_entry, implemented)), None)
+
+
+def pack_meaning(member: Method | Field) -> Meaning | None:
+    """A pack's own line for a member of one of its types."""
+    owner = member.owner.definition
+    if not isinstance(owner, PackType):
+        return None
+    if isinstance(member, Field):
+        return owner.meaning(member, ())
+    types = [simple_name(parameter.type) for parameter in member.parameters]
+    return None if member.explicit_interface else owner.meaning(member, types)
 
 
 def library_entry(method: Method) -> Entry | None:
@@ -84,21 +100,21 @@ def methods_named(type_: NamedType, name: str) -> list[Method]:
 
 
 def has_same_parameters(one: Method, other: Method) -> bool:
-    return [_simple_name(each.type) for each in one.parameters] == [
-        _simple_name(each.type) for each in other.parameters
+    return [simple_name(each.type) for each in one.parameters] == [
+        simple_name(each.type) for each in other.parameters
     ]
 
 
-def _simple_name(type_: Type | None) -> str:
+def simple_name(type_: Type | None) -> str:
     match type_:
         case NamedType():
             return type_.definition.name
         case TypeParameter():
             return type_.name
         case ArrayType():
-            return f"{_simple_name(type_.element)}[{',' * (type_.rank - 1)}]"
+            return f"{simple_name(type_.element)}[{',' * (type_.rank - 1)}]"
         case PointerType():
-            return f"{_simple_name(type_.element)}*"
+            return f"{simple_name(type_.element)}*"
     return "Void"
 
 

@@ -20,6 +20,8 @@ class Entry(Struct, frozen=True):
     """
 
     effects: frozenset[Effect] = frozenset()
+    kinds: frozenset[str] = frozenset()
+    """Such as `io:database`. The effect of each is among `effects`."""
     cause: Cause | None = None
     """Why the member's effects cannot be known, if they cannot."""
     cultural: bool = False
@@ -73,6 +75,10 @@ class Entry(Struct, frozen=True):
     equates: tuple[str, ...] = ()
     hashes: tuple[str, ...] = ()
     compares: tuple[str, ...] = ()
+    serializes: tuple[str, ...] = ()
+    """What has its properties read by reflection, at any depth."""
+    deserializes: tuple[str, ...] = ()
+    """What is made, or has its properties assigned, by reflection."""
     scatters: tuple[str, ...] = ()
     """The generic parameters whose values' hashes, computed earlier, decide an order."""
 
@@ -90,6 +96,10 @@ _EFFECTS: Final = {
         Effect.THROWS,
         Effect.RAISES_EVENT,
     )
+}
+_KINDS: Final = {
+    Effect.IO: ("database", "network", "file", "console", "process", "ui", "wait", "other"),
+    Effect.NONDETERMINISTIC: ("clock", "random", "environment", "thread", "hash"),
 }
 _CAUSES: Final = {"unknown": Cause.UNCATALOGUED, "reflects": Cause.REFLECTION}
 _ADJECTIVES: Final = ("pure", "cultural", "reading", *_EFFECTS, *_CAUSES)
@@ -120,6 +130,8 @@ VERBS: Final = (
     "equates",
     "hashes",
     "compares",
+    "serializes",
+    "deserializes",
     "scatters",
 )
 """The clauses that take names. Each is a field of `Entry`."""
@@ -128,11 +140,18 @@ VERBS: Final = (
 def parse_clauses(text: str, where: str) -> Entry:
     """Reads clauses such as `writes this, compares T`. `where` opens any error's message."""
     adjectives: list[str] = []
+    kinds: set[str] = set()
     names: dict[str, tuple[str, ...]] = dict.fromkeys(VERBS, ())
     for clause in text.split(","):
         match clause.split():
             case [word] if word in _ADJECTIVES:
                 adjectives.append(word)
+            case [word] if (effect := _EFFECTS.get(word.partition(":")[0])) in _KINDS:
+                if word.partition(":")[2] not in _KINDS[effect]:
+                    choices = ", ".join(_KINDS[effect])
+                    raise InputError(f"{where}: no kind {word!r}; those of {effect} are {choices}")
+                adjectives.append(effect)
+                kinds.add(word)
             case [verb, *operands] if verb in VERBS and operands and all(map(_is_name, operands)):
                 names[verb] += tuple(operands)
             case _:
@@ -145,6 +164,7 @@ def parse_clauses(text: str, where: str) -> Entry:
     names["writes"] += names["consumes"]
     return Entry(
         effects=frozenset(_EFFECTS[word] for word in adjectives if word in _EFFECTS),
+        kinds=frozenset(kinds),
         cause=next((_CAUSES[word] for word in adjectives if word in _CAUSES), None),
         cultural="cultural" in adjectives,
         is_reading="reading" in adjectives,

@@ -4,6 +4,7 @@ from typing import Final
 
 from purity._analysis.ir import instructions as ir
 from purity._csharp.binding.shapes import lineage
+from purity._csharp.library.packs.symbols import PackType
 from purity._csharp.library.table import load_table
 from purity._csharp.symbols import core
 from purity._csharp.symbols.caching import remembered
@@ -43,6 +44,11 @@ def is_named(type_: Type | None, *full_names: str) -> bool:
     return isinstance(type_, NamedType) and type_.definition.full_name in full_names
 
 
+def has_trait(definition: TypeDefinition, trait: str) -> bool:
+    table = definition.catalogue if isinstance(definition, PackType) else load_table()
+    return table.has_trait(definition.full_name, trait)
+
+
 def is_object(type_: Type | None) -> bool:
     return is_named(type_, "System.Object")
 
@@ -54,7 +60,7 @@ def is_delegate(type_: Type | None) -> bool:
 def is_view(type_: Type | None) -> bool:
     """Whether a value is the very storage that it shows, as a pointer or a span is."""
     if isinstance(type_, NamedType):
-        return type_.is_value_type and load_table().is_view(type_.definition.full_name)
+        return type_.is_value_type and has_trait(type_.definition, "view")
     return isinstance(type_, PointerType)
 
 
@@ -88,8 +94,7 @@ def _inheriting(type_: Type | None, trait: str) -> NamedType | None:
     if not isinstance(type_, NamedType):
         return None
     bases = (base for base in lineage(type_) if not base.definition.is_source)
-    table = load_table()
-    return next((base for base in bases if table.has_trait(base.definition.full_name, trait)), None)
+    return next((base for base in bases if has_trait(base.definition, trait)), None)
 
 
 def is_enumerator(type_: Type | None) -> bool:
@@ -133,7 +138,7 @@ def _holds_references(type_: Type | None, around: tuple[TypeDefinition, ...]) ->
             if isinstance(member, Field) and not member.is_static
         )
     is_transparent = type_.tuple_elements or type_.nullable_underlying
-    is_immutable = definition.is_sealed and load_table().is_immutable(definition.full_name)
+    is_immutable = definition.is_sealed and has_trait(definition, "immutable")
     # An immutable set or dictionary holds its comparer, which may be anything.
     if is_transparent or (is_immutable and not definition.members("KeyComparer")):
         return any(_holds_references(argument, around) for argument in type_.arguments)

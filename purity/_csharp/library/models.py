@@ -20,7 +20,6 @@ from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of, formals_of, signature_of
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.flows import Flows
-from purity._csharp.library.table import load_table
 from purity._csharp.symbols.members import Method, MethodKind, RefKind
 from purity._csharp.symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
 
@@ -54,10 +53,10 @@ class _Operand(NamedTuple):
         return any(name in names for name in self.names)
 
 
-def model_of(method: Method) -> Procedure:
+def model_of(method: Method, entry: Entry | None = None) -> Procedure:
     """The procedure that stands for a library method's definition."""
     procedure = signature_of(method, Role.LIBRARY)
-    entry = entry_of(method)
+    entry = entry or entry_of(method)
     if entry is None:
         return unseen(procedure, Cause.UNCATALOGUED)
     builder = Builder(len(procedure.formals))
@@ -463,7 +462,7 @@ def _operands_of(method: Method) -> Iterator[_Operand]:
     if first:
         yield _Operand(0, formals[0], method.owner, ("this",))
     for position, parameter in enumerate(method.parameters):
-        index, names = first + position, (parameter.name, f"${position}")
+        index, names = first + position, (parameter.name, f"${position}", "arguments")
         yield _Operand(index, formals[index], parameter.type, names, parameter.ref_kind)
 
 
@@ -489,7 +488,7 @@ def _disposers_of(method: Method) -> Iterator[Method]:
 
 
 def _is_immutable(type_: Type) -> bool:
-    return isinstance(type_, NamedType) and load_table().is_immutable(type_.definition.full_name)
+    return isinstance(type_, NamedType) and layout.has_trait(type_.definition, "immutable")
 
 
 def _has_events(type_: NamedType) -> bool:

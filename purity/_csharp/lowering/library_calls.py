@@ -15,7 +15,7 @@ from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of, is_named_in, library_entry
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.models import CULTURES
-from purity._csharp.lowering import concurrency, locale, ordering
+from purity._csharp.lowering import concurrency, locale, ordering, serialization
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.types import NamedType, Type
@@ -32,6 +32,9 @@ def complete(
 ) -> list[Variable]:
     """The arguments to pass, given those that were lowered from the written ones."""
     entry = library_entry(method)
+    described = entry or serialization.restored_entry(context, method)
+    if described and (described.serializes or described.deserializes):
+        serialization.run_accessors(context, method, described, written, passed)
     if entry is None:
         return passed
     locale.charge(context, method, entry, written)

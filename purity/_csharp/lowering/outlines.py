@@ -9,7 +9,8 @@ from purity._csharp.lowering.protocols import protocols_of
 from purity._csharp.lowering.structural import fieldwise_key, fieldwise_procedures
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.hierarchy import virtual_table
-from purity._csharp.symbols.members import Field, Member, Method
+from purity._csharp.symbols.members import CONSTRUCTOR, Field, Member, Method
+from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import (
     Accessibility,
     ArrayType,
@@ -48,6 +49,7 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
                 filter(None, (fieldwise_key(definition, target) for target in targets))
             )
     missing = sorted((each.name for each in definition.missing_ancestors), key=_seems_interface)
+    partial = _partial_ancestors(definition) if members else ()
     return TypeOutline(
         definition.key,
         supertypes=tuple(map(layout.type_ref, definition.supertypes)),
@@ -67,6 +69,30 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
         is_imported=is_imported(definition),
         stray_overrides=tuple(member.key for member in members if missing and _is_stray(member)),
         fieldwise=fieldwise,
+        partial_ancestors=partial,
+        unslotted=_unslotted(definition) if partial else (),
+    )
+
+
+def _partial_ancestors(definition: TypeDefinition) -> tuple[str, ...]:
+    if not (isinstance(definition, SourceType) and definition.compilation.adviser):
+        return ()
+    return (
+        *(missing.name.rpartition(".")[2] for missing in definition.missing_ancestors),
+        *(base.definition.name for base in definition.supertypes if base.definition.is_partial),
+    )
+
+
+def _unslotted(definition: TypeDefinition) -> tuple[str, ...]:
+    owners = (definition, *(base.definition for base in definition.supertypes))
+    return tuple(
+        member.key
+        for owner in owners
+        for member in (owner.all_members if owner.is_source else ())
+        if isinstance(member, Method) and not (member.is_static or member.is_abstract)
+        if member.is_override
+        or member.explicit_interface
+        or (member.accessibility is Accessibility.PUBLIC and member.name != CONSTRUCTOR)
     )
 
 

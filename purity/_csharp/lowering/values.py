@@ -6,7 +6,7 @@ from purity._base.vocabulary import Assumption, Cause, Effect
 from purity._csharp.binding import bound
 from purity._csharp.binding.anonymous import AnonymousType
 from purity._csharp.library import layout
-from purity._csharp.lowering import calls, functions, hidden_calls, places, punning
+from purity._csharp.lowering import by_name, calls, functions, hidden_calls, places, punning
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.identity import identity_test
 from purity._csharp.symbols.types import (
@@ -169,24 +169,34 @@ def await_(context: Context, node: bound.Await) -> Variable:
     return places.dereference(context, context.value(node.operand), node)
 
 
-def unresolved(context: Context, node: bound.Unresolved, use: ir.Use | None = None) -> Variable:
+def unresolved(
+    context: Context,
+    node: bound.Unresolved,
+    use: ir.Use | None = None,
+    assigned: tuple[bound.Node, Variable] | None = None,
+) -> Variable:
     builder = context.builder
     receiver = context.value(node.receiver) if node.receiver else NOTHING
     operands = [(operand, context.value(operand)) for operand in node.operands]
     result = builder.variable()
-    builder.emit(
-        ir.Opaque(
-            result,
-            node.cause,
-            node.subject,
-            node.line,
-            use or (ir.Use.CALL if node.is_call else ir.Use.READ),
-            receiver,
-            tuple(value for _, value in operands if value != NOTHING),
-            tuple(value for operand, value in operands if _is_delegate(operand)),
-            node.names,
+    if advice := node.on_assignment if assigned else node.advice:
+        given = [*operands, assigned] if assigned else operands
+        by_name.follow_advice(context, advice, receiver if node.receiver else None, given, result)
+    if not (advice and advice.is_vouched):
+        builder.emit(
+            ir.Opaque(
+                result,
+                node.cause,
+                node.subject,
+                node.line,
+                use or (ir.Use.CALL if node.is_call else ir.Use.READ),
+                receiver,
+                tuple(value for _, value in operands if value != NOTHING),
+                tuple(value for operand, value in operands if _is_delegate(operand)),
+                node.names,
+                by_name.homes(context, node),
+            )
         )
-    )
     for operand, address in operands:
         if isinstance(operand, bound.AddressOf):
             write = ir.Write.MUTATE if operand.is_out else ir.Write.NONE
@@ -209,7 +219,7 @@ def assign(context: Context, node: bound.Assign, *, replaces: bool = False) -> V
         case bound.FieldAccess() if node.rebinds or not place.field.is_ref:
             places.assign_field(context, place, value, cache)
         case bound.Unresolved():
-            unresolved(context, place, ir.Use.ASSIGNMENT)
+            unresolved(context, place, ir.Use.ASSIGNMENT, (node.value, value))
         case bound.Ambiguous():
             for candidate in place.candidates:
                 assign(context, bound.Assign(node.line, node.type, candidate, node.value))

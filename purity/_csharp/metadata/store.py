@@ -10,7 +10,7 @@ import struct
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Final, TypeVar
+from typing import Final, Protocol, TypeVar
 
 from msgspec import DecodeError, Struct, msgpack
 
@@ -62,6 +62,15 @@ def pack(types: Iterable[TypeRecord]) -> bytes:
 
 def _compress(record: Struct) -> bytes:
     return zlib.compress(msgpack.encode(record), level=9)
+
+
+class Records(Protocol):
+    """Types by their full names."""
+
+    @property
+    def index(self) -> Index: ...
+
+    def read(self, full_name: str) -> TypeRecord | None: ...
 
 
 class Store:

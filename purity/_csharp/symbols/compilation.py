@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Final
 
+from purity._csharp.symbols.advice import Adviser
 from purity._csharp.symbols.cycles import Cycles
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.library import Library, base_library
@@ -32,12 +33,15 @@ class Compilation:
         references: Iterable[Compilation] = (),
         libraries: Iterable[Library] = (),
         hides: Callable[[str], bool] | None = None,
+        adviser: Adviser | None = None,
     ) -> None:
         """
         The references' own references and libraries are added, and so is the base library.
         `hides` is given full type names: those it accepts cannot be named unless declared here.
         """
         self.assembly: Final = assembly
+        self.adviser: Final = adviser
+        """Speaks for its packs, if it has any."""
         self.files: Final = dict(files)
         direct = tuple(references)
         indirect = (each for reference in direct for each in reference.references)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Final
 
 from purity._csharp.metadata import records
-from purity._csharp.metadata.store import Store, base_library_path
+from purity._csharp.metadata.store import Records, Store, base_library_path
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.library_members import (
     ACCESSIBILITIES,
@@ -38,8 +38,10 @@ def base_library() -> Library:
 class Library:
     has_code = False
     """Whether its private members and its bodies are known, as those of source are."""
+    is_partial = False
+    """Whether it lists only some of the real library's types and members, as a pack does."""
 
-    def __init__(self, assembly: str, store: Store, dependencies: Sequence[Library]) -> None:
+    def __init__(self, assembly: str, store: Records, dependencies: Sequence[Library]) -> None:
         self.assembly: Final = assembly
         self._store = store
         self._dependencies = dependencies
@@ -99,6 +101,7 @@ class LibraryType(TypeDefinition):
             accessibility=ACCESSIBILITIES[record.access],
         )
         self.is_source = library.has_code
+        self.is_partial = library.is_partial
         self.is_sealed = record.is_sealed
         self.is_abstract = record.is_abstract
         self.is_static = record.is_static

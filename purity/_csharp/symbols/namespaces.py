@@ -100,7 +100,7 @@ class MergedNamespaces:
             found = self._extensions[name] = {}
             for assembly in (self._own, *self._others):
                 for container in assembly.extension_containers(name):
-                    if not self.is_hidden(container):
+                    if not (self.is_hidden(container) or self._is_replaced(container)):
                         known = found.setdefault(container.namespace, [])
                         known += _not_among(known, container, name)
         return found
@@ -116,6 +116,11 @@ class MergedNamespaces:
         if self._hides is None or not self._hides(definition.full_name):
             return False
         return definition.assembly != self._own.assembly
+
+    def _is_replaced(self, definition: TypeDefinition) -> bool:
+        """Whether it is a pack's, and scanned code declares the real thing."""
+        is_described = bool(definition.assembly) and not definition.is_source
+        return is_described and getattr(self.find_type(definition.full_name), "is_source", False)
 
     def _candidates(self, full_name: str) -> Iterator[TypeDefinition]:
         if found := self._own.find_type(full_name):

@@ -122,6 +122,13 @@ class Scope(ABC):
         found = (name for each in self.namespace_scope.all_imports for name in each.missing)
         return tuple(dict.fromkeys(found))
 
+    @lazy
+    def pack_namespaces(self) -> tuple[str, ...]:
+        """The imported namespaces of libraries that have a pack, which need not list them whole."""
+        adviser = self.compilation.adviser
+        imported = (name for each in self.namespace_scope.all_imports for name in each.namespaces)
+        return tuple(filter(adviser.covers, dict.fromkeys(imported))) if adviser else ()
+
     def extension_members(self, name: str) -> ExtensionGroups:
         """The accessible extension members of that name, scope by scope, nearest first."""
         groups = self.namespace_scope.extension_groups(name)
@@ -285,13 +292,16 @@ class NamespaceScope(Scope):
         for imports in self._imports:
             if not arity and (aliased := imports.alias(name)):
                 return aliased
-        found = None
+        found: NamedType | None = None
         for each in self._imported_types(name, arity, homes) if homes and self._imports else ():
             if internals or not namespaces.is_foreign_internal(each.definition):
                 # Code that compiles has one candidate, unless its framework is older than ours.
-                if each.definition.assembly:
+                if each.definition.is_source:
                     return each
-                found = found or each
+                is_from_pack = each.definition.assembly and not (
+                    found and found.definition.assembly
+                )
+                found = each if is_from_pack else found or each
         return found
 
     def _imported_types(self, name: str, arity: int, homes: frozenset[str]) -> Iterator[NamedType]:

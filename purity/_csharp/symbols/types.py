@@ -382,6 +382,8 @@ class TypeDefinition(ABC):
 
     is_source = False
     """Whether its code is read, from C# or from IL, and not taken from the catalogue."""
+    is_partial = False
+    """Whether it may have members beyond those that are listed, as a pack's type may."""
     is_sealed = False
     """Also true of structs, enums, delegates and static classes."""
     is_abstract = False

@@ -51,6 +51,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     declare: tuple[tuple[str, frozenset[Effect]], ...] | None = None
     """Name patterns with the effects declared for them, in the order written."""
     reference: tuple[Path, ...] | None = None
+    packs: tuple[Path, ...] | None = None
     cache: bool | None = None
     jobs: int | None = None
     calls: bool | None = None

@@ -44,9 +44,8 @@ def read_settings(path: Path) -> Settings:
             subject = f"{key}: " if key in _READERS else ""
             raise InputError(f"{place}: {subject}{error}") from None
     chosen.pop("format", None)
-    if "reference" in chosen:
-        written = (each.replace("\\", "/") for each in chosen["reference"])
-        chosen["reference"] = tuple(path.parent / each for each in written)
+    for key in chosen.keys() & {"reference", "packs"}:
+        chosen[key] = tuple(path.parent / written.replace("\\", "/") for written in chosen[key])
     return Settings(**chosen)
 
 
@@ -140,6 +139,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "exclude": _strings,
     "framework": _string,
     "reference": _strings,
+    "packs": _strings,
     "declare": _declarations,
     "check": _check,
 }

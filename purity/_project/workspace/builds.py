@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from purity._project.workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
-from purity._project.workspace.model import Variation
+from purity._project.workspace.model import Dependencies, Variation
 
 _DEFAULT_USINGS = (
     "global using System;",
@@ -33,6 +33,7 @@ class Build(Struct, frozen=True):
     is_test: bool = False
     assembly: str = ""
     variation: Variation = Variation()
+    dependencies: Dependencies = Dependencies()
 
 
 def default_build(files: tuple[str, ...], framework: str | None) -> Build:

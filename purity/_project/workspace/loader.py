@@ -17,7 +17,14 @@ from purity._project.workspace.disk import Disk
 from purity._project.workspace.frameworks import newest_first
 from purity._project.workspace.ignore import Ignores
 from purity._project.workspace.markup import unread_markup
-from purity._project.workspace.model import Project, Source, Target, Variation, Workspace
+from purity._project.workspace.model import (
+    Dependencies,
+    Project,
+    Source,
+    Target,
+    Variation,
+    Workspace,
+)
 from purity._project.workspace.paths import (
     is_within,
     join,
@@ -179,6 +186,7 @@ def _projects(
                 sorted({dll for target in targets for dll in target.assemblies}, key=str)
             ),
             assembly=readable(builds[path][0].assembly) or stems[path],
+            dependencies=Dependencies.union([build.dependencies for build in builds[path]]),
         )
 
     return tuple(map(project, builds))

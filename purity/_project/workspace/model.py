@@ -1,6 +1,6 @@
 """What there is to analyse: projects, and what the compiler would be given for each."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 
 from msgspec import Struct
@@ -78,6 +78,24 @@ class Target(Struct, frozen=True):
     variation: Variation = Variation()
 
 
+class Dependencies(Struct, frozen=True):
+    """The names of the libraries that a project asks for, whether or not they are at hand."""
+
+    packages: tuple[str, ...] = ()
+    frameworks: tuple[str, ...] = ()
+    """Also its SDKs, build tools and references to assemblies."""
+    are_complete: bool = False
+    """False where no project file says, as for loose files."""
+
+    @classmethod
+    def union(cls, several: Sequence["Dependencies"]) -> "Dependencies":
+        return cls(
+            tuple(sorted({name for one in several for name in one.packages})),
+            tuple(sorted({name for one in several for name in one.frameworks})),
+            all(one.are_complete for one in several),
+        )
+
+
 class Project(Struct, frozen=True):
     """A project file, or the files that belong to none.
 
@@ -100,6 +118,7 @@ class Project(Struct, frozen=True):
     """Existing DLLs named by a `HintPath` or by a past restore."""
     assembly: str = ""
     """The name of the assembly that it builds."""
+    dependencies: Dependencies = Dependencies()
 
     @property
     def listed_sources(self) -> list[Source]:

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Final
 
 from purity._csharp.il.assemblies import Assembly
+from purity._csharp.library.packs.advice import PackAdviser
+from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.symbols.caching import forget
 from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.library import base_library
@@ -15,6 +17,7 @@ from purity._csharp.syntax.declarations import CompilationUnit
 from purity._scan.compiling.libraries import LibraryIndex
 from purity._scan.compiling.twins import TwinnedIndex
 from purity._scan.reading.build_sets import Build, BuildSet
+from purity._scan.reading.packs import PackChoice
 from purity._scan.reading.parsing import Parsed, Reading
 from purity._scan.reading.references import References
 from purity._scan.running.options import Options
@@ -30,6 +33,7 @@ class Codebase:
     """Each comes after those that it references."""
     parsed: Mapping[Reading, Parsed]
     references: References
+    packs: PackChoice
     options: Options
 
     def __getstate__(self) -> dict[str, object]:
@@ -38,14 +42,17 @@ class Codebase:
 
     def compilation(self, build: Build) -> Compilation:
         if build not in self._compilations:
+            packs = self.packs.by_project[build.project.name]
             self._compilations[build] = Compilation(
                 build.project.name,
                 [(each.source.name, self._unit(each)) for each in build.readings],
                 global_usings=build.target.usings,
                 references=[self.compilation(each) for each in build.references],
                 libraries=[
-                    self._assemblies[each] for each in self.references.names_for(build.target)
+                    *(self._assemblies[name] for name in self.references.names_for(build.target)),
+                    *self._packs.libraries(packs),
                 ],
+                adviser=PackAdviser(self._packs, packs) if packs else None,
                 hides=matcher(self.options.mask.types),
             )
         return self._compilations[build]
@@ -84,10 +91,13 @@ class Codebase:
     @cached_property
     def libraries(self) -> LibraryIndex:
         libraries = [base_library(), *self._assemblies.values()]
-        twins = [LibraryIndex([base_library(), *other]) for other in self.references.link_twins()]
+        twins = [
+            LibraryIndex([base_library(), *other], self.packs.link(other))
+            for other in self.references.link_twins()
+        ]
         if twins:
-            return TwinnedIndex(libraries, twins, self.references.twinned)
-        return LibraryIndex(libraries)
+            return TwinnedIndex(libraries, twins, self.references.twinned, self._packs)
+        return LibraryIndex(libraries, self._packs)
 
     def _unit(self, reading: Reading) -> CompilationUnit:
         if reading not in self._units:
@@ -97,6 +107,10 @@ class Codebase:
     @cached_property
     def _assemblies(self) -> dict[str, Assembly]:
         return self.references.link()
+
+    @cached_property
+    def _packs(self) -> PackSet:
+        return self.packs.link([*self._assemblies.values()])
 
     @cached_property
     def _compilations(self) -> dict[Build, Compilation]:

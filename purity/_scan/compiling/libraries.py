@@ -8,16 +8,20 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from purity._analysis.ir.program import Procedure, Role, TypeOutline, id_of, owner_of
+from purity._analysis.ir.instructions import Assume
+from purity._analysis.ir.program import SKETCH, Procedure, Role, TypeOutline, id_of, owner_of
 from purity._analysis.ir.unseen import unseen
-from purity._base.vocabulary import Cause
+from purity._base.vocabulary import Assumption, Cause
 from purity._csharp.binding.anonymous import anonymous_type_named
 from purity._csharp.binding.shapes import lineage
 from purity._csharp.il.assemblies import Assembly
 from purity._csharp.library import layout
-from purity._csharp.library.conventions import entry_of, member_keyed, signature_of
+from purity._csharp.library.conventions import entry_of, member_keyed, pack_meaning, signature_of
 from purity._csharp.library.models import model_of
-from purity._csharp.library.table import load_table
+from purity._csharp.library.packs.format import Meaning
+from purity._csharp.library.packs.restored import complete_meaning, partial_meaning, with_effects
+from purity._csharp.library.packs.sketches import sketch
+from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.lowering.members import lower_member
 from purity._csharp.lowering.outlines import outline_of
 from purity._csharp.symbols.library import Library
@@ -26,8 +30,10 @@ from purity._csharp.symbols.types import Accessibility, NamedType, Type, TypeDef
 
 
 class LibraryIndex:
-    def __init__(self, libraries: Iterable[Library]) -> None:
-        self._libraries = {library.assembly: library for library in libraries}
+    def __init__(self, libraries: Iterable[Library], packs: PackSet | None = None) -> None:
+        self._packs = packs = packs or PackSet(())
+        described = packs.libraries(packs.packs)
+        self._libraries = {library.assembly: library for library in (*libraries, *described)}
         self._assemblies = [each for each in self._libraries.values() if isinstance(each, Assembly)]
         self._outlines: dict[str, TypeOutline | None] = {}
         self._subtypes: dict[str, list[TypeOutline]] = {}
@@ -45,7 +51,8 @@ class LibraryIndex:
         outline, library = outline_of(definition), self._libraries[definition.assembly]
         if not isinstance(library, Assembly):
             return outline
-        if definition.is_abstract and not library.image.is_reference:
+        has_contract = self._packs.catalogue.sections_of(definition.full_name)
+        if definition.is_abstract and not (library.image.is_reference or has_contract):
             return outline
         # Something that cannot be seen fills these slots, and the abstract member stands for it.
         filled = {
@@ -62,6 +69,8 @@ class LibraryIndex:
         if key not in self._subtypes:
             root = self._definition(key)
             reached = [root] if root and root.is_source else []
+            if root and self._packs.declares(root.full_name):
+                reached = []  # A pack's entries cover them too.
             for definition in reached:
                 found = (each for one in self._assemblies for each in one.subtypes(definition))
                 reached += [each for each in found if each not in reached]
@@ -84,6 +93,8 @@ class LibraryIndex:
         member, _, number = key.rpartition("/")
         if key not in self._procedures and number.isdecimal():
             self.procedure(member)  # A delegate's code is lowered along with its member.
+        if key not in self._procedures and key.startswith(SKETCH):
+            self._procedures[key] = sketch(key)
         if key not in self._procedures:
             method = self._member(key)
             nameless = Procedure(key, Role.LIBRARY, (), 0, (), member=key)
@@ -98,9 +109,15 @@ class LibraryIndex:
     def lower(self, method: Method) -> list[Procedure]:
         """The method's procedure, then those of its delegates."""
         library = self._libraries[method.owner.definition.assembly]
-        if isinstance(library, Assembly):
-            return _lower_compiled(library, method)
-        return [model_of(method)]
+        if not isinstance(library, Assembly):
+            meaning = pack_meaning(method)
+            return [_resting_on(meaning, model_of(method)) if meaning else model_of(method)]
+        if meaning := complete_meaning(self._packs, method):
+            return [_resting_on(meaning, model_of(method, meaning.entry))]
+        own, *delegates = _lower_compiled(library, method)
+        if meaning := partial_meaning(self._packs, method):
+            own = _resting_on(meaning, with_effects(own, meaning))
+        return [own, *delegates]
 
     def _member(self, key: str) -> Member | None:
         if key not in self._members:
@@ -115,6 +132,11 @@ class LibraryIndex:
         if library is None:
             return None
         return anonymous_type_named(id_of(key)) or library.defined_type(id_of(key))
+
+
+def _resting_on(meaning: Meaning, procedure: Procedure) -> Procedure:
+    instructions = (*procedure.instructions, Assume(Assumption.PACK))
+    return replace(procedure, instructions=instructions, pack=meaning.pack)
 
 
 def _lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
@@ -138,11 +160,11 @@ def _lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
 
 
 def _has_mutator(definition: TypeDefinition) -> bool:
-    type_, table = definition.type, load_table()
+    type_ = definition.type
     if definition.full_name == "System.Array":
         return True
     is_copied = type_.is_value_type and not layout.is_view(type_)
-    if is_copied or table.is_immutable(definition.full_name):
+    if is_copied or layout.has_trait(definition, "immutable"):
         return False
     owners = (supertype.definition for supertype in lineage(type_))
     return any(

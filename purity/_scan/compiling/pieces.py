@@ -81,6 +81,7 @@ def _surface(build: Build, codebase: Codebase, known: Mapping[Build, Digest]) ->
         [(each.source.name, codebase.parsed[each].surface) for each in build.readings],
         [known[each] for each in build.references],
         (references.digest, references.names_for(build.target)),
+        (codebase.packs.digest, codebase.packs.by_project[build.project.name]),
         (options.mask.types, options.calls),
     )
 

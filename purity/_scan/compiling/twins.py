@@ -10,16 +10,21 @@ from msgspec.structs import replace
 from purity._analysis.ir.program import Procedure, TypeOutline
 from purity._analysis.ir.unseen import unseen
 from purity._base.vocabulary import Cause
+from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.symbols.library import Library
 from purity._scan.compiling.libraries import LibraryIndex
 
 
 class TwinnedIndex(LibraryIndex):
     def __init__(
-        self, libraries: Iterable[Library], twins: Sequence[LibraryIndex], twinned: Collection[str]
+        self,
+        libraries: Iterable[Library],
+        twins: Sequence[LibraryIndex],
+        twinned: Collection[str],
+        packs: PackSet,
     ) -> None:
         """Each of `twins` has another build of some of the assemblies that `twinned` names."""
-        super().__init__(libraries)
+        super().__init__(libraries, packs)
         self._twins, self._twinned = twins, twinned
 
     def procedure(self, key: str) -> Procedure:

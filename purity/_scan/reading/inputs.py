@@ -3,6 +3,7 @@
 A scan that the cache can answer stops here, so this imports nothing that analyses.
 """
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,9 @@ from msgspec.structs import replace
 from purity._base.cache.keys import Digest, digest_of, key_of
 from purity._base.errors import InputError, Notice
 from purity._project.workspace.model import Workspace
+from purity._project.workspace.paths import readable
 from purity._project.workspace.text import cause_of, read_source
+from purity._scan.running.options import PackFile
 
 
 class Content(NamedTuple):
@@ -62,6 +65,19 @@ def read_binaries(paths: Sequence[Path]) -> tuple[dict[Path, Content], list[Noti
         except OSError as error:
             notices.append(Notice(str(path), f"cannot be read: {error.strerror}"))
     return contents, notices
+
+
+def read_packs(paths: Sequence[Path]) -> tuple[PackFile, ...]:
+    """A pack is called by its file's stem."""
+    packs: dict[str, PackFile] = {}
+    for path in dict.fromkeys(paths):
+        if not re.fullmatch(r"[\w.-]+", path.stem):
+            raise InputError(f"{path}: a pack's name may have only letters, digits, '.', '_', '-'")
+        if path.stem in packs:
+            raise InputError(f"{path}: {packs[path.stem].file} has the same name; rename one")
+        text = "\n".join(read_source(path).splitlines())
+        packs[path.stem] = PackFile(path.stem, readable(str(path)), text)
+    return tuple(packs.values())
 
 
 def with_references(workspace: Workspace, paths: Sequence[Path]) -> Workspace:

@@ -1,7 +1,7 @@
 """What a run of the analysis is asked to do."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -21,6 +21,14 @@ class Mask(Struct, frozen=True):
     """Keep their signatures, but what their members do is unknown to other types."""
 
 
+class PackFile(NamedTuple):
+    """A pack that the user has written."""
+
+    name: str
+    file: str
+    text: str
+
+
 class Options(Struct, frozen=True):
     definition: Definition = Definition.SIDE_EFFECT_FREE
     allowed: frozenset[Effect] = frozenset()
@@ -33,6 +41,7 @@ class Options(Struct, frozen=True):
     uses_cache: bool = False
     evidence: bool = True
     """Whether explanations or solutions will be wanted. If not, they cost a second solving."""
+    packs: tuple[PackFile, ...] = ()
 
     @property
     def tolerated(self) -> frozenset[Effect]:

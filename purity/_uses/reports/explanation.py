@@ -116,6 +116,8 @@ def _chain(steps: Sequence[Step], source: SourceLine) -> list[Line]:
     lines = []
     for step in steps:
         place = "in a library" if step.file is None else f"{step.file}:{step.line}"
+        if step.pack:
+            place = f"says the pack {step.pack}"
         if step.file and step.action.endswith("error"):
             place = f"at {place}"  # MSBuild would read `error A.cs:` as a diagnostic.
         lines.append(line(f"    {short_name(step.member)} {step.action}", faint(f"  {place}")))

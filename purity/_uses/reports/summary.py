@@ -38,11 +38,11 @@ def as_summary(report: Report, path: str, scanned: Sequence[Method]) -> list[Lin
     """`path` is as the user would type it again, and `scanned` the methods before any filter."""
     lines = [headline(report, len(report.methods), len(scanned))]
     if methods := report.methods:
-        failures = _failures(methods)
+        remarks = [*_failures(methods), *_libraries(report)]
         for section in (
             _verdicts(methods),
             _levels(methods),
-            [*_undecided(methods, _MEMBERS_SHOWN - len(failures)), *failures],
+            [*_undecided(methods, max(0, _MEMBERS_SHOWN - len(remarks))), *remarks],
             _next_steps(report, path, scanned),
         ):
             lines += [BLANK, *section] if section else []
@@ -139,6 +139,23 @@ def _failures(methods: Sequence[Method]) -> list[Line]:
             place = f"{', first' if len(failed) > 1 else ''} at {failed[0].file}:{failed[0].line}"
             lines.append(line(Span(start, Tone.DOUBTFUL), place))
     return lines
+
+
+def _libraries(report: Report) -> list[Line]:
+    lists = {"Packs": report.packs, "Packages with neither pack nor DLL": report.unknown_packages}
+    return [
+        line(strong(title), f": {_as_many_as_fit(names, _WIDTH - len(title) - 2)}")
+        for title, names in lists.items()
+        if names
+    ]
+
+
+def _as_many_as_fit(names: Sequence[str], width: int) -> str:
+    for shown in range(len(names), 0, -1):
+        others = f" and {len(names) - shown:,} more" if names[shown:] else ""
+        if len(text := ", ".join(names[:shown]) + others) <= width:
+            return text
+    return shortened(names[0], width - len(others)) + others
 
 
 def _next_steps(report: Report, path: str, scanned: Sequence[Method]) -> list[Line]:

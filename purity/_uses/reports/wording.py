@@ -42,4 +42,5 @@ ASSUMPTIONS = {
     Assumption.ENUMERATION: "Enumerating a sequence of unknown type is harmless.",
     Assumption.LOCK: "Taking a lock is not an effect.",
     Assumption.DECLARATION: "The effects declared in purity.toml are right.",
+    Assumption.PACK: "Libraries do what their packs say.",
 }

@@ -45,6 +45,8 @@ def test_json_holds_the_contract():
             "impure": 0,
             "unknown": 0,
             "predicted": 1,
+            "packs": [],
+            "unknown_packages": [],
         },
         "notices": [],
         "methods": [

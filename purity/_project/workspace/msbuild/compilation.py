@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from purity._base.errors import InputError, Notice
 from purity._project.workspace.builds import Build
+from purity._project.workspace.dependencies import dependencies_of
 from purity._project.workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
 from purity._project.workspace.model import Alternative, Variation
 from purity._project.workspace.msbuild.items import Item, evaluate_items
@@ -62,6 +63,7 @@ def build_of(
         is_test=_is_test(evaluation, items["reference"]),
         assembly="" if UNKNOWN in assembly else assembly,
         variation=Variation(alternatives=tuple(optional), has_unknown_symbols=not are_known),
+        dependencies=dependencies_of(evaluation),
     )
 
 

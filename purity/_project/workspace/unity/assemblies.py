@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from purity._base.errors import InputError, Notice
 from purity._project.workspace.builds import Build
 from purity._project.workspace.disk import Disk
-from purity._project.workspace.model import Alternative, Variation
+from purity._project.workspace.model import Alternative, Dependencies, Variation
 from purity._project.workspace.paths import join, name_of, parent
 from purity._project.workspace.response_files import defined_symbols
 from purity._project.workspace.text import cause_of, read_source
@@ -102,6 +102,7 @@ class _Project(Struct, frozen=True):
             runtime_assemblies=tuple(sorted(set(libraries).difference(firsts))),
             is_test=definition.is_test,
             assembly=definition.name,
+            dependencies=Dependencies(frameworks=("UnityEngine",), are_complete=True),
             variation=Variation(
                 alternatives=varying,
                 constraints=definition.constraints(),

@@ -1,0 +1,1 @@
+"""What is known of frameworks and packages without their DLLs. See `docs/packs.md`."""

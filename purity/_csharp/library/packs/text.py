@@ -1,0 +1,65 @@
+"""Splits a pack's text into logical lines, and expands the braces that stand for a family."""
+
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from purity._base.errors import InputError
+
+_MOST_EXPANSIONS: Final = 2000
+_CHOICE: Final = re.compile(r"\{([^{};]*,[^{};]*)\}")
+
+
+class Line(NamedTuple):
+    """A line with the indented lines that continue it."""
+
+    file: str
+    number: int
+    text: str
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.number}"
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.where}: {message}")
+
+
+def lines_of(file: str, first: int, text: str) -> list[Line]:
+    lines: list[Line] = []
+    for number, line in enumerate(text.split("\n"), start=first):
+        if not (content := line.strip()):
+            continue
+        if line[0].isspace() and lines:
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {content}")
+        else:
+            lines.append(Line(file, number, content))
+    return lines
+
+
+def expanded(text: str, line: Line) -> list[str]:
+    """`{First,Single}{,Async}` is four texts. Braces may be nested."""
+    pending, done = [text], dict[str, None]()
+    for candidate in pending:
+        if choice := _CHOICE.search(candidate):
+            before, after = candidate[: choice.start()], candidate[choice.end() :]
+            pending += (before + option + after for option in split_at_commas(choice[1]))
+        else:
+            done[candidate] = None
+        if len(pending) > _MOST_EXPANSIONS:
+            raise line.error("the braces stand for too many members; split the line")
+    return list(done)
+
+
+def split_at_commas(text: str) -> Iterator[str]:
+    """Those within a type's or a parameter list's brackets do not count."""
+    depth = start = 0
+    for position, character in enumerate(text):
+        if character in "<([":
+            depth += 1
+        elif character in ">)]":
+            depth = max(0, depth - 1)
+        elif character == "," and not depth:
+            yield text[start:position].strip()
+            start = position + 1
+    yield text[start:].strip()

@@ -1,0 +1,168 @@
+"""Adds the scanned code that a serialiser runs by reflection, as far as static types show it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.instructions import NOTHING, Variable
+from purity._base.vocabulary import Cause
+from purity._csharp.binding import bound
+from purity._csharp.library import layout
+from purity._csharp.library.conventions import formals_of, is_named_in
+from purity._csharp.library.entries import Entry
+from purity._csharp.library.packs.advice import PackAdviser
+from purity._csharp.library.packs.restored import complete_meaning
+from purity._csharp.lowering.context import Context
+from purity._csharp.symbols.members import CONSTRUCTOR, Field, Method, MethodKind, Property
+from purity._csharp.symbols.types import Accessibility, ArrayType, NamedType, Type, TypeKind
+
+_HOOK: Final = re.compile(r"Converter|Resolver|Polymorphic|DerivedType|On(Des|S)erializ|OnError")
+"""In the name of an attribute or an interface that has the serialiser run further code."""
+_MOST_TYPES: Final = 200
+
+
+def restored_entry(context: Context, method: Method) -> Entry | None:
+    """The pack's entry that replaces the code of an assembly's method."""
+    caller = context.member.method.source
+    adviser = caller.scope.compilation.adviser if caller else None
+    is_compiled = method.owner.definition.is_source and method.definition.source is None
+    if not (is_compiled and isinstance(adviser, PackAdviser)):
+        return None
+    meaning = complete_meaning(adviser.packs, method.definition)
+    return meaning.entry if meaning else None
+
+
+def run_accessors(
+    context: Context,
+    method: Method,
+    entry: Entry,
+    written: Sequence[bound.Node],
+    passed: Sequence[Variable],
+) -> None:
+    for names, is_reading in ((entry.serializes, True), (entry.deserializes, False)):
+        generic = zip(method.definition.type_parameters, method.type_arguments, strict=False)
+        subjects: list[tuple[Type | None, Variable]] = [
+            (argument, NOTHING) for parameter, argument in generic if parameter.name in names
+        ]
+        subjects += (
+            (_written_type(argument), value)
+            for position, (argument, value) in enumerate(zip(written, passed, strict=False))
+            if is_named_in(names, method, position)
+        )
+        for type_, value in subjects:
+            _visit(context, method, type_, value, is_reading=is_reading)
+
+
+def _visit(
+    context: Context, serializer: Method, root: Type | None, value: Variable, *, is_reading: bool
+) -> None:
+    builder = context.builder
+    given = builder.union(value, builder.load(value, ir.REACHABLE))
+    subject = given if is_reading else builder.union(given, builder.new())
+    reached, is_seen = [root], True
+    for type_ in reached:
+        if len(reached) > _MOST_TYPES or not _is_transparent(type_, is_reading=is_reading):
+            is_seen = False
+            break
+        reached += (part for part in dict.fromkeys(_parts(type_)) if part not in reached)
+        for accessor in _code_in(type_, is_reading=is_reading):
+            _call(context, accessor, subject)
+    if not is_seen:
+        name = f"{serializer.owner.definition.full_name}.{serializer.name}"
+        builder.emit(ir.Opaque(NOTHING, Cause.REFLECTION, name, builder.line, operands=(subject,)))
+
+
+def _call(context: Context, accessor: Method, subject: Variable) -> None:
+    builder, definition = context.builder, accessor.definition
+    this, *others = formals_of(definition)
+    receiver = builder.new() if accessor.kind is MethodKind.CONSTRUCTOR else subject
+    is_virtual = accessor.is_overridable
+    builder.emit(
+        ir.Call(
+            NOTHING,
+            definition.key,
+            (
+                builder.new(holding=receiver) if this.is_address else receiver,
+                *(builder.new() for _ in others),
+            ),
+            builder.line,
+            builder.muted,
+            ir.Dispatch.VIRTUAL if is_virtual else ir.Dispatch.DIRECT,
+            layout.generics_of(accessor),
+            layout.type_ref(accessor.owner if is_virtual else None),
+        )
+    )
+
+
+def _written_type(argument: bound.Node) -> Type | None:
+    while type(argument) is bound.Convert and layout.is_object(argument.type):
+        argument = argument.operand
+    return argument.type
+
+
+def _is_transparent(type_: Type | None, *, is_reading: bool) -> bool:
+    """Whether the type says what code a serialiser will run."""
+    if isinstance(type_, ArrayType):
+        return True
+    if not isinstance(type_, NamedType):
+        return False
+    definition = type_.definition
+    if not definition.is_source:
+        is_container = layout.slots(type_) or type_.nullable_underlying
+        is_plain = is_container or not layout.holds_references(type_)
+        return bool(is_plain) or (layout.is_object(type_) and not is_reading)
+    if definition.is_abstract or definition.missing_ancestors:
+        return False
+    members = (
+        member for owner in _scanned_lineage(type_) for member in owner.definition.all_members
+    )
+    names = (
+        *(attribute.name for member in (definition, *members) for attribute in member.attributes),
+        *(base.definition.name for base in type_.supertypes),
+    )
+    return definition.kind is TypeKind.ENUM or not any(map(_HOOK.search, names))
+
+
+def _scanned_lineage(type_: Type | None) -> list[NamedType]:
+    if not isinstance(type_, NamedType):
+        return []
+    classes = (base for base in (type_, *type_.supertypes) if not base.definition.is_interface)
+    return [base for base in classes if base.definition.is_source]
+
+
+def _serialized(type_: Type | None) -> Iterator[Property | Field]:
+    """An attribute may opt a member in that is not public."""
+    for owner in _scanned_lineage(type_):
+        for member in owner.definition.all_members:
+            if isinstance(member, Property | Field) and not member.is_static:
+                is_indexer = isinstance(member, Property) and member.is_indexer
+                is_offered = member.accessibility is Accessibility.PUBLIC or member.attributes
+                if is_offered and not is_indexer:
+                    yield member.as_member_of(owner)
+
+
+def _parts(type_: Type | None) -> Iterator[Type]:
+    if isinstance(type_, ArrayType):
+        yield type_.element
+    elif isinstance(type_, NamedType):
+        yield from (member.type for member in _serialized(type_))
+        if not type_.definition.is_source:
+            yield from type_.arguments
+        if layout.holds_references(type_):
+            yield from (held for _, held in layout.slots(type_))
+
+
+def _code_in(type_: Type | None, *, is_reading: bool) -> Iterator[Method]:
+    for member in _serialized(type_):
+        if isinstance(member, Property):
+            accessors = (member.getter,) if is_reading else member.accessors
+            yield from (accessor for accessor in accessors if accessor and _has_code(accessor))
+    for owner in _scanned_lineage(type_)[: not is_reading]:
+        constructors = owner.members(CONSTRUCTOR)
+        yield from (member for member in constructors if isinstance(member, Method))
+
+
+def _has_code(accessor: Method) -> bool:
+    source = accessor.definition.source
+    return accessor.is_overridable or source is None or source.body is not None

@@ -1,0 +1,118 @@
+"""Chooses each project's packs, from what its project file names and what its code imports."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Final
+
+from purity._base.cache.keys import key_of
+from purity._csharp.il.assemblies import Assembly
+from purity._csharp.library.packs.checking import check_pack
+from purity._csharp.library.packs.format import Pack, shipped_packs
+from purity._csharp.library.packs.symbols import PackSet
+from purity._csharp.symbols.library import base_library
+from purity._project.workspace.model import Project
+from purity._scan.reading.inputs import Inputs
+from purity._scan.running.options import PackFile
+
+_USING: Final = re.compile(rb"using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)[^;\n(]*;")
+_WITHOUT_CODE: Final = re.compile(r"(?i)netstandard\.library|microsoft\.(csharp|net\..*|bcl\..*)")
+
+
+class PackChoice:
+    """Plain data, until `link` is called."""
+
+    def __init__(self, inputs: Inputs, own: Sequence[PackFile]) -> None:
+        self._own = tuple(own)
+        self.by_project: dict[str, tuple[str, ...]] = {}
+        self._check_own()
+        projects = inputs.workspace.projects
+        for project in projects:
+            inherited = (name for other in project.references for name in self.by_project[other])
+            wanted = {*(file.name for file in own), *inherited}
+            self.by_project[project.name] = self._with_needs(self._chosen(project, inputs, wanted))
+        self.used = tuple(sorted({name for names in self.by_project.values() for name in names}))
+        self.digest = key_of("packs", self._own, self.used)
+        listed = sorted((p for p in projects if p.listed_sources), key=lambda p: p.is_test)
+        lacking = (package for project in listed for package in self._uncovered(project))
+        self.uncovered = tuple(dict.fromkeys(lacking))
+        """The packages that have neither pack nor DLL, those of test projects last."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_known"}
+
+    def link(self, assemblies: Sequence[Assembly]) -> PackSet:
+        """Packs that share stored signatures each describe a part of them, so all are linked."""
+        if not self.used:
+            return PackSet(())
+        stores = {store for name in self.used for store in self._known[name].stores}
+        sharing = (name for name, pack in self._known.items() if stores.intersection(pack.stores))
+        names = self._with_needs({*self.used, *sharing})
+        packs = PackSet((self._known[name] for name in names), assemblies)
+        for assembly in assemblies:
+            assembly.stand_ins = packs.libraries(names)
+        return packs
+
+    @cached_property
+    def _known(self) -> Mapping[str, Pack]:
+        """The user's come first, and replace shipped packs of the same name."""
+        own = {file.name: Pack(*file) for file in self._own}
+        return own | {name: pack for name, pack in shipped_packs().items() if name not in own}
+
+    def _check_own(self) -> None:
+        for file in self._own:
+            packs = PackSet(self._known[name] for name in self._with_needs({file.name}))
+            check_pack(packs, self._known[file.name])
+
+    def _with_needs(self, names: Iterable[str]) -> tuple[str, ...]:
+        found = sorted(names)
+        for pack in map(self._known.__getitem__, found) if found else ():
+            for needed in pack.needs:
+                if needed not in self._known:
+                    raise pack.places[needed].error(f"no pack is called {needed!r}")
+                if needed not in found:
+                    found.append(needed)
+        return tuple(name for name in self._known if name in found) if found else ()
+
+    def _chosen(self, project: Project, inputs: Inputs, wanted: set[str]) -> set[str]:
+        stated = project.dependencies
+        names = (*stated.packages, *stated.frameworks, *(dll.stem for dll in project.assemblies))
+        if stated.are_complete and not (names or wanted):
+            return wanted
+        # A package brings others with it, and only the code shows which of those are used.
+        texts = [inputs.sources[s.path].data for s in project.sources if s.path in inputs.sources]
+        texts += (using.encode() for target in project.targets for using in target.usings)
+        imported = {name.decode() for text in texts for name in _USING.findall(text)}
+        return wanted | {
+            name
+            for name, pack in self._known.items()
+            if any(map(pack.covers_package, names))
+            or any(map(pack.covers_namespace, imported))
+            or (not stated.are_complete and _is_named_in(texts, pack))
+        }
+
+    def _uncovered(self, project: Project) -> Iterable[str]:
+        """A restore puts each package in a folder that has its name, perhaps with a version."""
+        parts = {part.lower() for dll in project.assemblies for part in (*dll.parts, dll.stem)}
+        folders = {re.sub(r"(\.\d+)+(-.*)?$", "", part) for part in parts}
+        return (
+            package
+            for package in project.dependencies.packages
+            if package.lower() not in folders
+            and not _is_in_base_library(package)
+            and not any(pack.covers_package(package) for pack in self._known.values())
+        )
+
+
+def _is_named_in(texts: Sequence[bytes], pack: Pack) -> bool:
+    for prefix in (f"{namespace}.".encode() for namespace in pack.namespaces):
+        holding = (text for text in texts if prefix in text)
+        if any(re.search(rb"(?<![\w.])" + re.escape(prefix) + rb"\w", text) for text in holding):
+            return True
+    return False
+
+
+def _is_in_base_library(package: str) -> bool:
+    library = base_library()
+    is_part = package in library.namespaces or package in library.type_names
+    return is_part or _WITHOUT_CODE.fullmatch(package) is not None

@@ -1,0 +1,51 @@
+"""Every shipped pack is read whole, and gives the verdicts in `cases`."""
+
+from pathlib import Path
+
+import pytest
+
+from purity._csharp.library.packs.checking import check_pack, idle_entries
+from purity._csharp.library.packs.format import Pack, shipped_packs
+from purity._csharp.library.packs.symbols import PackSet
+from tests.analysis.semantics.test_cases import faults
+
+CASES = sorted((Path(__file__).parent / "cases").glob("*.cs"))
+
+
+@pytest.fixture(scope="module")
+def packs():
+    return PackSet(shipped_packs().values())
+
+
+@pytest.mark.parametrize("name", shipped_packs())
+def test_a_pack_has_no_mistake(packs, name):
+    pack = packs.packs[name]
+    assert pack.packages
+    assert pack.namespaces
+    assert set(pack.needs) <= packs.packs.keys()
+    check_pack(packs, pack)
+    assert list(idle_entries(packs, pack)) == []
+
+
+def test_no_type_is_declared_twice(packs):
+    names = [name for library in packs.libraries(packs.packs) for name in library.type_names]
+    assert sorted(names) == sorted(set(names))
+
+
+def test_a_name_that_matches_nothing_is_found():
+    text = """format 1
+signatures aspnetcore
+[Microsoft.Extensions.Logging.{ILogger,ILoger}]
+Log Lgo IsEnabled(String) : logs
+"""
+    pack = Pack("own", "own.pack", text)
+    assert list(idle_entries(PackSet([pack]), pack)) == [
+        "own.pack:3: no type matches Microsoft.Extensions.Logging.ILoger",
+        "own.pack:4: no member matches Lgo",
+        "own.pack:4: no member matches IsEnabled",
+    ]
+
+
+@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+def test_expectations_hold(path):
+    assert list(faults(path)) == []
