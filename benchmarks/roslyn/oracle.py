@@ -91,7 +91,11 @@ def _describe(workspace: Workspace) -> Iterator[_Project]:
         reachable[project.name] = set(target.references).union(*indirect)
         yield _Project(
             name=project.name,
-            sources=[_Source(str(each.path), each.name, each.listed) for each in target.sources],
+            sources=[
+                _Source(str(source.path), source.name, source.listed)
+                for source in target.sources
+                if not source.recipe
+            ],
             symbols=sorted(target.symbols),
             preamble="\n".join((*target.usings, *friends)),
             references=sorted(reachable[project.name]),

@@ -15,7 +15,7 @@ def path(parser: ArgumentParser) -> None:
         nargs="?",
         default=".",
         metavar="PATH",
-        help="a .cs file, a folder, a .csproj, a .sln, a .slnx or a .slnf (default: this folder)",
+        help="a folder, or a .cs, Razor, .csproj, .sln, .slnx or .slnf file (default: this folder)",
     )
 
 

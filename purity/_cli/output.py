@@ -18,6 +18,7 @@ from purity._uses.reports.text import plain
 # A build or a later scan would read a report of such a name, so not even a new one is made.
 _INPUTS = (
     *(".cs", ".razor", ".cshtml", ".csproj", ".props", ".targets", ".sln", ".slnx", ".slnf"),
+    *(".xaml", ".axaml", ".proto"),
     *(".asmdef", ".asmref", ".rsp", "purity.toml"),
 )
 _STANDARD_OUTPUT = 1

@@ -11,7 +11,12 @@ from purity._uses.reports.text import counted
 
 def candidates_with(options: Namespace, scan: Scan, *, binds_tests: bool) -> list[Candidate]:
     found = candidates(scan, binds_tests=binds_tests)
-    if options.exclude or Path(options.path).suffix.lower() in (".cs", ".csproj"):
+    if options.exclude or Path(options.path).suffix.lower() in (
+        ".cs",
+        ".razor",
+        ".cshtml",
+        ".csproj",
+    ):
         at_risk = {each.method.id for each in found if each.is_proven and each.trusts_overrides}
         if at_risk:
             terminal.note(

@@ -8,19 +8,19 @@ from purity._csharp.syntax.declarations import PropertyDeclaration
 
 def join_partial_members(members: list[Member]) -> list[Member]:
     """The members, without each declaring half that has an implementing one."""
-    declaring = {each.id: each for each in members if _is_declaring_half(each)}
+    declaring = {each.id: each for each in members if is_declaring_half(each)}
     if not declaring:
         return members
     joined = set()
     for member in members:
         half = declaring.get(member.id)
-        if half and not _is_declaring_half(member):
+        if half and not is_declaring_half(member):
             _adopt(member, half)
             joined.add(half)
     return [member for member in members if member not in joined]
 
 
-def _is_declaring_half(member: Member) -> bool:
+def is_declaring_half(member: Member) -> bool:
     if isinstance(member, Property | Event):
         member = member.accessors[0]
     return isinstance(member, Method) and member.is_unimplemented_partial

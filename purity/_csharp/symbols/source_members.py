@@ -83,7 +83,8 @@ class _Site(Struct, frozen=True):
     block: ExtensionBlock | None = None
 
     def source(self, syntax: Declaration, body: tree.Body | None = None) -> Source:
-        is_listed = body is not None and type(syntax) in (MethodDeclaration, Accessor)
+        has_code = body is not None and type(syntax) in (MethodDeclaration, Accessor)
+        is_listed = has_code and not syntax.extent.is_generated
         return Source(self.file, syntax.line, syntax, self.scope, is_listed, body)
 
 

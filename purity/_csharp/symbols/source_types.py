@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from purity._csharp.symbols import core, signatures, type_syntax
+from purity._csharp.symbols.generated_members import without_superseded
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.members import INDEXER, Event, Field, Member, Method, Property
 from purity._csharp.symbols.partial_members import join_partial_members
@@ -218,7 +219,8 @@ class SourceType(TypeDefinition):
         found = self._written.get(name)
         if found is None:
             found = [each.member for each in self._declared_by_name.get(name, ())]
-            found = self._written[name] = join_partial_members(found) if found[1:] else found
+            found = join_partial_members(without_superseded(found)) if found[1:] else found
+            self._written[name] = found
         return found
 
     def _named(self, name: str) -> list[Member]:

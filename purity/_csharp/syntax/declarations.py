@@ -30,6 +30,8 @@ class Extent(Struct, frozen=True, array_like=True, gc=False):
     """Of the name, in characters from 1."""
     offset: int
     """Of the declaration's start, in characters from the start of the text."""
+    is_generated: bool = False
+    """If a build would generate the declaration, the place is that of what asks for it."""
 
 
 class Declaration(Node, frozen=True):

@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
+from purity._base.recipes import Recipes
 from purity._project.workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
+from purity._project.workspace.generator_inputs import loose_recipes
 from purity._project.workspace.model import Dependencies, Variation
 
 _DEFAULT_USINGS = (
@@ -34,9 +36,11 @@ class Build(Struct, frozen=True):
     assembly: str = ""
     variation: Variation = Variation()
     dependencies: Dependencies = Dependencies()
+    recipes: Recipes = ()
+    """For those of `files` and `generated` that are not C#."""
 
 
 def default_build(files: tuple[str, ...], framework: str | None) -> Build:
     """Compile files that no project describes as the SDK's console template would."""
     symbols = implicit_symbols(framework or DEFAULT_FRAMEWORK) | {"RELEASE", "TRACE"}
-    return Build(framework or "", symbols, _DEFAULT_USINGS, files)
+    return Build(framework or "", symbols, _DEFAULT_USINGS, files, recipes=loose_recipes(files))

@@ -16,7 +16,6 @@ from purity._project.workspace.builds import Build, default_build
 from purity._project.workspace.disk import Disk
 from purity._project.workspace.frameworks import newest_first
 from purity._project.workspace.ignore import Ignores
-from purity._project.workspace.markup import unread_markup
 from purity._project.workspace.model import (
     Dependencies,
     Project,
@@ -48,7 +47,7 @@ def load_workspace(
     excludes: Sequence[str] = (),
     framework: str | None = None,
 ) -> Workspace:
-    """Load a folder, or a `.cs`, `.csproj`, `.sln`, `.slnx` or `.slnf` file.
+    """Load a folder, or a `.cs`, Razor, `.csproj`, `.sln`, `.slnx` or `.slnf` file.
 
     `defines` replaces every symbol. `excludes` are `.gitignore` patterns, relative to the root.
     With `framework`, each project keeps only the targets of its nearest framework.
@@ -76,7 +75,6 @@ def load_workspace(
     ]
     builds = follow_references(starts, reader, framework)
     notices = {*selection.notices}
-    notices.update(unread_markup(file for file in selection.markup if not is_excluded(file)))
     # Every framework counts here, so that choosing one does not orphan the others' files.
     loose = sorted(filterfalse(is_excluded, selection.files - selector.compiled_by(asked)))
     if loose:
@@ -155,17 +153,18 @@ def _projects(
 ) -> tuple[Project, ...]:
     stems = {path: LOOSE_PROJECT if path == loose else _stem(path, builds[path]) for path in builds}
     names = _names(stems, root)
-    source = cache(lambda file, listed: Source(Path(file), _shown(file, root), listed))
+    source = cache(lambda file, *rest: Source(Path(file), _shown(file, root), *rest))
 
     def target_of(path: str, build: Build) -> Target:
         listing = dict.fromkeys(build.generated, False)
         listing |= {file: is_listed(path, file) for file in build.files}
+        recipes = dict(build.recipes)
         given = Variation(build.variation.answers, is_unsettled=build.variation.is_unsettled)
         return Target(
             framework=build.framework,
             symbols=build.symbols if defines is None else frozenset(defines),
             usings=build.usings,
-            sources=_by_name(source(file, listed) for file, listed in listing.items()),
+            sources=_by_name(source(file, listing[file], recipes.get(file)) for file in listing),
             references=tuple(sorted(names[reference] for reference in build.references)),
             assemblies=tuple(map(Path, build.assemblies)),
             stubs=tuple(map(Path, build.stubs)),

@@ -6,12 +6,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from purity._base.errors import Notice
+from purity._base.recipes import Recipe
 from purity._project.workspace.frameworks import nearest
 from purity._project.workspace.questions import Answers, agree
 
 
 class Source(Struct, frozen=True):
-    """One C# file. Several projects may share it."""
+    """One file of C#, or from which C# is generated. Several projects may share it."""
 
     path: Path
     """Absolute."""
@@ -19,6 +20,8 @@ class Source(Struct, frozen=True):
     """Relative to the workspace's root, with `/`. It starts with `../` for a file outside it."""
     listed: bool
     """False for a file that is analysed only as context, and whose methods are not reported."""
+    recipe: Recipe | None = None
+    """How it becomes C#, if it is not."""
 
 
 class Alternative(Struct, frozen=True):

@@ -8,6 +8,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from purity._base.errors import InputError, Notice
+from purity._base.recipes import RAZOR_SUFFIXES
 from purity._project.workspace.apps import directives_in, virtual_project
 from purity._project.workspace.builds import Build, default_build
 from purity._project.workspace.disk import Disk
@@ -73,4 +74,5 @@ class ProjectReader:
             is_output = name_of(folder).lower() in ("bin", "obj")
             return not is_output and not self._disk.listing(folder).ending(".csproj")
 
-        return tuple(file for file in self._disk.walk(top, enters) if file.lower().endswith(".cs"))
+        files = self._disk.walk(top, enters)
+        return tuple(file for file in files if file.lower().endswith((".cs", *RAZOR_SUFFIXES)))

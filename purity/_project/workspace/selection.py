@@ -7,17 +7,17 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from purity._base.errors import InputError, Notice
+from purity._base.recipes import RAZOR_SUFFIXES, is_razor
 from purity._project.workspace.apps import starts_with_statement
 from purity._project.workspace.disk import Disk
 from purity._project.workspace.ignore import Ignores, is_repository
-from purity._project.workspace.markup import MARKUP_SUFFIXES
 from purity._project.workspace.paths import ancestors, is_within, join, parent
 from purity._project.workspace.reader import ProjectReader
 from purity._project.workspace.solution_files import SOLUTION_SUFFIXES, solution_projects
 from purity._project.workspace.unity.layout import is_unity_project
 
 _SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")
-_SOUGHT = (".cs", ".csproj", ".asmdef", *SOLUTION_SUFFIXES, *MARKUP_SUFFIXES)
+_SOUGHT = (".cs", ".csproj", ".asmdef", *SOLUTION_SUFFIXES, *RAZOR_SUFFIXES)
 
 
 class Selection(Struct, frozen=True):
@@ -26,9 +26,7 @@ class Selection(Struct, frozen=True):
     enclosing: tuple[str, ...] = ()
     """Projects around the scanned path that compile some of `files`."""
     files: frozenset[str] = frozenset()
-    """C# files that were asked for, whether or not a project compiles them."""
-    markup: tuple[str, ...] = ()
-    """Razor files that were asked for."""
+    """C# and Razor files that were asked for, whether or not a project compiles them."""
     notices: tuple[Notice, ...] = ()
 
 
@@ -47,7 +45,7 @@ class Selector(Struct, frozen=True):
         if outputs:
             found = [file for file in found if outputs.isdisjoint(ancestors(parent(file)))]
             projects = [path for path in projects if outputs.isdisjoint(ancestors(parent(path)))]
-        files = set(_ending(found, ".cs"))
+        files = set(_ending(found, ".cs", *RAZOR_SUFFIXES))
         claimed = self.compiled_by(projects)
 
         enclosing = []
@@ -61,19 +59,18 @@ class Selector(Struct, frozen=True):
                 break
         projects += self._apps_among(files - claimed - self.compiled_by(enclosing))
         projects = self._with_references(projects, folder)
-        markup = tuple(_ending(found, *MARKUP_SUFFIXES))
-        return Selection(tuple(projects), tuple(enclosing), frozenset(files), markup)
+        return Selection(tuple(projects), tuple(enclosing), frozenset(files))
 
     def file(self, file: str) -> Selection:
         match PurePath(file).suffix.lower():
             case ".cs" if self.reader.directives(file):
                 return Selection((file,))
-            case ".cs":
+            case ".cs" | ".razor" | ".cshtml":
                 for candidates in self._around(parent(file)):
                     if owners := [one for one in candidates if file in self.compiled_by([one])]:
                         return Selection((), tuple(owners), frozenset([file]))
                 shared = (self.disk.above(parent(file), name) for name in _SHARED_SETTINGS)
-                if any(shared) and starts_with_statement(file):
+                if any(shared) and not is_razor(file) and starts_with_statement(file):
                     return Selection((file,))
                 return Selection(files=frozenset([file]))
             case ".csproj":
@@ -84,24 +81,16 @@ class Selector(Struct, frozen=True):
                 messages = (f"the project {entry} was not found" for entry in missing)
                 notices = tuple(Notice(file, message, unread=True) for message in messages)
                 return self._whole(list(filter(None, found.values())), notices)
-        raise InputError(f"{file}: expected a folder, or a .cs, .csproj, .sln, .slnx or .slnf file")
+        kinds = ".cs, .razor, .cshtml, .csproj, .sln, .slnx or .slnf"
+        raise InputError(f"{file}: expected a folder, or a {kinds} file")
 
     def compiled_by(self, projects: Iterable[str]) -> set[str]:
         builds = (build for project in projects for build in self.reader.builds(project))
         return {file for build in builds for file in build.files}
 
     def _whole(self, projects: list[str], notices: tuple[Notice, ...] = ()) -> Selection:
-        folders = {parent(project) for project in projects}
-
-        def enters(folder: str) -> bool:
-            return self.ignores.enters(folder) and not self.disk.listing(folder).ending(".csproj")
-
-        files = (file for folder in sorted(folders) for file in self.disk.walk(folder, enters))
-        markup = (
-            file for file in _ending(files, *MARKUP_SUFFIXES) if not self.ignores.by_git(file)
-        )
         sources = tuple(dict.fromkeys(map(self._source_of, projects)))
-        return Selection(sources, markup=tuple(markup), notices=notices)
+        return Selection(sources, notices=notices)
 
     def _search(self, folder: str) -> list[str]:
         files = _ending(self.disk.walk(folder, self.ignores.enters), *_SOUGHT)
@@ -137,9 +126,8 @@ class Selector(Struct, frozen=True):
 
     def _apps_among(self, files: Set[str]) -> list[str]:
         """A file with directives is an app, unless another includes it."""
-        apps = {
-            file: self.compiled_by([file]) for file in sorted(filter(self.reader.directives, files))
-        }
+        sources = _ending(sorted(files), ".cs")
+        apps = {file: self.compiled_by([file]) for file in filter(self.reader.directives, sources)}
         return [
             app
             for app, own in apps.items()

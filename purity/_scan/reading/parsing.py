@@ -9,9 +9,10 @@ from msgspec import Struct, msgpack
 
 from purity._base.cache.keys import Digest, digest_of, key_of
 from purity._base.errors import InputError
+from purity._base.recipes import Recipe
+from purity._csharp.generators.sources import parse_source
 from purity._csharp.syntax.declarations import CompilationUnit, Problem
 from purity._csharp.syntax.limits import OversizeError
-from purity._csharp.syntax.parser import parse
 from purity._csharp.syntax.surface import outermost_types, surface_of
 from purity._project.workspace.model import Source, Target
 from purity._scan.reading.directives import Condition, conditions_in
@@ -47,6 +48,8 @@ class _Text(NamedTuple):
     file: str
     data: bytes
     symbols: frozenset[str]
+    recipe: Recipe | None
+    companions: list[bytes]
 
     @property
     def seconds(self) -> float:
@@ -81,8 +84,13 @@ def parse_all(readings: Iterable[Reading], inputs: Inputs, run: Run) -> dict[Rea
     texts: dict[Digest, _Text] = {}
     for reading in readings:
         content = inputs.sources[reading.source.path]
-        keys[reading] = key = key_of("syntax", content.digest, reading.symbols)
-        texts[key] = _Text(reading.source.name, content.data, reading.symbols)
+        recipe = reading.source.recipe
+        companions = [
+            inputs.sources[path].data if path in inputs.sources else b""
+            for path in map(Path, recipe.companions if recipe else ())
+        ]
+        keys[reading] = key = key_of("syntax", content.digest, reading.symbols, recipe, companions)
+        texts[key] = _Text(reading.source.name, content.data, reading.symbols, recipe, companions)
     found = run.fetch_or_make("Parsing", texts, _parse_batch)
     parsed = {key: msgpack.decode(each, type=Parsed) for key, each in found.items()}
     return {reading: parsed[key] for reading, key in keys.items()}
@@ -93,14 +101,15 @@ def _parse_batch(batch: list[_Text]) -> list[bytes]:
     for text in batch:
         try:
             with blaming(text.file, "parsing"):
-                parsed.append(_parse(text.data.decode(), text.symbols))
+                parsed.append(_parse(text))
         except OversizeError as error:
             raise InputError(f"{text.file}: {error}; leave it out with --exclude") from None
     return parsed
 
 
-def _parse(text: str, symbols: frozenset[str]) -> bytes:
-    unit = parse(text, symbols)
+def _parse(text: _Text) -> bytes:
+    companions = [data.decode() for data in text.companions]
+    unit = parse_source(text.data.decode(), text.symbols, text.recipe, companions)
     encoded = msgpack.encode(unit)
     surface = digest_of(surface_of(unit))
     parsed = Parsed(

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
+from purity._base.recipes import is_razor
 from purity._csharp.symbols.compilation import Compilation
+from purity._csharp.symbols.generated_members import is_generated
 from purity._csharp.symbols.scopes import Scope
 from purity._csharp.syntax.declarations import MethodDeclaration
 from purity._project.workspace.frameworks import Family, parse_framework
@@ -53,7 +55,8 @@ def requests_in(
     }
     files: dict[str, list[Sighting]] = defaultdict(list)
     for program, method, is_proven in candidates:
-        if (source := method.source) and isinstance(source.syntax, MethodDeclaration):
+        source = None if is_generated(method) else method.source
+        if source and isinstance(source.syntax, MethodDeclaration) and not is_razor(source.file):
             is_wanted = is_proven and source.is_listed and method.key not in claimed
             sighting = Sighting(program.target.symbols, source.scope, source.syntax, is_wanted)
             files[source.file].append(sighting)

@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from purity._base.errors import InputError
+from purity._base.recipes import RAZOR_SUFFIXES, is_razor
+from purity._csharp.generators.razor.classes import class_names
 from purity._project.workspace.disk import Disk
-from purity._project.workspace.markup import MARKUP_SUFFIXES
 from purity._project.workspace.text import read_source
 from purity._scan.scanning import Scan
 from purity._uses.claims.branches import overriding_names
@@ -66,6 +67,8 @@ class _Passage:
     lines: Container[int] | None = None
     """Those that were not checked, if the others were."""
     is_damaged: bool = False
+    implied: tuple[str, ...] = ()
+    """The names that its class may have, if it is a Razor file. Its namespace is unwritten too."""
 
     @cached_property
     def words(self) -> set[str]:
@@ -75,11 +78,11 @@ class _Passage:
     def types(self) -> set[str]:
         """Those that the file may declare. Top-level statements declare one without a word."""
         implied = () if _NAMESPACE.search(self.text) else (_TOP_LEVEL,)
-        return {*_TYPE.findall(self.text), *implied}
+        return {*_TYPE.findall(self.text), *implied, *self.implied}
 
     def may_declare(self, name: _Name, is_type_known: bool) -> bool:
         """Damage may have cut a member off, or be in the heading of a type."""
-        if name.namespace and name.namespace not in self.words:
+        if name.namespace and name.namespace not in self.words and not self.implied:
             return False
         if self.is_damaged:
             return name.type in self.types or (not is_type_known and name.type in self.words)
@@ -152,8 +155,7 @@ def _passages(scan: Scan, folders: Sequence[Path]) -> Iterator[_Passage | None]:
     listed = {source.name: source.path for project in projects for source in project.listed_sources}
     unread = {notice.file for notice in scan.report.notices if notice.unread}
     for file in unread:
-        if not file.lower().endswith(MARKUP_SUFFIXES):  # No entry was ever made for those.
-            yield _read(listed[file], is_damaged=True) if file in listed else None
+        yield _read(listed[file], is_damaged=True) if file in listed else None
     for file, text, variation in variations_in(scan):
         if file in listed and variation.unread:
             yield _Passage(text, variation.unread)
@@ -167,13 +169,15 @@ def _unscanned(folders: Sequence[Path], listed: Iterable[Path]) -> Iterator[_Pas
             yield None
             continue
         for file in disk.walk(str(folder), is_searched):
-            if file.lower().endswith(".cs") and os.path.realpath(file) not in done:
+            is_code = file.lower().endswith((".cs", *RAZOR_SUFFIXES))
+            if is_code and os.path.realpath(file) not in done:
                 yield _read(Path(file), is_damaged=False)
     yield from (None for _ in disk.notices)
 
 
 def _read(file: Path, *, is_damaged: bool) -> _Passage | None:
     try:
-        return _Passage(read_source(file), is_damaged=is_damaged)
+        implied = class_names(file) if is_razor(file.name) else ()
+        return _Passage(read_source(file), is_damaged=is_damaged, implied=implied)
     except InputError:
         return None

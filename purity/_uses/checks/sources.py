@@ -13,7 +13,7 @@ from purity._uses.checks.findings import FILE_ID, Place
 
 _NOT_CODE: Final = re.compile(
     r"""
-      (?P<remark> //.* | /\*[\s\S]*?\*/ | ^[ \t]*\#.* )
+      (?P<remark> //.* | /\*[\s\S]*?\*/ | @\*[\s\S]*?\*@ | ^[ \t]*\#.* )
     | (?P<quotes>"{3,})[\s\S]*?(?P=quotes)
     | @\$?"(?:[^"]|"")*+"
     | "(?:[^"\\\n]|\\.)*+"
@@ -88,6 +88,8 @@ class Sources:
     def call_of(self, file: str, number: int, name: str) -> Place:
         """Where a line calls a method. Of several such calls, the one that runs last."""
         code = _NOT_CODE.sub(lambda found: " " * len(found[0]), self.line(file, number))
+        if name not in code:  # In Razor, code may stand between an attribute's quotes.
+            code = self.line(file, number)
         calls = re.finditer(rf"(?<![\w@])@?{re.escape(name)}\s*(?:[(<]|$)", code)
         start = min(
             (each.start() for each in calls),

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from purity._base.recipes import is_razor
 from purity._csharp.syntax.declarations import Declaration
 from purity._project.workspace.lines import read_lines
-from purity._project.workspace.markup import MARKUP_SUFFIXES
 from purity._scan.scanning import Scan
 from purity._uses.claims.branches import (
     Variation,
@@ -29,7 +29,7 @@ def variations_in(scan: Scan) -> Iterator[tuple[str, str, Variation]]:
 
 
 def varying(scan: Scan, calls: dict[str, set[str]]) -> set[str]:
-    """Their keys. The code is behind an `#if`, or is an override in a damaged or a Razor file."""
+    """Their keys. The code is behind an `#if`, or is an override in a damaged file."""
     programs = scan.analysis.programs
     damaged = {notice.file for notice in scan.report.notices}
     variations, overridden = {}, set[str]()
@@ -37,7 +37,7 @@ def varying(scan: Scan, calls: dict[str, set[str]]) -> set[str]:
         variations[name] = variation
         if name in damaged or variation.unread:
             overridden |= overriding_names(text, None if name in damaged else variation.unread)
-    for name in (file for file in damaged if file.lower().endswith(MARKUP_SUFFIXES)):
+    for name in filter(is_razor, damaged):
         overridden |= overriding_names_in_markup("\n".join(read_lines(scan.analysis.path_of(name))))
 
     altered, touched = set[str](), set[str]()

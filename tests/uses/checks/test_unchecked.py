@@ -34,8 +34,7 @@ CASES = {
         {"A.csproj": project(items='<Compile Include="gone.cs" />'), "a.cs": SOUND},
         "gone.cs was not found",
     ),
-    "razor": (".", {"A.csproj": project(), "a.cs": SOUND, "P.razor": "@code { }"}, "Razor"),
-    "cshtml": ("A.csproj", {"A.csproj": project(), "a.cs": SOUND, "V/P.cshtml": "@{ }"}, "Razor"),
+    "razor": (".", {"a.cs": SOUND, "P.razor": "@code { int F() => 1;"}, "no closing }"),
 }
 WITHOUT_CODE = {
     "empty folder": (".", {"notes.txt": ""}, "no C# files"),

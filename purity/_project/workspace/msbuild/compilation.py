@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 
 from purity._base.errors import InputError, Notice
+from purity._base.recipes import is_razor
 from purity._project.workspace.builds import Build
 from purity._project.workspace.dependencies import dependencies_of
 from purity._project.workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
 from purity._project.workspace.model import Alternative, Variation
+from purity._project.workspace.msbuild.generation import recipes_of
 from purity._project.workspace.msbuild.items import Item, evaluate_items
 from purity._project.workspace.msbuild.properties import Evaluation
 from purity._project.workspace.msbuild.unknowns import UNKNOWN
@@ -19,6 +22,7 @@ from purity._project.workspace.text import cause_of
 _MOST_NAMED = 5
 # These hold no code, repeat what the project file says, or are the editor's copy of a `.g.cs`.
 _NOT_SOURCES = ("assemblyinfo.cs", "assemblyattributes.cs", ".globalusings.g.cs", ".g.i.cs")
+_RAZOR_OUTPUT = re.compile(r"(?i)[._](?:razor|cshtml)\.g\.cs$")
 _OUTPUT_FOLDERS = ("ArtifactsPath", "BaseIntermediateOutputPath", "BaseOutputPath")
 _LAST_RELEASE = re.compile(r"(?i)release(?!.*release)")
 # Any other SDK, such as Godot's, may define symbols of its own.
@@ -49,12 +53,15 @@ def build_of(
         Alternative.of_presence(f"a package defines {symbol}", [symbol])
         for symbol in sorted(restored.symbols - symbols - {"DEBUG"})
     )
+    files, generated = _sources(items["compile"], evaluation), _generated_sources(evaluation)
+    recipes = recipes_of(evaluation, (*files, *generated))
     return Build(
         framework=framework,
         symbols=symbols,
         usings=tuple(sorted(set(map(_using, items["using"])))),
-        files=_sources(items["compile"], evaluation),
-        generated=(*_generated_sources(evaluation), *restored.sources),
+        files=(*files, *filter(is_razor, dict(recipes))),
+        generated=(*generated, *restored.sources, *filterfalse(is_razor, dict(recipes))),
+        recipes=recipes,
         references=_projects(items["projectreference"], evaluation),
         assemblies=tuple(sorted({*_hinted(items["reference"], evaluation), *restored.assemblies})),
         stubs=tuple(restored.stubs),
@@ -120,6 +127,7 @@ def _generated_sources(evaluation: Evaluation) -> tuple[str, ...]:
         files = (
             () if is_within(scope.folder, folder) else scope.disk.expand(join(folder, "**/*.cs"))
         )
+        files = tuple(filterfalse(_RAZOR_OUTPUT.search, files))  # The Razor files are read instead.
         if sources := tuple(file for file in files if not file.lower().endswith(_NOT_SOURCES)):
             return sources
     return ()

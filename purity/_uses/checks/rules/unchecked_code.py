@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from purity._analysis.ir.instructions import Opaque
 from purity._base.errors import NoCodeError
 from purity._base.vocabulary import Basis, Cause, Verdict
-from purity._project.workspace.markup import MARKUP_SUFFIXES
 from purity._uses.checks.findings import Fault, Place, Rule
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import guilty_step
@@ -69,14 +68,12 @@ def _unread(
     named = [method for method in around if _TOP_LEVEL not in method.record.id]
     if len(named) == 1 and (failure := named[0].judgement.failure):
         return replace(_fault(inspection, named[0], failure.cause, reason), place=place)
-    is_markup = file.lower().endswith(MARKUP_SUFFIXES)
-    remedy = "move the code to a .cs file" if is_markup else "mend it"
     return Fault(
         place=place,
         member=inspection.sources.id_of(file),
         heading=(),
         message=f"code was not checked: {reason}",
-        advice=f"{remedy}, {_ACCEPT}",
+        advice=f"mend it, {_ACCEPT}",
     )
 
 

@@ -1,0 +1,4 @@
+public partial class Reader
+{
+    private static partial System.Text.RegularExpressions.Regex Real() => new(Console.ReadLine());
+}
