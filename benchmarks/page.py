@@ -15,7 +15,7 @@ from selenium.webdriver.chrome.webdriver import WebDriver
 
 from benchmarks.browser import chromium, load
 from purity._analysis.verdicts import records
-from purity._base.vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+from purity._base.vocabulary import Basis, Cause, Definition, Effect, Kind, Level, Verdict
 from purity._scan.records import Blocker, Method, Report
 from purity._uses.page.dataset import Entry, dataset
 from purity._uses.page.document import as_page
@@ -84,6 +84,7 @@ class _Codebase:
             pure_probability=probability,
             level=Level.IMPURE,
             effects=effects,
+            kinds=(Kind.FILE,) if verdict is Verdict.IMPURE else (),
             conditions=("selector",) if verdict is Verdict.CONDITIONAL else (),
             blockers=tuple(Blocker(*each) for each in blockers),
         )

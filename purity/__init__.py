@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from purity._api import scan
     from purity._base.errors import InputError, Notice
-    from purity._base.vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+    from purity._base.vocabulary import Basis, Cause, Definition, Effect, Kind, Level, Verdict
     from purity._scan.records import Blocker, Method, Report, Summary
 
 __version__ = "0.2.0"
@@ -21,6 +21,7 @@ __all__ = [
     "Definition",
     "Effect",
     "InputError",
+    "Kind",
     "Level",
     "Method",
     "Notice",

@@ -1,7 +1,7 @@
-"""The words that every stage shares: effects, causes of unknown, verdicts and levels."""
+"""The words that every stage shares: effects, kinds, causes of unknown, verdicts and levels."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 
 class Effect(StrEnum):
@@ -19,6 +19,48 @@ class Effect(StrEnum):
     THROWS = "throws"
     RAISES_EVENT = "raises-event"
     FILLS_CACHE = "fills-cache"
+
+
+class Kind(StrEnum):
+    """A sort of `io` or of `nondeterministic`. It always comes with its effect."""
+
+    DATABASE = "io:database"
+    NETWORK = "io:network"
+    FILE = "io:file"
+    CONSOLE = "io:console"
+    PROCESS = "io:process"
+    UI = "io:ui"
+    WAIT = "io:wait"
+    OTHER = "io:other"
+    CLOCK = "nondeterministic:clock"
+    RANDOM = "nondeterministic:random"
+    ENVIRONMENT = "nondeterministic:environment"
+    THREAD = "nondeterministic:thread"
+    HASH = "nondeterministic:hash"
+
+    @property
+    def effect(self) -> Effect:
+        return Effect(self.partition(":")[0])
+
+
+EffectOrKind: TypeAlias = Effect | Kind
+
+EFFECTS_AND_KINDS: Final[dict[str, EffectOrKind]] = {
+    word.value: word
+    for effect in Effect
+    for word in (effect, *(kind for kind in Kind if kind.effect is effect))
+}
+"""By name, with each effect followed by its kinds."""
+
+DEFAULT_KINDS: Final[dict[EffectOrKind, Kind]] = {
+    Effect.IO: Kind.OTHER,
+    Effect.NONDETERMINISTIC: Kind.ENVIRONMENT,
+}
+"""The kind of an effect that a pack or a declaration gives without one."""
+
+
+def effect_of(word: EffectOrKind) -> Effect:
+    return word.effect if isinstance(word, Kind) else word
 
 
 class Cause(StrEnum):

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from purity._base.errors import Notice
-from purity._base.vocabulary import Basis, Cause, Definition, Effect, Level, Verdict
+from purity._base.vocabulary import Basis, Cause, Definition, Effect, Kind, Level, Verdict
 
 
 class Blocker(Struct, frozen=True):
@@ -39,6 +39,8 @@ class Method(Struct, frozen=True, kw_only=True, omit_defaults=True):
     level: Level
     effects: tuple[Effect, ...]
     """Every effect that was traced, allowed or not."""
+    kinds: tuple[Kind, ...]
+    """The kinds of its `io` and `nondeterministic`."""
     conditions: tuple[str, ...]
     """The delegate parameters that a `conditional` verdict depends on."""
     blockers: tuple[Blocker, ...]

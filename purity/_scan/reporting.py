@@ -63,6 +63,7 @@ def _static_record(judgement: Judgement, calls: bool) -> Method:
         confidence=None if judgement.verdict is Verdict.UNKNOWN else 1.0,
         level=judgement.level,
         effects=judgement.effects,
+        kinds=judgement.kinds,
         conditions=_conditions(judgement, judgement.verdict),
         blockers=tuple(Blocker(each.cause, each.subject) for each in judgement.blockers),
         failure=None if failure is None else Blocker(failure.cause, failure.subject),

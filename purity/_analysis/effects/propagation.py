@@ -22,7 +22,14 @@ from purity._analysis.solver.facts import (
 )
 from purity._analysis.solver.frame import AMBIGUITY
 from purity._analysis.solver.units import Unit
-from purity._base.vocabulary import Assumption, Blocker, Effect
+from purity._base.vocabulary import (
+    EFFECTS_AND_KINDS,
+    Assumption,
+    Blocker,
+    Effect,
+    EffectOrKind,
+    effect_of,
+)
 
 _MOST_BLOCKERS: Final = 8
 """A procedure keeps its nearest few, and beyond those one of each cause."""
@@ -38,7 +45,7 @@ class Blocked(Struct, frozen=True, gc=False):
 class Reach(Struct, gc=False):
     """What a procedure does, itself or through anything that it calls."""
 
-    effects: dict[Effect, Trace]
+    effects: dict[EffectOrKind, Trace]
     blockers: dict[Blocker, Blocked]
     assumptions: dict[Assumption, None]
 
@@ -48,7 +55,7 @@ _Caller: TypeAlias = tuple[Unit, Edge, int]
 
 
 def propagate(
-    units: Mapping[str, Unit], mutable_statics: set[str], forbidden: frozenset[Effect]
+    units: Mapping[str, Unit], mutable_statics: set[str], forbidden: frozenset[EffectOrKind]
 ) -> dict[Unit, Reach]:
     callers: dict[Unit, list[_Caller]] = {unit: [] for unit in units.values()}
     for unit in units.values():
@@ -56,7 +63,7 @@ def propagate(
             callers[units[edge.callee]].append((unit, edge, at))
     reach = {unit: _own_reach(unit, mutable_statics) for unit in units.values()}
     joining = {unit for unit in units.values() if joins_targets(unit.procedure)}
-    for effect in Effect:
+    for effect in EFFECTS_AND_KINDS.values():
         _spread_effect(effect, units, reach, callers, joining)
     _doubt_rivals(units, reach, forbidden)
     _spread_blockers(reach, callers)
@@ -93,7 +100,7 @@ def _rivals_of(unit: Unit, edge: Edge) -> Iterator[list[Edge]]:
 
 
 def _spread_effect(
-    effect: Effect,
+    effect: EffectOrKind,
     units: Mapping[str, Unit],
     reach: Mapping[Unit, Reach],
     callers: Mapping[Unit, list[_Caller]],
@@ -103,14 +110,14 @@ def _spread_effect(
     for unit, known in reach.items():
         if trace := known.effects.get(effect):
             queues[trace.certainty].append((unit, trace))
-    needs_this = effect is Effect.USES_THIS
+    needs_this, muted_as = effect is Effect.USES_THIS, effect_of(effect)
     for callee, trace in chain.from_iterable(queues.values()):
         if reach[callee].effects[effect] is not trace:
             continue  # A surer one has taken its place.
         for unit, edge, at in callers[callee]:
             effects = reach[unit].effects
             held = effects.get(effect)
-            if (held and held.certainty <= trace.certainty) or effect in edge.muted:
+            if (held and held.certainty <= trace.certainty) or muted_as in edge.muted:
                 continue
             picks = edge.callee in unit.facts.picking_calls
             certainty = trace.certainty.through(joins=unit in joining, picks=picks)
@@ -128,7 +135,7 @@ def _spread_effect(
 
 
 def _doubt_rivals(
-    units: Mapping[str, Unit], reach: Mapping[Unit, Reach], forbidden: frozenset[Effect]
+    units: Mapping[str, Unit], reach: Mapping[Unit, Reach], forbidden: frozenset[EffectOrKind]
 ) -> None:
     """An effect that only some candidates have is not traced, but nor is it ruled out."""
     for unit, known in reach.items():
@@ -136,10 +143,13 @@ def _doubt_rivals(
             if not edge.rival:
                 continue
             theirs = reach[units[edge.callee]].effects
-            for effect in Effect:
-                is_lost = (
-                    effect in theirs and effect not in known.effects and effect not in edge.muted
-                )
+            for effect in EFFECTS_AND_KINDS.values():
+                if effect not in theirs:
+                    continue
+                # A kind matters by itself only where its effect is not forbidden outright.
+                whole = effect_of(effect)
+                deciding = whole if whole in forbidden else effect
+                is_lost = deciding not in known.effects and whole not in edge.muted
                 if (
                     is_lost
                     and effect in forbidden

@@ -23,7 +23,7 @@ from purity._analysis.solver.nodes import Origin, Outside, Root, Universe, is_sl
 from purity._analysis.solver.reuse import Edits, Memo, Memory, memo_of, still_applies
 from purity._analysis.solver.summary import ByType, Change, Invocation, Summary, Virtual
 from purity._analysis.solver.units import Unit
-from purity._base.vocabulary import Assumption, Blocker, Cause, Effect
+from purity._base.vocabulary import Assumption, Blocker, Cause, Effect, EffectOrKind, Kind
 
 _CHANGED_RESULT: Final = Blocker(Cause.OPEN_DELEGATE, "a change to what a delegate returned")
 _MOST_OVERTAKEN: Final = 0.2
@@ -36,6 +36,7 @@ class Behaviour:
 
     procedure: Procedure
     effects: dict[Effect, Trace]
+    kinds: dict[Kind, Trace]
     blockers: dict[Blocker, Blocked]
     assumptions: set[Assumption]
     conditions: dict[str, None]
@@ -67,7 +68,7 @@ class Solution:
         self,
         linker: Linker,
         roots: Sequence[str],
-        forbidden: frozenset[Effect],
+        forbidden: frozenset[EffectOrKind],
         progress: Callable[[int, int], None],
         *,
         earlier: tuple[Memo, Edits] | None = None,
@@ -101,7 +102,8 @@ class Solution:
         reach, summary = self._reach[unit], self.summary(key)
         behaviour = Behaviour(
             unit.procedure,
-            dict(reach.effects),
+            {word: trace for word, trace in reach.effects.items() if isinstance(word, Effect)},
+            {word: trace for word, trace in reach.effects.items() if isinstance(word, Kind)},
             dict(reach.blockers),
             set(reach.assumptions),
             {},
@@ -111,13 +113,10 @@ class Solution:
         )
         _add_writes(behaviour, summary)
         _add_questions(behaviour, summary)
-        if not self._forbidden.isdisjoint(behaviour.effects):
+        is_impure = not self._forbidden.isdisjoint((*behaviour.effects, *behaviour.kinds))
+        if is_impure:
             behaviour.blockers.pop(MERGED_WRITE, None)  # One more write would change nothing.
-        if (
-            summary.is_never_pure
-            and self._forbidden.isdisjoint(behaviour.effects)
-            and not behaviour.blockers
-        ):
+        if summary.is_never_pure and not is_impure and not behaviour.blockers:
             # Its summary was cut short in the belief that this could not happen.
             behaviour.block(TOO_RECURSIVE, Trace(key, HEADING, Action.IS_BLOCKED))
         if unit.procedure.role is Role.TYPE_INITIALIZER:
@@ -209,6 +208,8 @@ def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
         else:
             written = Effect.WRITES_THIS if formal.is_receiver else Effect.WRITES_ARGUMENT
             behaviour.effects.setdefault(_CHANGES.get(change, written), trace)
+            if change is Change.DISPOSE:
+                behaviour.kinds.setdefault(Kind.OTHER, trace)
 
 
 def _add_questions(behaviour: Behaviour, summary: Summary) -> None:

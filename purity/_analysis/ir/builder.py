@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Variable
 from purity._analysis.ir.program import Procedure
-from purity._base.vocabulary import Cause, Effect
+from purity._base.vocabulary import DEFAULT_KINDS, Cause, EffectOrKind, Kind, effect_of
 
 
 class Builder:
@@ -20,7 +20,7 @@ class Builder:
         self.line = 0
         """Given to the instructions that follow."""
         self.muted = ir.NO_EFFECTS
-        self._performed: set[Effect] = set()
+        self._performed: set[EffectOrKind] = set()
 
     def finish(self, signature: Procedure) -> Procedure:
         """Gives a procedure these instructions for its body."""
@@ -103,11 +103,12 @@ class Builder:
         if source != NOTHING:
             self.emit(ir.Return(source))
 
-    def perform(self, effect: Effect) -> None:
+    def perform(self, word: EffectOrKind) -> None:
         """One trace an effect is enough, so only the first is kept."""
-        if effect not in self.muted and effect not in self._performed:
-            self._performed.add(effect)
-            self.emit(ir.Perform(effect, self.line))
+        word, effect = DEFAULT_KINDS.get(word, word), effect_of(word)
+        if effect not in self.muted and word not in self._performed:
+            self._performed.add(word)
+            self.emit(ir.Perform(effect, self.line, word if isinstance(word, Kind) else None))
 
     @contextmanager
     def muting(self, *effects: str) -> Iterator[None]:

@@ -16,7 +16,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from purity._base.vocabulary import Assumption, Cause, Effect
+from purity._base.vocabulary import Assumption, Cause, Effect, Kind
 
 Variable: TypeAlias = int
 NOTHING: Final[Variable] = -1
@@ -286,6 +286,7 @@ class Perform(_Instruction, frozen=True):
 
     effect: Effect
     line: int
+    kind: Kind | None = None
 
 
 class Assume(_Instruction, frozen=True):

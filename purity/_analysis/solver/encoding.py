@@ -9,7 +9,7 @@ from purity._analysis.ir import instructions as ir
 from purity._analysis.solver.facts import Action, Certainty, Edge, Facts, Sighting, Trace
 from purity._analysis.solver.nodes import Fresh, Node, Nodes, Outside, Root, Shape, Universe
 from purity._analysis.solver.summary import ByType, Change, Invocation, Pending, Summary, Virtual
-from purity._base.vocabulary import Assumption, Blocker, Effect
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Assumption, Blocker
 
 _Item = TypeVar("_Item")
 
@@ -65,7 +65,7 @@ class SummaryRecord(_Record, frozen=True):
 class FactsRecord(_Record, frozen=True):
     edges: list[int]
     called_at: list[int]
-    effects: dict[Effect, int]
+    effects: dict[str, int]
     blockers: dict[Blocker, tuple[int, ir.Use, frozenset[int]]]
     assumptions: dict[Assumption, None]
     statics_read: dict[str, int]
@@ -206,7 +206,7 @@ class Decoder:
             fields_shared=record.fields_shared,
         )
         for effect, trace in record.effects.items():
-            facts.effects[effect] = self._traces[trace]
+            facts.effects[EFFECTS_AND_KINDS[effect]] = self._traces[trace]
         for blocker, (trace, use, exposes) in record.blockers.items():
             facts.blockers[blocker] = Sighting(self._traces[trace], use, exposes)
         for field, trace in record.statics_written.items():

@@ -175,8 +175,8 @@ class _Evaluation:
         self._frame.budget.spend(len(nodes) // BULK)
 
     def perform(self, perform: ir.Perform) -> None:
-        trace = self._frame.trace(Action.PERFORMS, perform.effect)
-        self._frame.perform(perform.effect, trace)
+        trace = self._frame.trace(Action.PERFORMS, perform.kind or perform.effect)
+        self._frame.perform(perform.kind or perform.effect, trace)
 
     def assume(self, assume: ir.Assume) -> None:
         self._frame.facts.assumptions[assume.assumption] = None

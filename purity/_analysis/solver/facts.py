@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from purity._analysis.ir.instructions import Call, Dispatch, Effects, Rival, Use
 from purity._analysis.ir.program import Procedure, Role
-from purity._base.vocabulary import Assumption, Blocker, Effect
+from purity._base.vocabulary import Assumption, Blocker, EffectOrKind
 
 
 class Action(IntEnum):
@@ -118,7 +118,7 @@ class Facts(Struct, array_like=True, gc=False):
 
     calls: dict[Edge, int] = {}
     """With the number of the first instruction that makes it."""
-    effects: dict[Effect, Trace] = {}
+    effects: dict[EffectOrKind, Trace] = {}
     blockers: dict[Blocker, Sighting] = {}
     assumptions: dict[Assumption, None] = {}
     statics_read: dict[str, int] = {}

@@ -36,10 +36,22 @@ from purity._analysis.solver.nodes import (
     without_type,
 )
 from purity._analysis.solver.summary import Change, Summary, Virtual
-from purity._base.vocabulary import Blocker, Cause, Effect
+from purity._base.vocabulary import (
+    DEFAULT_KINDS,
+    EFFECTS_AND_KINDS,
+    Blocker,
+    Cause,
+    Effect,
+    EffectOrKind,
+    effect_of,
+)
 
 AMBIGUITY: Final = Blocker(Cause.AMBIGUOUS, "overloads that disagree")
-_INESCAPABLE: Final = frozenset((Effect.WRITES_STATIC, Effect.IO, Effect.LOGS, Effect.RAISES_EVENT))
+_INESCAPABLE: Final = frozenset(
+    word
+    for word in EFFECTS_AND_KINDS.values()
+    if effect_of(word) in (Effect.WRITES_STATIC, Effect.IO, Effect.LOGS, Effect.RAISES_EVENT)
+)
 """The effects that every caller shares, whatever it passes and whatever it catches."""
 
 
@@ -50,7 +62,7 @@ class Environment(NamedTuple):
     universe: Universe
     caches: set[str]
     """The fields that are, so far as is known, caches."""
-    forbidden: frozenset[Effect]
+    forbidden: frozenset[EffectOrKind]
     restated: Callable[[Virtual, ir.Generics], Virtual]
     """`Virtual.given`, remembered."""
 
@@ -122,8 +134,9 @@ class Frame:
         """Of a deed of the instruction that is running."""
         return Trace(self.procedure.key, self.agenda.running, action, subject)
 
-    def perform(self, effect: Effect, trace: Trace) -> None:
-        self.facts.effects.setdefault(effect, trace)
+    def perform(self, word: EffectOrKind, trace: Trace) -> None:
+        self.facts.effects.setdefault(effect_of(word), trace)
+        self.facts.effects.setdefault(DEFAULT_KINDS.get(word, word), trace)
 
     def block(self, blocker: Blocker, trace: Trace) -> None:
         self.facts.blockers.setdefault(blocker, Sighting(trace))

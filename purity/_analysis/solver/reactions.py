@@ -17,7 +17,7 @@ from purity._analysis.solver.invocation import invoke
 from purity._analysis.solver.nodes import HERE, LIBRARY_SHAPE, Fresh, Nodes, Origin, Outside
 from purity._analysis.solver.replay import Replay
 from purity._analysis.solver.summary import Change
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import Kind
 
 _DISPOSE: Final = "|M:System.IDisposable.Dispose"
 
@@ -32,8 +32,8 @@ def react(
     if node.root.origin is Origin.PARAMETER:
         callee = frame.linker.procedure(trace.procedure)
         if _races(frame, callee, replay, node, site):
-            race = Trace(callee.key, trace.at, Action.PERFORMS, Effect.NONDETERMINISTIC)
-            frame.perform(Effect.NONDETERMINISTIC, _from_here(frame, race))
+            race = Trace(callee.key, trace.at, Action.PERFORMS, Kind.THREAD)
+            frame.perform(Kind.THREAD, _from_here(frame, race))
         if _initialises(callee, node):
             return written
     # Most objects have no links. Asking still has this instruction run again if they gain one.

@@ -9,28 +9,39 @@ from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, id_of, is_key, name_of
 from purity._analysis.solver.facts import HEADING, Action, Trace
 from purity._analysis.verdicts.records import BlindSpot, Explanation, Step
-from purity._base.vocabulary import Assumption, Blocker, Effect
+from purity._base.vocabulary import Assumption, Blocker, Effect, EffectOrKind, Kind
 
-_DEEDS: Final = {
+_DEEDS: Final[dict[str, str]] = {
     Effect.USES_THIS: "uses its own object",
     Effect.WRITES_STATIC: "changes global state",
     Effect.READS_STATIC: "reads global state",
-    Effect.IO: "does input or output",
     Effect.LOGS: "writes to a log",
-    Effect.NONDETERMINISTIC: "may give another result each time, or in each process",
     Effect.READS_CULTURE: "reads the current culture",
     Effect.THROWS: "throws",
     Effect.RAISES_EVENT: "raises an event",
     Effect.FILLS_CACHE: "fills a cache",
+    Kind.DATABASE: "uses a database",
+    Kind.NETWORK: "uses the network",
+    Kind.FILE: "uses the file system",
+    Kind.CONSOLE: "uses the console",
+    Kind.PROCESS: "starts, inspects or ends a process",
+    Kind.UI: "uses the user interface",
+    Kind.WAIT: "waits",
+    Kind.OTHER: "does input or output",
+    Kind.CLOCK: "reads the clock",
+    Kind.RANDOM: "draws a random value",
+    Kind.ENVIRONMENT: "reads the environment",
+    Kind.THREAD: "depends on the thread, or on how threads are scheduled",
+    Kind.HASH: "depends on a hash that differs in each process",
 }
 
 
 def explain(behaviours: Sequence[Behaviour]) -> Explanation:
     """The behaviours are those of one member under each target framework."""
-    effects: dict[Effect, tuple[Step, ...]] = {}
+    effects: dict[EffectOrKind, tuple[Step, ...]] = {}
     blockers: dict[Blocker, tuple[Step, ...]] = {}
     for behaviour in behaviours:
-        for effect, trace in behaviour.effects.items():
+        for effect, trace in (*behaviour.effects.items(), *behaviour.kinds.items()):
             if effect not in effects or trace.certainty < effects[effect][0].certainty:
                 effects[effect] = tuple(_steps(behaviour, trace))
         for blocker, blocked in behaviour.blockers.items():
@@ -40,6 +51,7 @@ def explain(behaviours: Sequence[Behaviour]) -> Explanation:
         tuple((each, effects[each]) for each in Effect if each in effects),
         tuple(blockers.items()),
         tuple(each for each in Assumption if any(each in one.assumptions for one in behaviours)),
+        tuple((kind, effects[kind]) for kind in Kind if kind in effects),
     )
 
 
@@ -105,5 +117,5 @@ def _deed(trace: Trace, procedure: Procedure, blocker: Blocker | None) -> str:
         case Action.INVOKES if not subject:
             return "invokes a delegate"
         case Action.PERFORMS:
-            return _DEEDS[Effect(subject)]
+            return _DEEDS[subject]
     return f"depends on {blocker.subject}" if blocker else "cannot be seen"

@@ -1,6 +1,6 @@
 """Judges a listed member from what it does under each target framework."""
 
-from functools import cache
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from purity._analysis.effects.solution import Behaviour
 from purity._analysis.verdicts.definitions import level_of, verdict_of
 from purity._analysis.verdicts.records import Judgement
-from purity._base.vocabulary import Basis, Blocker, Effect
+from purity._base.vocabulary import Basis, Blocker, Effect, Kind
+
+_Word = TypeVar("_Word", Effect, Kind)
 
 
 class Listing(Struct, frozen=True, array_like=True, gc=False):
@@ -28,7 +30,8 @@ class Listing(Struct, frozen=True, array_like=True, gc=False):
 def judge(
     project: str, listing: Listing, behaviour: Behaviour, allowed: frozenset[Effect], basis: Basis
 ) -> Judgement:
-    effects = _in_order(frozenset(behaviour.effects))
+    effects = _in_order(Effect, frozenset(behaviour.effects))
+    kinds = _in_order(Kind, frozenset(behaviour.kinds))
     is_blocked, conditions = bool(behaviour.blockers), tuple(sorted(behaviour.conditions))
     return Judgement(
         id=listing.id,
@@ -44,6 +47,7 @@ def judge(
         basis=basis,
         level=level_of(effects, is_blocked=is_blocked),
         effects=effects,
+        kinds=kinds,
         conditions=conditions,
         blockers=tuple(behaviour.blockers),
         failure=listing.failure or behaviour.failure,
@@ -55,7 +59,8 @@ def join(first: Judgement, other: Judgement, allowed: frozenset[Effect]) -> Judg
     """A member is pure only if it is pure under each target framework."""
     if first == other:
         return first
-    effects = _in_order(frozenset((*first.effects, *other.effects)))
+    effects = _in_order(Effect, frozenset((*first.effects, *other.effects)))
+    kinds = _in_order(Kind, frozenset((*first.kinds, *other.kinds)))
     blockers = tuple(dict.fromkeys((*first.blockers, *other.blockers)))
     is_blocked, conditions = bool(blockers), tuple(sorted({*first.conditions, *other.conditions}))
     return replace(
@@ -65,6 +70,7 @@ def join(first: Judgement, other: Judgement, allowed: frozenset[Effect]) -> Judg
         ),
         level=level_of(effects, is_blocked=is_blocked),
         effects=effects,
+        kinds=kinds,
         conditions=conditions,
         blockers=blockers,
         failure=first.failure or other.failure,
@@ -72,6 +78,5 @@ def join(first: Judgement, other: Judgement, allowed: frozenset[Effect]) -> Judg
     )
 
 
-@cache
-def _in_order(effects: frozenset[Effect]) -> tuple[Effect, ...]:
-    return tuple(each for each in Effect if each in effects)
+def _in_order(vocabulary: type[_Word], words: frozenset[_Word]) -> tuple[_Word, ...]:
+    return tuple(word for word in vocabulary if word in words) if words else ()

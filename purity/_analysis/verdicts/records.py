@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from purity._analysis.solver.facts import Certainty
-from purity._base.vocabulary import Assumption, Basis, Blocker, Cause, Effect, Level, Verdict
+from purity._base.vocabulary import Assumption, Basis, Blocker, Cause, Effect, Kind, Level, Verdict
 
 __all__ = ["BlindSpot", "Blocker", "Explanation", "Judgement", "Step"]
 
@@ -29,6 +29,7 @@ class Judgement(Struct, frozen=True):
     failure: Blocker | None
     """A syntax error, a limit or a crash in this very member, as opposed to one that it calls."""
     calls: tuple[str, ...]
+    kinds: tuple[Kind, ...] = ()
 
 
 class Step(Struct, frozen=True):
@@ -53,6 +54,7 @@ class Explanation(Struct, frozen=True):
     effects: tuple[tuple[Effect, tuple[Step, ...]], ...]
     blockers: tuple[tuple[Blocker, tuple[Step, ...]], ...]
     assumptions: tuple[Assumption, ...]
+    kinds: tuple[tuple[Kind, tuple[Step, ...]], ...] = ()
 
 
 class BlindSpot(Struct, frozen=True):

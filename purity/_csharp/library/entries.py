@@ -9,7 +9,7 @@ from typing import Final
 from msgspec import Struct
 
 from purity._base.errors import InputError
-from purity._base.vocabulary import Cause, Effect
+from purity._base.vocabulary import DEFAULT_KINDS, Cause, Effect, EffectOrKind, Kind
 
 
 class Entry(Struct, frozen=True):
@@ -20,8 +20,8 @@ class Entry(Struct, frozen=True):
     """
 
     effects: frozenset[Effect] = frozenset()
-    kinds: frozenset[str] = frozenset()
-    """Such as `io:database`. The effect of each is among `effects`."""
+    kinds: frozenset[Kind] = frozenset()
+    """Those that were written. The effect of each is among `effects`."""
     cause: Cause | None = None
     """Why the member's effects cannot be known, if they cannot."""
     cultural: bool = False
@@ -82,6 +82,12 @@ class Entry(Struct, frozen=True):
     scatters: tuple[str, ...] = ()
     """The generic parameters whose values' hashes, computed earlier, decide an order."""
 
+    @property
+    def performed(self) -> list[EffectOrKind]:
+        """Its effects, with their kinds in place of those that have any."""
+        kinds = [kind for kind in self.kinds if kind.effect in self.effects]
+        return sorted([*kinds, *self.effects.difference(kind.effect for kind in kinds)])
+
 
 _EFFECTS: Final = {
     effect.value: effect
@@ -96,10 +102,6 @@ _EFFECTS: Final = {
         Effect.THROWS,
         Effect.RAISES_EVENT,
     )
-}
-_KINDS: Final = {
-    Effect.IO: ("database", "network", "file", "console", "process", "ui", "wait", "other"),
-    Effect.NONDETERMINISTIC: ("clock", "random", "environment", "thread", "hash"),
 }
 _CAUSES: Final = {"unknown": Cause.UNCATALOGUED, "reflects": Cause.REFLECTION}
 _ADJECTIVES: Final = ("pure", "cultural", "reading", *_EFFECTS, *_CAUSES)
@@ -140,18 +142,15 @@ VERBS: Final = (
 def parse_clauses(text: str, where: str) -> Entry:
     """Reads clauses such as `writes this, compares T`. `where` opens any error's message."""
     adjectives: list[str] = []
-    kinds: set[str] = set()
+    kinds: set[Kind] = set()
     names: dict[str, tuple[str, ...]] = dict.fromkeys(VERBS, ())
     for clause in text.split(","):
         match clause.split():
             case [word] if word in _ADJECTIVES:
                 adjectives.append(word)
-            case [word] if (effect := _EFFECTS.get(word.partition(":")[0])) in _KINDS:
-                if word.partition(":")[2] not in _KINDS[effect]:
-                    choices = ", ".join(_KINDS[effect])
-                    raise InputError(f"{where}: no kind {word!r}; those of {effect} are {choices}")
-                adjectives.append(effect)
-                kinds.add(word)
+            case [word] if word.partition(":")[0] in DEFAULT_KINDS:
+                kinds.add(kind := _kind(word, where))
+                adjectives.append(kind.effect)
             case [verb, *operands] if verb in VERBS and operands and all(map(_is_name, operands)):
                 names[verb] += tuple(operands)
             case _:
@@ -170,6 +169,15 @@ def parse_clauses(text: str, where: str) -> Entry:
         is_reading="reading" in adjectives,
         **names,
     )
+
+
+def _kind(word: str, where: str) -> Kind:
+    try:
+        return Kind(word)
+    except ValueError:
+        effect = word.partition(":")[0]
+        choices = ", ".join(kind.partition(":")[2] for kind in Kind if kind.effect == effect)
+        raise InputError(f"{where}: no kind {word!r}; those of {effect} are {choices}") from None
 
 
 def _is_name(word: str) -> bool:

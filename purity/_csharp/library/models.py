@@ -82,7 +82,7 @@ class _Model:
 
     def emit(self) -> None:
         entry, builder = self._entry, self._builder
-        for effect in sorted(entry.effects):
+        for effect in entry.performed:
             builder.perform(effect)
         if entry.cultural and not self._has_culture:
             builder.perform(Effect.READS_CULTURE)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, TypeAlias
 from weakref import WeakKeyDictionary
 
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import Effect, Kind
 from purity._csharp.binding import bound
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import is_named_in
@@ -53,7 +53,7 @@ def charge(context: Context, method: Method, entry: Entry, written: Sequence[bou
         if reads_culture:
             context.builder.perform(Effect.READS_CULTURE)
         if parameter.name == "format" and _may_show_zone(context, method, entry, argument, written):
-            context.builder.perform(Effect.NONDETERMINISTIC)
+            context.builder.perform(Kind.ENVIRONMENT)
 
 
 def shows_zone(type_: Type | None, specifier: str) -> bool:

@@ -7,7 +7,7 @@ yields its results as threads finish. Neither matters to a call that counts or s
 from typing import Final
 
 from purity._analysis.ir.instructions import Variable
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import Kind
 from purity._csharp.binding import bound
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import is_named_in, library_entry
@@ -40,7 +40,7 @@ def pass_sequence(
     if is_indifferent or (is_parallel and _keeps_order(collection)):
         return builder.new(holding=builder.load(value))
     if is_parallel and is_named_in(entry.sequences, method, position):
-        builder.perform(Effect.NONDETERMINISTIC)
+        builder.perform(Kind.THREAD)
     return value
 
 

@@ -64,7 +64,7 @@ def _overlaid(context: Context, receiver: Variable, field: Field) -> Variable:
 
 def _use_library_field(context: Context, field: Field) -> None:
     if entry := entry_of(field.definition):
-        for effect in sorted(entry.effects):
+        for effect in entry.performed:
             context.builder.perform(effect)
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir import links
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import Kind
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children
 from purity._csharp.library import layout
@@ -72,7 +72,7 @@ def is_left_to_task(context: Context, local: bound.Local, argument: bound.Node) 
     if meanwhile is None:
         meanwhile = _all_after(context, argument, parents)
     if any(_changes(node, local) for node in meanwhile):
-        context.builder.perform(Effect.NONDETERMINISTIC)
+        context.builder.perform(Kind.THREAD)
     return False
 
 

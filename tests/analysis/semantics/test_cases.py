@@ -7,7 +7,7 @@ Each file is scanned alone. A comment stands on the line of the members that it 
 VERDICT is the static verdict under the default definition, or `not-pure` where `impure` and
 `unknown` are both right. A claim is one of:
 
-    EFFECT                  the effect is reported
+    EFFECT                  the effect, or the kind such as `io:file`, is reported
     no-EFFECT               it is not
     level=LEVEL
     conditions=a,b          exactly these parameters
@@ -27,7 +27,7 @@ from pathlib import Path
 import pytest
 
 import purity
-from purity import Cause, Definition, Effect, Level, Method, Verdict
+from purity import Cause, Definition, Effect, Kind, Level, Method, Verdict
 
 CASES = Path(__file__).parent / "cases"
 FILES = sorted([*CASES.rglob("*.cs"), *(CASES.parent.parent / "conformance").glob("*.cs")])
@@ -43,6 +43,10 @@ def has_verdict(method: Method, expected: str) -> bool:
     return method.verdict is Verdict(expected)
 
 
+def is_reported(word: str, method: Method) -> bool:
+    return Kind(word) in method.kinds if ":" in word else Effect(word) in method.effects
+
+
 def holds(claim: str, judged: Judged) -> bool:
     """Whether a claim is true. A misspelt one raises `ValueError`, so it cannot pass unnoticed."""
     method = judged(Definition.SIDE_EFFECT_FREE)
@@ -54,13 +58,13 @@ def holds(claim: str, judged: Judged) -> bool:
         case [definition, verdict]:
             return has_verdict(judged(Definition(definition)), verdict)
         case _ if claim.startswith("no-"):
-            return Effect(claim.removeprefix("no-")) not in method.effects
+            return not is_reported(claim.removeprefix("no-"), method)
         case _:
-            return Effect(claim) in method.effects
+            return is_reported(claim, method)
 
 
 def describe(method: Method) -> str:
-    facts = [method.verdict, *method.effects, f"level={method.level}"]
+    facts = [method.verdict, *method.effects, *method.kinds, f"level={method.level}"]
     if method.conditions:
         facts.append(f"conditions={','.join(method.conditions)}")
     facts += [f"({blocker.cause}: {blocker.subject})" for blocker in method.blockers]
@@ -112,6 +116,7 @@ def test_expectations_hold(path: Path) -> None:
         "impure",
         "not-pure",
         "pure io",
+        "pure io:file",
         "pure no-throws",
         "pure level=pure",
         "pure conditions=x",

@@ -76,7 +76,7 @@ class C {
     int NoMember(Box<int> b) => b.Count; // expect unknown
     void ByName(Box<int> b) => b.ResetAll(); // expect impure writes-argument
     void OnlyAdds() => new Box<int>().ResetAll(); // expect unknown
-    void Overload(Box<int> b) => b.Send("a", 1); // expect impure io
+    void Overload(Box<int> b) => b.Send("a", 1); // expect impure io:network
     int WrongType(Box<int> b) => b.First("a"); // expect unknown
     long Joined(IClock c) => c.Now(); // expect impure io nondeterministic
     void JoinedByName(IClock c) => c.Tick(); // expect impure io
@@ -87,7 +87,7 @@ BY_NAME = """using Acme;
 class Cell { public int N; }
 class C : Behaviour {
     static int count;
-    object Calls(MailClient c) => c.SendAsync(); // expect impure io
+    object Calls(MailClient c) => c.SendAsync(); // expect impure io:network no-io:other
     object Static() => MailClient.PingAsync(); // expect impure io
     object Qualified() => Acme.MailClient.PingAsync(); // expect impure io
     object Other(MailClient c) => c.Send(); // expect unknown
@@ -200,7 +200,7 @@ def test_the_cache_follows_an_edited_pack(tmp_path):
 def test_explain_names_the_pack(tmp_path):
     with_pack(tmp_path, BY_NAME)
     text = run("explain", "C.Calls", tmp_path)
-    assert "MailClient.SendAsync does input or output  says the pack acme" in text
+    assert "MailClient.SendAsync uses the network  says the pack acme" in text
     assert "Libraries do what their packs say." in text
 
 

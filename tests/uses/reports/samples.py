@@ -24,6 +24,7 @@ def pure(id="M:Shop.Cart.Total", **fields):
         "confidence": 1.0,
         "level": Level.PURE,
         "effects": (),
+        "kinds": (),
         "conditions": (),
         "blockers": (),
     }

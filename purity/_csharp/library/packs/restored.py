@@ -37,7 +37,7 @@ def partial_meaning(packs: PackSet, method: Method) -> Meaning | None:
 def with_effects(procedure: Procedure, meaning: Meaning) -> Procedure:
     """Adds what the line says to what the code shows."""
     builder, entry = Builder(procedure.variable_count), meaning.entry
-    for effect in sorted(entry.effects):
+    for effect in entry.performed:
         builder.perform(effect)
     first = sum(formal.is_receiver for formal in procedure.formals)
     for variable, formal in enumerate(procedure.formals):

@@ -73,7 +73,7 @@ class _Sketch:
     def emit_effects(self) -> None:
         builder, entry = self._builder, self._entry
         builder.emit(ir.Assume(Assumption.PACK))
-        for effect in sorted(entry.effects):
+        for effect in entry.performed:
             builder.perform(effect)
         for variable in self._named((*entry.writes, *entry.adopts)):
             builder.store(variable)
