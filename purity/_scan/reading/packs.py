@@ -107,7 +107,9 @@ class PackChoice:
 def _is_named_in(texts: Sequence[bytes], pack: Pack) -> bool:
     for prefix in (f"{namespace}.".encode() for namespace in pack.namespaces):
         holding = (text for text in texts if prefix in text)
-        if any(re.search(rb"(?<![\w.])" + re.escape(prefix) + rb"\w", text) for text in holding):
+        qualified = re.compile(rb"(?<![\w.])" + re.escape(prefix) + rb"\w[\w.]*")
+        names = (name.decode() for text in holding for name in qualified.findall(text))
+        if any(map(pack.covers_namespace, names)):
             return True
     return False
 

@@ -22,7 +22,7 @@ STORES: Final = ("aspnetcore",)
 """The files of signatures in `data/dotnet` that a pack may take its types from."""
 TRAITS: Final = ("immutable", "view", "sink", "unordered")
 
-_LISTS: Final = ("packages", "namespaces", "needs", "signatures", "using")
+_LISTS: Final = ("packages", "namespaces", "except", "needs", "signatures", "using")
 _COMMENT: Final = re.compile(r"#(?!ctor).*")
 _SECTION_START: Final = re.compile(r"\n(?=\[)")
 _HEADER_END: Final = re.compile(r"\n(?![ \t]+\S)")
@@ -141,6 +141,7 @@ class Pack:
         lists = self._read_preamble(lines_of(file, 1, _COMMENT.sub("", text[:end])))
         self.packages = tuple(package.lower() for package in lists["packages"])
         self.namespaces, self.needs = lists["namespaces"], lists["needs"]
+        self._excepted = lists["except"]
         self.stores, self.usings = lists["signatures"], lists["using"]
         for store in {*self.stores}.difference(STORES):
             raise self.places[store].error(f"no signatures {store!r}; there are {STORES[0]}'s")
@@ -172,7 +173,7 @@ class Pack:
         return any(matches(pattern, package.lower()) for pattern in self.packages)
 
     def covers_namespace(self, namespace: str) -> bool:
-        return any(f"{namespace}.".startswith(f"{own}.") for own in self.namespaces)
+        return _is_within(namespace, self.namespaces) and not _is_within(namespace, self._excepted)
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:
@@ -202,6 +203,10 @@ def shipped_packs() -> dict[str, Pack]:
 
 def matches(pattern: str, name: str) -> bool:
     return MemberPattern(pattern, None).matches(name, ())
+
+
+def _is_within(name: str, namespaces: Sequence[str]) -> bool:
+    return any(f"{name}.".startswith(f"{namespace}.") for namespace in namespaces)
 
 
 def _check_format(file: str, lines: Sequence[Line]) -> None:
