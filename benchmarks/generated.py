@@ -207,6 +207,16 @@ def _visitors(n: int) -> str:
     return _class("static int Probe(Node n, Counter c) => n.Accept(c);", types)
 
 
+def _registry(n: int) -> str:
+    """Each service asks the registry for another, so all are one recursion."""
+    entries = _each(n, "makers[#] = r => new S#(r);")
+    registry = f"""class Registry {{ static Dictionary<int, Func<Registry, object>> makers = new();
+        static Registry() {{ {entries} makers[-1] = r => Console.Read(); }}
+        public object Get(int key) => makers[key](this); }}"""
+    services = _each(n, "class S# { object o; public S#(Registry r) { o = r.Get(@); } }")
+    return _class("static object Probe(Registry r) => r.Get(0);", f"{registry} {services}")
+
+
 def _overloads(n: int) -> str:
     overloads = _each(n, "static int F(C# c) => #; static int G#(C# c) => F(c);")
     last = f"static int F(C{n} c) => count++; static int Probe(C{n} c) => F(c);"
@@ -306,6 +316,7 @@ SHAPES: Final = {
     "recursion": Shape(_recursion, 5_000),
     "implementations": Shape(_implementations, 2_000),
     "visitors": Shape(_visitors, 300),
+    "registry": Shape(_registry, 3_000),
     "overloads": Shape(_overloads, 1_000),
     "extension-overloads": Shape(_extension_overloads, 3_000),
     "ambiguous-overloads": Shape(_ambiguous_overloads, 1_000, "unknown"),

@@ -17,7 +17,14 @@ from purity._analysis.solver.facts import STATIC_STATE, Action, Certainty, Edge,
 from purity._analysis.solver.frame import Frame
 from purity._analysis.solver.nodes import EMPTY, Fresh, Kind, Node, Nodes, Origin, Outside
 from purity._analysis.solver.replay import Replay
-from purity._analysis.solver.summary import TYPE_ARGUMENTS, Change, Pending, Question, Summary
+from purity._analysis.solver.summary import (
+    TYPE_ARGUMENTS,
+    Change,
+    Invocation,
+    Pending,
+    Question,
+    Summary,
+)
 from purity._base.vocabulary import Blocker, Cause
 
 _TOO_HARD: Final = Blocker(Cause.LIMIT, "too many calls through delegates")
@@ -224,8 +231,8 @@ class Application:
         for (source, name), targets in summary.edges.items():
             frame.heap.link(replay[source], name, replay.nodes(targets))
         for question, pending in summary.pending.items():
-            if not self._can_afford(site):
-                break
+            if not self._can_afford(question, site):
+                continue
             muted = site.muted | pending.muted if pending.muted else site.muted
             inner = Site(muted, rival=site.rival, via=pending.trace)
             self._answer(self, question, pending, replay, inner)
@@ -235,7 +242,7 @@ class Application:
                 certainty = trace.certainty.through(joins=frame.joins, picks=picks)
                 # A new object lies inside an old one only if that was written to put it there.
                 if frame.holds_new(replay[frame.universe.outside(node.root)]):
-                    certainty = max(certainty, frame.certainty_of_writing(changed))
+                    certainty = max(certainty, frame.certainty_of_writing(changed, node.is_deep))
                 for target, name in written:
                     self._write(target, name, made, trace, site, certainty)
         for index in summary.exposed:
@@ -268,13 +275,15 @@ class Application:
         else:
             frame.write(node, name, change, trace)
 
-    def _can_afford(self, site: Site) -> bool:
-        """Answers lead to further questions. Where the verdict is lost anyway, few are followed."""
+    def _can_afford(self, question: Question, site: Site) -> bool:
+        """Answers lead to further questions, and not all can be followed."""
         frame = self.frame
         self._effort += site.via is not None
         if self._effort > limits.MOST_EFFORT and not frame.is_never_pure:
             frame.block(_TOO_HARD, site.trace(frame, Action.IS_BLOCKED))
-        return self._effort <= limits.MOST_NEVER_PURE_EFFORT or not frame.is_never_pure
+        # An effect may hide behind a delegate. Object methods are taken on trust if need be.
+        is_wanted = not frame.is_never_pure or isinstance(question, Invocation)
+        return self._effort <= (limits.MOST_EFFORT if is_wanted else limits.MOST_NEVER_PURE_EFFORT)
 
     def settle_rivals(self) -> None:
         """A write by one of several ambiguous candidates is certain only if each of them writes."""

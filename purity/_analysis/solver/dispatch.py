@@ -19,6 +19,7 @@ from purity._analysis.solver.application import Application, Site
 from purity._analysis.solver.facts import Action
 from purity._analysis.solver.nodes import (
     ANY_SHAPE,
+    ANY_TYPE,
     EMPTY,
     LIBRARY_SHAPE,
     Fresh,
@@ -99,7 +100,9 @@ def _partition(
     from_library: Nodes = {}
     for node in receivers:
         if isinstance(node, Token):
-            if app.frame.linker.hierarchy.is_sealed(node.type.name):
+            if node.type == ANY_TYPE:
+                unknown[node] = None
+            elif app.frame.linker.hierarchy.is_sealed(node.type.name):
                 exact.setdefault(node.type, {})
         elif isinstance(node, Outside) or node.shape == ANY_SHAPE or node.shape.mode:
             unknown[node] = None
@@ -155,6 +158,8 @@ def call_by_type(
         if isinstance(node, Token):
             if node.type.is_parameter:
                 parameters[node] = None
+            elif node.type == ANY_TYPE:
+                types[_declarer(callee)] = untyped[node] = None
             else:
                 types[node.type] = None
         elif isinstance(node, Fresh) and node.shape.kind is Kind.OBJECT and is_key(node.shape.name):
@@ -168,7 +173,7 @@ def call_by_type(
     is_merged = any(type(node) is Fresh and node.shape == ANY_SHAPE for node in untyped)
     if is_merged and not (types or parameters):
         # Merging has lost its class, which may have any override. Only object's are taken on trust.
-        declarer = ir.TypeRef(owner_of(callee)) if is_key(callee) else _OBJECT
+        declarer = _declarer(callee)
         types = {declarer: None} if declarer != _OBJECT or callee in _HOOKS else {}
     for name, nodes in exact.items():
         type_ = next((each for each in types if each.name == name), ir.TypeRef(name))
@@ -189,6 +194,11 @@ def call_by_type(
             frame.block(NEW_T, site.trace(frame, Action.IS_BLOCKED))
         elif is_merged or any(isinstance(node, Outside) for node in untyped):
             frame.facts.assumptions.update(dict.fromkeys(assumptions_about(callee)))
+
+
+def _declarer(callee: str) -> ir.TypeRef:
+    """The type whose subtypes have all the overrides of a member or a protocol."""
+    return ir.TypeRef(owner_of(callee)) if is_key(callee) else _OBJECT
 
 
 def _call_kept_comparers(

@@ -35,7 +35,7 @@ class Certainty(IntEnum):
     MAY_BE_UNREACHED = auto()
     """The same, but the procedure supplies an object or a type that may pick another."""
     MAY_BE_NEW = auto()
-    """The object written may be one that the procedure made."""
+    """Widening has joined the old object with a new one, which may be the one written."""
     MERGED = auto()
     """The same, where objects were merged to keep within a budget."""
     AMBIGUOUS = auto()
@@ -136,3 +136,9 @@ class Facts(Struct, array_like=True, gc=False):
     """The callees that are handed anything that existed before the call."""
     picking_calls: dict[str, None] = {}
     """The callees that are handed a new object or a scanned type, which may pick an override."""
+
+    def remember(self, earlier: Facts) -> None:
+        """Keeps what an earlier evaluation reached through objects that callees have forgotten."""
+        self.calls |= earlier.calls | self.calls
+        self.blockers |= earlier.blockers | self.blockers
+        self.statics_written |= earlier.statics_written | self.statics_written

@@ -21,7 +21,7 @@ from purity._analysis.solver.frame import Environment, Frame
 from purity._analysis.solver.reuse import ComponentRecord, Memory
 from purity._analysis.solver.summary import Summary
 from purity._analysis.solver.units import Component, Unit
-from purity._analysis.solver.widening import FULL_PRECISION, least_precision, widen
+from purity._analysis.solver.widening import FULL_PRECISION, widen
 from purity._base.vocabulary import Blocker, Cause
 
 
@@ -186,7 +186,7 @@ class Solver:
         def summary_of(procedure: Procedure) -> Summary | None:
             callee = self.units.get(procedure.key) or self._meet(procedure)
             if not callee.is_settled:
-                unit.lowest = min(unit.lowest, callee.lowest)
+                unit.lowest, unit.recurses = min(unit.lowest, callee.lowest), True
             if unit not in callee.callers:
                 callee.callers[unit] = None
                 self._asked.append(callee)
@@ -218,11 +218,12 @@ class Solver:
             # It was never pure only while the callees that it recurses through were unfinished.
             previous, unit.precision = None, FULL_PRECISION
         elif previous and previous.is_never_pure:
-            # A callee's summary may since have forgotten the call that was blocked.
-            unit.facts.blockers |= earlier.blockers | unit.facts.blockers
+            unit.facts.remember(earlier)
+        if unit.recurses:
+            unit.precision = unit.precision._replace(forgets_calls=True)
         if is_overdrawn:
             is_never_pure = frame.summary.is_never_pure or bool(previous and previous.is_never_pure)
-            unit.precision = least_precision(is_never_pure=is_never_pure)
+            unit.precision = unit.precision.least(is_never_pure=is_never_pure)
         parts = (
             (frame.summary,)
             if previous is None

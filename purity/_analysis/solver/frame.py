@@ -171,11 +171,16 @@ class Frame:
                     pending.append(self.heap.bases_of(node))
         return False
 
-    def certainty_of_writing(self, nodes: Nodes) -> Certainty:
-        """How sure it is that a write to one of these changes an old object."""
-        if not self.holds_new(nodes):
-            return Certainty.CERTAIN
-        return Certainty.MAY_BE_NEW if self.grain is Grain.SITES else Certainty.MERGED
+    def certainty_of_writing(self, nodes: Nodes, is_blurred: bool = False) -> Certainty:
+        """How sure it is that a write to one of these changes an old object.
+
+        `is_blurred` says that they are all that lies beyond a path which was cut short.
+        """
+        if self.grain is not Grain.SITES:
+            return Certainty.MERGED if self.holds_new(nodes) else Certainty.CERTAIN
+        is_widened = any(type(node) is Fresh and node.inner == MERGED for node in nodes)
+        is_unsure = is_widened or (is_blurred and self.holds_new(nodes))
+        return Certainty.MAY_BE_NEW if is_unsure else Certainty.CERTAIN
 
     def write(self, node: Outside, field: str, change: Change, trace: Trace) -> None:
         facts, root = self.facts, node.root

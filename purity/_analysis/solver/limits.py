@@ -20,10 +20,11 @@ After as many again, its members that have not settled are unknown.
 MOST_PATHS: Final = 24
 MOST_FRESH: Final = 16
 MOST_STATICS: Final = 12
+MOST_TOKENS: Final = 48
 MOST_LINKS: Final = 96
 MOST_NEVER_PURE_PATHS: Final = 10
 MOST_NEVER_PURE_LINKS: Final = 24
-"""These six bound a summary."""
+"""These seven bound a summary."""
 PATIENCE: Final = 6
 NEVER_PURE_PATIENCE: Final = 1
 """How many times a summary may change before each further change costs it precision."""
@@ -33,5 +34,5 @@ FURTHEST_QUESTION: Final = 5
 """How many calls up a question may travel if it could be answered, less well, on the spot."""
 MOST_EFFORT: Final = 2000
 """How many questions, raised by the answers to others, one evaluation may follow."""
-MOST_EFFORT_TO_DEFER: Final = 500
 MOST_NEVER_PURE_EFFORT: Final = 200
+MOST_EFFORT_TO_DEFER: Final = 500

@@ -103,6 +103,9 @@ class Token:
     type: ir.TypeRef
 
 
+ANY_TYPE: Final = ir.TypeRef("*")
+"""That of the token which stands for more types than a summary has room for."""
+
 Node: TypeAlias = Outside | Fresh | Token
 Nodes: TypeAlias = dict[Node, None]
 

@@ -29,6 +29,7 @@ class Unit:
     is_settled: bool = False
     is_running: bool = False
     is_stale: bool = False
+    recurses: bool = False
     grain: Grain = Grain.SITES
 
     @property

@@ -3,21 +3,25 @@
 A summary that outgrows its budget is widened: paths are cut short and fresh objects are merged.
 That only ever makes a node stand for more, so nothing is lost but precision.
 
-A never-pure summary is abridged instead. Its callers cannot be pure whatever it says, so it may
-forget the objects that it makes. Merging them would invent writes, and call a method impure that
-is merely unknown.
+The summary of a procedure that no caller can find pure is abridged instead: it forgets the objects
+that it makes. Merging them would invent writes, and call a method impure that is merely unknown. It
+keeps its closures and pending calls, through which its callers may reach further effects, unless it
+recurses: in a large component those would cost many times more than all the rest.
 """
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum, auto
-from typing import Final, NamedTuple
+from itertools import chain
+from typing import Final, NamedTuple, TypeGuard
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir import links
+from purity._analysis.ir.program import is_key
 from purity._analysis.solver import limits
 from purity._analysis.solver.heap import BASE
 from purity._analysis.solver.nodes import (
     ANY_SHAPE,
+    ANY_TYPE,
     FORGOTTEN,
     MERGED,
     Fresh,
@@ -54,27 +58,40 @@ class Precision(NamedTuple):
     merging: Merging = Merging.NONE
     merges_statics: bool = False
     is_abridged: bool = False
+    merges_tokens: bool = False
+    forgets_calls: bool = False
+    """Whether abridging also drops closures, and the pending calls that are not on a parameter."""
 
     def coarser(self, *, is_never_pure: bool) -> "Precision":
         if is_never_pure and not self.is_abridged:
             return self._replace(path_length=min(self.path_length, 1), is_abridged=True)
         if is_never_pure:
-            return least_precision(is_never_pure=True)
+            return self.least(is_never_pure=True)
         merging = Merging(min(self.merging + 1, Merging.EVERYTHING))
         return self._replace(path_length=max(self.path_length - 1, 0), merging=merging)
+
+    def least(self, *, is_never_pure: bool) -> "Precision":
+        merging = Merging.EVERYTHING
+        return self._replace(
+            path_length=0, merging=merging, merges_statics=True, is_abridged=is_never_pure
+        )
 
     def fitting(self, summary: Summary) -> "Precision":
         """The next step down, or this same precision if the summary is within its budget."""
         if summary.is_empty:
             return self
-        paths = statics = fresh = 0
+        paths = statics = fresh = tokens = 0
         for node in set(summary.nodes()):
-            if not isinstance(node, Outside):
-                fresh += isinstance(node, Fresh)
+            if type(node) is Fresh:
+                fresh += 1
+            elif not isinstance(node, Outside):
+                tokens += 1
             elif node.is_callers:
                 paths += 1
             else:
                 statics += 1
+        if tokens > limits.MOST_TOKENS and not self.merges_tokens:
+            return self._replace(merges_tokens=True)
         most_paths = limits.MOST_NEVER_PURE_PATHS if summary.is_never_pure else limits.MOST_PATHS
         edges = sum(map(len, summary.edges.values()))
         is_dense = edges > (
@@ -93,14 +110,12 @@ class Precision(NamedTuple):
             coarser.merging if fresh > limits.MOST_FRESH or is_dense else self.merging,
             self.merges_statics or statics > limits.MOST_STATICS or (is_dense and statics > 1),
             coarser.is_abridged,
+            self.merges_tokens,
+            self.forgets_calls or (self.is_abridged and fresh > limits.MOST_FRESH),
         )
 
 
 FULL_PRECISION: Final = Precision()
-
-
-def least_precision(*, is_never_pure: bool) -> Precision:
-    return Precision(0, Merging.EVERYTHING, merges_statics=True, is_abridged=is_never_pure)
 
 
 def widen(
@@ -108,7 +123,7 @@ def widen(
 ) -> tuple[Summary, Precision]:
     """Joins summaries at the best precision, no better than the one given, that fits the budget."""
     while True:
-        if len(summaries) == 1 and precision == FULL_PRECISION:
+        if len(summaries) == 1 and precision._replace(forgets_calls=False) == FULL_PRECISION:
             joined = summaries[0]
         else:
             joined = _join(summaries, precision, _renaming(precision, universe))
@@ -130,18 +145,23 @@ def _join(
         return result
 
     joined = Summary()
+    blurs = precision.merging is Merging.EVERYTHING and not precision.is_abridged
     for each in summaries:
         joined.returns = joined.returns | renamed(each.returns)
         joined.exposed |= each.exposed
         joined.is_never_pure |= each.is_never_pure
-        for (source, name), targets in () if precision.is_abridged else each.edges.items():
+        for (source, name), targets in (
+            _captures(each) if precision.is_abridged else each.edges.items()
+        ):
             merged = rename(source)
-            is_blurred = precision.merging is Merging.EVERYTHING and _can_blur(merged, name)
+            if precision.is_abridged and type(merged) is not Fresh:
+                continue
+            is_blurred = blurs and _can_blur(merged, name)
             joined.add_edge(merged, ir.ANY_FIELD if is_blurred else name, renamed(targets))
         for (node, change), trace in each.writes.items():
             joined.add_write(outside(node), change, trace)
         for question, pending in each.pending.items():
-            if precision.is_abridged and not _is_on_parameter(question):
+            if precision.is_abridged and precision.forgets_calls and not _is_on_parameter(question):
                 continue
             if isinstance(question, Invocation):
                 question = Invocation(outside(question.delegate))
@@ -156,6 +176,23 @@ def _is_on_parameter(question: Question) -> bool:
     return isinstance(question, Invocation) and not (
         question.delegate.is_deep or question.delegate.last
     )
+
+
+def _captures(summary: Summary) -> list[tuple[tuple[Node, str], Nodes]]:
+    """The edges that leave the closures which a caller is given, or which those capture."""
+    given = (nodes for pending in summary.pending.values() for nodes in pending.arguments)
+    closures = dict.fromkeys(filter(_is_closure, chain(summary.returns, *given)))
+    found: list[tuple[tuple[Node, str], Nodes]] = []
+    known = 0
+    while len(closures) > known:
+        known = len(closures)
+        found = [edge for edge in summary.edges.items() if edge[0][0] in closures]
+        closures |= {node: None for _, targets in found for node in filter(_is_closure, targets)}
+    return found
+
+
+def _is_closure(node: Node) -> TypeGuard[Fresh]:
+    return type(node) is Fresh and node.shape.kind is Kind.CLOSURE
 
 
 def _can_blur(source: Node, name: str) -> bool:
@@ -195,8 +232,13 @@ def _widened_outside(node: Outside, precision: Precision, universe: Universe) ->
 def _widened_fresh(node: Fresh | Token, precision: Precision, universe: Universe) -> Node:
     merging = precision.merging
     if precision.is_abridged:
+        if _is_closure(node) and not precision.forgets_calls:
+            return universe.fresh(MERGED, 0, node.shape)
         return universe.outside(FORGOTTEN)
-    if merging is Merging.NONE or isinstance(node, Token):
+    if isinstance(node, Token):
+        is_merged = precision.merges_tokens and is_key(node.type.name)
+        return universe.token(ANY_TYPE) if is_merged else node
+    if merging is Merging.NONE:
         return node
     return universe.fresh(MERGED, 0, _merged_shape(node.shape, merging))
 

@@ -57,7 +57,6 @@ NESTED = """
 def test_running_out_of_effort_is_never_pure(verdicts, monkeypatch):
     assert verdicts(NESTED)["A.Top"] == "impure"
     monkeypatch.setattr(limits, "MOST_EFFORT", 0)
-    monkeypatch.setattr(limits, "MOST_NEVER_PURE_EFFORT", 0)
     assert verdicts(NESTED)["A.Top"] == "unknown"
 
 

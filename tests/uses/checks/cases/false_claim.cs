@@ -42,7 +42,12 @@ class Doubts
 
     [Pure] int Near() => Bump(this); // expect PUR001 Doubts.Bump writes Doubts.n
     [Pure] int Far() => Near(); // expect PUR001 Doubts.Bump writes Doubts.n
-    [Pure] int Either(bool b) => Bump(b ? this : new Doubts()); // expect PUR001 note the object may be a new one
+    [Pure] int Either(bool b) => Bump(b ? this : new Doubts()); // expect PUR001 Doubts.Bump writes Doubts.n
+    [Pure] static int Given(List<int> l) { l ??= new(); l.Add(1); return 0; } // expect PUR001 changes an argument
+    [Pure] static int Each(Doubts d) { foreach (var x in new[] { d, new Doubts() }) x.n++; return 0; } // expect PUR001 changes an argument
+    [Pure] int Blurred() => Last(new Doubts { next = new() { next = new() }, beside = this, others = { new() { next = new() { beside = this } } } }); // expect PUR001 note the object may be a new one
+    Doubts beside;
+    static int Last(Doubts d) { d = d.others[0]; while (d.next != null) d = d.next; return ++d.n; }
     [Pure] int EitherAndOwn(bool b) => Bump(b ? this : new Doubts()) + Far(); // expect PUR001 Doubts.Bump writes Doubts.n
     [Pure] int Count() => Prepare(); // expect PUR001 calls List.Clear
     readonly List<int> kept = new();
