@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TypeAlias, TypeVar
 
 from purity._base.errors import InputError
-from purity._base.vocabulary import Definition, Effect
+from purity._base.vocabulary import Definition, Effect, Kind
 from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.records import Report
 
@@ -18,7 +18,7 @@ def scan(
     path: str | os.PathLike[str],
     *,
     definition: Definition | str | None = None,
-    allow: Iterable[Effect | str] | None = None,
+    allow: Iterable[Effect | Kind | str] | None = None,
     define: Iterable[str] | None = None,
     exclude: Iterable[str] | None = None,
     framework: str | None = None,
@@ -37,7 +37,7 @@ def scan(
     Args:
         path: What to scan.
         definition: Which effects a pure method may have.
-        allow: Effects to allow beyond the definition's.
+        allow: Effects, or kinds such as `io:console`, to allow beyond the definition's.
         define: Preprocessor symbols, in place of those in project files.
         exclude: Files to leave out, as `.gitignore` patterns relative to `path`.
         framework: The one target framework to analyse, instead of all.
@@ -62,7 +62,7 @@ def scan(
         raise InputError(f"threshold must be from 0.5 to 1, not {threshold}")
     overrides = Settings(
         definition=None if definition is None else _word(Definition, definition),
-        allow=None if allow is None else tuple(_word(Effect, each) for each in _several(allow)),
+        allow=None if allow is None else tuple(map(_effect_or_kind, _several(allow))),
         define=None if define is None else _several(define),
         exclude=None if exclude is None else _several(exclude),
         framework=framework,
@@ -82,6 +82,10 @@ def _several(values: Iterable[str]) -> tuple[str, ...]:
 
 def _paths(given: _Path | Iterable[_Path]) -> Iterable[_Path]:
     return (given,) if isinstance(given, str | os.PathLike) else given
+
+
+def _effect_or_kind(name: str) -> Effect | Kind:
+    return _word(Kind, name) if ":" in str(name) else _word(Effect, name)
 
 
 def _word(vocabulary: type[_Word], value: str) -> _Word:

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from purity._analysis.effects.solution import Behaviour
 from purity._analysis.solver.nodes import Node, Origin, Outside
 from purity._analysis.solver.summary import Change, Summary
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import Effect, effect_of, with_kinds
 from purity._csharp.library import layout
 from purity._csharp.library.entries import Entry
 from purity._csharp.symbols.members import Method, MethodKind, Parameter, RefKind
@@ -81,7 +81,9 @@ def abridge(finding: Finding) -> str | None:
         is_certain = is_setter and "this" in finding.written(deeply=False)
         return "writes this, unknown" if is_certain else None
     try:
-        effects = [each.value for each in _RECORDED if each in finding.behaviour.effects]
+        behaviour = finding.behaviour
+        words = with_kinds(behaviour.effects, behaviour.kinds)
+        effects = [word.value for word in words if effect_of(word) in _RECORDED]
         clauses = [*effects, *_writes(finding), *_retention(finding), *_result(finding)]
     except _InexpressibleError:
         return None

@@ -1,7 +1,8 @@
 """The words that every stage shares: effects, kinds, causes of unknown, verdicts and levels."""
 
+from collections.abc import Collection
 from enum import StrEnum
-from typing import Final, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
 
 class Effect(StrEnum):
@@ -45,6 +46,11 @@ class Kind(StrEnum):
 
 EffectOrKind: TypeAlias = Effect | Kind
 
+if TYPE_CHECKING:
+    StoredEffectOrKind: TypeAlias = EffectOrKind
+else:
+    StoredEffectOrKind = str  # msgspec cannot decode a union of two enums of strings.
+
 EFFECTS_AND_KINDS: Final[dict[str, EffectOrKind]] = {
     word.value: word
     for effect in Effect
@@ -61,6 +67,18 @@ DEFAULT_KINDS: Final[dict[EffectOrKind, Kind]] = {
 
 def effect_of(word: EffectOrKind) -> Effect:
     return word.effect if isinstance(word, Kind) else word
+
+
+def with_kinds(effects: Collection[Effect], kinds: Collection[Kind]) -> list[EffectOrKind]:
+    """The effects in order, with their kinds in place of those that have any."""
+    replaced = {kind.effect for kind in kinds}
+    return [
+        word
+        for word in EFFECTS_AND_KINDS.values()
+        if word not in replaced
+        and effect_of(word) in effects
+        and (word in effects or word in kinds)
+    ]
 
 
 class Cause(StrEnum):
@@ -153,4 +171,4 @@ class Declaration(NamedTuple):
 
     pattern: str
     """With `*` for any text. It is tried on a member's full name and on its ID."""
-    effects: frozenset[Effect]
+    effects: frozenset[StoredEffectOrKind]

@@ -82,7 +82,7 @@ def _check_destinations(options: Namespace, baseline: Path, folder: Path) -> Non
 
 def _require_same_meaning(baseline: Baseline | None, file: Path, scan: Scan) -> None:
     """Under a stricter definition, methods would seem to lose a purity that they never had."""
-    if baseline and (lost := [e for e in baseline.allowed if e not in scan.report.allowed]):
+    if baseline and (lost := baseline.no_longer_allowed(scan.report.allowed)):
         raise InputError(
             f"{file}: it was made when a pure method could have {', '.join(lost)}\n"
             "Use the same definition, or delete it and run 'purity check --update-baseline'."

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from purity._base.vocabulary import Definition, Effect
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Definition
 from purity._project.settings.model import SHIPPED
 
 
@@ -48,9 +48,9 @@ def analysis(parser: ArgumentParser, *, takes_allow: bool = True) -> None:
         group.add_argument(
             "--allow",
             action="append",
-            choices=[effect.value for effect in Effect],
+            choices=list(EFFECTS_AND_KINDS),
             metavar="EFFECT",
-            help="allow one more effect, such as logs (repeatable)",
+            help="allow one more effect or kind, such as logs or io:console (repeatable)",
         )
     group.add_argument(
         "--define",

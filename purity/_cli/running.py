@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from purity._base.vocabulary import Definition, Effect
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Definition
 from purity._cli import terminal
 from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.records import Report
@@ -22,7 +22,7 @@ _Scanner: TypeAlias = Callable[[Path, Settings, ForestChoice | None, Progress | 
 def overrides_in(options: Namespace) -> Settings:
     return Settings(
         definition=options.definition and Definition(options.definition),
-        allow=options.allow and tuple(map(Effect, options.allow)),
+        allow=options.allow and tuple(EFFECTS_AND_KINDS[name] for name in options.allow),
         define=options.define and tuple(filter(None, options.define)),
         exclude=options.exclude and tuple(filter(None, options.exclude)),
         framework=options.framework,

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from purity._base.vocabulary import Verdict
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Verdict
 from purity._cli import outputs
 from purity._cli.output import check_destination, chosen_format, deliver
 from purity._cli.running import report_with, scan_with
@@ -17,6 +17,7 @@ def run(options: Namespace) -> None:
     check_destination(options.output, outputs.SCAN)
     selection = Selection(
         verdicts=tuple(map(Verdict, options.verdict or ())),
+        effects=tuple(EFFECTS_AND_KINDS[name] for name in options.effect or ()),
         names=tuple(options.name or ()),
         min_confidence=options.min_confidence,
     )

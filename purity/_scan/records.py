@@ -3,9 +3,22 @@
 from collections import Counter
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
+from purity._analysis.verdicts.definitions import forbidden_by
 from purity._base.errors import Notice
-from purity._base.vocabulary import Basis, Cause, Definition, Effect, Kind, Level, Verdict
+from purity._base.vocabulary import (
+    EFFECTS_AND_KINDS,
+    Basis,
+    Cause,
+    Definition,
+    Effect,
+    EffectOrKind,
+    Kind,
+    Level,
+    StoredEffectOrKind,
+    Verdict,
+)
 
 
 class Blocker(Struct, frozen=True):
@@ -69,8 +82,8 @@ class Report(Struct, frozen=True, kw_only=True):
     """The result of one scan."""
 
     definition: Definition
-    allowed: tuple[Effect, ...]
-    """The effects that a pure method may have: the definition's, and any allowed on top."""
+    allowed: tuple[StoredEffectOrKind, ...]
+    """What a pure method may have: the definition's effects, and any effects or kinds on top."""
     files: int
     methods: tuple[Method, ...]
     """Sorted by file and line."""
@@ -80,6 +93,13 @@ class Report(Struct, frozen=True, kw_only=True):
     """The names of the packs that were used."""
     unknown_packages: tuple[str, ...] = ()
     """The packages that have neither a pack nor a DLL."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "allowed", tuple(EFFECTS_AND_KINDS[word] for word in self.allowed))
+
+    def forbidden_for(self, method: Method) -> frozenset[EffectOrKind]:
+        """The effects and kinds that would make the method impure."""
+        return forbidden_by(frozenset(self.allowed))
 
     @property
     def summary(self) -> Summary:

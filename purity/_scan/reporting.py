@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from purity._analysis.verdicts.records import Judgement
-from purity._base.vocabulary import Basis, Effect, Verdict
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Basis, Verdict
 from purity._project.settings.model import ForestChoice
 from purity._scan.analysis import Analysis
 from purity._scan.observations.standing import overturned, witnesses_for
@@ -40,7 +40,7 @@ def report_of(
         methods = [overturned(method, witness, allowed) for method, witness in seen]
     report = Report(
         definition=options.definition,
-        allowed=tuple(effect for effect in Effect if effect in allowed),
+        allowed=tuple(word for word in EFFECTS_AND_KINDS.values() if word in allowed),
         files=analysis.files,
         methods=tuple(methods),
         notices=analysis.notices,

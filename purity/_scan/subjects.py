@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from purity._analysis.effects.solution import Behaviour
 from purity._analysis.verdicts.definitions import verdict_of
-from purity._base.vocabulary import Assumption, Basis, Effect, Verdict
+from purity._base.vocabulary import Assumption, Basis, Effect, EffectOrKind, Verdict
 from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.types import Accessibility, NamedType, TypeDefinition, TypeKind
 from purity._scan import records
@@ -70,10 +70,15 @@ def purities(scan: Scan) -> dict[str, Purity]:
 
 
 def _purity(
-    method: Method, behaviour: Behaviour, record: records.Method | None, allowed: frozenset[Effect]
+    method: Method,
+    behaviour: Behaviour,
+    record: records.Method | None,
+    allowed: frozenset[EffectOrKind],
 ) -> Purity | None:
     is_blocked = bool(behaviour.blockers) and record is None
-    verdict = verdict_of(behaviour.effects, allowed, is_blocked=is_blocked, has_conditions=False)
+    verdict = verdict_of(
+        behaviour.effects, behaviour.kinds, allowed, is_blocked=is_blocked, has_conditions=False
+    )
     if verdict is not Verdict.PURE:
         return None
     # A value of unknown type is taken to be harmless, yet it may format or hash as it likes.

@@ -9,7 +9,7 @@ from purity._analysis.ir.builder import Builder
 from purity._analysis.ir.instructions import NOTHING, Variable
 from purity._analysis.ir.program import Procedure, id_of, name_of
 from purity._analysis.ir.unseen import emit_results, unseen_call
-from purity._base.vocabulary import Assumption, Cause, Declaration, Effect
+from purity._base.vocabulary import Assumption, Cause, Declaration, Effect, EffectOrKind
 
 _MOST_ARGUMENTS: Final = 16
 """As many as a `Func` takes."""
@@ -28,24 +28,24 @@ class Declarations:
     def __bool__(self) -> bool:
         return bool(self._compiled)
 
-    def of_member(self, key: str) -> frozenset[Effect] | None:
+    def of_member(self, key: str) -> frozenset[EffectOrKind] | None:
         return self.of_name(name_of(key), id_of(key)) if self._compiled else None
 
-    def of_unseen(self, call: ir.Opaque) -> list[frozenset[Effect] | None]:
+    def of_unseen(self, call: ir.Opaque) -> list[frozenset[EffectOrKind] | None]:
         """The effects under each full name that it may have, unless its written name has some."""
         effects = self.of_name(call.subject)
         if effects is not None or not call.homes:
             return [effects]
         return [self.of_name(f"{home}.{call.subject}") for home in call.homes]
 
-    def of_name(self, *names: str) -> frozenset[Effect] | None:
+    def of_name(self, *names: str) -> frozenset[EffectOrKind] | None:
         spellings = {*names, *(re.sub(r"`+\d+", "", name) for name in names[:1])}
         matching = [each for regex, each in self._compiled if any(map(regex.fullmatch, spellings))]
         self.matched.update(matching)
         return matching[0].effects if matching else None
 
 
-def declared(procedure: Procedure, effects: frozenset[Effect]) -> Procedure:
+def declared(procedure: Procedure, effects: frozenset[EffectOrKind]) -> Procedure:
     builder = Builder(len(procedure.formals))
     builder.line = procedure.line
     call = unseen_call(procedure, builder.variable(), Cause.UNCATALOGUED)
@@ -64,13 +64,13 @@ def with_declared_calls(procedure: Procedure, declarations: Declarations) -> Pro
         readings = declarations.of_unseen(each)
         if known := [effects for effects in readings if effects is not None]:
             builder.line = each.line
-            _emit_declared(builder, each, frozenset[Effect]().union(*known))
+            _emit_declared(builder, each, frozenset[EffectOrKind]().union(*known))
         if None in readings:
             builder.emit(each)
     return builder.finish(procedure)
 
 
-def _emit_declared(builder: Builder, call: ir.Opaque, effects: frozenset[Effect]) -> None:
+def _emit_declared(builder: Builder, call: ir.Opaque, effects: frozenset[EffectOrKind]) -> None:
     """A declaration says nothing of data flow, so any operand may go anywhere."""
     builder.emit(ir.Assume(Assumption.DECLARATION))
     given = builder.union(call.receiver, *call.operands)

@@ -1,9 +1,18 @@
 """The definitions of purity and CsPurity's levels, each a table over effects."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import Final
 
-from purity._base.vocabulary import Definition, Effect, Level, Verdict
+from purity._base.vocabulary import (
+    Definition,
+    Effect,
+    EffectOrKind,
+    Kind,
+    Level,
+    Verdict,
+    effect_of,
+)
 
 _DETERMINISTIC: Final = frozenset((Effect.USES_THIS, Effect.THROWS, Effect.FILLS_CACHE))
 _ALLOWED: Final = {
@@ -21,14 +30,23 @@ def allowed_effects(definition: Definition) -> frozenset[Effect]:
     return _ALLOWED[definition]
 
 
+@cache
+def forbidden_by(allowed: frozenset[EffectOrKind]) -> frozenset[EffectOrKind]:
+    """What makes a method impure. Where only some of an effect's kinds are allowed, the others."""
+    touched = set(map(effect_of, allowed))
+    kinds = (kind for kind in Kind if kind not in allowed and kind.effect not in allowed)
+    return frozenset((*kinds, *(effect for effect in Effect if effect not in touched)))
+
+
 def verdict_of(
     effects: Collection[Effect],
-    allowed: frozenset[Effect],
+    kinds: Collection[Kind],
+    allowed: frozenset[EffectOrKind],
     *,
     is_blocked: bool,
     has_conditions: bool,
 ) -> Verdict:
-    if not allowed.issuperset(effects):
+    if not forbidden_by(allowed).isdisjoint((*effects, *kinds)):
         return Verdict.IMPURE
     if is_blocked:
         return Verdict.UNKNOWN

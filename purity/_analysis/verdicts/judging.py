@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from purity._analysis.effects.solution import Behaviour
 from purity._analysis.verdicts.definitions import level_of, verdict_of
 from purity._analysis.verdicts.records import Judgement
-from purity._base.vocabulary import Basis, Blocker, Effect, Kind
+from purity._base.vocabulary import Basis, Blocker, Effect, EffectOrKind, Kind
 
 _Word = TypeVar("_Word", Effect, Kind)
 
@@ -28,7 +28,11 @@ class Listing(Struct, frozen=True, array_like=True, gc=False):
 
 
 def judge(
-    project: str, listing: Listing, behaviour: Behaviour, allowed: frozenset[Effect], basis: Basis
+    project: str,
+    listing: Listing,
+    behaviour: Behaviour,
+    allowed: frozenset[EffectOrKind],
+    basis: Basis,
 ) -> Judgement:
     effects = _in_order(Effect, frozenset(behaviour.effects))
     kinds = _in_order(Kind, frozenset(behaviour.kinds))
@@ -42,7 +46,7 @@ def judge(
         last_line=listing.last_line,
         kind=listing.kind,
         verdict=verdict_of(
-            effects, allowed, is_blocked=is_blocked, has_conditions=bool(conditions)
+            effects, kinds, allowed, is_blocked=is_blocked, has_conditions=bool(conditions)
         ),
         basis=basis,
         level=level_of(effects, is_blocked=is_blocked),
@@ -55,7 +59,7 @@ def judge(
     )
 
 
-def join(first: Judgement, other: Judgement, allowed: frozenset[Effect]) -> Judgement:
+def join(first: Judgement, other: Judgement, allowed: frozenset[EffectOrKind]) -> Judgement:
     """A member is pure only if it is pure under each target framework."""
     if first == other:
         return first
@@ -66,7 +70,7 @@ def join(first: Judgement, other: Judgement, allowed: frozenset[Effect]) -> Judg
     return replace(
         first,
         verdict=verdict_of(
-            effects, allowed, is_blocked=is_blocked, has_conditions=bool(conditions)
+            effects, kinds, allowed, is_blocked=is_blocked, has_conditions=bool(conditions)
         ),
         level=level_of(effects, is_blocked=is_blocked),
         effects=effects,

@@ -3,7 +3,18 @@
 from msgspec import Struct
 
 from purity._analysis.solver.facts import Certainty
-from purity._base.vocabulary import Assumption, Basis, Blocker, Cause, Effect, Kind, Level, Verdict
+from purity._base.vocabulary import (
+    Assumption,
+    Basis,
+    Blocker,
+    Cause,
+    Effect,
+    EffectOrKind,
+    Kind,
+    Level,
+    Verdict,
+    with_kinds,
+)
 
 __all__ = ["BlindSpot", "Blocker", "Explanation", "Judgement", "Step"]
 
@@ -55,6 +66,15 @@ class Explanation(Struct, frozen=True):
     blockers: tuple[tuple[Blocker, tuple[Step, ...]], ...]
     assumptions: tuple[Assumption, ...]
     kinds: tuple[tuple[Kind, tuple[Step, ...]], ...] = ()
+
+    @property
+    def chains(self) -> list[tuple[EffectOrKind, tuple[Step, ...]]]:
+        """Those of the effects, with those of their kinds in place of any that have kinds."""
+        effects, kinds = dict(self.effects), dict(self.kinds)
+        return [
+            (word, kinds[word] if isinstance(word, Kind) else effects[word])
+            for word in with_kinds(effects, kinds)
+        ]
 
 
 class BlindSpot(Struct, frozen=True):

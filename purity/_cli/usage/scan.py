@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from purity._base.vocabulary import Verdict
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Verdict
 from purity._cli import flags
 from purity._uses.reports.formats import FORMATS, PAGE
 
@@ -11,6 +11,7 @@ EXAMPLES = (
     "scan Shop.sln",
     "scan Shop.sln --output purity.html",
     "scan src --format table --verdict impure --name Cart",
+    "scan --format table --effect io:database",
     "scan --format list --min-confidence 0.95 --output pure.txt",
 )
 
@@ -32,6 +33,13 @@ def declare(parser: ArgumentParser) -> None:
         choices=[verdict.value for verdict in Verdict],
         metavar="VERDICT",
         help="show only this verdict: %(choices)s (repeatable)",
+    )
+    output.add_argument(
+        "--effect",
+        action="append",
+        choices=list(EFFECTS_AND_KINDS),
+        metavar="EFFECT",
+        help="show only methods with this effect or kind, such as io:database (repeatable)",
     )
     output.add_argument(
         "--name",

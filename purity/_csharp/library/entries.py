@@ -9,7 +9,7 @@ from typing import Final
 from msgspec import Struct
 
 from purity._base.errors import InputError
-from purity._base.vocabulary import DEFAULT_KINDS, Cause, Effect, EffectOrKind, Kind
+from purity._base.vocabulary import DEFAULT_KINDS, Cause, Effect, EffectOrKind, Kind, with_kinds
 
 
 class Entry(Struct, frozen=True):
@@ -85,8 +85,7 @@ class Entry(Struct, frozen=True):
     @property
     def performed(self) -> list[EffectOrKind]:
         """Its effects, with their kinds in place of those that have any."""
-        kinds = [kind for kind in self.kinds if kind.effect in self.effects]
-        return sorted([*kinds, *self.effects.difference(kind.effect for kind in kinds)])
+        return sorted(with_kinds(self.effects, self.kinds)) if self.effects else []
 
 
 _EFFECTS: Final = {

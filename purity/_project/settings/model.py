@@ -7,7 +7,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from purity._base.vocabulary import Definition, Effect
+from purity._base.vocabulary import Definition, EffectOrKind
 
 SHIPPED = "shipped"
 # PUR007 is reserved for contracts.
@@ -44,11 +44,11 @@ class Settings(Struct, frozen=True, kw_only=True):
     """`None` means that nothing was chosen, which for `define` differs from choosing no symbols."""
 
     definition: Definition | None = None
-    allow: tuple[Effect, ...] | None = None
+    allow: tuple[EffectOrKind, ...] | None = None
     define: tuple[str, ...] | None = None
     exclude: tuple[str, ...] | None = None
     framework: str | None = None
-    declare: tuple[tuple[str, frozenset[Effect]], ...] | None = None
+    declare: tuple[tuple[str, frozenset[EffectOrKind]], ...] | None = None
     """Name patterns with the effects declared for them, in the order written."""
     reference: tuple[Path, ...] | None = None
     packs: tuple[Path, ...] | None = None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from purity._base.errors import InputError
-from purity._base.vocabulary import Definition, Effect
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Definition, EffectOrKind
 from purity._project.settings.model import RULE_CODES, CheckSettings, Settings, Severity
 from purity._project.workspace.text import read_source
 
@@ -72,11 +72,12 @@ def _definition(value: object) -> Definition:
     return Definition(_one_of(list(Definition), "definition", _string(value)))
 
 
-def _effects(value: object) -> tuple[Effect, ...]:
-    return tuple(Effect(_one_of(list(Effect), "effect", each)) for each in _strings(value))
+def _effects(value: object) -> tuple[EffectOrKind, ...]:
+    names = (_one_of(EFFECTS_AND_KINDS, "effect", name) for name in _strings(value))
+    return tuple(EFFECTS_AND_KINDS[name] for name in names)
 
 
-def _declarations(value: object) -> tuple[tuple[str, frozenset[Effect]], ...]:
+def _declarations(value: object) -> tuple[tuple[str, frozenset[EffectOrKind]], ...]:
     if not isinstance(value, dict):
         raise _BadValueError('expected a table: [declare], then lines such as "Acme.Tax.*" = []')
     declared = []

@@ -9,9 +9,10 @@ from purity._analysis.effects.solution import Solution
 from purity._analysis.linking.declarations import Declarations
 from purity._analysis.linking.linker import Linker
 from purity._analysis.verdicts import evidence
+from purity._analysis.verdicts.definitions import forbidden_by
 from purity._analysis.verdicts.judging import Listing, judge
 from purity._analysis.verdicts.records import BlindSpot, Judgement
-from purity._base.vocabulary import Basis, Declaration, Effect, Verdict
+from purity._base.vocabulary import Basis, Declaration, EffectOrKind, Verdict
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.members import Compiled
 from purity._scan.compiling.pieces import Piece
@@ -88,7 +89,7 @@ def solve(
     solution = Solution(
         linker,
         roots,
-        frozenset(Effect) - options.tolerated,
+        forbidden_by(options.tolerated),
         progress,
         earlier=task.history.earlier(code) if task.history else None,
         remembers=task.history is not None,
@@ -121,7 +122,7 @@ def _wanted(
 
 
 def _finding(
-    project: str, listing: Listing, view: View, solution: Solution, allowed: frozenset[Effect]
+    project: str, listing: Listing, view: View, solution: Solution, allowed: frozenset[EffectOrKind]
 ) -> Finding:
     behaviour = solution.behaviour(view.key)
     is_declared = solution.linker.declarations.of_member(view.key) is not None

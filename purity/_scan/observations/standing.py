@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from purity._analysis.verdicts.records import Judgement
-from purity._base.vocabulary import Basis, Effect, Verdict
+from purity._base.vocabulary import Basis, Effect, EffectOrKind, Verdict
 from purity._scan.analysis import Analysis
 from purity._scan.observations.coverage import Coverage
 from purity._scan.observations.fingerprints import Fingerprints, Texts
@@ -24,7 +24,9 @@ def witnesses_for(root: Path, analysis: Analysis) -> dict[Judgement, Witness]:
     return {each: found.witness for each, found in standing.items()}
 
 
-def overturned(method: Method, witness: Witness | None, allowed: Collection[Effect]) -> Method:
+def overturned(
+    method: Method, witness: Witness | None, allowed: Collection[EffectOrKind]
+) -> Method:
     """A method's record in the light of its witness. Its level stays static.
 
     A declaration is the user's last word, and a traced effect needs no witness.

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 
 from purity._analysis.verdicts.definitions import allowed_effects
-from purity._base.vocabulary import Declaration, Definition, Effect
+from purity._base.vocabulary import Declaration, Definition, EffectOrKind
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Is told a stage's name, how much of it is done, and out of how much."""
@@ -31,7 +31,7 @@ class PackFile(NamedTuple):
 
 class Options(Struct, frozen=True):
     definition: Definition = Definition.SIDE_EFFECT_FREE
-    allowed: frozenset[Effect] = frozenset()
+    allowed: frozenset[EffectOrKind] = frozenset()
     """Beyond those that the definition allows."""
     declarations: tuple[Declaration, ...] = ()
     jobs: int | None = None
@@ -44,6 +44,6 @@ class Options(Struct, frozen=True):
     packs: tuple[PackFile, ...] = ()
 
     @property
-    def tolerated(self) -> frozenset[Effect]:
-        """All the effects that a pure method may have."""
+    def tolerated(self) -> frozenset[EffectOrKind]:
+        """All the effects and kinds that a pure method may have."""
         return allowed_effects(self.definition) | self.allowed

@@ -14,9 +14,15 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from purity._analysis.verdicts.definitions import forbidden_by
 from purity._base.errors import InputError
 from purity._base.files import BASELINE
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import (
+    EFFECTS_AND_KINDS,
+    EffectOrKind,
+    StoredEffectOrKind,
+    effect_of,
+)
 from purity._project.workspace.text import read_source
 from purity._uses.checks.findings import Finding
 
@@ -38,12 +44,27 @@ class _Header(Struct, frozen=True):
 
 
 class Baseline(_Header, frozen=True):
-    allowed: tuple[Effect, ...]
+    allowed: tuple[StoredEffectOrKind, ...]
     """What pure meant when it was made."""
     findings: tuple[Entry, ...]
     pure: tuple[str, ...]
     folders: tuple[str, ...] = ()
     """Where its code is, from its own folder, unless it is all in there."""
+
+    def __post_init__(self) -> None:
+        for name in self.allowed:
+            if name not in EFFECTS_AND_KINDS:
+                raise ValueError(f"no effect {name!r}")
+
+    def no_longer_allowed(self, allowed: Iterable[EffectOrKind]) -> list[EffectOrKind]:
+        forbidden = forbidden_by(frozenset(allowed))
+        lost = forbidden - forbidden_by(frozenset(EFFECTS_AND_KINDS[name] for name in self.allowed))
+        return [
+            word
+            for word in EFFECTS_AND_KINDS.values()
+            if word in lost
+            and (word in self.allowed or effect_of(word) in set(self.allowed) - forbidden)
+        ]
 
     def beyond(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Those that it does not hold. Of more like findings than there were, the last are new.

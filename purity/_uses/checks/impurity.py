@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from purity._base.vocabulary import Basis, Verdict
+from purity._base.vocabulary import Basis, Verdict, effect_of
 from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.findings import Fault
 from purity._uses.checks.inspection import Inspection, Judged
@@ -16,8 +16,10 @@ def impurity_of(inspection: Inspection, method: Judged, opening: str, way_out: s
     `opening` starts the message, and `way_out` is what to do if the effect is to stay.
     """
     suspicions = []
-    for effect, chain in inspection.offences(method):
-        message = f"{opening} it {EFFECTS[effect]}: {deed(chain)}"
+    for word, chain in inspection.offences(method):
+        effect = effect_of(word)
+        kind = "" if word is effect else f" ({word})"
+        message = f"{opening} it {EFFECTS[effect]}{kind}: {deed(chain)}"
         fault = inspection.fault_in(method, message, f"{remedy(effect)}, or {way_out}", chain)
         if not (doubt := doubt_about(effect, chain, inspection.code_of)):
             return fault

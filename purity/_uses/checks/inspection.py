@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from purity._analysis.verdicts.records import Judgement, Step
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import EffectOrKind
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
 from purity._csharp.symbols.members import Method
@@ -35,7 +35,7 @@ class Inspection:
         self, scan: Scan, settings: CheckSettings, once_pure: Collection[str], sources: Sources
     ) -> None:
         self.analysis: Final = scan.analysis
-        self.allowed: Final = scan.report.allowed
+        self._report = scan.report
         self.notices: Final = scan.report.notices
         self.methods: Final = list(map(Judged, scan.analysis.judgements, scan.report.methods))
         self.settings: Final = settings
@@ -63,11 +63,12 @@ class Inspection:
     def symbol(self, method: Judged) -> Method:
         return self.analysis.subject(method.judgement)
 
-    def offences(self, method: Judged) -> Iterator[tuple[Effect, tuple[Step, ...]]]:
-        """The forbidden effects that were traced, with their chains, the shortest first."""
-        chains = self.analysis.explain(method.judgement).effects
-        forbidden = (each for each in chains if each[0] not in self.allowed)
-        return iter(sorted(forbidden, key=lambda each: len(each[1])))
+    def offences(self, method: Judged) -> Iterator[tuple[EffectOrKind, tuple[Step, ...]]]:
+        """The forbidden effects and kinds that were traced, with their chains, shortest first."""
+        chains = self.analysis.explain(method.judgement).chains
+        forbidden = self._report.forbidden_for(method.record)
+        offences = ((word, chain) for word, chain in chains if word in forbidden)
+        return iter(sorted(offences, key=lambda offence: len(offence[1])))
 
     def fault_in(
         self, method: Judged, message: str, advice: str, chain: tuple[Step, ...] = ()

@@ -96,7 +96,7 @@ class _Tables:
             self.outcomes[self._outcome(method, explanation)],
             tuple(
                 (self.topics[topic], link)
-                for topic, steps in self._chains(explanation)
+                for topic, steps in self._chains(method, explanation)
                 if (link := self._first_link(steps)) is not None
             ),
         )
@@ -109,7 +109,7 @@ class _Tables:
             confidence_text(method),
             method.pure_probability,
             method.level,
-            method.effects,
+            (*method.effects, *method.kinds),
             tuple(sorted({each.cause for each in method.blockers})) if blocked else (),
             tuple(self.texts[each] for each in sorted(unseen_members(method))) if blocked else (),
             printable(", ".join(reasons(method, self._report))),
@@ -117,10 +117,12 @@ class _Tables:
             tuple(self.texts[ASSUMPTIONS[each]] for each in explanation.assumptions),
         )
 
-    def _chains(self, explanation: Explanation) -> Iterator[tuple[Topic, Sequence[Step]]]:
-        for effect, steps in explanation.effects:
-            is_allowed = effect in self._report.allowed
-            yield Topic("allowed" if is_allowed else "forbidden", effect, EFFECTS[effect]), steps
+    def _chains(
+        self, method: Method, explanation: Explanation
+    ) -> Iterator[tuple[Topic, Sequence[Step]]]:
+        forbidden = self._report.forbidden_for(method)
+        for word, steps in explanation.chains:
+            yield Topic("forbidden" if word in forbidden else "allowed", word, EFFECTS[word]), steps
         for (cause, subject), steps in explanation.blockers:
             detail = ": ".join(filter(None, (subject_name(subject), CAUSES[cause])))
             yield Topic("unseen", cause, printable(detail)), steps

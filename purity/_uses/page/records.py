@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from purity._base.vocabulary import Basis, Cause, Effect, Level, Verdict
+from purity._base.vocabulary import Basis, Cause, Level, StoredEffectOrKind, Verdict
 
 
 class Place(Struct, frozen=True, array_like=True, gc=False):
@@ -49,7 +49,8 @@ class Outcome(Struct, frozen=True, gc=False):
     confidence: str
     probability: float | None
     level: Level
-    effects: tuple[Effect, ...]
+    effects: tuple[StoredEffectOrKind, ...]
+    """With their kinds, so that one menu filters by either."""
     causes: tuple[Cause, ...]
     """Empty where the analysis decided in spite of them, as `blockers` is."""
     blockers: tuple[int, ...]

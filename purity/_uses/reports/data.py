@@ -30,6 +30,7 @@ _CSV_HEADER = (
     "effects",
     "conditions",
     "causes",
+    "kinds",
 )
 
 
@@ -98,6 +99,7 @@ def _csv_row(method: Method) -> tuple[Cell, ...]:
         " ".join(method.effects),
         " ".join(method.conditions),
         " ".join(sorted({blocker.cause for blocker in method.blockers})),
+        " ".join(method.kinds),
         " ".join(method.calls or ()),
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from purity._analysis.verdicts.records import Explanation, Step
-from purity._base.vocabulary import Assumption, Basis, Definition, Effect, Verdict
+from purity._base.vocabulary import Assumption, Basis, Definition, EffectOrKind, Verdict
 from purity._scan.records import Method, Report
 from purity._uses.reports.data import confidence_text
 from purity._uses.reports.names import short_name, signature, subject_name
@@ -33,7 +33,7 @@ def as_explanation(
     report: Report,
     source: SourceLine,
 ) -> list[Line]:
-    def effects(chains: Sequence[tuple[Effect, Sequence[Step]]], tone: Tone) -> list[Line]:
+    def effects(chains: Sequence[tuple[EffectOrKind, Sequence[Step]]], tone: Tone) -> list[Line]:
         return [
             each
             for effect, steps in chains
@@ -52,14 +52,15 @@ def as_explanation(
             *_chain(steps, source),
         )
     ]
+    forbidden = report.forbidden_for(method)
     sections = {
         "Forbidden effects": effects(
-            [each for each in explanation.effects if each[0] not in report.allowed], Tone.BAD
+            [each for each in explanation.chains if each[0] in forbidden], Tone.BAD
         ),
         "What the analysis could not see": blockers,
         "What moved the forest most": [line(f"  {reason}") for reason in forest_reasons],
         "Allowed effects": effects(
-            [each for each in explanation.effects if each[0] in report.allowed], Tone.GOOD
+            [each for each in explanation.chains if each[0] not in forbidden], Tone.GOOD
         ),
         "Assumptions": [line(f"  {ASSUMPTIONS[each]}") for each in explanation.assumptions],
     }

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from purity._analysis.verdicts.definitions import allowed_effects
-from purity._base.vocabulary import Basis, Cause, Definition, Level, Verdict
+from purity._base.vocabulary import Basis, Cause, Definition, Effect, Kind, Level, Verdict
 from purity._scan.records import Method, Report
 from purity._uses.reports.names import origin_name, subject_name
 from purity._uses.reports.text import (
@@ -41,7 +41,7 @@ def as_summary(report: Report, path: str, scanned: Sequence[Method]) -> list[Lin
         remarks = [*_failures(methods), *_libraries(report)]
         for section in (
             _verdicts(methods),
-            _levels(methods),
+            [*_levels(methods), *_kinds(methods)],
             [*_undecided(methods, max(0, _MEMBERS_SHOWN - len(remarks))), *remarks],
             _next_steps(report, path, scanned),
         ):
@@ -89,6 +89,18 @@ def _levels(methods: Sequence[Method]) -> list[Line]:
     return [
         line(strong("CsPurity level"), f": {purity} functionally pure"),
         *(line(f"  {row.rstrip()}") for row in rows),
+    ]
+
+
+def _kinds(methods: Sequence[Method]) -> list[Line]:
+    """How many methods have each kind, the commonest first."""
+    counts = Counter(kind for method in methods for kind in method.kinds)
+    items: dict[Effect, list[str]] = {kind.effect: [] for kind in Kind if counts[kind]}
+    for kind in sorted(counts, key=lambda kind: (-counts[kind], kind)):
+        items[kind.effect].append(f"{counts[kind]:,} {kind.partition(':')[2]}")
+    return [
+        line(strong(effect), f": {_as_many_as_fit(names, _WIDTH - len(effect) - 2)}")
+        for effect, names in items.items()
     ]
 
 

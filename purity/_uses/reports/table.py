@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from purity._base.vocabulary import Verdict
+from purity._base.vocabulary import Verdict, with_kinds
 from purity._scan.records import Method, Report
 from purity._uses.reports.data import confidence_text
 from purity._uses.reports.names import signature
@@ -24,6 +24,9 @@ def as_table(report: Report) -> list[Line]:
 
 def _row(method: Method, report: Report) -> Line:
     why = ", ".join(reasons(method, report))
+    forbidden = report.forbidden_for(method)
+    if allowed := ", ".join(kind for kind in method.kinds if kind not in forbidden):
+        why = f"{why} (allowed: {allowed})".lstrip()
     return line(
         faint(f"{method.line:>6}  "),
         Span(f"{method.verdict:<11}", VERDICT_TONES[method.verdict]),
@@ -36,5 +39,7 @@ def reasons(method: Method, report: Report) -> list[str]:
     """What kept the static analysis from saying pure."""
     if method.verdict is Verdict.CONDITIONAL and method.conditions:
         return [f"if {condition} is pure" for condition in method.conditions]
-    forbidden: list[str] = [effect for effect in method.effects if effect not in report.allowed]
-    return forbidden or sorted({blocker.cause for blocker in method.blockers})
+    forbidden = report.forbidden_for(method)
+    traced = with_kinds(method.effects, method.kinds)
+    offences: list[str] = [word for word in traced if word in forbidden]
+    return offences or sorted({blocker.cause for blocker in method.blockers})

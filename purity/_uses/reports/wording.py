@@ -1,8 +1,8 @@
-"""What each effect, cause and assumption means, in a few words."""
+"""What each effect, kind, cause and assumption means, in a few words."""
 
-from purity._base.vocabulary import Assumption, Cause, Effect
+from purity._base.vocabulary import Assumption, Cause, Effect, EffectOrKind, Kind
 
-EFFECTS = {
+EFFECTS: dict[EffectOrKind, str] = {
     Effect.USES_THIS: "uses its own object",
     Effect.WRITES_THIS: "changes its own object",
     Effect.WRITES_ARGUMENT: "changes an argument",
@@ -15,6 +15,19 @@ EFFECTS = {
     Effect.THROWS: "can throw",
     Effect.RAISES_EVENT: "raises an event",
     Effect.FILLS_CACHE: "fills a private cache",
+    Kind.DATABASE: "reaches a database",
+    Kind.NETWORK: "reaches the network",
+    Kind.FILE: "reaches the file system",
+    Kind.CONSOLE: "reaches the console",
+    Kind.PROCESS: "deals with a process",
+    Kind.UI: "reaches a window or a scene",
+    Kind.WAIT: "sleeps or waits",
+    Kind.OTHER: "does input or output",
+    Kind.CLOCK: "depends on the time",
+    Kind.RANDOM: "depends on chance",
+    Kind.ENVIRONMENT: "depends on the environment",
+    Kind.THREAD: "depends on threads",
+    Kind.HASH: "depends on a hash that differs in each process",
 }
 
 CAUSES = {

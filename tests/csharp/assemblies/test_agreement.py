@@ -43,7 +43,7 @@ def compare(dll, source):
     for method, seen in zip(methods, behaviours, strict=True):
         blocked, conditional = bool(seen.blockers), bool(seen.conditions)
         verdict = verdict_of(
-            tuple(seen.effects), ALLOWED, is_blocked=blocked, has_conditions=conditional
+            seen.effects, seen.kinds, ALLOWED, is_blocked=blocked, has_conditions=conditional
         )
         yield method, verdict, seen
 

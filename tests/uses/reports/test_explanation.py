@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from purity import Basis, Cause, Effect, Verdict
+from purity import Basis, Cause, Effect, Kind, Verdict
 from purity._analysis.verdicts.records import Explanation, Step
 from purity._base.vocabulary import Assumption
 from purity._uses.reports import wording
@@ -89,6 +89,6 @@ def test_the_grounds_are_stated(method, expected):
 
 
 def test_every_word_of_the_vocabulary_has_its_wording():
-    assert wording.EFFECTS.keys() == set(Effect)
+    assert wording.EFFECTS.keys() == {*Effect, *Kind}
     assert wording.CAUSES.keys() == set(Cause)
     assert wording.ASSUMPTIONS.keys() == set(Assumption)

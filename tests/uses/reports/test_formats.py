@@ -62,6 +62,7 @@ def test_json_holds_the_contract():
                 "pure_probability": 0.97,
                 "level": "unknown",
                 "effects": ["uses-this"],
+                "kinds": [],
                 "conditions": [],
                 "blockers": [{"cause": "unresolved", "subject": "Acme.Tax.Rate"}],
             }
@@ -89,9 +90,9 @@ def test_csv():
         "csv",
         report(impure("M:A.B(X,Y)"), unknown("M:A.C")),
         """
-        id,project,file,line,kind,verdict,basis,confidence,pure_probability,level,effects,conditions,causes
-        "M:A.B(X,Y)",Shop,src/Cart.cs,12,method,impure,static,1.0,,impure,uses-this io,,
-        M:A.C,Shop,src/Cart.cs,12,method,unknown,static,,,unknown,,,unresolved
+        id,project,file,line,kind,verdict,basis,confidence,pure_probability,level,effects,conditions,causes,kinds
+        "M:A.B(X,Y)",Shop,src/Cart.cs,12,method,impure,static,1.0,,impure,uses-this io,,,
+        M:A.C,Shop,src/Cart.cs,12,method,unknown,static,,,unknown,,,unresolved,
         """,
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from purity._analysis.verdicts.records import Step
+from purity._base.vocabulary import effect_of
 from purity._csharp.symbols.members import Method, MethodKind
 from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.findings import Fault, Rule
@@ -25,7 +26,8 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
     ]
     ids = {each.record.id for each in queries}
     for query in queries:
-        for effect, chain in inspection.offences(query):
+        for word, chain in inspection.offences(query):
+            effect = effect_of(word)
             is_own_doing = effect in CHANGES and _is_near(chain, ids - {query.record.id})
             if is_own_doing and not doubt_about(effect, chain, inspection.code_of):
                 message = f"{short_name(query.record.id)} {EFFECTS[effect]}: {deed(chain)}"
