@@ -20,6 +20,7 @@ from purity._analysis.solver.fixpoint import Solver, StaleMemoryError
 from purity._analysis.solver.frame import Environment, doubt_behind
 from purity._analysis.solver.invocation import open_delegate
 from purity._analysis.solver.nodes import Origin, Outside, Root, Universe, is_slot
+from purity._analysis.solver.queries import unknown_query
 from purity._analysis.solver.reuse import Edits, Memo, Memory, memo_of, still_applies
 from purity._analysis.solver.summary import ByType, Change, Invocation, Summary, Virtual
 from purity._analysis.solver.units import Unit
@@ -40,7 +41,7 @@ class Behaviour:
     blockers: dict[Blocker, Blocked]
     assumptions: set[Assumption]
     conditions: dict[str, None]
-    """The delegate parameters that it invokes."""
+    """The delegate parameters that it invokes, and the queries that it runs."""
     exposed: frozenset[int]
     failure: Blocker | None
     procedure_keyed: Callable[[str], Procedure]
@@ -214,17 +215,27 @@ def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
 
 def _add_questions(behaviour: Behaviour, summary: Summary) -> None:
     """With no caller to answer them, pending calls become conditions, blockers or assumptions."""
-    procedure = behaviour.procedure
     for question, pending in summary.pending.items():
         match question:
             case ByType(ir.Protocol.CONSTRUCT.value):
                 behaviour.block(NEW_T, pending.trace)
+            case ByType(ir.Protocol.QUERY.value):
+                for query in pending.arguments[0]:
+                    if isinstance(query, Outside) and query.is_callers:
+                        _add_condition(behaviour, query, unknown_query(query), pending.trace)
             case ByType(callee):
                 behaviour.assumptions.update(assumptions_about(callee))
-            case Invocation(node) if not _is_under_construction(node, procedure):
-                formal = procedure.formals[node.root.number]
-                is_handed = not (node.is_deep or node.last) and all(map(is_slot, node.path))
-                if is_handed and not formal.is_receiver:
-                    behaviour.conditions[formal.name] = None
-                else:
-                    behaviour.block(open_delegate(node), pending.trace)
+            case Invocation(node):
+                _add_condition(behaviour, node, open_delegate(node), pending.trace)
+
+
+def _add_condition(behaviour: Behaviour, node: Outside, otherwise: Blocker, trace: Trace) -> None:
+    """Only a delegate or a query that the member is handed can be a condition."""
+    if _is_under_construction(node, behaviour.procedure):
+        return
+    formal = behaviour.procedure.formals[node.root.number]
+    is_handed = not (node.is_deep or node.last) and all(map(is_slot, node.path))
+    if is_handed and not formal.is_receiver:
+        behaviour.conditions[formal.name] = None
+    else:
+        behaviour.block(otherwise, trace)

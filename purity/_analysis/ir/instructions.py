@@ -119,6 +119,8 @@ class Protocol(Enum):
     COLLATE = "$collate"
     """The members of the comparer that a collection was made with."""
     ENUMERATE = "$enumerate"
+    QUERY = "$query"
+    """Running an `IQueryable`. The solver does this itself, by the query's origin."""
     DISPOSE = "$dispose"
     """What a loop runs on its enumerator when it ends."""
     CONSTRUCT = "$construct"

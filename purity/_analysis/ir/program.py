@@ -115,6 +115,8 @@ class TypeOutline(Struct, frozen=True, array_like=True, gc=False):
     """The simple names of those that are missing, or of which a pack lists only some members."""
     unslotted: tuple[str, ...] = ()
     """Its methods that may implement or override such an ancestor's."""
+    bounds: tuple[tuple[TypeRef, ...], ...] = ()
+    """For each type parameter of a scanned type, the types that its argument must derive from."""
 
 
 def is_key(name: str) -> bool:

@@ -18,6 +18,7 @@ from purity._analysis.ir.program import (
     name_of,
     owner_of,
 )
+from purity._analysis.ir.routes import ROUTE
 from purity._analysis.ir.unseen import unseen
 from purity._analysis.linking.contents import Contents
 from purity._analysis.linking.declarations import Declarations, declared, with_declared_calls
@@ -25,6 +26,7 @@ from purity._analysis.linking.delegates import DelegateFields
 from purity._analysis.linking.flow import Program
 from purity._analysis.linking.hierarchy import Hierarchy, Request, Resolution, Target
 from purity._analysis.linking.implementers import Implementers
+from purity._analysis.linking.mediators import NEXT, Mediators
 from purity._analysis.linking.outs import SHARING, sharing_outs, with_shared_outs
 from purity._analysis.linking.stubs import needs_stub, stub_for, tokens_stub
 from purity._analysis.linking.unseen_uses import Doubts
@@ -84,6 +86,7 @@ class Linker:
         self._libraries = libraries
         self._hides = hides
         self._implementers = Implementers(outlines.values(), self.scanned)
+        self._mediators = Mediators(outlines.values(), self.scanned, self.hierarchy)
         self._delegates = DelegateFields(
             uses, self.delegate_fields, libraries.procedure, self.doubts
         )
@@ -99,7 +102,7 @@ class Linker:
         self._tokens = {
             holder: tokens_stub(holder, shown) for holder, shown in contents.shown.items()
         }
-        self.admit(self._tokens.values())
+        self.admit((*self._tokens.values(), NEXT))
         self.held[_ANY_FIELD] = tuple(sorted(stub.key for stub in self._tokens.values()))
 
     def extended(self, procedures: Iterable[Procedure]) -> "Linker":
@@ -192,6 +195,9 @@ class Linker:
         name, arguments = request.receiver.name, request.receiver.arguments
         outer = tuple([TypeRef("" if each.is_parameter else each.name) for each in arguments])
         twin = replace(request, receiver=TypeRef(name, outer))
+        if twin not in self._dispatched and twin.callee.startswith(ROUTE):
+            stub = self._mediators.stub(twin)
+            self._dispatched[twin] = self._linked.setdefault(stub.key, stub)
         if twin not in self._dispatched:
             resolution = self.hierarchy.resolve(twin)
             if self._awaits_implementation(twin, resolution):

@@ -75,7 +75,7 @@ def stub_for(resolution: Resolution, callees: Sequence[Procedure]) -> Procedure:
     columns = map(set, zip_longest(*(callee.parameter_types for callee in callees), fillvalue=""))
     types = tuple(column.pop() if len(column) == 1 else "" for column in columns)
     signature = Procedure("", Role.STUB, formals, arity, (), "", parameter_types=types)
-    return _named(builder.finish(signature))
+    return named(builder.finish(signature))
 
 
 def tokens_stub(holder: str, contents: Iterable[Content]) -> Procedure:
@@ -88,10 +88,10 @@ def tokens_stub(holder: str, contents: Iterable[Content]) -> Procedure:
             builder.link(container, ir.ANY_FIELD, builder.union(result, container))
             result = container
         builder.give_back(result)
-    return _named(builder.finish(Procedure(holder, Role.STUB, (), 0, (), "")))
+    return named(builder.finish(Procedure(holder, Role.STUB, (), 0, (), "")))
 
 
-def _named(stub: Procedure) -> Procedure:
+def named(stub: Procedure) -> Procedure:
     """A stub is named after its code, so that its key means the same in every solution."""
     key = f"stub {digest_of(msgpack.encode(stub)).hex()}"
     return replace(stub, key=key, member=key)

@@ -28,6 +28,7 @@ from purity._analysis.solver.nodes import (
     Outside,
     Token,
 )
+from purity._analysis.solver.queries import is_origin, run_query
 from purity._analysis.solver.summary import TYPE_ARGUMENTS, ByType, Pending, Virtual
 from purity._base.vocabulary import Assumption, Blocker, Cause, Effect
 
@@ -144,6 +145,13 @@ def call_by_type(
 ) -> None:
     call = Virtual(callee, ir.UNKNOWN_TYPE, generics, None, is_static=False)
     receivers, rest = arguments[0], arguments[1:]
+    is_query = any(map(is_origin, receivers))
+    if callee == ir.Protocol.QUERY.value or (is_query and callee == ir.Protocol.ENUMERATE.value):
+        for protocol, values in run_query(app, receivers, site).items():
+            call_by_type(app, protocol, ir.NO_GENERICS, (values, values), site)
+        return
+    if is_query:
+        receivers = {node: None for node in receivers if not is_origin(node)}
     if callee in COMPARER_MEMBERS and app.frame.linker.has_kept_comparers:
         _call_kept_comparers(app, call, arguments, site)
     if callee == ir.Protocol.COLLATE.value:

@@ -74,6 +74,8 @@ class Virtual(Struct, frozen=True, array_like=True, tag=True, cache_hash=True, g
 
 Question: TypeAlias = Invocation | ByType | Virtual
 
+RUN: Final = ByType(ir.Protocol.QUERY.value, frozenset())
+"""The question of a procedure that runs a query which its caller supplies."""
 TYPE_ARGUMENTS: Final = -1
 """Stands among the numbers of parameters for all the type parameters."""
 

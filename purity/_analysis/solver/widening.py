@@ -15,7 +15,7 @@ from itertools import chain
 from typing import Final, NamedTuple, TypeGuard
 
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir import links
+from purity._analysis.ir import links, queries
 from purity._analysis.ir.program import is_key
 from purity._analysis.solver import limits
 from purity._analysis.solver.heap import BASE
@@ -36,7 +36,7 @@ from purity._analysis.solver.nodes import (
     Universe,
     without_type,
 )
-from purity._analysis.solver.summary import Invocation, Pending, Question, Summary
+from purity._analysis.solver.summary import RUN, Invocation, Pending, Question, Summary
 from purity._base.vocabulary import Blocker, Cause
 
 _SOME_FOREIGN: Final = Blocker(Cause.UNRESOLVED, "a change to an object that unseen code made")
@@ -173,6 +173,8 @@ def _join(
 
 
 def _is_on_parameter(question: Question) -> bool:
+    if question == RUN:
+        return True
     return isinstance(question, Invocation) and not (
         question.delegate.is_deep or question.delegate.last
     )
@@ -231,7 +233,7 @@ def _widened_outside(node: Outside, precision: Precision, universe: Universe) ->
 
 def _widened_fresh(node: Fresh | Token, precision: Precision, universe: Universe) -> Node:
     merging = precision.merging
-    if precision.is_abridged:
+    if precision.is_abridged and not (isinstance(node, Token) and node.type == queries.DATABASE):
         if _is_closure(node) and not precision.forgets_calls:
             return universe.fresh(MERGED, 0, node.shape)
         return universe.outside(FORGOTTEN)

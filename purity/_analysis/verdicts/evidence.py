@@ -112,6 +112,8 @@ def _deed(trace: Trace, procedure: Procedure, blocker: Blocker | None) -> str:
             return "disposes an object that it is given"
         case Action.READS:
             return f"reads {_short(subject)}, which can change"
+        case Action.INVOKES if subject == ir.Protocol.QUERY.value:
+            return "runs a query"
         case Action.INVOKES if is_member:
             return f"invokes {_short(subject)}"
         case Action.INVOKES if not subject:

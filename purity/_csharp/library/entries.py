@@ -4,6 +4,7 @@ An entry holds only what the member's signature cannot show. Deriving the data f
 signature, and resolving the names in a clause, is left to whoever applies the entry.
 """
 
+import re
 from typing import Final
 
 from msgspec import Struct
@@ -29,6 +30,8 @@ class Entry(Struct, frozen=True):
     writes: tuple[str, ...] = ()
     consumes: tuple[str, ...] = ()
     """The streams that are read or moved in. Each is in `writes`, but its buffer is not written."""
+    changes: tuple[str, ...] = ()
+    """Each is in `writes`, but the overrides of its subclass are not called."""
     finishes: tuple[str, ...] = ()
     """The streams to which closing the result adds a header or a trailer."""
     is_reading: bool = False
@@ -41,7 +44,7 @@ class Entry(Struct, frozen=True):
     reads: tuple[str, ...] = ()
     """The `ref` and span parameters that, against the default, are not written."""
     returns: tuple[str, ...] = ()
-    """What the result is, or is a view of: names, `fresh`, `static` or `unknown`."""
+    """What the result is, or is a view of: names, `fresh`, `static`, `database` or `unknown`."""
     keeps: tuple[str, ...] = ()
     """The delegates and sequences that are stored and not run."""
     runs: tuple[str, ...] = ()
@@ -81,6 +84,11 @@ class Entry(Struct, frozen=True):
     """What is made, or has its properties assigned, by reflection."""
     scatters: tuple[str, ...] = ()
     """The generic parameters whose values' hashes, computed earlier, decide an order."""
+    sends: tuple[str, ...] = ()
+    """The messages that scanned code is run for."""
+    handlers: tuple[str, ...] = ()
+    """That code, as in a `Route`."""
+    stages: tuple[str, ...] = ()
 
     @property
     def performed(self) -> list[EffectOrKind]:
@@ -104,9 +112,14 @@ _EFFECTS: Final = {
 }
 _CAUSES: Final = {"unknown": Cause.UNCATALOGUED, "reflects": Cause.REFLECTION}
 _ADJECTIVES: Final = ("pure", "cultural", "reading", *_EFFECTS, *_CAUSES)
+_METHODS: Final = r"(?: [\w*]+\.[\w*]+)+"
+_SENDS: Final = re.compile(
+    rf"sends (?P<sends>\S+)(?: to(?P<handlers>{_METHODS}))?(?: through(?P<stages>{_METHODS}))?"
+)
 VERBS: Final = (
     "writes",
     "consumes",
+    "changes",
     "finishes",
     "enumerates",
     "adopts",
@@ -134,6 +147,7 @@ VERBS: Final = (
     "serializes",
     "deserializes",
     "scatters",
+    "sends",
 )
 """The clauses that take names. Each is a field of `Entry`."""
 
@@ -145,6 +159,8 @@ def parse_clauses(text: str, where: str) -> Entry:
     names: dict[str, tuple[str, ...]] = dict.fromkeys(VERBS, ())
     for clause in text.split(","):
         match clause.split():
+            case ["sends", *_]:
+                names |= _parse_sends(" ".join(clause.split()), where)
             case [word] if word in _ADJECTIVES:
                 adjectives.append(word)
             case [word] if word.partition(":")[0] in DEFAULT_KINDS:
@@ -159,7 +175,7 @@ def parse_clauses(text: str, where: str) -> Entry:
                 )
     if "pure" in adjectives and "," in text:
         raise InputError(f"{where}: 'pure' cannot be combined with other clauses")
-    names["writes"] += names["consumes"]
+    names["writes"] += names["consumes"] + names["changes"]
     return Entry(
         effects=frozenset(_EFFECTS[word] for word in adjectives if word in _EFFECTS),
         kinds=frozenset(kinds),
@@ -177,6 +193,15 @@ def _kind(word: str, where: str) -> Kind:
         effect = word.partition(":")[0]
         choices = ", ".join(kind.partition(":")[2] for kind in Kind if kind.effect == effect)
         raise InputError(f"{where}: no kind {word!r}; those of {effect} are {choices}") from None
+
+
+def _parse_sends(clause: str, where: str) -> dict[str, tuple[str, ...]]:
+    found = _SENDS.fullmatch(clause)
+    if not (found and _is_name(found["sends"]) and (found["handlers"] or found["stages"])):
+        raise InputError(
+            f"{where}: {clause!r} is not like 'sends message to IHandler.Handle through IStage.Run'"
+        )
+    return {field: tuple(words.split()) for field, words in found.groupdict("").items()}
 
 
 def _is_name(word: str) -> bool:

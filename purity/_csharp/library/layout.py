@@ -9,6 +9,7 @@ from purity._csharp.library.table import load_table
 from purity._csharp.symbols import core
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import Field, Method
+from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import (
     ArrayType,
     MissingType,
@@ -21,6 +22,7 @@ from purity._csharp.symbols.types import (
     find_attribute,
 )
 
+QUERYABLE: Final = "System.Linq.IQueryable"
 _INLINE_ARRAY: Final = "System.Runtime.CompilerServices.InlineArrayAttribute"
 _SEQUENCES: Final = frozenset(
     f"System.Collections.Generic.I{kind}Enumera{suffix}`1"
@@ -113,6 +115,22 @@ def is_sequence_interface(type_: Type | None) -> bool:
         and is_library_interface(type_)
         and any(each.definition.name.endswith("Enumerable") for each in lineage(type_))
     )
+
+
+@remembered
+def is_queryable(type_: Type | None) -> bool:
+    return type_ is not None and any(is_named(base, QUERYABLE) for base in lineage(type_))
+
+
+def is_query_interface(type_: Type | None) -> bool:
+    """Whether it is an `IQueryable` whose type says nothing of the code that would run it."""
+    if not is_queryable(type_):
+        return False
+    if not isinstance(type_, NamedType):
+        return True
+    definition = type_.definition
+    is_scanned = isinstance(definition, SourceType)
+    return definition.is_interface and not (is_scanned or has_trait(definition, "database"))
 
 
 @remembered

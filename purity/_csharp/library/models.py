@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Final, NamedTuple
 
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir import links
+from purity._analysis.ir import links, queries
 from purity._analysis.ir.builder import Builder
 from purity._analysis.ir.instructions import NOTHING, Protocol, Variable
 from purity._analysis.ir.program import Formal, Procedure, Role, name_of
@@ -94,6 +94,11 @@ class _Model:
             self._call_overrides(operand)
             if operand.is_in(entry.adopts):
                 self._adopt(self._value_of(operand), operand.type)
+        if layout.is_query_interface(self._method.return_type):
+            # Each call adds to the queries that it is given. Nothing is compared until they run.
+            if "database" in entry.returns:
+                builder.give_back(queries.new_query(builder, queries.DATABASE))
+            return
         with builder.muting(*((Effect.READS_CULTURE,) if self._has_culture else ())):
             self._dispatch(Protocol.FORMAT, entry.formats)
         self._dispatch(Protocol.EQUATE, entry.equates)
@@ -228,7 +233,7 @@ class _Model:
         is_accessor = self._method.associated is not None
         if not _invites_overrides(operand.type) or self._is_constructor:
             return
-        if operand.is_in(self._entry.writes):
+        if operand.is_in(self._entry.writes) and not operand.is_in(self._entry.changes):
             others = (each for each in self._operands if not each.formal.is_receiver)
             given = self._builder.union(
                 *(self._value_of(each) for each in others if each.type.is_open)
@@ -385,6 +390,8 @@ class _Model:
             return builder.union(*(self._view_of(operand) for operand in named))
         if type_ is None or not (method.returns_ref or layout.holds_references(type_)):
             return NOTHING
+        if self._entry.handlers:
+            return NOTHING  # The response is the handlers'.
         if "unknown" in returns:
             return builder.foreign(Cause.UNCATALOGUED, name_of(method.key))
         is_fresh = "fresh" in returns

@@ -10,7 +10,7 @@ from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import formals_of
-from purity._csharp.lowering import hidden_calls, library_calls, places, punning
+from purity._csharp.lowering import hidden_calls, library_calls, mediators, places, punning, queries
 from purity._csharp.lowering.aliases import passed_twice
 from purity._csharp.lowering.comparers import uses_kept_comparer
 from purity._csharp.lowering.context import Context
@@ -170,13 +170,17 @@ class _Callee(NamedTuple):
     formals: tuple[Formal, ...]
     generics: ir.Generics
     has_result: bool
+    has_queries: bool
 
 
 @remembered
 def _callee(method: Method) -> _Callee:
     definition, returns = method.definition, method.return_type
     has_result = method.returns_ref or (returns is not None and layout.holds_references(returns))
-    return _Callee(definition.key, formals_of(definition), layout.generics_of(method), has_result)
+    types = (definition.return_type, *(parameter.type for parameter in definition.parameters))
+    has_queries = any(map(layout.is_query_interface, types))
+    generics = layout.generics_of(method)
+    return _Callee(definition.key, formals_of(definition), generics, has_result, has_queries)
 
 
 def _call(
@@ -193,9 +197,11 @@ def _call(
     formals = callee.formals
     dispatch, qualifier = Dispatch.DIRECT, node.qualifier
     receiver_type: Type | None = None
+    operands = written if receiver is None else (receiver, *written)
+    entry = library_calls.entry_for(context, method)
+    query = queries.QueryCall(context, method, entry) if entry and callee.has_queries else None
     if receiver is None or method.is_static:
-        operands = written if receiver is None else (receiver, *written)
-        arguments = _pass(context, method, formals, operands)
+        arguments = _pass(context, method, formals, operands, query)
         if node.qualifier and method.is_overridable:
             dispatch, receiver_type = Dispatch.VIRTUAL, method.owner
     else:
@@ -203,13 +209,15 @@ def _call(
         if method.name == "GetEnumerator" and layout.is_named(method.owner, *_ENUMERABLES):
             return builder.new(holding=elements(context, this, receiver.type))
         library_calls.use_receiver(context, method, this, receiver.type)
+        if query:
+            query.take_receiver(this, receiver.type)
         if node.is_virtual:
             dispatch, receiver_type = dispatch_for(method, receiver.type or method.owner)
             if dispatch is Dispatch.VIRTUAL and type(receiver.type) is TypeParameter:
                 qualifier = receiver.type
             else:
                 this = _with_type_token(context, this, receiver.type, dispatch)
-        arguments = [this, *_pass(context, method, formals[1:], written)]
+        arguments = [this, *_pass(context, method, formals[1:], written, query)]
     if assigned is not None:
         arguments.append(assigned)
     shares_outs = _may_share_outs(context, method, written)
@@ -244,7 +252,10 @@ def _call(
     if type(node) is bound.Call:
         hidden_calls.after_call(context, node, instruction)
         punning.after_call(context, node, instruction)
-    return instruction.target
+    if entry and entry.sends:
+        response = mediators.send(context, method, entry, operands, instruction)
+        return builder.union(instruction.target, response)
+    return query.result(instruction.target) if query else instruction.target
 
 
 def _may_share_outs(context: Context, method: Method, written: Sequence[bound.Node]) -> bool:
@@ -281,12 +292,18 @@ def _pass_receiver(context: Context, receiver: bound.Node, formal: Formal) -> Va
 
 
 def _pass(
-    context: Context, method: Method, formals: Sequence[Formal], written: Sequence[bound.Node]
+    context: Context,
+    method: Method,
+    formals: Sequence[Formal],
+    written: Sequence[bound.Node],
+    query: queries.QueryCall | None = None,
 ) -> list[Variable]:
     passed = []
     for index, argument in enumerate(written[: len(formals)]):
         place = argument.place if type(argument) is bound.AddressOf else argument
-        if formals[index].is_address:
+        if query and (taken := query.take(index, argument)) is not None:
+            passed.append(taken)
+        elif formals[index].is_address:
             passed.append(_pass_address(context, place, method.parameters[index]))
         else:
             passed.append(_pass_value(context, place, method.definition.parameters[index]))
@@ -305,6 +322,8 @@ def _pass_value(context: Context, argument: bound.Node, declared: Parameter) -> 
     is_constrained = type(declared.type) is TypeParameter and declared.type.bounds
     if is_constrained and value != NOTHING and isinstance(type_, NamedType) and type_.is_value_type:
         return copy_of(context, value, type_)
+    if type(declared.type) is TypeParameter:
+        return context.builder.union(value, queries.as_query(context, value, type_))
     return value
 
 
@@ -348,6 +367,8 @@ def follow(context: Context, protocol: Protocol, value: Variable, type_: Type | 
 
 def elements(context: Context, collection: Variable, type_: Type | None) -> Variable:
     """Enumerates a collection. The library's own classes run no scanned code in doing so."""
+    if queries.is_query(context, type_):
+        return queries.run(context, queries.as_query(context, collection, type_))
     is_open = isinstance(type_, TypeParameter) or layout.is_sequence_interface(type_)
     if _is_scanned(type_) or is_open or layout.is_unordered(type_):
         follow(context, Protocol.ENUMERATE, library_calls.typed(context, collection, type_), type_)

@@ -32,6 +32,8 @@ class MemberContext(Struct):
     """The assignments and calls that look like the filling of a cache, with its field."""
     lambda_keys: dict[bound.Function | bound.Node, str] = {}
     lambdas: list[Procedure] = []
+    untyped_queries: set[bound.Local] = set()
+    """The locals that hold what an unknown operator made of a query."""
 
     @property
     def is_initialising(self) -> bool:

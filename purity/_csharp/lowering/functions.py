@@ -54,13 +54,11 @@ def emit_body(context: Context, parameters: Sequence[tuple[bound.Local, Variable
 
 
 def lambda_(context: Context, node: bound.Lambda) -> Variable:
+    """An expression tree is a closure too, which only a query in memory invokes."""
     builder, function = context.builder, node.function
     captures = context.member.plan.scopes[function].captures
     if context.member.plan.this in captures:
         context.use_this()
-    if node.is_expression_tree:
-        captured = [context.variables.read(local) for local in captures]
-        return builder.new(holding=builder.union(*captured))
 
     def emit(inner: Context) -> None:
         for number, local in enumerate(captures):

@@ -27,12 +27,17 @@ _FORMAT: Final = (
 )
 
 
+def entry_for(context: Context, method: Method) -> Entry | None:
+    """The entry that stands for the method, whether or not the scan has its assembly."""
+    return library_entry(method) or serialization.restored_entry(context, method)
+
+
 def complete(
     context: Context, method: Method, written: Sequence[bound.Node], passed: list[Variable]
 ) -> list[Variable]:
     """The arguments to pass, given those that were lowered from the written ones."""
     entry = library_entry(method)
-    described = entry or serialization.restored_entry(context, method)
+    described = entry_for(context, method)
     if described and (described.serializes or described.deserializes):
         serialization.run_accessors(context, method, described, written, passed)
     if entry is None:

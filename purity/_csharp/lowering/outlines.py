@@ -71,6 +71,10 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
         fieldwise=fieldwise,
         partial_ancestors=partial,
         unslotted=_unslotted(definition) if partial else (),
+        bounds=tuple(
+            tuple(map(layout.type_ref, parameter.constraints))
+            for parameter in (definition.type_parameters if definition.is_source else ())
+        ),
     )
 
 

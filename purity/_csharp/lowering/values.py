@@ -6,7 +6,15 @@ from purity._base.vocabulary import Assumption, Cause, Effect
 from purity._csharp.binding import bound
 from purity._csharp.binding.anonymous import AnonymousType
 from purity._csharp.library import layout
-from purity._csharp.lowering import by_name, calls, functions, hidden_calls, places, punning
+from purity._csharp.lowering import (
+    by_name,
+    calls,
+    functions,
+    hidden_calls,
+    places,
+    punning,
+    queries,
+)
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.identity import identity_test
 from purity._csharp.symbols.types import (
@@ -59,6 +67,7 @@ def convert(context: Context, node: bound.Convert) -> Variable:
     hidden_calls.on_cast(context, source, target)
     if layout.is_delegate(source) and layout.is_delegate(target):
         return functions.adapted(context, node, value)
+    value = queries.converted(context, value, source, target)
     value = builder.union(value, _forgotten_contents(context, source, target))
     if source is None or not _forgets_type(source, target):
         return value
@@ -182,6 +191,8 @@ def unresolved(
     if advice := node.on_assignment if assigned else node.advice:
         given = [*operands, assigned] if assigned else operands
         by_name.follow_advice(context, advice, receiver if node.receiver else None, given, result)
+    on_receiver = [(node.receiver, receiver)] if node.receiver else []
+    queries.follow_unresolved(context, node, [*on_receiver, *operands], result)
     if not (advice and advice.is_vouched):
         builder.emit(
             ir.Opaque(
@@ -214,6 +225,7 @@ def assign(context: Context, node: bound.Assign, *, replaces: bool = False) -> V
     match place:
         case bound.Variable() if not node.rebinds:
             context.variables.assign(place.local, value, replaces=replaces)
+            queries.note_assignment(context, place.local, node.value)
         case bound.Variable():
             context.builder.copy(context.variables.home(place.local), value)
         case bound.FieldAccess() if node.rebinds or not place.field.is_ref:

@@ -20,7 +20,7 @@ FORMAT: Final = 1
 SUFFIX: Final = ".pack"
 STORES: Final = ("aspnetcore",)
 """The files of signatures in `data/dotnet` that a pack may take its types from."""
-TRAITS: Final = ("immutable", "view", "sink", "unordered")
+TRAITS: Final = ("immutable", "view", "sink", "unordered", "database")
 
 _LISTS: Final = ("packages", "namespaces", "except", "needs", "signatures", "using")
 _COMMENT: Final = re.compile(r"#(?!ctor).*")
@@ -269,6 +269,8 @@ def _meaning(pack: Pack, line: Line, text: str) -> Meaning:
     if is_vouched := "vouched" in written:
         if entry.serializes or entry.deserializes:
             raise line.error("a serialiser needs a signature, and cannot be vouched for")
+        if entry.sends:
+            raise line.error("a mediator needs a signature, and cannot be vouched for")
         for name in (name for verb in VERBS for name in getattr(entry, verb)):
             if not _OPERAND_BY_NAME.fullmatch(name):
                 raise line.error(f"without a signature, write {name!r} by position: $0, $1, ...")
