@@ -127,7 +127,7 @@ def test_another_format_is_refused():
         ("Collections.Immutable.ImmutableList`1.Add(T)", "returns fresh"),
         ("Collections.Immutable.ImmutableList`1.Builder.Add(T)", "writes this"),
         ("Linq.Enumerable.OrderBy(IEnumerable,Func)", "compares TKey, sorts source"),
-        ("Linq.Queryable.Count(IQueryable)", "unknown"),
+        ("Linq.Queryable.Count(IQueryable)", "pure"),
         ("IO.Path.Combine(String,String)", "pure"),
         ("IO.Path.GetTempFileName()", "io:file"),
         ("IO.StreamWriter.#ctor(String)", "io:file"),

@@ -43,7 +43,7 @@ _TASK: Final = "System.Threading.Tasks.Task"
 _TOKEN: Final = ParameterRecord(
     "cancellationToken", Named("System.Threading.CancellationToken"), is_optional=True
 )
-_EXTENSION: Final = re.compile(r"(\w+)\s*(?:<[^()]*>)?\s*\(\s*this\s")
+_EXTENSION: Final = re.compile(r"(\w+)\s*(?:<[^()<>]*>)?\s*\(\s*this\s")
 
 _Member = MethodRecord | records.PropertyRecord | records.FieldRecord | records.EventRecord
 
