@@ -99,8 +99,12 @@ namespace Specified
         public ById(int id) => Query.Where(b => b.Id == id).Include(b => b.Title); // expect pure
     }
 
-    public class Store(IRepositoryBase<Book> books)
+    public interface IRepository<T> : IRepositoryBase<T> where T : class { }
+    public class Repository<T> : Ardalis.Specification.EntityFrameworkCore.RepositoryBase<T>, IRepository<T> where T : class { }
+
+    public class Store(IRepositoryBase<Book> books, IRepository<Book> own)
     {
+        public Task Add(Book b) => own.AddAsync(b); // expect impure io:database
         public Task<Book> Find(int id) => books.FirstOrDefaultAsync(new ById(id)); // expect impure io:database
     }
 }
