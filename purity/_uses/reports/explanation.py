@@ -97,7 +97,7 @@ def grounds(method: Method, assumptions: Sequence[Assumption]) -> list[str]:
     if method.basis is Basis.OBSERVED:
         return ["It changed something when purity verify ran it."]
     if method.basis is Basis.STATIC and method.verdict is Verdict.CONDITIONAL:
-        return [f"It is pure whenever the delegates passed as {', '.join(method.conditions)} are."]
+        return [f"It is pure whenever what is passed as {', '.join(method.conditions)} is."]
     if method.basis is Basis.STATIC and method.verdict is Verdict.PURE:
         known = "seen or declared" if Assumption.DECLARATION in assumptions else "seen"
         return [f"Everything it does was {known}, and none of it is forbidden."]
