@@ -23,6 +23,7 @@ REGROUPS: Final = "$regroups"
 """Marks a step that puts elements into groups or tuples, or takes them out of sequences."""
 COMPARISONS: Final = (Protocol.EQUATE.value, Protocol.COMPARE.value)
 """Each is also a field, with the tokens of the types that the step calls that protocol on."""
+FIELDS: Final = (STEP, SEQUENCES, EXPRESSIONS, REGROUPS, *COMPARISONS)
 
 
 def new_step(builder: Builder) -> Variable:

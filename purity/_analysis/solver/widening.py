@@ -200,9 +200,8 @@ def _is_closure(node: Node) -> TypeGuard[Fresh]:
 def _can_blur(source: Node, name: str) -> bool:
     """A store through an address must keep its field, or it would not reach what is addressed."""
     may_be_address = not isinstance(source, Fresh) or source.shape.kind is Kind.ADDRESS
-    return name not in (ir.ORIGINAL, BASE, *links.CONSEQUENCES, links.CONCURRENT) and not (
-        may_be_address and name == ir.CONTENT
-    )
+    followed = (ir.ORIGINAL, BASE, *links.CONSEQUENCES, links.CONCURRENT, *queries.FIELDS)
+    return name not in followed and not (may_be_address and name == ir.CONTENT)
 
 
 def _renaming(precision: Precision, universe: Universe) -> Callable[[Node], Node]:

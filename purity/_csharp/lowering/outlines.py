@@ -35,7 +35,10 @@ _SEEN_FROM_OUTSIDE: Final = (
 def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutline:
     members = definition.all_members if definition.is_source else ()
     table = virtual_table(definition)
-    implementations = {slot.key: _keys(targets) for slot, targets in table.items()}
+    implementations = {
+        slot.key: _keys(targets) or _left_to_pack(definition, slot)
+        for slot, targets in table.items()
+    }
     protocols = {
         protocol.value: (*found,) for protocol, found in protocols_of(definition, table).items()
     }
@@ -76,6 +79,15 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
             for parameter in (definition.type_parameters if definition.is_source else ())
         ),
     )
+
+
+def _left_to_pack(definition: TypeDefinition, slot: Method) -> tuple[str, ...]:
+    """A pack's class need not repeat its interfaces' members, whose entries then stand for it."""
+    bases = (base.definition for base in definition.supertypes)
+    classes = (base for base in bases if base.is_partial and not base.is_interface)
+    contract = slot.owner.definition
+    is_left = contract.is_interface and any(contract in base.ancestors for base in classes)
+    return (slot.key,) if is_left else ()
 
 
 def _partial_ancestors(definition: TypeDefinition) -> tuple[str, ...]:
