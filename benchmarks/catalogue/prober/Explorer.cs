@@ -230,7 +230,9 @@ internal sealed class Explorer(Framework framework, int seed)
 
     private string? VisibleChange(Trial trial, int position)
     {
-        Trial?[] twins = [Run(trial.Steps), Run(trial.Steps), Run(trial.Steps, false), Run(trial.Steps, false)];
+        // They are made in turns, so that a tick of the clock cannot fall between the pairs.
+        var (used, unused) = (Run(trial.Steps), Run(trial.Steps, false));
+        Trial?[] twins = [used, Run(trial.Steps), unused, Run(trial.Steps, false)];
         return twins.Contains(null) ? null : observers.Difference([.. twins.Select(twin => twin!.Values[0][position])]);
     }
 
