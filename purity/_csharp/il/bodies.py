@@ -102,7 +102,7 @@ def _instruction(decoded: Any, start: int) -> Instruction:
     elif name in _VARIABLES:
         operand = int(variant) if operand is None else operand.index
     elif name == "ldc":
-        operand = int(variant != "i4.0")
+        operand = _integer(variant, operand)
     else:
         operand = getattr(operand, "value", 0)
     falls_through = opcode.flow_control not in _ENDS
@@ -116,3 +116,10 @@ def _region(handler: Any) -> Region:
     if handler.is_filter():
         return Region(protects, Handling.FILTER, (handler.filter_start, handler.handler_start), 0)
     return Region(protects, Handling.FINALLY, (), 0)
+
+
+def _integer(variant: str, operand: object) -> int:
+    """The constant of an `ldc`. Only a small integer's value matters, so any other is given as 1."""
+    if variant.removeprefix("i4.").isdecimal():
+        return int(variant.removeprefix("i4."))
+    return operand if isinstance(operand, int) and operand else 1

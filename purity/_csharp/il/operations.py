@@ -34,7 +34,8 @@ def _null(frame: Frame, _instruction: Instruction) -> None:
 
 
 def _string(frame: Frame, _instruction: Instruction) -> None:
-    frame.push(bound.Constant(LINE, core.keyword_type("string"), ""))
+    """Its text is not read, so it has no value."""
+    frame.push(bound.Constant(LINE, core.keyword_type("string")))
 
 
 def _duplicate(frame: Frame, _instruction: Instruction) -> None:

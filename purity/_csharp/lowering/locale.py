@@ -49,7 +49,7 @@ def charge(context: Context, method: Method, entry: Entry, written: Sequence[bou
             )
         else:
             is_pattern = is_named_in(entry.matches, method, position)
-            reads_culture = is_pattern and _may_fold_case(context, argument, written)
+            reads_culture = is_pattern and _may_fold_case(context, method, argument, written)
         if reads_culture:
             context.builder.perform(Effect.READS_CULTURE)
         if parameter.name == "format" and _may_show_zone(context, method, entry, argument, written):
@@ -90,12 +90,14 @@ def _may_show_zone(
     )
 
 
-def _may_fold_case(context: Context, pattern: bound.Node, written: Sequence[bound.Node]) -> bool:
+def _may_fold_case(
+    context: Context, method: Method, pattern: bound.Node, written: Sequence[bound.Node]
+) -> bool:
     """Whether a regular expression may ignore case by the rules of the current culture."""
     given = (
         argument
-        for argument in written
-        if layout.is_named(argument.type, "System.Text.RegularExpressions.RegexOptions")
+        for parameter, argument in zip(method.parameters, written, strict=False)
+        if layout.is_named(parameter.type, "System.Text.RegularExpressions.RegexOptions")
     )
     choices = [flags for argument in given for flags in _constants(context, argument)] or [0]
     is_inline = any(

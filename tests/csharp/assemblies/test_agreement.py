@@ -74,3 +74,21 @@ def test_debug_code_is_never_purer_than_its_source(compile_library, tmp_path):
     names = ("callbacks", "closures", "escapes", "sequences", "values")
     sources = [CASES / f"{name}.cs" for name in names]
     check(compile_library, tmp_path, sources, "-optimize-")
+
+
+def test_constants_in_compiled_code_choose_the_culture_as_in_source(compile_library, tmp_path):
+    source = tmp_path / "Choices.cs"
+    source.write_text("""
+        using System;
+        using System.Text.RegularExpressions;
+        public static class Choices {
+            public static bool Ordinal(string s) => s.StartsWith("a", StringComparison.Ordinal);
+            public static bool Local(string s) => s.Equals("a", StringComparison.CurrentCulture);
+            public static bool Inline(string s) => Regex.IsMatch(s, "(?i)i");
+            public static bool Fixed(string s) =>
+                Regex.IsMatch(s, "(?i)i", RegexOptions.CultureInvariant);
+        }
+    """)
+    results = compare(compile_library(tmp_path / "Choices.dll", [source]), source)
+    reads_culture = [Effect.READS_CULTURE in seen.effects for _, _, seen in results]
+    assert reads_culture == [False, True, True, False]
