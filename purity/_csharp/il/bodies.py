@@ -119,7 +119,7 @@ def _region(handler: Any) -> Region:
 
 
 def _integer(variant: str, operand: object) -> int:
-    """The constant of an `ldc`. Only a small integer's value matters, so any other is given as 1."""
+    """The constant of an `ldc`. Only an integer's value matters, so any other is given as 1."""
     if variant.removeprefix("i4.").isdecimal():
         return int(variant.removeprefix("i4."))
     return operand if isinstance(operand, int) and operand else 1
