@@ -24,6 +24,7 @@ from purity._uses.checks.baseline import Baseline
 from purity._uses.checks.checking import check, check_nothing
 from purity._uses.checks.findings import Outcome
 from purity._uses.checks.formats.tally import tally
+from purity._uses.checks.rules import RULE_CODES
 from purity._uses.checks.sources import Sources
 from purity._uses.checks.updating import Scope, Update, updated
 from purity._uses.reports.text import counted
@@ -34,7 +35,7 @@ _FORMATS_BY_SUFFIX = {".json": "json", ".sarif": "sarif"}
 def run(options: Namespace) -> Exit:
     path = checked_path(options.path)
     folder = folder_of(path)
-    settings = settings_for(folder).check
+    settings = settings_for(folder, RULE_CODES).check
     file = options.baseline or baselines.nearest_baseline(folder) or folder / BASELINE
     is_required = options.baseline and not options.update_baseline
     baseline = baselines.read_baseline(file) if is_required or lexists(file) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from purity._csharp.symbols import core
+from purity._csharp.symbols.hierarchy import HierarchyType
 from purity._csharp.symbols.members import Field, Member, Method, MethodKind, Parameter, Property
 from purity._csharp.symbols.types import (
     Accessibility,
@@ -20,7 +21,7 @@ _TITLE: Final = "<anonymous "
 _DELEGATE_TITLE: Final = "<anonymous delegate>"
 
 
-class _Unnamed(TypeDefinition):
+class _Unnamed(HierarchyType):
     is_sealed = True
 
     def __init__(

@@ -20,6 +20,7 @@ from purity._csharp.binding.operands import block, known
 from purity._csharp.binding.statements import STATEMENTS
 from purity._csharp.binding.synthesised import SYNTHESISED, Site
 from purity._csharp.symbols.members import Method, MethodKind, Source
+from purity._csharp.symbols.scopes import scope_of
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.limits import LimitError
 
@@ -33,7 +34,7 @@ def bind_body(method: Method) -> Function | None:
     if source is None:
         return None
     this = None if method.is_static else method.owner
-    context = Context(Body(method, _BINDERS), frame_of(method), source.scope, this)
+    context = Context(Body(method, _BINDERS), frame_of(method), scope_of(source), this)
     parameters = declare_parameters(context, method.parameters)
     try:
         body = _bind(context, source, parameters)

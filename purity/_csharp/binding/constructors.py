@@ -12,6 +12,7 @@ from purity._csharp.binding.functions import decoded
 from purity._csharp.binding.groups import MethodGroup
 from purity._csharp.binding.operands import Argument, known, store, unresolved
 from purity._csharp.symbols.members import Field, Method, Synthesis
+from purity._csharp.symbols.scopes import scope_of
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import NamedType
 from purity._csharp.syntax import tree
@@ -98,7 +99,9 @@ def _initializers(context: Context, definition: SourceType) -> Iterator[Node]:
             names = context.names.nested() if is_primary else Names()
             code = decoded(source.body)
             if not isinstance(code, Node):
-                code = Context(body, Frame(), source.scope, None, names).converted(code, field.type)
+                code = Context(body, Frame(), scope_of(source), None, names).converted(
+                    code, field.type
+                )
             yield store(field_of(this, field, source.line), code)
         elif is_primary and (parameter := _positional_parameter(context, field)):
             yield store(

@@ -7,7 +7,7 @@ another.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from msgspec import Struct, field
 
@@ -21,9 +21,6 @@ from purity._csharp.symbols.scopes import Scope
 from purity._csharp.symbols.types import NamedType, Type
 from purity._csharp.syntax import tree
 
-if TYPE_CHECKING:
-    from purity._csharp.binding.strings import Interpolated
-
 
 class Binders(NamedTuple):
     """The ways back into modules that themselves depend on calls."""
@@ -31,7 +28,9 @@ class Binders(NamedTuple):
     syntax: Mapping[type[tree.Node], Callable[[Context, Any], Node]]
     collection: Callable[[Context, int, Type, Sequence[Node]], Node]
     """Builds a collection from its converted elements, as `params` does."""
-    handler: Callable[[Interpolated, NamedType, Sequence[Node]], Node]
+    handler: Callable[
+        [Context, tree.InterpolatedString, Sequence[Node], NamedType, Sequence[Node]], Node
+    ]
     """Fills a scanned handler from an interpolated string."""
 
 

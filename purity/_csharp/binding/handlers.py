@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from purity._csharp.binding import bound, calls, lookup
 from purity._csharp.binding.arguments import positional
 from purity._csharp.binding.bound import Local, Node
+from purity._csharp.binding.context import Context
 from purity._csharp.binding.operands import (
     Argument,
     Undeclared,
@@ -15,15 +16,21 @@ from purity._csharp.binding.operands import (
     store,
     temporary,
 )
-from purity._csharp.binding.strings import Interpolated
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import RefKind
 from purity._csharp.symbols.types import NamedType
+from purity._csharp.syntax import tree
 
 
-def fill_handler(text: Interpolated, handler: NamedType, extra: Sequence[Node]) -> Node:
+def fill_handler(
+    context: Context,
+    text: tree.InterpolatedString,
+    holes: Sequence[Node],
+    handler: NamedType,
+    extra: Sequence[Node],
+) -> Node:
     """`extra` are the call's other operands that the handler's constructor asks for."""
-    context, line, string = text.context, text.line, core.keyword_type("string")
+    line, string = text.line, core.keyword_type("string")
     arguments = positional(integer(line), integer(line), *extra)
     constructors = lookup.constructors(context.scope, handler)
     if all(len(each.parameters) != len(arguments) for each in constructors):
@@ -35,7 +42,7 @@ def fill_handler(text: Interpolated, handler: NamedType, extra: Sequence[Node]) 
         steps.append(
             calls.call_member(context, target, "AppendLiteral", bound.Constant(line, string))
         )
-    for hole, value in zip(text.syntax.holes, text.holes, strict=True):
+    for hole, value in zip(text.holes, holes, strict=True):
         arguments = positional(value)
         if hole.alignment:
             arguments.append(Argument(integer(line), "alignment"))

@@ -7,7 +7,6 @@ from typing import Final, TypeAlias, TypeVar
 from purity._csharp.binding import shapes
 from purity._csharp.symbols import core
 from purity._csharp.symbols.caching import remembered
-from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.member_sets import member_set
 from purity._csharp.symbols.members import CONSTRUCTOR, Member, Method, Property
 from purity._csharp.symbols.scopes import ExtensionGroups, Scope
@@ -178,15 +177,8 @@ def is_accessible(scope: Scope, member: Member) -> bool:
     owner = member.owner.definition
     if scope.is_within(owner):
         return True
-    if access in _INTERNAL and _sees_internals(scope.compilation, owner.assembly):
+    if access in _INTERNAL and scope.compilation.sees_internals(owner.assembly):
         return True
     if access in (Accessibility.PRIVATE, Accessibility.INTERNAL) or not scope.containing_type:
         return False
     return any(owner in each.ancestors for each in scope.containing_type.enclosing_types)
-
-
-def _sees_internals(compilation: Compilation, assembly: str) -> bool:
-    return assembly == compilation.assembly or any(
-        each.assembly == assembly and compilation.assembly in each.source.friends
-        for each in compilation.references
-    )

@@ -25,6 +25,7 @@ from purity._csharp.symbols.member_sets import member_set
 from purity._csharp.symbols.members import Event, Field, Member, Method, MethodKind, Property
 from purity._csharp.symbols.namespaces import Namespace, qualify
 from purity._csharp.symbols.scopes import Scope
+from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import DYNAMIC, MissingType, NamedType, Type, TypeParameter
 from purity._csharp.syntax import tree
 
@@ -240,6 +241,7 @@ def _in_scope(
     innermost = scope.containing_type
     if innermost is None or (type(as_type) is TypeParameter and as_type.is_method_parameter):
         return as_type
+    assert isinstance(innermost, SourceType)
     for enclosing in innermost.enclosing_types:
         is_own = enclosing is innermost
         members = _members(scope, enclosing.type, name, arity > 0, is_invoked)

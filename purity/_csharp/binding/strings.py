@@ -45,7 +45,8 @@ class Interpolated(Pending):
 
     def handled(self, handler: Type, has_provider: bool, extra: Sequence[Node] = ()) -> Node:
         if isinstance(handler, NamedType) and handler.definition.is_source:
-            return self.context.body.binders.handler(self, handler, extra)
+            fill = self.context.body.binders.handler
+            return fill(self.context, self.syntax, self.holes, handler, extra)
         return self._joined(handler, has_provider)
 
     def _joined(self, type_: Type, invariant: bool) -> Node:

@@ -55,7 +55,7 @@ class Compilation:
         self.global_scope: Final = NamespaceScope(self, None, "")
         """The global namespace, without any using directive."""
         self.global_imports: Final = Imports(self.global_scope, usings)
-        self.source: Final = SourceAssembly(self)
+        self.source: Final = SourceAssembly(self, self.files, self.global_imports)
         trusting = (each.assembly for each in self.references if assembly in each.source.friends)
         self.namespaces: Final = MergedNamespaces(
             self.source,
@@ -80,6 +80,12 @@ class Compilation:
             for definition in self.source_types
             for member in definition.all_members
             if isinstance(member, Method)
+        )
+
+    def sees_internals(self, assembly: str) -> bool:
+        return assembly == self.assembly or any(
+            reference.assembly == assembly and self.assembly in reference.source.friends
+            for reference in self.references
         )
 
     def find_type(self, full_name: str) -> TypeDefinition | None:

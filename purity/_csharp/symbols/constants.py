@@ -5,15 +5,13 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Field
+from purity._csharp.symbols.scopes import Scope
 from purity._csharp.symbols.types import ConstantValue, NamedType, Type
 from purity._csharp.syntax import tree
-
-if TYPE_CHECKING:
-    from purity._csharp.symbols.scopes import Scope
 
 _KEYWORDS: Final = {full_name: keyword for keyword, full_name in core.KEYWORD_TYPES.items()}
 _INTEGERS: Final = {

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum, auto
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from purity._csharp.symbols.ids import type_id
+from purity._csharp.symbols.ids import member_id, type_id
 from purity._csharp.symbols.lazy import lazy
-from purity._csharp.symbols.members import Event, Method, MethodKind, Property, RefKind
+from purity._csharp.symbols.members import Event, Member, Method, MethodKind, Property, RefKind
 from purity._csharp.symbols.types import Accessibility, NamedType, Type, TypeDefinition
 
 VirtualTable: TypeAlias = Mapping[Method, tuple[Method, ...]]
@@ -27,12 +27,28 @@ def virtual_table(definition: TypeDefinition) -> VirtualTable:
     targets are definitions. A method left abstract has no target. One has several if its generic
     interface is implemented more than once, or if a missing type leaves a doubt.
     """
-    return definition.dispatch.table
+    return _dispatch(definition).table
 
 
-def find_overridden(method: Method) -> Method | None:
-    found = _overridden(method.definition).methods
-    return found[0].substitute(method.owner.substitution) if found else None
+class HierarchyType(TypeDefinition):
+    """The base of every definition, whether from source or a library. It compares signatures."""
+
+    def id_of(self, member: Member) -> str:
+        return member_id(member)
+
+    def overridden_by(self, method: Method) -> Method | None:
+        found = _overridden(method.definition).methods
+        return found[0].substitute(method.owner.substitution) if found else None
+
+    @lazy
+    def dispatch(self) -> Dispatch:
+        """Kept on the type, so that the tables are freed with it."""
+        return Dispatch(self)
+
+
+def _dispatch(definition: TypeDefinition) -> Dispatch:
+    assert isinstance(definition, HierarchyType)
+    return definition.dispatch
 
 
 def inherit_constraints(method: Method) -> None:
@@ -56,7 +72,7 @@ class Dispatch:
     def __init__(self, definition: TypeDefinition) -> None:
         self._type = definition.type
         self._methods = [each for each in definition.all_members if isinstance(each, Method)]
-        self._base = definition.base_type.definition.dispatch if definition.base_type else None
+        self._base = _dispatch(definition.base_type.definition) if definition.base_type else None
 
     @lazy
     def table(self) -> VirtualTable:
@@ -87,7 +103,7 @@ class Dispatch:
         mapped: dict[Method, list[Method]] = {}
         for interface in self._interfaces:
             if interface.definition in relisted:
-                for declared in interface.definition.dispatch._slots:
+                for declared in _dispatch(interface.definition)._slots:
                     found = self._implement(declared.as_member_of(interface))
                     mapped.setdefault(declared, []).extend(each.definition for each in found)
         return table | {declared: _unique(found) for declared, found in mapped.items()}
@@ -150,7 +166,7 @@ def _concrete(methods: tuple[Method, ...]) -> tuple[Method, ...]:
 
 
 def _lists(owner: NamedType, interface: NamedType) -> bool:
-    listed = owner.definition.dispatch._listed
+    listed = _dispatch(owner.definition)._listed
     return any(
         each.definition is interface.definition and each.substitute(owner.substitution) == interface
         for each in listed
@@ -158,7 +174,7 @@ def _lists(owner: NamedType, interface: NamedType) -> bool:
 
 
 def _explicit_for(owner: NamedType, declared: Method) -> Iterator[Method]:
-    for method in owner.definition.dispatch._explicit.get(_slot_name(declared), ()):
+    for method in _dispatch(owner.definition)._explicit.get(_slot_name(declared), ()):
         named = method.explicit_interface
         if (
             isinstance(named, NamedType)

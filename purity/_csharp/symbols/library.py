@@ -8,6 +8,7 @@ from typing import Final
 
 from purity._csharp.metadata import records
 from purity._csharp.metadata.store import Store, base_library_path
+from purity._csharp.symbols.hierarchy import HierarchyType
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.library_members import (
     ACCESSIBILITIES,
@@ -82,7 +83,7 @@ class Library:
         return [*filter(None, map(self.find_type, self._store.index.extensions.get(name, ())))]
 
 
-class LibraryType(TypeDefinition):
+class LibraryType(HierarchyType):
     def __init__(self, library: Library, record: records.TypeRecord) -> None:
         outer = library.defined_type(record.containing_type) if record.containing_type else None
         around = outer.type_parameters if outer else ()

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cache
-from typing import TYPE_CHECKING, Any, Final, Self, TypeAlias
+from typing import Final, Self, TypeAlias, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,11 +23,8 @@ from purity._csharp.symbols.types import (
     Type,
     TypeParameter,
 )
-
-if TYPE_CHECKING:
-    from purity._csharp.symbols.scopes import Scope
-    from purity._csharp.syntax import tree
-    from purity._csharp.syntax.declarations import Declaration, TopLevelStatements
+from purity._csharp.syntax import tree
+from purity._csharp.syntax.declarations import Declaration, TopLevelStatements
 
 CONSTRUCTOR: Final = ".ctor"
 STATIC_CONSTRUCTOR: Final = ".cctor"
@@ -91,7 +87,10 @@ class Synthesis(Enum):
 
 
 class Source(Struct, frozen=True, eq=False):
-    """Where a member is declared. A synthesised one points at what gives rise to it."""
+    """Where a member is declared. A synthesised one points at what gives rise to it.
+
+    `scopes.scope_of` gives the names that are visible there.
+    """
 
     file: str
     line: int
@@ -99,8 +98,6 @@ class Source(Struct, frozen=True, eq=False):
     """Of a partial member, the implementing part. An accessor has its `Accessor`, a backing field
     its property or event, what stems from a primary constructor's parameter has that parameter,
     and any other synthesised member has its `TypeDeclaration`."""
-    scope: Scope
-    """In which its signature and body are read: it holds the method's type parameters."""
     is_listed: bool = False
     """Whether it is a method with a written body, and so appears in reports."""
     body: tree.Body | None = None
@@ -127,13 +124,6 @@ class Parameter(Struct, frozen=True, eq=False):
 
     def substitute(self, substitution: Substitution) -> Parameter:
         return replace(self, type=self.type.substitute(substitution)) if self.type.is_open else self
-
-
-@cache
-def _member_id() -> Callable[[Any], str]:
-    from purity._csharp.symbols.ids import member_id  # It needs the classes below.
-
-    return member_id
 
 
 class _Member(Struct, kw_only=True, eq=False, dict=True):
@@ -171,7 +161,9 @@ class _Member(Struct, kw_only=True, eq=False, dict=True):
     @lazy
     def id(self) -> str:
         """The compiler's documentation-comment ID of the definition."""
-        return self.original.id if self.original else _member_id()(self)
+        return (
+            self.original.id if self.original else self.owner.definition.id_of(cast("Member", self))
+        )
 
     @lazy
     def key(self) -> str:
@@ -267,9 +259,7 @@ class Method(_Member, kw_only=True):
     @lazy
     def overridden(self) -> Method | None:
         """The nearest base class's method that this one overrides, as a member of that base."""
-        from purity._csharp.symbols.hierarchy import find_overridden  # It needs this class.
-
-        return find_overridden(self) if self.is_override else None
+        return self.owner.definition.overridden_by(self) if self.is_override else None
 
 
 class Field(_Member, kw_only=True):

@@ -6,22 +6,23 @@ its using directives. Locals and members are left to the binder.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import Final, Protocol, Self, TypeAlias
 
 from purity._csharp.symbols import type_syntax
 from purity._csharp.symbols.caching import remembered
+from purity._csharp.symbols.cycles import Cycles
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.member_sets import member_set
-from purity._csharp.symbols.members import Method, Property
+from purity._csharp.symbols.members import Method, Property, Source
 from purity._csharp.symbols.namespaces import MergedNamespaces, Namespace, qualify
+from purity._csharp.symbols.type_syntax import Meaning, Resolver
 from purity._csharp.symbols.types import (
     Accessibility,
     MissingType,
     NamedType,
-    Type,
     TypeDefinition,
     TypeParameter,
     name_with_arity,
@@ -29,22 +30,53 @@ from purity._csharp.symbols.types import (
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.declarations import UsingDirective
 
-if TYPE_CHECKING:
-    from purity._csharp.symbols.compilation import Compilation
-    from purity._csharp.symbols.source_types import SourceType
-
-Meaning: TypeAlias = Namespace | Type
 _Extensions: TypeAlias = tuple[Method | Property, ...]
 ExtensionGroups: TypeAlias = tuple[_Extensions, ...]
 
 
-class Scope(ABC):
+class Environment(Protocol):
+    """What scopes and types ask of the compilation that holds them."""
+
+    @property
+    def assembly(self) -> str: ...
+
+    @property
+    def references(self) -> Sequence[Self]: ...
+
+    @property
+    def namespaces(self) -> MergedNamespaces: ...
+
+    @property
+    def cycles(self) -> Cycles: ...
+
+    @property
+    def types_resolving_bases(self) -> set[TypeDefinition]: ...
+
+    @property
+    def source_types(self) -> Sequence[TypeDefinition]: ...
+
+    def sees_internals(self, assembly: str) -> bool: ...
+
+    def find_type(self, full_name: str) -> TypeDefinition | None: ...
+
+
+class ScopedSource(Source, frozen=True, kw_only=True):
+    scope: Scope
+
+
+def scope_of(source: Source) -> Scope:
+    """In which a member's signature and body are read: it holds the method's type parameters."""
+    assert isinstance(source, ScopedSource)
+    return source.scope
+
+
+class Scope(Resolver):
     """The questions that can be asked anywhere. Each subclass adds one kind of declaration."""
 
-    def __init__(self, compilation: Compilation, parent: Scope | None) -> None:
+    def __init__(self, compilation: Environment, parent: Scope | None) -> None:
         self.compilation: Final = compilation
         self.parent: Final = parent
-        self.containing_type: SourceType | None = parent.containing_type if parent else None
+        self.containing_type: TypeDefinition | None = parent.containing_type if parent else None
 
     @lazy
     def namespace_scope(self) -> NamespaceScope:
@@ -74,28 +106,6 @@ class Scope(ABC):
         """What the left side of `alias::name` means. Extern aliases are the global namespace."""
         found = (each.alias(alias) for each in self.namespace_scope.all_imports)
         return Namespace("") if alias == "global" else next(filter(None, found), Namespace(""))
-
-    @staticmethod
-    def with_arguments(found: Meaning, arguments: tuple[Type, ...]) -> Meaning:
-        """Gives the result of a look-up the type arguments that were written after its name."""
-        if not (arguments and isinstance(found, NamedType)):
-            return found
-        return found.definition.construct(found.arguments[: -len(arguments)] + arguments)
-
-    def resolve(self, syntax: tree.Expression) -> Meaning:
-        """The namespace or type that `syntax` names, or else a `MissingType`."""
-        return type_syntax.resolve(self, syntax)
-
-    def resolve_type(self, syntax: tree.Expression) -> Type:
-        """`ref T` is `T`, `void` is `System.Void`, and `var` is missing unless it is declared."""
-        found = type_syntax.resolve(self, syntax)
-        return MissingType(found.name) if isinstance(found, Namespace) else found
-
-    def resolve_return_type(self, syntax: tree.Expression | None) -> Type | None:
-        """Like `resolve_type`, except that `void` is `None`."""
-        if syntax is None or (isinstance(syntax, tree.PredefinedType) and syntax.keyword == "void"):
-            return None
-        return self.resolve_type(syntax)
 
     def with_type_parameters(self, syntax: Iterable[tree.TypeParameter]) -> TypeParameterScope:
         """Declares a method's or a local function's, numbered after any that are in scope."""
@@ -184,9 +194,12 @@ class TypeParameterScope(Scope):
 class TypeScope(Scope):
     """Inside one declaration of a type. The parts of a partial type differ in their usings."""
 
-    def __init__(self, parent: Scope, definition: SourceType) -> None:
+    def __init__(
+        self, parent: Scope, definition: TypeDefinition, declared: Mapping[str, TypeParameter]
+    ) -> None:
         super().__init__(parent.compilation, parent)
         self.containing_type = self._definition = definition
+        self._declared = declared
         self._outer = parent
         self._found: dict[tuple[str, int], Meaning | None] = {}
 
@@ -194,7 +207,7 @@ class TypeScope(Scope):
         if (name, arity) in self._found:
             return self._found[name, arity]
         found = (
-            (None if arity else self._definition.own_type_parameters.get(name))
+            (None if arity else self._declared.get(name))
             or self._nested_type(self._definition.type, name, arity)
             or self._outer._find(name, arity)
         )
@@ -208,7 +221,7 @@ class NamespaceScope(Scope):
 
     def __init__(
         self,
-        compilation: Compilation,
+        compilation: Environment,
         outer: NamespaceScope | None,
         name: str,
         imports: tuple[Imports, ...] = (),

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from msgspec.structs import replace
 
 from purity._csharp.symbols import constants, type_syntax
 from purity._csharp.symbols.members import Parameter
+from purity._csharp.symbols.scopes import Scope
 from purity._csharp.symbols.types import (
     Accessibility,
     Attribute,
@@ -21,9 +22,6 @@ from purity._csharp.symbols.types import (
     find_attribute,
 )
 from purity._csharp.syntax import tree
-
-if TYPE_CHECKING:
-    from purity._csharp.symbols.scopes import Scope
 
 _OPTIONAL: Final = "System.Runtime.InteropServices.OptionalAttribute"
 

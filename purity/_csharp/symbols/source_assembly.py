@@ -5,12 +5,12 @@ No name is resolved here, so that every type is known before any is looked up.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Final
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Final
 
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.namespaces import Homes, homes_of, qualify
-from purity._csharp.symbols.scopes import Imports, NamespaceScope, Scope
+from purity._csharp.symbols.scopes import Environment, Imports, NamespaceScope, Scope
 from purity._csharp.symbols.source_members import extension_names
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import TypeDefinition, name_with_arity
@@ -22,19 +22,24 @@ from purity._csharp.syntax.declarations import (
     TypeDeclaration,
 )
 
-if TYPE_CHECKING:
-    from purity._csharp.symbols.compilation import Compilation
-
 
 class SourceAssembly:
-    def __init__(self, compilation: Compilation) -> None:
+    def __init__(
+        self,
+        compilation: Environment,
+        files: Mapping[str, CompilationUnit],
+        global_imports: Imports,
+    ) -> None:
         self.assembly: Final = compilation.assembly
         self.namespaces: Final[set[str]] = set()
         self._compilation = compilation
+        self._files = files
+        self._global_imports = global_imports
         self._shared: dict[str, SourceType] = {}
         """By full name, the types that every file can see."""
-        files = compilation.files.items()
-        declared = (each for file, unit in files for each in _FileReader(self, file).read(unit))
+        declared = (
+            each for file, unit in files.items() for each in _FileReader(self, file).read(unit)
+        )
         self.types: Final = tuple(dict.fromkeys(declared))
 
     @lazy
@@ -62,7 +67,7 @@ class SourceAssembly:
         """The assemblies named by `InternalsVisibleTo` attributes in source."""
         return frozenset(
             node.value.partition(",")[0].strip()
-            for unit in self._compilation.files.values()
+            for unit in self._files.values()
             for attribute in unit.attributes
             if attribute.name.identifier.removesuffix("Attribute") == "InternalsVisibleTo"
             for node in tree.walk(attribute)  # The name is often joined to a key with `+`.
@@ -82,7 +87,7 @@ class _FileReader:
         compilation = self._assembly._compilation
         usings = (using for using in unit.usings if not using.is_global)
         bare = NamespaceScope(compilation, None, "", (), self._local)
-        imports = (Imports(bare, usings), compilation.global_imports)
+        imports = (Imports(bare, usings), self._assembly._global_imports)
         scope = NamespaceScope(compilation, None, "", imports, self._local)
         if unit.statements:
             self._declare_program(unit.statements, scope)

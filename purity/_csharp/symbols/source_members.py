@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,7 +32,8 @@ from purity._csharp.symbols.members import (
     Property,
     Source,
 )
-from purity._csharp.symbols.scopes import Scope
+from purity._csharp.symbols.parts import WrittenType
+from purity._csharp.symbols.scopes import Scope, ScopedSource
 from purity._csharp.symbols.synthesis import add_backing_field
 from purity._csharp.symbols.types import (
     Accessibility,
@@ -53,9 +54,6 @@ from purity._csharp.syntax.declarations import (
     MethodDeclaration,
     PropertyDeclaration,
 )
-
-if TYPE_CHECKING:
-    from purity._csharp.symbols.source_types import SourceType
 
 _METHOD_KINDS: Final = {
     "method": MethodKind.ORDINARY,
@@ -84,7 +82,7 @@ class _Site(Struct, frozen=True):
 
     def source(self, syntax: Declaration, body: tree.Body | None = None) -> Source:
         is_listed = body is not None and type(syntax) in (MethodDeclaration, Accessor)
-        return Source(self.file, syntax.line, syntax, self.scope, is_listed, body)
+        return ScopedSource(self.file, syntax.line, syntax, is_listed, body, scope=self.scope)
 
 
 class Declared:
@@ -99,7 +97,7 @@ class Declared:
         return self._build()
 
 
-def declared_members(definition: SourceType) -> list[Declared]:
+def declared_members(definition: WrittenType) -> list[Declared]:
     """In order, and with both halves of each partial one."""
     declared: list[Declared] = []
     for part in definition.parts:

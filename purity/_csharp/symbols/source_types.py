@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from itertools import chain
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final
 
 from purity._csharp.symbols import core, signatures, type_syntax
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.members import INDEXER, Event, Field, Member, Method, Property
 from purity._csharp.symbols.partial_members import join_partial_members
-from purity._csharp.symbols.scopes import Scope, TypeParameterScope, TypeScope
+from purity._csharp.symbols.parts import Part, WrittenType
+from purity._csharp.symbols.scopes import Environment, Scope, TypeParameterScope, TypeScope
 from purity._csharp.symbols.source_members import Declared, declared_members
 from purity._csharp.symbols.synthesis import synthesised_members
 from purity._csharp.symbols.types import (
@@ -22,10 +23,7 @@ from purity._csharp.symbols.types import (
     TypeKind,
 )
 from purity._csharp.syntax import tree
-from purity._csharp.syntax.declarations import TopLevelStatements, TypeDeclaration
-
-if TYPE_CHECKING:
-    from purity._csharp.symbols.compilation import Compilation
+from purity._csharp.syntax.declarations import TypeDeclaration
 
 _IMPLICIT_BASES: Final = {
     TypeKind.CLASS: "System.Object",
@@ -36,23 +34,12 @@ _IMPLICIT_BASES: Final = {
 _ACCESSOR_PREFIXES: Final = ("get_", "set_", "add_", "remove_")
 
 
-class Part(NamedTuple):
-    """One declaration of a type."""
-
-    file: str
-    syntax: TypeDeclaration
-    scope: Scope
-    """Inside its braces."""
-    header_scope: Scope
-    """In its base list and its constraints, where its nested types are not in scope."""
-
-
-class SourceType(TypeDefinition):
+class SourceType(WrittenType):
     is_source = True
 
     def __init__(
         self,
-        compilation: Compilation,
+        compilation: Environment,
         namespace: str,
         outer: SourceType | None,
         syntax: TypeDeclaration,
@@ -79,8 +66,7 @@ class SourceType(TypeDefinition):
         )
         self.compilation: Final = compilation
         self.own_type_parameters: Final = {parameter.name: parameter for parameter in own}
-        self.parts: Final[list[Part]] = []
-        self.top_level_statements: tuple[TopLevelStatements, Part] | None = None
+        self.parts = []
         self.is_file_local: bool = bool(outer and outer.is_file_local)
         self.is_sealed = self.kind not in (TypeKind.CLASS, TypeKind.INTERFACE)
         self.is_abstract = self.is_interface
@@ -95,7 +81,7 @@ class SourceType(TypeDefinition):
 
     def add_part(self, file: str, syntax: TypeDeclaration, outer: Scope) -> Part:
         header = TypeParameterScope(outer, self.own_type_parameters) if self.arity else outer
-        part = Part(file, syntax, TypeScope(outer, self), header)
+        part = Part(file, syntax, TypeScope(outer, self, self.own_type_parameters), header)
         self.parts.append(part)
         own = self.type_parameters[len(self.type_parameters) - self.arity :]
         for parameter, clauses, each in zip(
@@ -214,7 +200,6 @@ class SourceType(TypeDefinition):
         return named
 
     def written(self, name: str) -> list[Member]:
-        """The members of that name which its declarations spell out."""
         found = self._written.get(name)
         if found is None:
             found = [each.member for each in self._declared_by_name.get(name, ())]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from purity._csharp.symbols import core, signatures
 from purity._csharp.symbols.accessors import property_of
@@ -21,6 +21,8 @@ from purity._csharp.symbols.members import (
     Source,
     Synthesis,
 )
+from purity._csharp.symbols.parts import Part, WrittenType
+from purity._csharp.symbols.scopes import ScopedSource
 from purity._csharp.symbols.types import Accessibility, ArrayType, NamedType, Type, TypeKind
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.declarations import (
@@ -29,9 +31,6 @@ from purity._csharp.syntax.declarations import (
     TopLevelStatements,
     TypeDeclaration,
 )
-
-if TYPE_CHECKING:
-    from purity._csharp.symbols.source_types import Part, SourceType
 
 
 def add_backing_field(
@@ -59,7 +58,7 @@ def add_backing_field(
         member.backing_field.is_readonly = member.is_automatic and not is_settable
 
 
-def synthesised_members(definition: SourceType) -> list[Member]:
+def synthesised_members(definition: WrittenType) -> list[Member]:
     headed = (part for part in definition.parts if part.syntax.parameters is not None)
     maker = _Maker(definition, next(headed, definition.parts[0]))
     if definition.kind is TypeKind.DELEGATE:
@@ -77,11 +76,11 @@ def synthesised_members(definition: SourceType) -> list[Member]:
 class _Maker:
     """Makes members at the part of a type that has its parameter list, or else at its first."""
 
-    def __init__(self, definition: SourceType, part: Part) -> None:
+    def __init__(self, definition: WrittenType, part: Part) -> None:
         self.definition = definition
         self.part = part
         self.parameters = signatures.read_parameters(part.scope, part.syntax.parameters or ())
-        self.source = Source(part.file, part.syntax.line, part.syntax, part.scope)
+        self.source = ScopedSource(part.file, part.syntax.line, part.syntax, scope=part.scope)
         base = definition.base_type
         self.base_record = base if base and base.definition.is_record else None
 
@@ -89,7 +88,10 @@ class _Maker:
         for parameter, syntax in zip(
             self.parameters, self.part.syntax.parameters or (), strict=False
         ):
-            yield parameter, Source(self.part.file, syntax.line, syntax, self.part.scope)
+            yield (
+                parameter,
+                ScopedSource(self.part.file, syntax.line, syntax, scope=self.part.scope),
+            )
 
     def method(
         self,
@@ -298,7 +300,7 @@ def _record_methods(maker: _Maker) -> Iterator[Method]:
     return maker.unless_written(methods)
 
 
-def _entry_point(definition: SourceType, statements: TopLevelStatements, part: Part) -> Method:
+def _entry_point(definition: WrittenType, statements: TopLevelStatements, part: Part) -> Method:
     body = statements.body
     nodes = list(_outside_functions(tree.decode(body))) if isinstance(body, bytes) else []
     is_async = any(map(_awaits, nodes))
@@ -315,7 +317,7 @@ def _entry_point(definition: SourceType, statements: TopLevelStatements, part: P
         is_async=is_async,
         parameters=(Parameter("args", ArrayType(core.keyword_type("string"))),),
         return_type=result,
-        source=Source(part.file, statements.line, statements, part.scope, True, body),
+        source=ScopedSource(part.file, statements.line, statements, True, body, scope=part.scope),
         synthesis=Synthesis.TOP_LEVEL_STATEMENTS,
     )
 

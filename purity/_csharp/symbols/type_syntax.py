@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
@@ -23,10 +24,8 @@ from purity._csharp.symbols.types import (
 )
 from purity._csharp.syntax import tree
 
-if TYPE_CHECKING:
-    from purity._csharp.symbols.scopes import Meaning, Scope
-
-Clauses: TypeAlias = "Sequence[tuple[tree.TypeParameter, Scope]]"
+Meaning: TypeAlias = Namespace | Type
+Clauses: TypeAlias = "Sequence[tuple[tree.TypeParameter, Resolver]]"
 
 UNREADABLE: Final = MissingType("?")
 """Stands for syntax that is no type at all."""
@@ -34,7 +33,42 @@ UNREADABLE: Final = MissingType("?")
 _VARIANCES: Final = {"out": Variance.OUT, "in": Variance.IN, None: Variance.INVARIANT}
 
 
-def resolve(scope: Scope, syntax: tree.Expression) -> Meaning:
+class Resolver(ABC):
+    """Reads the syntax of types, given a way to look up a single name."""
+
+    @abstractmethod
+    def lookup(self, name: str, arity: int = 0) -> Meaning | None: ...
+
+    @abstractmethod
+    def lookup_in(self, container: Meaning, name: str, arity: int = 0) -> Meaning | None: ...
+
+    @abstractmethod
+    def lookup_alias(self, alias: str) -> Meaning: ...
+
+    @staticmethod
+    def with_arguments(found: Meaning, arguments: tuple[Type, ...]) -> Meaning:
+        """Gives the result of a look-up the type arguments that were written after its name."""
+        if not (arguments and isinstance(found, NamedType)):
+            return found
+        return found.definition.construct(found.arguments[: -len(arguments)] + arguments)
+
+    def resolve(self, syntax: tree.Expression) -> Meaning:
+        """The namespace or type that `syntax` names, or else a `MissingType`."""
+        return resolve(self, syntax)
+
+    def resolve_type(self, syntax: tree.Expression) -> Type:
+        """`ref T` is `T`, `void` is `System.Void`, and `var` is missing unless it is declared."""
+        found = resolve(self, syntax)
+        return MissingType(found.name) if isinstance(found, Namespace) else found
+
+    def resolve_return_type(self, syntax: tree.Expression | None) -> Type | None:
+        """Like `resolve_type`, except that `void` is `None`."""
+        if syntax is None or (isinstance(syntax, tree.PredefinedType) and syntax.keyword == "void"):
+            return None
+        return self.resolve_type(syntax)
+
+
+def resolve(scope: Resolver, syntax: tree.Expression) -> Meaning:
     match syntax:
         case tree.Name():
             return _resolve_name(scope, syntax)
@@ -64,7 +98,7 @@ def resolve(scope: Scope, syntax: tree.Expression) -> Meaning:
     return UNREADABLE
 
 
-def _resolve_name(scope: Scope, syntax: tree.Name) -> Meaning:
+def _resolve_name(scope: Resolver, syntax: tree.Name) -> Meaning:
     name, arity = syntax.identifier, len(syntax.type_arguments)
     container = resolve(scope, syntax.qualifier) if syntax.qualifier else None
     if container is None:
@@ -94,7 +128,7 @@ def _missing(container: Meaning | None, name: str, arguments: tuple[Type, ...]) 
     return MissingType(name, arguments)
 
 
-def parameter_type(scope: Scope, syntax: tree.Parameter) -> Type:
+def parameter_type(scope: Resolver, syntax: tree.Parameter) -> Type:
     return scope.resolve_type(syntax.type) if syntax.type else UNREADABLE
 
 

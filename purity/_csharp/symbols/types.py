@@ -22,7 +22,6 @@ from purity._csharp.syntax import limits
 from purity._csharp.syntax.limits import LimitError
 
 if TYPE_CHECKING:
-    from purity._csharp.symbols.hierarchy import Dispatch
     from purity._csharp.symbols.members import Member, Method, Property, RefKind
 
 ConstantValue: TypeAlias = bool | int | float | str | None
@@ -499,12 +498,13 @@ class TypeDefinition(ABC):
     def has_missing_ancestor(self) -> bool:
         return bool(self.missing_ancestors)
 
-    @lazy
-    def dispatch(self) -> Dispatch:
-        """What `hierarchy` knows of this type. It lives here so that it dies with the type."""
-        from purity._csharp.symbols.hierarchy import Dispatch  # It needs this class.
+    @abstractmethod
+    def id_of(self, member: Member) -> str:
+        """The documentation-comment ID of one of its own members."""
 
-        return Dispatch(self)
+    @abstractmethod
+    def overridden_by(self, method: Method) -> Method | None:
+        """The base class's method that one of its own overrides."""
 
     @abstractmethod
     def members(self, name: str) -> tuple[Member, ...]:

@@ -1,7 +1,7 @@
 """Finds the `purity.toml` that governs a folder, and restates its patterns for that folder."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -13,13 +13,13 @@ from purity._project.settings.reader import read_settings
 FILE_NAME = "purity.toml"
 
 
-def settings_for(folder: Path) -> Settings:
+def settings_for(folder: Path, rule_codes: Collection[str] = ()) -> Settings:
     """Read the nearest settings at or above `folder`. Their excludes come back relative to it."""
     folder = Path(os.path.realpath(folder))
     for ancestor in (folder, *folder.parents):
         # `lexists`, so that a broken link is reported and not passed over.
         if os.path.lexists(ancestor / FILE_NAME):
-            settings = read_settings(ancestor / FILE_NAME)
+            settings = read_settings(ancestor / FILE_NAME, rule_codes)
             if settings.exclude is None:
                 return settings
             below = folder.relative_to(ancestor).parts

@@ -10,8 +10,6 @@ from msgspec.structs import asdict, replace
 from purity._base.vocabulary import Definition, Effect
 
 SHIPPED = "shipped"
-# PUR007 is reserved for contracts.
-RULE_CODES = ("PUR001", "PUR002", "PUR003", "PUR004", "PUR005", "PUR006", "PUR008")
 
 
 class ForestChoice(Struct, frozen=True):

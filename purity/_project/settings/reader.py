@@ -4,12 +4,13 @@ import re
 import tomllib
 from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from purity._base.errors import InputError
 from purity._base.vocabulary import Definition, Effect
-from purity._project.settings.model import RULE_CODES, CheckSettings, Settings, Severity
+from purity._project.settings.model import CheckSettings, Settings, Severity
 from purity._project.workspace.text import read_source
 
 FORMAT = 1
@@ -25,7 +26,9 @@ class _BadValueError(Exception):
         self.below = below
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, rule_codes: Collection[str] = ()) -> Settings:
+    """Only `check` knows its rules. Without `rule_codes`, `[check]` may name any."""
+    readers = _READERS | {"check": partial(_check, rule_codes=rule_codes)}
     text = re.sub(r"\r\n?", "\n", read_source(path))
     try:
         table = tomllib.loads(text)
@@ -33,11 +36,11 @@ def read_settings(path: Path) -> Settings:
         raise InputError(f"{path}: not valid TOML: {error}") from error
     except RecursionError as error:
         raise InputError(f"{path}: not valid TOML: nested too deeply") from error
-    chosen = {}
+    chosen: dict[str, Any] = {}
     # The version goes first: in a newer file, it explains any key that we do not know.
     for key in sorted(table, key=lambda key: key != "format"):
         try:
-            chosen[key] = _READERS[_one_of(_READERS, "setting", key)](table[key])
+            chosen[key] = readers[_one_of(_READERS, "setting", key)](table[key])
         except _BadValueError as error:
             line = _line_of((key, *error.below), text)
             place = path if line is None else f"{path}:{line}"
@@ -117,16 +120,18 @@ def _severity(value: object) -> Severity:
 
 
 def _by_rule(
-    read: Callable[[object], _Value],
-) -> Callable[[object], tuple[tuple[str, _Value], ...]]:
-    return lambda value: tuple(_table(value, "rule", dict.fromkeys(RULE_CODES, read)).items())
+    codes: Collection[str], read: Callable[[object], _Value], value: object
+) -> tuple[tuple[str, _Value], ...]:
+    if not codes and isinstance(value, dict):
+        codes = value.keys() - _READERS.keys()
+    return tuple(_table(value, "rule", dict.fromkeys(codes, read)).items())
 
 
-def _check(value: object) -> CheckSettings:
+def _check(value: object, rule_codes: Collection[str] = ()) -> CheckSettings:
     readers: dict[str, Callable[[object], Any]] = {
         "pure-attributes": _strings,
-        "rules": _by_rule(_severity),
-        "ignore": _by_rule(_strings),
+        "rules": partial(_by_rule, rule_codes, _severity),
+        "ignore": partial(_by_rule, rule_codes, _strings),
     }
     chosen = _table(value, "setting", readers)
     return CheckSettings(**{key.replace("-", "_"): each for key, each in chosen.items()})

@@ -42,6 +42,7 @@ def compile_(types: Iterable[SourceType], *, is_test: bool, with_calls: bool) ->
     losses: dict[Compilation, Blocker] = {}
     for definition in types:
         if loss := _compile_type(definition, compiled, is_test, with_calls):
+            assert isinstance(definition.compilation, Compilation)
             losses.setdefault(definition.compilation, loss)
     for compilation, loss in losses.items():
         _allow_for_lost_code(compilation, loss, compiled)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from purity._csharp.symbols.compilation import Compilation
-from purity._csharp.symbols.scopes import Scope
+from purity._csharp.symbols.scopes import Scope, scope_of
 from purity._csharp.syntax.declarations import MethodDeclaration
 from purity._project.workspace.frameworks import Family, parse_framework
 from purity._project.workspace.model import Target
@@ -55,7 +55,7 @@ def requests_in(
     for program, method, is_proven in candidates:
         if (source := method.source) and isinstance(source.syntax, MethodDeclaration):
             is_wanted = is_proven and source.is_listed and method.key not in claimed
-            sighting = Sighting(program.target.symbols, source.scope, source.syntax, is_wanted)
+            sighting = Sighting(program.target.symbols, scope_of(source), source.syntax, is_wanted)
             files[source.file].append(sighting)
     lacking = {
         source.name: target.framework for target in _too_old(programs) for source in target.sources

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from purity._base.vocabulary import Basis, Verdict
 from purity._uses.checks.doubts import doubt_about
-from purity._uses.checks.findings import Fault
+from purity._uses.checks.faults import Fault
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import deed, remedy
 from purity._uses.reports.wording import EFFECTS

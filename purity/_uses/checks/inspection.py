@@ -17,7 +17,7 @@ from purity._project.settings.model import CheckSettings
 from purity._scan.records import Method as Record
 from purity._scan.scanning import Scan
 from purity._uses.checks.bodies import Body, bodies_of
-from purity._uses.checks.findings import Fault
+from purity._uses.checks.faults import Fault
 from purity._uses.checks.sources import Sources
 
 

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from purity._project.workspace.lines import read_lines
 from purity._project.workspace.paths import readable, relative_name
-from purity._uses.checks.findings import FILE_ID, Place
+from purity._uses.checks.faults import FILE_ID, Place
 
 _NOT_CODE: Final = re.compile(
     r"""

@@ -15,7 +15,8 @@ from purity._scan.scanning import Scan
 from purity._uses.checks.baseline import FORMAT, Baseline, entries_of, unqualified
 from purity._uses.checks.checking import check
 from purity._uses.checks.coverage import Coverage, coverage_of, is_searched
-from purity._uses.checks.findings import FILE_ID, Outcome
+from purity._uses.checks.faults import FILE_ID
+from purity._uses.checks.findings import Outcome
 
 
 class Update(NamedTuple):

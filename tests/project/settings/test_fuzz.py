@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import purity
-from purity._project.settings.model import RULE_CODES
+from purity._uses.checks.rules import RULE_CODES
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 

@@ -15,7 +15,8 @@ from msgspec.structs import replace
 
 from purity._analysis.verdicts.records import Step
 from purity._project.settings.model import Severity
-from purity._uses.checks.findings import Fault, Finding, Outcome, Place
+from purity._uses.checks.faults import Fault, Place
+from purity._uses.checks.findings import Finding, Outcome
 from purity._uses.checks.formats import sarif
 from purity._uses.checks.rules import RULES
 from purity._uses.checks.sources import Sources

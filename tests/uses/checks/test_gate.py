@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from purity._project.settings.model import RULE_CODES
-from purity._uses.checks.rules import RULES
+from purity._uses.checks.rules import RULE_CODES, RULES
 
 SHOP = """
     namespace Shop;
@@ -39,8 +38,8 @@ def found(run):
     return found
 
 
-def test_the_settings_know_every_rule():
-    assert tuple(each.code for each in RULES) == RULE_CODES
+def test_no_two_rules_share_a_code():
+    assert len(set(RULE_CODES)) == len(RULES)
 
 
 def test_clean_code_passes(write, run):

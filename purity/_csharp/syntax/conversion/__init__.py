@@ -1,5 +1,1 @@
-"""Converts the grammar's error-free trees into ours. No tree-sitter node gets past this package.
-
-The modules call one another as the constructs of the language nest, so they import each other
-whole.
-"""
+"""Converts the grammar's error-free trees into ours. No tree-sitter node gets past this package."""

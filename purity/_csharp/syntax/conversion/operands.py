@@ -6,7 +6,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from purity._csharp.syntax import literals, tree
-from purity._csharp.syntax.conversion import operators, signatures, statements, types
+from purity._csharp.syntax.conversion import signatures, types
 from purity._csharp.syntax.conversion.source import (
     MisreadError,
     Source,
@@ -44,7 +44,7 @@ def parenthesized_arguments(source: Source, node: Node) -> tuple[tree.Argument, 
 
 def _argument(source: Source, node: Node) -> tree.Argument:
     *before, value_node = node.children
-    value = operators.expression(source, value_node)
+    value = source.expression(value_node)
     name = source.name(before[0]) if len(before) > 1 else None
     modifier = before[-1].type if len(before) % 2 else None
     if type(value) is tree.Ref:
@@ -71,7 +71,7 @@ def function(source: Source, node: Node, body: tree.Block | tree.Expression) -> 
 
 
 def _function_with_block(source: Source, node: Node) -> tree.Lambda:
-    return function(source, node, statements.block(source, last(node)))
+    return function(source, node, source.block(last(node)))
 
 
 # Declarations and tuples
@@ -138,7 +138,7 @@ def _object_initializer(source: Source, node: Node) -> tree.Initializer:
 def _object_element(source: Source, node: Node) -> tree.Expression:
     line = source.line(node)
     if node.type != "assignment_expression":
-        match operators.expression(source, node):
+        match source.expression(node):
             # The grammar ended the value early, and took the rest to apply to the assignment.
             case tree.Assignment(operator="=", target=tree.Name(identifier=name), value=value):
                 return tree.MemberInitializer(line, name, value)
@@ -148,14 +148,14 @@ def _object_element(source: Source, node: Node) -> tree.Expression:
     if value_node.type == "initializer_expression":
         value = _object_initializer(source, value_node)
     else:
-        value = operators.expression(source, value_node)
+        value = source.expression(value_node)
     if target.type == "element_binding_expression":
         return tree.IndexInitializer(line, arguments(source, target), value)
     return tree.MemberInitializer(line, source.name(target), value)
 
 
 def _initializer(source: Source, node: Node) -> tree.Initializer:
-    elements = [operators.expression(source, each) for each in separated(node) if each.type != ","]
+    elements = [source.expression(each) for each in separated(node) if each.type != ","]
     return tree.Initializer(source.line(node), tuple(elements))
 
 
@@ -163,7 +163,7 @@ def _new_array(source: Source, node: Node) -> tree.NewArray:
     element, specifier, sizes = None, node, []
     if array_type := node.child_by_field_name("type"):
         element, specifier = types.array_parts(source, array_type)
-        sizes = [operators.expression(source, size) for size in specifier.named_children]
+        sizes = [source.expression(size) for size in specifier.named_children]
     braces = find(node, "initializer_expression")
     return tree.NewArray(
         source.line(node),
@@ -182,7 +182,7 @@ def _new_anonymous(source: Source, node: Node) -> tree.NewAnonymous:
         if following.type == "=":
             name = source.name(child)
         elif child.type not in ("=", ","):
-            value = operators.expression(source, child)
+            value = source.expression(child)
             if name is None and isinstance(value, tree.Assignment):
                 name, value = types.dotted_path(value.target)[-1], value.value
             members.append(tree.Argument(value.line, value, name))
@@ -191,7 +191,7 @@ def _new_anonymous(source: Source, node: Node) -> tree.NewAnonymous:
 
 
 def _collection(source: Source, node: Node) -> tree.Collection:
-    elements = [operators.collection_element(source, each) for each in node.named_children]
+    elements = [source.collection_element(each) for each in node.named_children]
     return tree.Collection(source.line(node), tuple(elements))
 
 
@@ -216,18 +216,18 @@ def _interpolation(source: Source, node: Node) -> tree.Interpolation:
     format_clause = find(node, "interpolation_format_clause")
     return tree.Interpolation(
         source.line(node),
-        operators.expression(source, node.child(1)),
-        operators.expression(source, last(alignment)) if alignment else None,
+        source.expression(node.child(1)),
+        source.expression(last(alignment)) if alignment else None,
         source.spelling(format_clause)[1:] if format_clause else None,
     )
 
 
 def _parenthesized(source: Source, node: Node) -> tree.Expression:
-    return operators.expression(source, node.child(1))
+    return source.expression(node.child(1))
 
 
 def _checked(source: Source, node: Node) -> tree.Checked:
-    operand = operators.expression(source, node.child(2))
+    operand = source.expression(node.child(2))
     return tree.Checked(source.line(node), node.child(0).type, operand)
 
 

@@ -14,6 +14,7 @@ from purity._csharp.syntax.conversion.pieces import (
     MEMBER,
     OPERAND,
     POINTER_MEMBER,
+    PRECEDENCE,
     QUERY,
     SPLITTERS,
     Pieces,
@@ -21,28 +22,8 @@ from purity._csharp.syntax.conversion.pieces import (
 from purity._csharp.syntax.conversion.source import MisreadError, Source, find_all, last
 from purity._csharp.syntax.grammar import kind_id
 
-_LOOSEST_FIRST = (
-    ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", ">>>=", "??="),
-    (CHOICE,),
-    ("??",),
-    ("||",),
-    ("&&",),
-    ("|",),
-    ("^",),
-    ("&",),
-    ("==", "!="),
-    ("<", ">", "<=", ">=", "is", "as"),
-    ("<<", ">>", ">>>"),
-    ("+", "-"),
-    ("*", "/", "%"),
-    ("switch", "with"),
-    ("..",),
-)
-PRECEDENCE = {
-    operator: level for level, operators in enumerate(_LOOSEST_FIRST, 1) for operator in operators
-}
 _ASSIGNMENT = PRECEDENCE["="]
-_UNARY = len(_LOOSEST_FIRST) + 1
+_UNARY = max(PRECEDENCE.values()) + 1
 
 _IDENTIFIER = kind_id("identifier")
 
@@ -59,10 +40,6 @@ def expression(source: Source, node: Node) -> tree.Expression:
     if kind not in SPLITTERS:
         return operands.convert(source, node)
     return _remainder(Pieces(source, node))
-
-
-def optional(source: Source, node: Node | None) -> tree.Expression | None:
-    return None if node is None else expression(source, node)
 
 
 def collection_element(source: Source, node: Node) -> tree.Expression:

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from purity._csharp.syntax import tree
-from purity._csharp.syntax.conversion import operators, types
+from purity._csharp.syntax.conversion import types
 from purity._csharp.syntax.conversion.pieces import (
     CALL,
     END,
@@ -11,6 +11,7 @@ from purity._csharp.syntax.conversion.pieces import (
     MEMBER,
     OPERAND,
     PATTERN,
+    PRECEDENCE,
     Pieces,
 )
 from purity._csharp.syntax.conversion.source import Source, find, last, separated
@@ -35,7 +36,7 @@ _TYPES = (
 
 def convert(source: Source, node: Node) -> tree.Pattern:
     pieces = Pieces(source, node)
-    pattern = read(pieces, operators.PRECEDENCE["??"])
+    pattern = read(pieces, PRECEDENCE["??"])
     pieces.expect_end()
     return pattern
 
@@ -45,7 +46,7 @@ def guarded(
 ) -> tuple[tree.Pattern, tree.Expression | None]:
     """A `case` label's or a switch arm's pattern, and its guard if `following` is one."""
     guard = last(following) if following.type == "when_clause" else None
-    return convert(source, node), operators.optional(source, guard)
+    return convert(source, node), source.optional_expression(guard)
 
 
 def read(pieces: Pieces, floor: int) -> tree.Pattern:
@@ -74,14 +75,14 @@ def _primary(pieces: Pieces, floor: int) -> tree.Pattern:
         return tree.SlicePattern(line, None if is_bare else read(pieces, floor))
     if role in _RELATIONS:
         pieces.ahead.pop()
-        value = operators.read(pieces, operators.PRECEDENCE["<<"])
+        value = source.read_expression(pieces, PRECEDENCE["<<"])
         return tree.RelationalPattern(line, role, value)
     if role == PATTERN or (role == OPERAND and _is_whole_pattern(pieces, floor)):
         pieces.ahead.pop()
         return _whole(source, node)
     if role == OPERAND and node.type in _NAMES and (pattern := _named_positional(pieces)):
         return pattern
-    return _constant_or_type(operators.read(pieces, floor))
+    return _constant_or_type(source.read_expression(pieces, floor))
 
 
 def _take_negation(pieces: Pieces) -> bool:
@@ -100,7 +101,7 @@ def _is_whole_pattern(pieces: Pieces, floor: int) -> bool:
     """Tells `(A)`, `(1, 2)` and `[1]` from the start of a constant such as `(A) + 1`."""
     kind = pieces.ahead[-1][1].type
     if kind == "parenthesized_expression":
-        return operators.PRECEDENCE.get(pieces.ahead[-2][0], 0) < floor
+        return PRECEDENCE.get(pieces.ahead[-2][0], 0) < floor
     return kind in _MISREAD_PATTERNS
 
 
@@ -205,7 +206,7 @@ def _recursive(source: Source, node: Node) -> tree.Pattern:
 def _subpatterns(source: Source, node: Node) -> tuple[tree.Subpattern, ...]:
     found = []
     for each in node.named_children:
-        label = operators.expression(source, each.child(0)) if each.child_count > 1 else None
+        label = source.expression(each.child(0)) if each.child_count > 1 else None
         pattern = convert(source, last(each))
         found.append(tree.Subpattern(source.line(each), types.dotted_path(label), pattern))
     return tuple(found)

@@ -33,6 +33,27 @@ QUERY = "query"
 """A query, up to its last expression."""
 END = "end"
 
+_LOOSEST_FIRST = (
+    ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", ">>>=", "??="),
+    (CHOICE,),
+    ("??",),
+    ("||",),
+    ("&&",),
+    ("|",),
+    ("^",),
+    ("&",),
+    ("==", "!="),
+    ("<", ">", "<=", ">=", "is", "as"),
+    ("<<", ">>", ">>>"),
+    ("+", "-"),
+    ("*", "/", "%"),
+    ("switch", "with"),
+    ("..",),
+)
+PRECEDENCE = {
+    operator: level for level, operators in enumerate(_LOOSEST_FIRST, 1) for operator in operators
+}
+
 
 class Pieces:
     """The pieces of one expression or pattern that are still to be read."""

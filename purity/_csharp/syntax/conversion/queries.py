@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from purity._csharp.syntax import tree
-from purity._csharp.syntax.conversion import operators, types
+from purity._csharp.syntax.conversion import types
 from purity._csharp.syntax.conversion.source import Source, find, last, part
 
 
@@ -28,7 +28,7 @@ def _clause(source: Source, node: Node) -> tree.Clause:
         case "order_by_clause":
             return _order_by(source, node)
     line = source.line(node)
-    value = operators.expression(source, last(node))
+    value = source.expression(last(node))
     match node.type:
         case "from_clause":
             declared = types.optional(source, node.child_by_field_name("type"))
@@ -43,7 +43,7 @@ def _clause(source: Source, node: Node) -> tree.Clause:
 def _result(source: Source, node: Node, tail: tree.Expression) -> tree.Clause:
     if node.type == "select_clause":
         return tree.SelectClause(source.line(node), tail)
-    return tree.GroupClause(source.line(node), operators.expression(source, node.child(1)), tail)
+    return tree.GroupClause(source.line(node), source.expression(node.child(1)), tail)
 
 
 def _join(source: Source, node: Node) -> tree.JoinClause:
@@ -54,9 +54,9 @@ def _join(source: Source, node: Node) -> tree.JoinClause:
         source.line(node),
         types.optional(source, node.child_by_field_name("type")),
         source.name(name),
-        operators.expression(source, joined),
-        operators.expression(source, outer_key),
-        operators.expression(source, inner_key),
+        source.expression(joined),
+        source.expression(outer_key),
+        source.expression(inner_key),
         source.name(last(into)) if into else None,
     )
 
@@ -67,5 +67,5 @@ def _order_by(source: Source, node: Node) -> tree.OrderByClause:
         if child.type == "descending":
             orderings[-1] = tree.Ordering(orderings[-1].line, orderings[-1].key, True)
         elif child.type not in ("ascending", ","):
-            orderings.append(tree.Ordering(source.line(child), operators.expression(source, child)))
+            orderings.append(tree.Ordering(source.line(child), source.expression(child)))
     return tree.OrderByClause(source.line(node), tuple(orderings))

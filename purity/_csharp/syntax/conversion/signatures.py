@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from purity._csharp.syntax import tree
-from purity._csharp.syntax.conversion import operators, types
+from purity._csharp.syntax.conversion import types
 from purity._csharp.syntax.conversion.source import Source, find, find_all, last, part, separated
 
 _PARAMETER_MODIFIERS = frozenset({"modifier", "params", "ref", "out", "in", "readonly", "scoped"})
@@ -49,7 +49,7 @@ def attributes(source: Source, lists: Sequence[Node]) -> tuple[tree.Attribute, .
 
 def _attribute_argument(source: Source, node: Node) -> tree.Argument:
     name = source.name(node.child(0)) if node.child_count > 1 else None
-    match operators.expression(source, last(node)):
+    match source.expression(last(node)):
         case tree.Assignment(target=tree.Name(identifier=assigned), value=value):
             return tree.Argument(source.line(node), value, assigned)
         case value:
@@ -77,7 +77,7 @@ def loose_parameters(source: Source, nodes: Sequence[Node]) -> tuple[tree.Parame
 def parameter(source: Source, nodes: list[Node], is_named: bool = True) -> tree.Parameter:
     default = None
     if len(nodes) > 2 and nodes[-2].type == "=":
-        default = operators.expression(source, nodes[-1])
+        default = source.expression(nodes[-1])
         nodes = nodes[:-2]
     line = source.line(nodes[-1])
     name = source.name(nodes[-1]) if is_named else ""

@@ -1,5 +1,8 @@
 """The text behind a tree-sitter tree, and ways to pick a node's parts."""
 
+from collections.abc import Callable
+from typing import Any, ClassVar
+
 from msgspec import Struct
 from tree_sitter import Node
 
@@ -12,7 +15,17 @@ class MisreadError(Exception):
 
 
 class Source(Struct):
-    """What was parsed, as the user spelt it: a whole file, or a fragment made to stand alone."""
+    """What was parsed, as the user spelt it: a whole file, or a fragment made to stand alone.
+
+    It also leads back from a construct to those that nest in it, so that the converters need not
+    import one another. `units.ParsedSource` supplies those four ways back.
+    """
+
+    expression: ClassVar[Callable[["Source", Node], tree.Expression]]
+    collection_element: ClassVar[Callable[["Source", Node], tree.Expression]]
+    block: ClassVar[Callable[["Source", Node], tree.Block]]
+    read_expression: ClassVar["staticmethod[[Any, int], tree.Expression]"]
+    """Takes `Pieces`, and the lowest precedence to read."""
 
     text: str
     first_line: int = 1
@@ -20,6 +33,9 @@ class Source(Struct):
     offset: int = 0
     """With the two above, where the text's first character would lie in the file."""
     problems: list[Problem] = []
+
+    def optional_expression(self, node: Node | None) -> tree.Expression | None:
+        return None if node is None else self.expression(node)
 
     def line(self, node: Node) -> int:
         return node.start_point[0] + self.first_line

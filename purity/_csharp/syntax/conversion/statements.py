@@ -51,7 +51,7 @@ def _variables(source: Source, node: Node, keywords: tuple[str, ...] = ()) -> tr
         tree.Declarator(
             source.line(each),
             source.name(each.child(0)),
-            operators.optional(source, initial_value(each)),
+            source.optional_expression(initial_value(each)),
         )
         for each in declarators
     ]
@@ -127,7 +127,7 @@ def _for(source: Source, node: Node) -> tree.For:
     return tree.For(
         source.line(node),
         tuple(initializers),
-        operators.optional(source, node.child_by_field_name("condition")),
+        source.optional_expression(node.child_by_field_name("condition")),
         tuple([operators.expression(source, step) for step in steps]),
         convert(source, last(node)),
     )

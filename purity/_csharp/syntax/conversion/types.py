@@ -5,7 +5,6 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from purity._csharp.syntax import tree
-from purity._csharp.syntax.conversion import operators
 from purity._csharp.syntax.conversion.source import Source, find_all, last, part, separated
 from purity._csharp.syntax.grammar import by_kind, kind_id
 
@@ -80,7 +79,7 @@ def _array_type(source: Source, node: Node) -> tree.Expression:
     inner, brackets = node.children
     if sizes := brackets.named_children:
         # No type has sizes: this is the `xs[0]` of `(xs[0]) - 1`, taken for a cast.
-        indices = [operators.expression(source, size) for size in sizes]
+        indices = [source.expression(size) for size in sizes]
         arguments = tuple([tree.Argument(index.line, index) for index in indices])
         return tree.ElementAccess(source.line(brackets), convert(source, inner), arguments)
     element, specifier = array_parts(source, node)

@@ -5,8 +5,15 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from purity._csharp.syntax import limits, tree
-from purity._csharp.syntax.conversion import bodies, members, signatures, types
+from purity._csharp.syntax.conversion import (
+    bodies,
+    members,
+    operators,
+    signatures,
+    types,
+)
 from purity._csharp.syntax.conversion.source import MisreadError, Source, find, find_all, last, part
+from purity._csharp.syntax.conversion.statements import block as convert_block
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
     Extent,
@@ -20,6 +27,13 @@ from purity._csharp.syntax.limits import LimitError
 
 _OUTSIDE_TYPE = "code outside any type"
 _MEMBER_MODIFIERS = frozenset({"public", "private", "protected", "internal", "override", "virtual"})
+
+
+class ParsedSource(Source):
+    expression = operators.expression
+    collection_element = operators.collection_element
+    block = convert_block
+    read_expression = staticmethod(operators.read)
 
 
 def file(source: Source, root: Node) -> CompilationUnit:

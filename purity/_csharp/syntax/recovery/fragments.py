@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from purity._base.vocabulary import Cause
 from purity._csharp.syntax import grammar, limits
 from purity._csharp.syntax.conversion import bodies, units
-from purity._csharp.syntax.conversion.source import Source
+from purity._csharp.syntax.conversion.units import ParsedSource
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
     Extent,
@@ -73,7 +73,7 @@ class Fragments:
             return replace(
                 self.excuse or Failure(1, Cause.LIMIT, f"a declaration has {excess}"), line=line
             )
-        source = Source(
+        source = ParsedSource(
             before + self._text[start:end] + after,
             first_line=line,
             first_column=start - self._line_starts[line - 1] - len(before) + 1,

@@ -12,7 +12,8 @@ from typing import Final, TypeAlias
 from urllib.parse import quote
 
 from purity._analysis.verdicts.records import Step
-from purity._uses.checks.findings import FILE_ID, Finding, Outcome, Rule
+from purity._uses.checks.faults import FILE_ID
+from purity._uses.checks.findings import Finding, Outcome, Rule
 from purity._uses.checks.formats.long_chains import abridged, omission
 from purity._uses.checks.sources import Sources
 from purity._uses.reports.logs import defused, in_json

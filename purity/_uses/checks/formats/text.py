@@ -5,7 +5,8 @@ from typing import Final
 from unicodedata import combining, east_asian_width
 
 from purity._project.settings.model import Severity
-from purity._uses.checks.findings import Finding, Outcome, Place
+from purity._uses.checks.faults import Place
+from purity._uses.checks.findings import Finding, Outcome
 from purity._uses.checks.formats.long_chains import abridged, omission
 from purity._uses.checks.formats.tally import tally
 from purity._uses.checks.sources import Sources

@@ -1,4 +1,4 @@
-"""Every rule. To add one, write its module, give it a row here, and extend `RULE_CODES`."""
+"""Every rule. To add one, write its module and give it a row here. PUR007 is reserved."""
 
 from typing import Final
 
@@ -21,3 +21,4 @@ RULES: Final = (
     lost_purity.RULE,
     unchecked_code.RULE,
 )
+RULE_CODES: Final = tuple(rule.code for rule in RULES)

@@ -6,7 +6,8 @@ from typing import Final
 from purity._analysis.verdicts.records import Step
 from purity._csharp.symbols.members import Method, MethodKind
 from purity._uses.checks.doubts import doubt_about
-from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.faults import Fault
+from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.probes import CHANGES
 from purity._uses.checks.wording import deed

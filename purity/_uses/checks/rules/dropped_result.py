@@ -13,7 +13,8 @@ from purity._csharp.binding.walk import children
 from purity._csharp.symbols.members import Method, MethodKind, RefKind
 from purity._csharp.symbols.types import Accessibility, NamedType
 from purity._uses.checks.bodies import Body, Build
-from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.faults import Fault
+from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.probes import SIDE_EFFECTS, Probe, probe_of, run_probes
 from purity._uses.checks.statements import Statement, call_statements, written_alone

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from purity._base.vocabulary import Verdict
 from purity._csharp.symbols.types import TypeDefinition
-from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.faults import Fault
+from purity._uses.checks.findings import Rule
 from purity._uses.checks.impurity import impurity_of
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import guilty_step

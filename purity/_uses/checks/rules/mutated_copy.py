@@ -13,7 +13,8 @@ from purity._csharp.binding.walk import walk
 from purity._csharp.lowering.places import is_reference
 from purity._csharp.symbols.members import Field, Method, MethodKind, RefKind
 from purity._uses.checks.bodies import Body, Build
-from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.faults import Fault
+from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection
 from purity._uses.reports.names import short_name
 

@@ -11,7 +11,8 @@ from purity._analysis.ir.instructions import Opaque
 from purity._base.errors import NoCodeError
 from purity._base.vocabulary import Basis, Cause, Verdict
 from purity._project.workspace.markup import MARKUP_SUFFIXES
-from purity._uses.checks.findings import Fault, Place, Rule
+from purity._uses.checks.faults import Fault, Place
+from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import guilty_step
 from purity._uses.claims.attributes import claims_in

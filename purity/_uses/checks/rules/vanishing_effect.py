@@ -11,7 +11,8 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children, walk
 from purity._uses.checks.bodies import Body
 from purity._uses.checks.doubts import doubt_about_part
-from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.faults import Fault
+from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.probes import SIDE_EFFECTS, Probe, probe_of, run_probes
 from purity._uses.checks.variables import shared_variables
