@@ -4,10 +4,10 @@ Starting an interpreter and importing the analyser takes as long as scanning a s
 So where it is safe the workers are forked, and inherit both the code and their common input.
 joblib's own forking backend cannot yield results as they come, and hangs if a worker is killed.
 Elsewhere loky starts them, since the standard library would run a calling script again in each.
+loky's executor is not used: it takes the symbols that a worker gathers for a leak, and replaces it.
 """
 
 import gc
-import math
 import multiprocessing
 import os
 import signal
@@ -22,7 +22,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Final, TypeVar
 
 from joblib import Parallel, ParallelBackendBase, cpu_count, delayed
-from joblib.externals import loky
+from joblib.externals.loky.backend import get_context
 
 from purity._base.deep_stack import run_deep
 from purity._scan.running.exhaustion import worker_died
@@ -84,12 +84,8 @@ class _Pool(ParallelBackendBase):  # type: ignore[misc]
     def configure(self, n_jobs: int, **_: object) -> int:
         self._strangers = {*multiprocessing.active_children()}
         STOPPERS.add(self._interrupt)
-        start = (self._work, os.getpid())
-        if _can_fork():
-            context = multiprocessing.get_context("fork")
-            self._executor = ProcessPoolExecutor(n_jobs, context, _start, start)
-        else:
-            self._executor = loky.ProcessPoolExecutor(n_jobs, initializer=_start, initargs=start)
+        context = multiprocessing.get_context("fork") if _can_fork() else get_context("loky")
+        self._executor = ProcessPoolExecutor(n_jobs, context, _start, (self._work, os.getpid()))
         return n_jobs
 
     def submit(
@@ -166,8 +162,6 @@ def _start(work: Callable[[Any], Any], parent: int) -> None:
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    # Otherwise loky takes the symbols that a worker gathers for a leak, and replaces the worker.
-    loky.process_executor._MEMORY_LEAK_CHECK_DELAY = math.inf
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
 
 
