@@ -111,7 +111,9 @@ class Analysis:
 
 def analyse(workspace: Workspace, options: Options, progress: Progress | None = None) -> Analysis:
     with cache_for(options) as cache:
-        return analyse_inputs(read_inputs(workspace), Run(options, cache, progress or unreported))
+        return analyse_inputs(
+            read_inputs(workspace, cache), Run(options, cache, progress or unreported)
+        )
 
 
 def analyse_inputs(inputs: Inputs, run: Run) -> Analysis:
@@ -135,6 +137,11 @@ def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterat
     for reading, parsed in codebase.parsed.items():
         for problem in parsed.problems:
             message = f"line {problem.line}: {problem.message}"
+            if inputs.sources[reading.source.path].is_guessed:
+                message += (
+                    "; the file was read as Windows-1252, so if it is in another encoding,"
+                    " such as Shift-JIS, save it as UTF-8"
+                )
             yield Notice(reading.source.name, message, unread=reading.source.name in listed)
     for declaration in {*codebase.options.declarations} - solutions.matched:
         yield Notice("purity.toml", f"the declaration of {declaration.pattern} matches nothing")

@@ -95,7 +95,9 @@ def scan_workspace(
     workspace: Workspace, options: Options, forest: ForestChoice | None, progress: Progress | None
 ) -> Scan:
     with cache_for(options) as cache:
-        return _scan(read_inputs(workspace), Run(options, cache, progress or unreported), forest)
+        return _scan(
+            read_inputs(workspace, cache), Run(options, cache, progress or unreported), forest
+        )
 
 
 def answer(
@@ -103,8 +105,9 @@ def answer(
 ) -> Answer:
     """Quicker and smaller than `run_scan`, for a caller that wants no evidence."""
     workspace, options = prepare(path, overrides)
-    options, inputs = replace(options, evidence=False), read_inputs(workspace)
+    options = replace(options, evidence=False)
     with cache_for(options) as cache:
+        inputs = read_inputs(workspace, cache)
         key = _answer_key(inputs, options, forest) if cache else None
         if key and (kept := cache.get(key)):
             return msgpack.decode(kept, type=Answer)

@@ -10,18 +10,21 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from purity._base.cache.keys import Digest, digest_of, key_of
+from purity._base.cache.store import NO_CACHE, Cache
 from purity._base.errors import InputError, Notice
 from purity._project.workspace.model import Workspace
-from purity._project.workspace.text import cause_of, read_source
+from purity._project.workspace.text import CODE_PAGE, cause_of, read_decoded
 
 
 class Content(NamedTuple):
     data: bytes
     digest: Digest
+    is_guessed: bool = False
+    """Whether it is a source file that was not in Unicode, and so may have been misread."""
 
     @classmethod
-    def of(cls, data: bytes) -> "Content":
-        return cls(data, digest_of(data))
+    def of(cls, data: bytes, *, is_guessed: bool = False) -> "Content":
+        return cls(data, digest_of(data), is_guessed)
 
 
 class Inputs(NamedTuple):
@@ -34,10 +37,11 @@ class Inputs(NamedTuple):
     @property
     def digest(self) -> Digest:
         files = [(path, each.digest) for path, each in (self.sources | self.assemblies).items()]
-        return key_of("inputs", self.workspace, files, self.notices)
+        guessed = [path for path, source in self.sources.items() if source.is_guessed]
+        return key_of("inputs", self.workspace, files, guessed, self.notices)
 
 
-def read_inputs(workspace: Workspace) -> Inputs:
+def read_inputs(workspace: Workspace, cache: Cache = NO_CACHE) -> Inputs:
     targets = (target for project in workspace.projects for target in project.targets)
     named = (
         path for target in targets for path in (*target.assemblies, *target.runtime_assemblies)
@@ -48,7 +52,8 @@ def read_inputs(workspace: Workspace) -> Inputs:
     listed = {s.path for project in workspace.projects for s in project.listed_sources}
     for path, name in names.items():
         try:
-            sources[path] = Content.of(read_source(path).encode())
+            text, encoding = read_decoded(path, cache)
+            sources[path] = Content.of(text.encode(), is_guessed=encoding == CODE_PAGE)
         except InputError as error:
             notices.append(Notice(name, cause_of(error, str(path)), unread=path in listed))
     return Inputs(workspace, sources, assemblies, notices)

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from purity import scan
 from purity._base.errors import InputError
 from purity._project.workspace.text import read_source
 
@@ -32,11 +33,34 @@ def test_every_encoding_gives_the_same_text(tmp_path, mark, encoding):
 
 @pytest.mark.parametrize(
     ("data", "text"),
-    [(b"", ""), (b"// \x81\xe9", "// \x81é"), (b"char nothing = '\0';", "char nothing = '\0';")],
+    [
+        (b"", ""),
+        (codecs.BOM_UTF8 + b"// \xc3\xa9\xff.", "// é\ufffd."),
+        (b"// \x81\xe9", "// \ufffdé"),
+        (b"class A { }\r\n\x1a", "class A { }\r\n"),
+        (TEXT.encode() + b"char nothing = '\0';", TEXT + "char nothing = '\0';"),
+    ],
 )
 def test_odd_but_readable(tmp_path, data, text):
     (tmp_path / "a.cs").write_bytes(data)
     assert read_source(tmp_path / "a.cs") == text
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("form", ["// {}\n", "class C{} {{ }}", "char c = '{}';", "// Jos{}e\n"])
+def test_a_short_file_with_one_accented_letter(tmp_path, form, encoding):
+    for letter in "éèüößñçåøÉÄ€©£°µœ":
+        (tmp_path / "a.cs").write_bytes(form.format(letter).encode(encoding))
+        assert read_source(tmp_path / "a.cs") == form.format(letter)
+
+
+@pytest.mark.parametrize(("letter", "encoding"), [("表", "cp932"), ("功", "big5"), ("診", "gbk")])
+def test_an_error_in_a_misread_file_names_the_encoding(tmp_path, letter, encoding):
+    (tmp_path / "a.cs").write_bytes(f'class A {{ string F() => "{letter}"; }}'.encode(encoding))
+    (tmp_path / "b.cs").write_bytes('class B { string F() => "é; }'.encode())
+    notices = scan(tmp_path, jobs=1, cache=False).notices
+    assert {notice.file for notice in notices} == {"a.cs", "b.cs"}
+    assert {notice.file for notice in notices if "as Windows-1252" in notice.message} == {"a.cs"}
 
 
 def test_what_is_not_text_names_the_file_and_the_cause(tmp_path):
