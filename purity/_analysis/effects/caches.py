@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
-from purity._analysis.effects.exposure import (
-    changed_unseen,
-)
+from purity._analysis.effects.exposure import changed_unseen
 from purity._analysis.effects.statics import closure, stored_by
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.program import Role, id_of
+from purity._analysis.ir.program import Role
 from purity._analysis.linking.flow import Flow
 from purity._analysis.linking.linker import Linker
 from purity._analysis.solver.facts import Facts
@@ -27,17 +25,17 @@ def private_caches(linker: Linker) -> dict[str, str]:
     callers: dict[str, set[str]] = defaultdict(set)
     for procedure in procedures.values():
         is_reader = procedure.role not in _INITIALISERS
-        for each in procedure.instructions:
-            if type(each) is ir.Call:
-                callers[each.callee].add(procedure.member)
-            if type(each) is ir.Call or type(each) is ir.Store:
-                if each.cache:
-                    fillers[each.cache].add(procedure.member)
-            elif type(each) is ir.Load or type(each) is ir.Address:
+        for step in procedure.instructions:
+            if type(step) is ir.Call:
+                callers[step.callee].add(procedure.member)
+            if type(step) is ir.Call or type(step) is ir.Store:
+                if step.cache:
+                    fillers[step.cache].add(procedure.member)
+            elif type(step) is ir.Load or type(step) is ir.Address:
                 if is_reader:
-                    readers[each.field].add(procedure.member)
-            elif type(each) is ir.Static and is_reader and each.is_read:
-                readers[each.field].add(procedure.member)
+                    readers[step.field].add(procedure.member)
+            elif type(step) is ir.Static and is_reader and step.is_read:
+                readers[step.field].add(procedure.member)
 
     def serves(reader: str, filler: str, field: str) -> bool:
         """A reader may have the filler run first, and the filler's own helper may look keys up."""
@@ -55,7 +53,7 @@ def private_caches(linker: Linker) -> dict[str, str]:
         for field, (filler, *others) in fillers.items()
         if not (others or linker.doubts.may_touch(field))
         and (filler in useful or not procedures[filler].returns_nothing)
-        and all(serves(each, filler, field) for each in readers.get(field, ()))
+        and all(serves(reader, filler, field) for reader in readers.get(field, ()))
     }
 
 
@@ -74,20 +72,19 @@ def false_caches(
         if procedure.role is Role.CONSTRUCTOR:
             shared.update(facts.fields_shared)
             if procedure.is_exposed:
-                mutable.update(each for each in facts.fields_shared if _is_collection(each, linker))
+                outlines = filter(None, map(linker.fields.get, facts.fields_shared))
+                mutable.update(field.key for field in outlines if field.is_collection)
     mutable |= _inputs_open_to_change(caches, units, linker)
-    mutable = {each for each in mutable if each in linker.fields and each not in caches}
+    mutable = {field for field in mutable if field in linker.fields and field not in caches}
 
     def is_unstable(unit: Unit) -> bool:
-        # A hash code differs between processes only.
-        is_hash = unit.procedure.role is Role.LIBRARY and "HashCode" in unit.procedure.key
-        varies = not (is_hash or _UNSTABLE.isdisjoint(unit.facts.effects))
+        varies = not (unit.procedure.is_hash or _UNSTABLE.isdisjoint(unit.facts.effects))
         return varies or not statics.isdisjoint(unit.facts.statics_read)
 
     varying = _with_callers(
         units,
         is_unstable,
-        lambda facts: (each.callee for each in facts.calls if ir.INSTABILITY not in each.muted),
+        lambda facts: (edge.callee for edge in facts.calls if ir.INSTABILITY not in edge.muted),
     ) | _with_callers(
         units,
         lambda unit: not mutable.isdisjoint(unit.facts.fields_read),
@@ -109,13 +106,6 @@ def _inputs_open_to_change(
     read = {field for unit in computing for field in unit.facts.fields_read}
     inputs = sorted(field for field in read if field in linker.fields and field not in caches)
     return changed_unseen(inputs, Flow(linker.program, with_parts=True), linker)
-
-
-def _is_collection(field: str, linker: Linker) -> bool:
-    """Whether whoever supplied the field's value can still add to it."""
-    name = id_of(linker.fields[field].type) if field in linker.fields else ""
-    is_generic = name.startswith("System.Collections.Generic.") and "Comparer" not in name
-    return name == "System.Array" or (is_generic and "ReadOnly" not in name)
 
 
 def _with_callers(

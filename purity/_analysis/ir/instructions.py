@@ -267,6 +267,8 @@ class Call(_Instruction, frozen=True):
     """The type parameter that the receiver has, or through which a static member is reached."""
     shares_outs: bool = False
     """Whether the callee may reach the storage behind an `out` argument by another name too."""
+    guards_itself: bool = False
+    """Whether it is a library's call that stores only where nothing is stored yet."""
 
 
 class Invoke(_Instruction, frozen=True):

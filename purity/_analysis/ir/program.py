@@ -65,6 +65,14 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """As a field's `types`."""
     types_filled: tuple[str, ...] = ()
     """The types of what its `ref` and `out` parameters, and its collections, can be given."""
+    tests: tuple[tuple[str, int], ...] = ()
+    """The storage that it, or its lambdas, test for a value, with the line of the first test."""
+    sets: tuple[str, ...] = ()
+    """The storage that they give a value, and never count up or down."""
+    is_locking: bool = False
+    """Whether it is a library's member that takes or releases a lock."""
+    is_hash: bool = False
+    """Whether it is a library's hash function, whose result differs only between processes."""
 
 
 class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
@@ -82,6 +90,8 @@ class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
     """Whether code outside the scan can read it."""
     types: tuple[str, ...] = ()
     """The key of its type, then those of that type's elements and arguments."""
+    is_collection: bool = False
+    """Whether its type is a collection that whoever supplied it can still change."""
 
 
 class TypeOutline(Struct, frozen=True, array_like=True, gc=False):

@@ -37,9 +37,9 @@ def explain(behaviours: Sequence[Behaviour]) -> Explanation:
             if blocker not in blockers:
                 blockers[blocker] = tuple(_steps(behaviour, blocked.trace, blocker))
     return Explanation(
-        tuple((each, effects[each]) for each in Effect if each in effects),
+        tuple((effect, effects[effect]) for effect in Effect if effect in effects),
         tuple(blockers.items()),
-        tuple(each for each in Assumption if any(each in one.assumptions for one in behaviours)),
+        tuple(kind for kind in Assumption if any(kind in one.assumptions for one in behaviours)),
     )
 
 
@@ -66,10 +66,22 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
     shown = [(procedure, link) for procedure, link in places if procedure.role is not Role.STUB]
     actions = [f"calls {_name(procedure)}" for procedure, _ in shown[1:]]
     actions.append(_deed(chain[-1], places[-1][0], blocker))
+    tested: set[str] = set()
     for (procedure, link), action in zip(shown, actions, strict=True):
         place = procedure if link.at == HEADING else procedure.instructions[link.at]
         line = getattr(place, "line", procedure.line)
-        yield Step(id_of(procedure.member), procedure.file, line, action, link.certainty)
+        member = behaviour.procedure_keyed(procedure.member)
+        tested.update(storage for storage, tested_at in member.tests if tested_at <= line)
+        guards_itself = type(place) is ir.Call and place.guards_itself
+        yield Step(
+            id_of(procedure.member),
+            procedure.file,
+            line,
+            action,
+            link.certainty,
+            is_lazy=guards_itself or not tested.isdisjoint(member.sets),
+            is_locking=procedure.is_locking,
+        )
 
 
 def _name(procedure: Procedure) -> str:

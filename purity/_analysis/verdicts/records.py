@@ -43,6 +43,10 @@ class Step(Struct, frozen=True):
     """In words: `calls Cart.Add`, `writes the field Cart.total`."""
     certainty: Certainty = Certainty.CERTAIN
     """That of the chain from here on."""
+    is_lazy: bool = False
+    """Whether storage that the chain has tested for a value is given one here."""
+    is_locking: bool = False
+    """Whether this member takes or releases a lock."""
 
 
 class Explanation(Struct, frozen=True):

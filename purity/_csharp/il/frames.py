@@ -34,8 +34,6 @@ class Frame:
     """What was stored in each variable since control last joined."""
     addressed: set[bound.Local] = field(default_factory=set)
     """The variables that may change without a store."""
-    tested: set[str] = field(default_factory=set)
-    """The private fields that the code has branched on."""
     constraint: Type | None = None
     """The type of the next call's receiver."""
     catches_all: bool = False
@@ -63,6 +61,11 @@ class Frame:
             read = node.place if isinstance(node, bound.AddressOf) else node
             if not isinstance(read, bound.Constant | bound.Variable):
                 self.emit(read)
+
+    def test(self, condition: Node) -> None:
+        """A branch on it. It has no arms, since their steps follow in the flat list."""
+        read = condition.place if isinstance(condition, bound.AddressOf) else condition
+        self.emit(bound.Branch(LINE, None, read, ()))
 
     def keep(self, node: Node, *, by_ref: bool = False) -> Node:
         """Evaluates a call or an allocation once, and gives what stands for its result."""

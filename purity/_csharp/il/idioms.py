@@ -10,7 +10,7 @@ from typing import Final, TypeAlias
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Node
-from purity._csharp.il import caches, storage, values
+from purity._csharp.il import storage, values
 from purity._csharp.il.bodies import Handling, UnreadableError
 from purity._csharp.il.frames import Frame
 from purity._csharp.il.tokens import MethodUse, describe
@@ -74,7 +74,7 @@ def call(frame: Frame, use: MethodUse, operands: list[Node]) -> Node | None:
     if frame.machine.type and (result := _asynchrony(frame, method, operands)):
         return result
     idiom = _IDIOMS.get(describe(use))
-    return (idiom or caches.doubted_call)(frame, method, operands)
+    return idiom(frame, method, operands) if idiom else None
 
 
 def _array_member(frame: Frame, name: str, operands: list[Node]) -> Node:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final, TypeAlias
 
 from purity._csharp.binding import bound
-from purity._csharp.il import caches, calls, storage, values
+from purity._csharp.il import calls, storage, values
 from purity._csharp.il.bodies import Instruction
 from purity._csharp.il.frames import Frame
 from purity._csharp.il.values import LINE
@@ -64,16 +64,16 @@ def _convert_number(frame: Frame, instruction: Instruction) -> None:
 
 
 def _test(frame: Frame, _instruction: Instruction) -> None:
-    caches.note_test(frame, tested := frame.pop())
-    frame.discard([tested])
+    frame.test(frame.pop())
 
 
 def _compare(frame: Frame, instruction: Instruction) -> None:
     """Unoptimised code compares with `null` or zero, where optimised code branches at once."""
     left, right = frame.take(2)
     if values.is_blank(right) and (instruction.name == "ceq" or right.type is None):
-        caches.note_test(frame, left)
-    frame.discard([left, right])
+        frame.test(left)
+    else:
+        frame.discard([left, right])
     frame.push(values.number())
 
 

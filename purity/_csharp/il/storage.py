@@ -6,7 +6,7 @@ from typing import Final
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Node
-from purity._csharp.il import caches, machines, values
+from purity._csharp.il import machines, values
 from purity._csharp.il.bodies import Instruction, UnreadableError
 from purity._csharp.il.frames import Frame
 from purity._csharp.il.tokens import FieldUse, describe
@@ -85,11 +85,7 @@ def store_field(frame: Frame, instruction: Instruction) -> None:
     elif use.field and use.field.is_ref:
         frame.emit(values.rebinding(_field(frame, use, receiver), value))
     else:
-        _store(frame, _field(frame, use, receiver), value)
-
-
-def _store(frame: Frame, place: Node, value: Node) -> None:
-    frame.emit(caches.doubted(frame, place, value) or values.assignment(place, value))
+        frame.emit(values.assignment(_field(frame, use, receiver), value))
 
 
 def _is_compilers_cache(use: FieldUse) -> bool:
@@ -145,7 +141,7 @@ def address_element(frame: Frame, instruction: Instruction) -> None:
 
 def store_element(frame: Frame, instruction: Instruction) -> None:
     value = frame.pop()
-    _store(frame, _element(frame, instruction), value)
+    frame.emit(values.assignment(_element(frame, instruction), value))
 
 
 def _indirect(frame: Frame, instruction: Instruction) -> Node:

@@ -31,6 +31,8 @@ class Entry(Struct, frozen=True):
     """The streams to which closing the result adds a header or a trailer."""
     is_reading: bool = False
     """It is a mode that tells a member which `finishes` a stream only to read it."""
+    is_locking: bool = False
+    """It takes or releases a lock."""
     enumerates: tuple[str, ...] = ()
     """The receiver, where a member of an interface shows the order of its elements."""
     adopts: tuple[str, ...] = ()
@@ -92,7 +94,7 @@ _EFFECTS: Final = {
     )
 }
 _CAUSES: Final = {"unknown": Cause.UNCATALOGUED, "reflects": Cause.REFLECTION}
-_ADJECTIVES: Final = ("pure", "cultural", "reading", *_EFFECTS, *_CAUSES)
+_ADJECTIVES: Final = ("pure", "cultural", "reading", "locking", *_EFFECTS, *_CAUSES)
 VERBS: Final = (
     "writes",
     "consumes",
@@ -148,6 +150,7 @@ def parse_clauses(text: str, where: str) -> Entry:
         cause=next((_CAUSES[word] for word in adjectives if word in _CAUSES), None),
         cultural="cultural" in adjectives,
         is_reading="reading" in adjectives,
+        is_locking="locking" in adjectives,
         **names,
     )
 

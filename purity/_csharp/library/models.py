@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from typing import Final, NamedTuple
 
+from msgspec.structs import replace
+
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir import links
 from purity._analysis.ir.builder import Builder
@@ -62,7 +64,8 @@ def model_of(method: Method) -> Procedure:
         return unseen(procedure, Cause.UNCATALOGUED)
     builder = Builder(len(procedure.formals))
     _Model(builder, method, entry).emit()
-    procedure = builder.finish(procedure)
+    is_hash = method.name == "GetHashCode" or layout.is_named(method.owner, "System.HashCode")
+    procedure = builder.finish(replace(procedure, is_locking=entry.is_locking, is_hash=is_hash))
     return unseen(procedure, entry.cause) if entry.cause else procedure
 
 

@@ -1,5 +1,6 @@
 """Recognises the ways in which C# looks up, and stores into, storage that may be a cache."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Final, NamedTuple
@@ -8,12 +9,17 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children
 from purity._csharp.lowering.aliases import overlapping
 from purity._csharp.lowering.places import as_field
+from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.types import Accessibility
 
 _MAY_TAKE_KEY: Final = (bound.Call, bound.Element, bound.PropertyAccess)
 _KEYED_LOOKUPS: Final = ("TryGetValue", "ContainsKey")
 _KEYED_STORES: Final = ("Add", "TryAdd")
 _KEYED_FILLS: Final = ("GetOrAdd", "GetValue")
+_GET_OR_ADD: Final = re.compile(r"GetOr[A-Z]\w*|EnsureInitialized")
+PRESENCE_TESTS: Final = (*_KEYED_LOOKUPS, "HasValue", "get_HasValue")
+INSERTIONS: Final = (*_KEYED_STORES, "TryUpdate", "set_Item")
+"""Here and above, compiled code calls an accessor where source names the property."""
 _ATOMIC_FILLS: Final = (
     "System.Threading.Interlocked.CompareExchange",
     "System.Threading.LazyInitializer.EnsureInitialized",
@@ -62,6 +68,16 @@ def cache_field(node: bound.Node | None) -> str | None:
     return access.field.key if is_private and not overlapping(access.field.definition) else None
 
 
+def is_get_or_add(method: Method) -> bool:
+    return _GET_OR_ADD.fullmatch(method.name) is not None
+
+
+def may_fill(method: Method) -> bool:
+    """Whether it is a library's method that stores into a cache, or that evicts from one."""
+    is_store = method.name in (*INSERTIONS, "Clear", "CompareExchange") or is_get_or_add(method)
+    return is_store and not method.owner.definition.is_source
+
+
 def lookup_at(node: bound.Node) -> Site | None:
     if type(node) is bound.Call and node.method.name in _KEYED_LOOKUPS:
         field = _library_container(node)
@@ -75,12 +91,12 @@ def lookup_at(node: bound.Node) -> Site | None:
 
 def only_looked_up(nodes: Sequence[bound.Node]) -> tuple[str, ...]:
     """The fields that these nodes name only in order to look a key up."""
-    keyed = [each for each in nodes if type(each) in _MAY_TAKE_KEY]
-    fields = [site.field for each in keyed if (site := lookup_at(each)) and site.keys]
+    keyed = [node for node in nodes if type(node) in _MAY_TAKE_KEY]
+    fields = [site.field for node in keyed if (site := lookup_at(node)) and site.keys]
     if not fields:
         return ()
     lookups = Counter(fields)
-    uses = Counter(cache_field(each) for each in nodes if type(each) is bound.FieldAccess)
+    uses = Counter(cache_field(node) for node in nodes if type(node) is bound.FieldAccess)
     return tuple(field for field, count in lookups.items() if uses[field] == count)
 
 

@@ -1,16 +1,25 @@
-"""Finds the stores in a member that have the shape of filling a cache.
+"""Grades the stores of a member, from source or compiled, by how far they look like a cache.
 
-Whether any other member reveals the storage, and whether the inputs are immutable, is for the
-solver to say.
+- A store that `cache_flow` proves has its field in the IR. Whether another member reveals the
+  storage, and whether the inputs can change, is for `effects.caches` to say.
+- Lazy initialisation that is not proven stays a write. The IR lists what a member tests and sets,
+  so that an explanation can mark it.
+- Compiled code allows no proof, since it has no structure and most of an assembly is never read.
+  There, lazy initialisation of private storage is unknown.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
+from purity._analysis.ir.program import name_of
+from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
+from purity._csharp.binding.walk import children
 from purity._csharp.lowering.cache_flow import Candidates, behaves_as_cache
-from purity._csharp.lowering.cache_sites import Site, cache_field, fill_at, lookup_at
+from purity._csharp.lowering.cache_guards import Guards, guards_itself
+from purity._csharp.lowering.cache_sites import Site, cache_field, fill_at, lookup_at, may_fill
 from purity._csharp.lowering.places import as_field
 from purity._csharp.lowering.storage import StoragePlan
 from purity._csharp.symbols.caching import remembered
@@ -18,10 +27,47 @@ from purity._csharp.symbols.members import Method, MethodKind, RefKind
 from purity._csharp.symbols.types import Accessibility
 
 
-def find_fills(
+class Fills(NamedTuple):
+    proven: Mapping[bound.Node, str]
+    """The assignments and calls that fill a cache, each with the key of its field."""
+    doubted: Mapping[bound.Node, bound.Unresolved]
+    """Those of compiled code that may, each with what is lowered in its place."""
+    tests: tuple[tuple[str, int], ...]
+    sets: tuple[str, ...]
+    """Both as in `Procedure`."""
+
+
+def find_fills(method: Method, function: bound.Function, plan: StoragePlan) -> Fills:
+    nodes = [node for scope in reversed(plan.scopes.values()) for node in scope.nodes]
+    guards = Guards(nodes)
+    if method.row:
+        return Fills({}, dict(_doubted(nodes, guards)) if method.return_type else {}, (), ())
+    tests = tuple(guards.first_tests().items())
+    return Fills(_proven(method, function, plan), {}, tests, tuple(sorted(guards.filled)))
+
+
+def _doubted(
+    nodes: Sequence[bound.Node], guards: Guards
+) -> Iterator[tuple[bound.Node, bound.Unresolved]]:
+    tested: set[str] = set()
+    for node in reversed(nodes):
+        tested.update(guards.tested_by(node))
+        if type(node) is bound.Assign or (type(node) is bound.Call and may_fill(node.method)):
+            place, *operands = children(node) or [node]
+            field = cache_field(place.container if type(place) is bound.Element else place)
+            if field and (field in tested or guards_itself(node)):
+                subject = f"{name_of(field)}, which may be a cache"
+                yield (
+                    node,
+                    bound.Unresolved(
+                        node.line, node.type, Cause.UNSUPPORTED, subject, place, tuple(operands)
+                    ),
+                )
+
+
+def _proven(
     method: Method, function: bound.Function, plan: StoragePlan
 ) -> Mapping[bound.Node, str]:
-    """Each such store, with the key of its field."""
     if function.is_iterator or not (method.return_type or _can_prepare(method)):
         return {}
     nodes = plan.scopes[function].nodes
@@ -34,11 +80,11 @@ def find_fills(
     if not fills:
         return {}
     fields = {site.field for site in fills.values()}
-    in_lambdas = (node for each in plan.scopes.values() if each.parent for node in each.nodes)
+    in_lambdas = (node for scope in plan.scopes.values() if scope.parent for node in scope.nodes)
     if any(cache_field(node) in fields for node in in_lambdas):
         return {}
     lookups = {node: site for node in nodes if (site := lookup_at(node)) and site.field in fields}
-    statics = fields & {each.field.key for each in _accesses(nodes) if each.field.is_static}
+    statics = fields & {access.field.key for access in _accesses(nodes) if access.field.is_static}
     # One flag cannot speak both for a type and for each of its objects.
     is_mixed = statics and statics != fields
     storage = Candidates(fills, lookups, statics)
@@ -55,11 +101,11 @@ def preparations(method: Method, function: bound.Function, plan: StoragePlan) ->
     if type(body) is not bound.Sequence or not (steps := [*takewhile(_is_preparation, body.steps)]):
         return ()
     reads_a_peer = any(
-        each.field.owner.definition is method.owner.definition and not _is_own(each.receiver)
+        access.field.owner.definition is method.owner.definition and not _is_own(access.receiver)
         for scope in plan.scopes.values()
-        for each in _accesses(scope.nodes)
+        for access in _accesses(scope.nodes)
     )
-    called = tuple(each.method.key for each in steps if isinstance(each, bound.Call))
+    called = tuple(step.method.key for step in steps if isinstance(step, bound.Call))
     return () if reads_a_peer else called
 
 
@@ -78,7 +124,7 @@ def _is_own(receiver: bound.Node | None) -> bool:
 
 
 def _accesses(nodes: Iterable[bound.Node]) -> Iterator[bound.FieldAccess]:
-    return (each for each in map(as_field, nodes) if type(each) is bound.FieldAccess)
+    return (place for place in map(as_field, nodes) if type(place) is bound.FieldAccess)
 
 
 def _fill_by_helper(node: bound.Node) -> Site | None:
@@ -88,9 +134,7 @@ def _fill_by_helper(node: bound.Node) -> Site | None:
     for position, argument in enumerate(node.arguments):
         field = cache_field(argument) if type(argument) is bound.AddressOf else None
         if field and _fills_parameter(node.method.definition, position):
-            others = (
-                each for each in (node.receiver, *node.arguments) if each and each is not argument
-            )
+            others = (operand for operand in children(node) if operand is not argument)
             return Site(field, values=tuple(others), guards_itself=True)
     return None
 
@@ -108,10 +152,10 @@ def _fills_parameter(method: Method, position: int) -> bool:
     def is_slot(node: bound.Node) -> bool:
         return isinstance(node, bound.Variable) and node.local is slot
 
-    if any(isinstance(each, bound.AddressOf) and is_slot(each.place) for each in nodes):
+    if any(isinstance(node, bound.AddressOf) and is_slot(node.place) for node in nodes):
         return False
-    stores = (each for each in nodes if isinstance(each, bound.Assign) and is_slot(each.place))
-    fills: dict[bound.Node, Site] = {each: site._replace(values=(each.value,)) for each in stores}
+    stores = (node for node in nodes if isinstance(node, bound.Assign) and is_slot(node.place))
+    fills: dict[bound.Node, Site] = {node: site._replace(values=(node.value,)) for node in stores}
     lookups = dict.fromkeys(filter(is_slot, nodes), site)
     # Each caller answers for the other arguments.
     return bool(fills) and behaves_as_cache(function, plan, Candidates(fills, lookups, set()), ())

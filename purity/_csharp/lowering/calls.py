@@ -12,6 +12,7 @@ from purity._csharp.library import layout
 from purity._csharp.library.conventions import formals_of
 from purity._csharp.lowering import hidden_calls, library_calls, places, punning
 from purity._csharp.lowering.aliases import passed_twice
+from purity._csharp.lowering.cache_guards import guards_itself
 from purity._csharp.lowering.comparers import uses_kept_comparer
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.receivers import dispatch_for, dispatch_on_value
@@ -227,6 +228,7 @@ def _call(
         is_static=method.is_static,
         on_this=type(receiver) is bound.This,
         cache=cache,
+        guards_itself=guards_itself(node),
         rival=context.rival,
         qualifier=layout.type_ref(qualifier) if type(qualifier) is TypeParameter else None,
         shares_outs=shares_outs and dispatch is Dispatch.DIRECT,

@@ -30,6 +30,8 @@ class MemberContext(Struct):
     """Lowers a call to what it returns: for one that returns by reference, to the address."""
     fills: Mapping[bound.Node, str]
     """The assignments and calls that look like the filling of a cache, with its field."""
+    stand_ins: Mapping[bound.Node, bound.Unresolved]
+    """What is lowered in place of those that may be, in compiled code."""
     lambda_keys: dict[bound.Function | bound.Node, str] = {}
     lambdas: list[Procedure] = []
 
@@ -57,10 +59,10 @@ class Context:
             return self.variables.read(node.local)
         if node in self._values:
             return self._values[node]
-        builder = self.builder
+        builder, lowered = self.builder, self.member.stand_ins.get(node, node)
         line, rival = builder.line, self.rival
         builder.line, self.rival = node.line, None
-        value = self.member.rules[type(node)](self, node)
+        value = self.member.rules[type(lowered)](self, lowered)
         builder.line, self.rival = line, rival
         # Ambiguous calls share their arguments, and chains of them would grow exponentially.
         if type(node) is bound.Call or type(node) is bound.Ambiguous:

@@ -69,12 +69,15 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     by_address = not method.is_static and signature.formals[0].is_address
     this = bound.Local("this", method.owner, RefKind.REF if by_address else RefKind.VALUE)
     plan = StoragePlan(function, this)
+    fills = find_fills(method, function, plan)
     member = MemberContext(
-        method, signature, plan, _RULES, calls.unread_result, find_fills(method, function, plan)
+        method, signature, plan, _RULES, calls.unread_result, fills.proven, fills.doubted
     )
     signature = replace(
         signature,
         prepared_by=preparations(method, function, plan),
+        tests=fills.tests,
+        sets=fills.sets,
         is_placeholder=is_placeholder(function),
     )
     if not signature.is_exposed:
@@ -96,7 +99,7 @@ def source_signature(method: Method, *, is_test: bool) -> Procedure:
     signature = signature_of(method, role)
     types = (
         *(() if method.is_static else (method.owner,)),
-        *(each.type for each in method.parameters),
+        *(parameter.type for parameter in method.parameters),
     )
     keys = (
         "" if formal.is_address else layout.type_ref(type_).name

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from purity._analysis.ir.program import FieldOutline, TypeOutline
+from purity._analysis.ir.program import FieldOutline, TypeOutline, id_of
 from purity._csharp.library import layout
 from purity._csharp.lowering.protocols import protocols_of
 from purity._csharp.lowering.structural import fieldwise_key, fieldwise_procedures
@@ -104,6 +104,17 @@ def _outline_field(field: Field) -> FieldOutline:
         is_static=field.is_static,
         is_exposed=is_exposed(field),
         types=types_within(field.type),
+        is_collection=_is_changeable_collection(field.type),
+    )
+
+
+def _is_changeable_collection(type_: Type) -> bool:
+    name = id_of(layout.type_ref(type_).name)
+    is_generic = name.startswith("System.Collections.Generic.") and "Comparer" not in name
+    return (
+        isinstance(type_, ArrayType)
+        or name == "System.Array"
+        or (is_generic and "ReadOnly" not in name)
     )
 
 

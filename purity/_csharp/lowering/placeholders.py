@@ -18,6 +18,8 @@ def _is_idle(node: bound.Node | None) -> bool:
     match node:
         case None | bound.Constant() | bound.Variable() | bound.Label() | bound.Throw():
             return True
+        case bound.Branch(arms=()):
+            return _is_idle(node.condition)
         case bound.Sequence():
             return all(map(_is_idle, (*node.steps, node.value)))
         case bound.Return(value=inner) | bound.Await(operand=inner) | bound.Convert(operand=inner):

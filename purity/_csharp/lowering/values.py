@@ -233,7 +233,7 @@ def _run(context: Context, node: bound.Sequence) -> Variable:
     context.variables.enter_region()
     for step in node.steps:
         context.builder.line = step.line
-        if type(step) is bound.Assign:
+        if type(step) is bound.Assign and step not in context.member.stand_ins:
             assign(context, step, replaces=True)
         elif type(step) is bound.Unresolved and step.is_call:
             unresolved(context, step, ir.Use.DISCARDED_CALL)

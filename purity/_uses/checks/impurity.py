@@ -19,7 +19,7 @@ def impurity_of(inspection: Inspection, method: Judged, opening: str, way_out: s
     for effect, chain in inspection.offences(method):
         message = f"{opening} it {EFFECTS[effect]}: {deed(chain)}"
         fault = inspection.fault_in(method, message, f"{remedy(effect)}, or {way_out}", chain)
-        if not (doubt := doubt_about(effect, chain, inspection.code_of)):
+        if not (doubt := doubt_about(effect, chain)):
             return fault
         suspicions.append(replace(fault, message=f"{message}, though {doubt}", is_doubtful=True))
     if method.record.basis is Basis.OBSERVED and method.record.verdict is Verdict.IMPURE:

@@ -9,7 +9,6 @@ from typing import Final, NamedTuple
 from purity._analysis.verdicts.records import Judgement, Step
 from purity._base.vocabulary import Effect
 from purity._csharp.binding import bound
-from purity._csharp.binding.bodies import bind_body
 from purity._csharp.symbols.members import Method
 from purity._csharp.syntax.declarations import Declaration
 from purity._csharp.syntax.tree import Parameter
@@ -42,23 +41,10 @@ class Inspection:
         self.once_pure: Final = once_pure
         """The IDs of the methods that were pure when the baseline was made."""
         self.sources: Final = sources
-        self._code: dict[str, bound.Function | None] = {}
 
     @cached_property
     def bodies(self) -> list[Body]:
         return list(bodies_of(self.analysis.programs))
-
-    def code_of(self, member_id: str) -> bound.Function | None:
-        if member_id not in self._code:
-            method = self._by_id.get(member_id)
-            self._code[member_id] = bind_body(method) if method else None
-        return self._code[member_id]
-
-    @cached_property
-    def _by_id(self) -> dict[str, Method]:
-        own = [each.compilation for each in self.analysis.programs]
-        compilations = dict.fromkeys((*own, *(each for one in own for each in one.references)))
-        return {each.id: each for one in reversed(compilations) for each in one.methods}
 
     def symbol(self, method: Judged) -> Method:
         return self.analysis.subject(method.judgement)

@@ -28,7 +28,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
     for query in queries:
         for effect, chain in inspection.offences(query):
             is_own_doing = effect in CHANGES and _is_near(chain, ids - {query.record.id})
-            if is_own_doing and not doubt_about(effect, chain, inspection.code_of):
+            if is_own_doing and not doubt_about(effect, chain):
                 message = f"{short_name(query.record.id)} {EFFECTS[effect]}: {deed(chain)}"
                 advice = "move the change to a method whose name shows it"
                 yield inspection.fault_in(query, message, advice, chain)

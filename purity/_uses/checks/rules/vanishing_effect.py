@@ -32,8 +32,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
         chains = [
             chain
             for effect, chain in explain([behaviour]).effects
-            if _would_be_missed(effect, chain)
-            and not doubt_about_part(effect, chain, inspection.code_of)
+            if _would_be_missed(effect, chain) and not doubt_about_part(effect, chain)
         ]
         if chains:
             chain, symbols = min(chains, key=len), " or ".join(conditional_symbols(call.method))

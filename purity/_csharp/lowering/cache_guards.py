@@ -1,0 +1,146 @@
+"""Finds the storage that a member tests for a value, and the storage that it gives one.
+
+Storage that is tested and then set is initialised lazily. That is far less than `cache_flow`
+proves, so it never makes a write harmless.
+"""
+
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from typing import Final
+
+from purity._csharp.binding import bound
+from purity._csharp.binding.walk import walk
+from purity._csharp.lowering.cache_sites import INSERTIONS, PRESENCE_TESTS, is_get_or_add
+from purity._csharp.symbols.members import RefKind
+
+_LOGIC: Final = ("is", "!", "&&", "||")
+_STEPS: Final = ("+", "-", "++", "--")
+_WRITERS: Final = frozenset((bound.Assign, bound.AddressOf, bound.Call))
+
+
+class Guards:
+    def __init__(self, nodes: Sequence[bound.Node]) -> None:
+        """The nodes are those of one member, the last first."""
+        assignments = [node for node in nodes if type(node) is bound.Assign]
+        counters = {_storage(node.place) for node in assignments if _counts(node)}
+        written = (_written_place(node) for node in nodes if type(node) in _WRITERS)
+        self.filled = {_storage(place) for place in written if place} - counters - {""}
+        """The storage that is set, and never counted up or down."""
+        self._tests = [node for node in nodes if type(node) in (bound.Branch, bound.Coalesce)]
+        self._first_values = {
+            node.place.local: node.value
+            for node in assignments
+            if type(node.place) is bound.Variable and node.place.local.ref_kind is RefKind.VALUE
+        }
+
+    def first_tests(self) -> dict[str, int]:
+        """The storage that is tested, with the line of its first test."""
+        lines: dict[str, int] = {}
+        for test in sorted(self._tests, key=attrgetter("line")):
+            for storage in self.tested_by(test):
+                lines.setdefault(storage, test.line)
+        return lines
+
+    def tested_by(self, node: bound.Node) -> Iterator[str]:
+        """Ask in the order of the code: a variable is traced to its storage only once."""
+        if type(node) is bound.Coalesce:
+            yield from self._tested(node.left)
+        elif type(node) is bound.Branch and not self._chooses_answer(node):
+            yield from self._tested(node.condition)
+
+    def _chooses_answer(self, branch: bound.Branch) -> bool:
+        """A flag that decides the result, as in `if (isSpent) return 0;`, is state."""
+        flag = branch.condition
+        while type(flag) is bound.Operation and flag.operator == "!":
+            flag = flag.operands[0]
+        if _storage(flag) not in self.filled:
+            return False
+        answers = (node.value for node in _within(branch) if type(node) is bound.Return)
+        return any(answer and _storage(answer) not in self.filled for answer in answers)
+
+    def _tested(self, condition: bound.Node) -> Iterator[str]:
+        """The storage that a condition compares with a constant, looks in, or takes as a flag."""
+        pending = [condition]
+        for part in pending:
+            match part:
+                case bound.Operation(operator=operator, operands=operands):
+                    is_equality = operator in ("==", "!=") and any(map(_is_constant, operands))
+                    pending += operands if is_equality or operator in _LOGIC else ()
+                case bound.Call(method=method, arguments=arguments) if method.is_static:
+                    # An overloaded `==`, `string.IsNullOrEmpty` or `Volatile.Read`.
+                    asked = [argument for argument in arguments if not _is_constant(argument)]
+                    pending += asked if len(asked) == 1 else ()
+                case (
+                    bound.Call(receiver=bound.Node() as inner, method=member)
+                    | bound.PropertyAccess(receiver=bound.Node() as inner, property=member)
+                ) if member.name in PRESENCE_TESTS:
+                    pending.append(inner)
+                case (
+                    bound.Convert(operand=inner)
+                    | bound.AddressOf(place=inner)
+                    | bound.Sequence(value=bound.Node() as inner)
+                ):
+                    pending.append(inner)
+                case bound.Variable(local=local) if local in self._first_values:
+                    pending.append(self._first_values.pop(local))
+                case _ if storage := _storage(part):
+                    yield storage
+
+
+def _written_place(node: bound.Node) -> bound.Node | None:
+    """The place or the table to which a node may give a value. `null` is no value."""
+    match node:
+        case bound.Assign(
+            value=bound.Constant(value=None) | bound.Convert(operand=bound.Constant(value=None))
+        ):
+            return None
+        case bound.Assign(place=place) | bound.AddressOf(place=place):
+            return place
+        case bound.Call() if node.method.name in INSERTIONS:
+            return node.receiver
+    return None
+
+
+def guards_itself(call: bound.Node) -> bool:
+    """Whether it is a library's call that stores only where nothing is stored yet."""
+    if type(call) is not bound.Call or call.method.owner.definition.is_source:
+        return False
+    if call.method.name != "CompareExchange":
+        return is_get_or_add(call.method)
+    match [part.operand if type(part) is bound.Convert else part for part in call.arguments]:
+        case [_, new, bound.Constant(value=old)]:
+            return old is None or (type(new) is bound.Constant and new.value == old)
+    return False
+
+
+def _within(code: bound.Node) -> Iterator[bound.Node]:
+    return walk(bound.Function((), code, None))
+
+
+def _is_constant(node: bound.Node) -> bool:
+    match node:
+        case bound.Convert(operand=inner) | bound.Operation(operator="-", operands=[inner]):
+            return _is_constant(inner)
+        case bound.FieldAccess(receiver=None, field=field):
+            return field.is_const or field.is_readonly
+    return type(node) is bound.Constant
+
+
+def _counts(assignment: bound.Assign) -> bool:
+    value, storage = assignment.value, _storage(assignment.place)
+    is_step = type(value) is bound.Operation and value.operator in _STEPS
+    return bool(is_step and storage) and storage in map(_storage, _within(value))
+
+
+def _storage(place: bound.Node | None) -> str:
+    """The key of a field, property or table, or the name of a `ref` variable. Otherwise empty."""
+    match place:
+        case bound.FieldAccess():
+            return place.field.key
+        case bound.PropertyAccess():
+            return _storage(place.receiver) if place.property.is_indexer else place.property.key
+        case bound.Element():
+            return _storage(place.container)
+        case bound.Variable(local=local) if local.ref_kind is RefKind.REF:
+            return local.name
+    return ""
