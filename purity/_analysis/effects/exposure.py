@@ -79,9 +79,7 @@ class Mutability:
 
     def _declarers(self, procedure: Procedure) -> Iterator[str]:
         hierarchy = self._linker.hierarchy
-        outline = hierarchy.outline(procedure.owner)
-        slots = outline.implementations.items() if outline else ()
-        owners = (owner_of(slot) for slot, targets in slots if procedure.key in targets)
+        owners = map(owner_of, hierarchy.slots_of(procedure.owner, procedure.key))
         return filter(hierarchy.is_scanned, owners)
 
     def of(self, type_: str) -> bool:

@@ -5,11 +5,13 @@ caller keeps is one of the surest, and short.
 """
 
 from collections.abc import Container, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain
 from typing import Final, TypeAlias
 
 from msgspec import Struct
 
+from purity._analysis.ir.instructions import Rival
 from purity._analysis.ir.program import Role
 from purity._analysis.solver.facts import (
     HEADING,
@@ -84,12 +86,12 @@ def _own_reach(unit: Unit, mutable_statics: set[str]) -> Reach:
     return Reach(effects, blockers, dict(facts.assumptions))
 
 
-def _rivals_of(unit: Unit, edge: Edge) -> Iterator[list[Edge]]:
-    """The calls that each candidate of an ambiguous call makes."""
-    assert edge.rival
-    group, _, count = edge.rival
-    for number in range(count):
-        yield [each for each in unit.facts.calls if each.rival == (group, number, count)]
+def _rival_callees(unit: Unit) -> dict[Rival | None, list[str]]:
+    """What each candidate of its ambiguous calls would call."""
+    callees: dict[Rival | None, list[str]] = {}
+    for edge in unit.facts.calls:
+        callees.setdefault(edge.rival, []).append(edge.callee)
+    return callees
 
 
 def _spread_effect(
@@ -103,7 +105,15 @@ def _spread_effect(
     for unit, known in reach.items():
         if trace := known.effects.get(effect):
             queues[trace.certainty].append((unit, trace))
-    needs_this = effect is Effect.USES_THIS
+    needs_this, rival_callees = effect is Effect.USES_THIS, cache(_rival_callees)
+
+    def all_candidates_have_it(unit: Unit, rival: Rival) -> bool:
+        group, _, count = rival
+        candidates = (
+            rival_callees(unit).get((group, number, count), ()) for number in range(count)
+        )
+        return all(any(effect in reach[units[key]].effects for key in keys) for keys in candidates)
+
     for callee, trace in chain.from_iterable(queues.values()):
         if reach[callee].effects[effect] is not trace:
             continue  # A surer one has taken its place.
@@ -118,10 +128,7 @@ def _spread_effect(
                 continue
             if needs_this and (not edge.on_this or unit.procedure.role is Role.CONSTRUCTOR):
                 continue
-            if edge.rival and not all(
-                any(effect in reach[units[each.callee]].effects for each in calls)
-                for calls in _rivals_of(unit, edge)
-            ):
+            if edge.rival and not all_candidates_have_it(unit, edge.rival):
                 continue
             effects[effect] = trace.called_from(unit.procedure, at, certainty)
             queues[certainty].append((unit, effects[effect]))
@@ -149,8 +156,8 @@ def _doubt_rivals(
                     known.blockers.setdefault(AMBIGUITY, Blocked(trace, Sighting(trace), 0))
 
 
-def _telling(blockers: Iterable[Blocker]) -> Iterator[Blocker]:
-    """Those of a procedure's own blockers for which a caller could have room."""
+def _passed_on(blockers: Iterable[Blocker]) -> Iterator[Blocker]:
+    """Those of a procedure's own blockers that a caller could keep: see `_MOST_BLOCKERS`."""
     causes = set()
     for number, blocker in enumerate(blockers):
         if number < _MOST_BLOCKERS or blocker.cause not in causes:
@@ -159,7 +166,7 @@ def _telling(blockers: Iterable[Blocker]) -> Iterator[Blocker]:
 
 
 def _spread_blockers(reach: Mapping[Unit, Reach], callers: Mapping[Unit, list[_Caller]]) -> None:
-    queue = [(unit, each) for unit, known in reach.items() for each in _telling(known.blockers)]
+    queue = [(unit, each) for unit, known in reach.items() for each in _passed_on(known.blockers)]
     causes = {unit: {each.cause for each in known.blockers} for unit, known in reach.items()}
     for callee, blocker in queue:
         blocked = reach[callee].blockers[blocker]

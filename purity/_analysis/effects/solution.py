@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Final
 
 from purity._analysis.effects import caches as state
 from purity._analysis.effects.propagation import Blocked, propagate
-from purity._analysis.effects.statics import Statics, foreign_change
+from purity._analysis.effects.statics import Statics, foreign_change, types_with_aliases
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, owner_of
 from purity._analysis.linking.linker import DEFERRING, Linker
@@ -83,7 +83,7 @@ class Solution:
         solver = _solve(roots, environment, progress, earlier)
         is_wanted = remembers and solver.evaluations > _MOST_OVERTAKEN * len(solver.units)
         self.memo = memo_of(solver.components, environment) if is_wanted else None
-        """For a later solution. The earlier one will do until edits have overtaken much of it."""
+        """For a later solution to reuse. `None` if the earlier memo still covers most units."""
         caches = {field: member for field, member in caches.items() if member in solver.units}
         self.linker, self.units, self._forbidden = linker, solver.units, forbidden
         # Every cache was taken on trust. Each that proves false may in turn refute others.
@@ -91,7 +91,7 @@ class Solution:
         while refuted := state.false_caches(caches, statics.changing, self.units, linker):
             environment.caches.difference_update(refuted)
             members = {caches.pop(field) for field in refuted}
-            fillers = [each for each in self.units.values() if each.procedure.member in members]
+            fillers = [unit for unit in self.units.values() if unit.procedure.member in members]
             solver.reconsider(fillers)
             statics = Statics(self.units, linker, caches)
         self._reach = propagate(self.units, statics.mutable(), forbidden)
@@ -118,7 +118,7 @@ class Solution:
             and self._forbidden.isdisjoint(behaviour.effects)
             and not behaviour.blockers
         ):
-            # Its summary was cut short in the belief that this could not happen.
+            # Its summary was cut short because it seemed impure, yet no effect was traced.
             behaviour.block(TOO_RECURSIVE, Trace(key, HEADING, Action.IS_BLOCKED))
         if unit.procedure.role is Role.TYPE_INITIALIZER:
             self._excuse_initialisation(behaviour, unit)
@@ -146,22 +146,29 @@ class Solution:
         if Effect.WRITES_STATIC not in behaviour.effects:
             return
         del behaviour.effects[Effect.WRITES_STATIC]
-        routes: list[tuple[Unit, tuple[tuple[Procedure, int], ...]]] = [(initializer, ())]
-        seen = {initializer}
-        for unit, route in routes:
+        called_at: dict[Unit, tuple[Unit, int] | None] = {initializer: None}
+        writers = [initializer]
+        for unit in writers:
             for field, trace in unit.facts.statics_written.items():
                 if owner_of(field) != owner:
-                    for procedure, at in reversed(route):
-                        trace = trace.called_from(procedure, at)
+                    caller = unit
+                    while call := called_at[caller]:
+                        caller, at = call
+                        trace = trace.called_from(caller.procedure, at)
                     behaviour.effects[Effect.WRITES_STATIC] = trace
                     return
             for edge, at in unit.facts.calls.items():
                 callee = self.units[edge.callee]
-                if callee not in seen and Effect.WRITES_STATIC in self._reach[callee].effects:
-                    seen.add(callee)
-                    routes.append((callee, (*route, (unit.procedure, at))))
-        if change := foreign_change(initializer, self.units, self.linker):
+                if callee not in called_at and Effect.WRITES_STATIC in self._reach[callee].effects:
+                    called_at[callee] = unit, at
+                    writers.append(callee)
+        has_aliases = owner in self._types_with_aliases
+        if has_aliases and (change := foreign_change(initializer, self.units, self.linker)):
             behaviour.effects[Effect.WRITES_STATIC] = change
+
+    @cached_property
+    def _types_with_aliases(self) -> set[str]:
+        return types_with_aliases(self.units, self.linker)
 
 
 def _solve(

@@ -66,6 +66,22 @@ def stored_by(unit: Unit) -> Iterator[str]:
     return (step.field for step in instructions if isinstance(step, ir.Store | ir.Address))
 
 
+def types_with_aliases(units: Mapping[str, Unit], linker: Linker) -> set[str]:
+    """The types with a field that gets an object from some static, and changes it.
+
+    Only their initialisers can have a `foreign_change`, which costs a flow of its own to find.
+    """
+    read = {field for unit in units.values() for field in unit.facts.statics_read}
+    flow = Flow(linker.program, with_parts=True)
+    flow.follow(InField(field) for field in sorted(read) if field in linker.fields)
+    changed = flow.leading_to(flow.fates[Fate.CHANGED])
+    return {
+        owner_of(place.field)
+        for place in changed
+        if type(place) is InField and flow.before([place])
+    }
+
+
 def foreign_change(initializer: Unit, units: Mapping[str, Unit], linker: Linker) -> Trace | None:
     """Where a type's initialiser changes another type's static, having stored it in a field."""
     reached = closure([initializer], lambda unit: (units[edge.callee] for edge in unit.facts.calls))

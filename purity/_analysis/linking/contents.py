@@ -56,6 +56,11 @@ class Contents:
         """A type for each lambda that is made into a comparer, under the lambda's key."""
         self._comparers = Flow(program, with_parts=False)
         self._collections = Flow(program, with_parts=False)
+        self._constructors: dict[str, list[str]] = {}
+        """Those that scanned code calls, by the key of their type."""
+        for key in program.uses.index.calls:
+            if ".#ctor" in key:
+                self._constructors.setdefault(owner_of(key), []).append(key)
         self._note_stored_types()
         for (name, is_test), starts in self._sources().items():
             self._trace_comparer(TypeRef(name), starts, is_test)
@@ -153,9 +158,9 @@ class Contents:
         hierarchy, uses = self._program.hierarchy, self._program.uses
         for type_ in (collection, *hierarchy.scanned_subtypes(collection)):
             self._show(type_, Content(keeps))
-        for key, calls in uses.index.calls.items():
-            if ".#ctor" in key and owner_of(key) == collection:
-                yield from (InVariable(caller.key, call.arguments[0]) for caller, call in calls)
+        for key in self._constructors.get(collection, ()):
+            for caller, call in uses.index.calls[key]:
+                yield InVariable(caller.key, call.arguments[0])
 
     def _derived_from(self, collection: InVariable) -> Iterator[Place]:
         """What a collection's own members return has its comparer: `Keys`, or a changed copy."""

@@ -90,6 +90,7 @@ class Flow:
         """Where each befalls an object in a procedure that did not get it from its caller."""
         self.left_in_arguments: list[InVariable] = []
         """The parameters that such a procedure puts an object into."""
+        self._predecessors: dict[Place, list[Place]] = {}
         self._pending: list[Place] = []
         self._endings: list[tuple[InVariable, _Outcome]] = []
         self._filled: set[InVariable] = set()
@@ -119,20 +120,11 @@ class Flow:
     def leading_to(
         self, ends: Iterable[Place], admits: Callable[[Place], bool] = bool
     ) -> list[Place]:
-        predecessors: dict[Place, dict[Place, None]] = {}
-        for place, successors in self.successors.items():
-            for successor in successors:
-                predecessors.setdefault(successor, {})[place] = None
-        return _closure(ends, predecessors, admits)
+        return _closure(ends, self._predecessors, admits)
 
     def before(self, places: Iterable[Place]) -> list[Place]:
         """Those from which one step leads to any of these."""
-        wanted = set(places)
-        return [
-            place
-            for place, following in self.successors.items()
-            if not wanted.isdisjoint(following)
-        ]
+        return [source for place in places for source in self._predecessors.get(place, ())]
 
     def _add(self, source: Place | None, place: Place) -> None:
         if type(place) is InVariable and not self._is_followed(place):
@@ -140,8 +132,9 @@ class Flow:
         if place not in self.successors:
             self.successors[place] = {}
             self._pending.append(place)
-        if source is not None:
+        if source is not None and place not in self.successors[source]:
             self.successors[source][place] = None
+            self._predecessors.setdefault(place, []).append(source)
 
     def _is_followed(self, place: InVariable) -> bool:
         is_within = self._within is None or place.procedure in self._within
@@ -312,9 +305,7 @@ class Flow:
         procedure = self._program.procedure(key)
         if procedure.role is Role.LAMBDA or self._is_local:
             return
-        outline = self._program.hierarchy.outline(procedure.owner)
-        slots = outline.implementations.items() if outline else ()
-        for name in dict.fromkeys((key, *(slot for slot, targets in slots if key in targets))):
+        for name in dict.fromkeys((key, *self._program.hierarchy.slots_of(procedure.owner, key))):
             if name in self._program.uses.procedures:
                 yield from self._program.uses.index.calls.get(name, ())
 

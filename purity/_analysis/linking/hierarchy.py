@@ -54,6 +54,7 @@ class Hierarchy:
         self._scanned = scanned
         self._library = library
         self._library_subtypes = library_subtypes
+        self._slots: dict[str, dict[str, list[str]]] = {}
         self._ancestors: dict[str, frozenset[str]] = {}
         self._subtypes: dict[str, list[tuple[TypeOutline, TypeRef]]] = {}
         self._strays: dict[str, list[tuple[TypeOutline, str]]] = {}
@@ -65,6 +66,15 @@ class Hierarchy:
 
     def outline(self, key: str) -> TypeOutline | None:
         return self._scanned.get(key) or self._library(key)
+
+    def slots_of(self, owner: str, method: str) -> Sequence[str]:
+        """The virtual members and protocols that a method implements in its own type."""
+        if owner not in self._slots:
+            slots, outline = self._slots.setdefault(owner, {}), self.outline(owner)
+            for slot, targets in outline.implementations.items() if outline else ():
+                for target in targets:
+                    slots.setdefault(target, []).append(slot)
+        return self._slots[owner].get(method, ())
 
     def is_scanned(self, key: str) -> bool:
         return key in self._scanned

@@ -111,11 +111,7 @@ def _outline_field(field: Field) -> FieldOutline:
 def _is_changeable_collection(type_: Type) -> bool:
     name = id_of(layout.type_ref(type_).name)
     is_generic = name.startswith("System.Collections.Generic.") and "Comparer" not in name
-    return (
-        isinstance(type_, ArrayType)
-        or name == "System.Array"
-        or (is_generic and "ReadOnly" not in name)
-    )
+    return name == "System.Array" or (is_generic and "ReadOnly" not in name)
 
 
 def types_within(type_: Type | None) -> tuple[str, ...]:

@@ -9,7 +9,6 @@ from purity._scan.scanning import Scan
 from purity._scan.subjects import is_visible, purities, subjects_of
 from purity._uses.testing.generation.cases import Grounds, Source
 from purity._uses.testing.generation.locality import locally_pure
-from purity._uses.testing.generation.statics import readers_of_variables
 from purity._uses.testing.operations import Operation
 from purity._uses.testing.plan import Plan
 
@@ -21,7 +20,6 @@ _SOURCES: Final = {Basis.PREDICTED: Source.FOREST, Basis.DECLARED: Source.DECLAR
 class Knowledge:
     def __init__(self, scan: Scan, plan: Plan) -> None:
         self._plan, self._purities, self._local = plan, purities(scan), locally_pure(scan)
-        self._readers = readers_of_variables(scan)
         methods = [each for program in subjects_of(scan) for each in program.compilation.methods]
         self._unfit = {each.id for each in methods if _is_unfit(each)}
         self.public = {each.id for each in methods if _is_public(each)}
@@ -37,8 +35,7 @@ class Knowledge:
         if purity is None:
             return operation.is_framework
         is_callable = self._plan.may_call(operation.id) and self.is_steady(operation.id)
-        excused = set() if operation.id in self._readers else {Effect.READS_STATIC}
-        return is_callable and purity.variations <= excused
+        return is_callable and not purity.variations
 
     def grounds(self, operation: Operation) -> Grounds:
         purity = self._purities.get(operation.id)
