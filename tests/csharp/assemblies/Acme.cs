@@ -14,6 +14,16 @@ public struct Point
     public readonly int Twice() => 2 * X;
 }
 
+public class Lazily
+{
+    string name;
+    int visits;
+    readonly Dictionary<int, int> squares = new();
+    public string Name { get { if (string.IsNullOrEmpty(name)) name = "x"; return name; } }
+    public int Square(int n) => squares.TryGetValue(n, out var s) ? s : squares[n] = n * n;
+    public int Visit(int n) { visits = n; return visits != 0 ? 1 : 2; }
+}
+
 public abstract class Shape
 {
     public virtual int Area() => 0;

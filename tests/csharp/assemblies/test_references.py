@@ -103,6 +103,9 @@ def test_what_cannot_be_seen_is_unknown(app, acme):
     int Plugin(IPlugin p) => p.Run(); // unknown unimplemented
     void Raise(Source s) => s.Raise(); // unknown open-delegate
     string Cache(Source s) => s.Text; // unknown unsupported
+    string Named(Lazily l) => l.Name; // unknown unsupported
+    int Table(Lazily l) => l.Square(2); // unknown unsupported
+    int SetBeforeTested(Lazily l) => l.Visit(1); // impure writes-argument
     """
     check(app, acme, members)
 
