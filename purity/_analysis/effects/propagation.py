@@ -109,9 +109,8 @@ def _spread_effect(
 
     def all_candidates_have_it(unit: Unit, rival: Rival) -> bool:
         group, _, count = rival
-        candidates = (
-            rival_callees(unit).get((group, number, count), ()) for number in range(count)
-        )
+        callees = rival_callees(unit)
+        candidates = (callees.get(Rival(group, number, count), ()) for number in range(count))
         return all(any(effect in reach[units[key]].effects for key in keys) for keys in candidates)
 
     for callee, trace in chain.from_iterable(queues.values()):
