@@ -19,7 +19,7 @@ from purity._uses.testing.sdk import Sdk, ToolError, run_tool
 PROBES = Path(__file__).with_name("Probes.cs")
 _BORROWED = ("Hosting/Watchdog.cs", "Members/DocumentationIds.cs", "Members/TypeNames.cs")
 _UNSHARE = ("unshare", "--user", "--map-root-user", "--net")
-_SECONDS_OF_SILENCE = 30
+_SECONDS_OF_SILENCE = 300
 """The prober limits each member's processor time. This ends one that waits and uses none."""
 _LIMITS = {
     "DOTNET_GCHeapHardLimit": f"{1 << 30:x}",
