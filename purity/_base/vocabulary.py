@@ -51,10 +51,9 @@ if TYPE_CHECKING:
 else:
     StoredEffectOrKind = str  # msgspec cannot decode a union of two enums of strings.
 
-EFFECTS_AND_KINDS: Final[dict[str, EffectOrKind]] = {
-    word.value: word
-    for effect in Effect
-    for word in (effect, *(kind for kind in Kind if kind.effect is effect))
+_WORDS: Final[list[EffectOrKind]] = [*Effect, *Kind]
+EFFECTS_AND_KINDS: Final = {
+    word.value: word for effect in Effect for word in _WORDS if word.partition(":")[0] == effect
 }
 """By name, with each effect followed by its kinds."""
 

@@ -57,6 +57,10 @@ class Step(Struct, frozen=True):
     """That of the chain from here on."""
     pack: str = ""
     """The pack on whose word it rests."""
+    is_lazy: bool = False
+    """Whether storage that the chain has tested for a value is given one here."""
+    is_locking: bool = False
+    """Whether this member takes or releases a lock."""
 
 
 class Explanation(Struct, frozen=True):

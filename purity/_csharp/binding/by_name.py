@@ -17,7 +17,7 @@ from purity._csharp.binding.context import Context
 from purity._csharp.binding.operands import Argument, known
 from purity._csharp.symbols.advice import Advice, Adviser
 from purity._csharp.symbols.members import CONSTRUCTOR, Member, Method
-from purity._csharp.symbols.scopes import Scope
+from purity._csharp.symbols.scopes import Scope, scope_of
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import MissingType, Type, name_with_arity
 
@@ -96,7 +96,7 @@ def homes_of(scope: Scope, node: Unresolved) -> tuple[str, ...]:
     if scope.lookup(root) is not None:
         return ()
     member = _member_read_by(node.receiver)
-    declaring = member.source.scope if member and member.source else scope
+    declaring = scope_of(member.source) if member and member.source else scope
     homes = _incomplete_namespaces(declaring) or _incomplete_namespaces(scope)
     return () if any(f"{home}.".startswith(f"{root}.") for home in homes) else homes
 
@@ -161,7 +161,7 @@ def _owners(scope: Scope, receiver: Node | None, sought: Sought) -> Iterator[_Ow
     assert container is not None
     if type(container) is MissingType:
         member = _member_read_by(receiver)
-        scopes = [member.source.scope, scope] if member and member.source else [scope]
+        scopes = [scope_of(member.source), scope] if member and member.source else [scope]
         yield from _candidates(container, scopes)
         return
     lineage, is_constructor = shapes.lineage(container), sought.name in (CONSTRUCTOR, "#ctor")

@@ -10,6 +10,7 @@ from purity._csharp.library import layout
 from purity._csharp.library.packs.sketches import Operand, sketch_key
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols.advice import Advice
+from purity._csharp.symbols.scopes import scope_of
 
 
 def follow_advice(
@@ -34,7 +35,7 @@ def follow_advice(
 
 def homes(context: Context, node: bound.Unresolved) -> tuple[str, ...]:
     source = context.member.method.source
-    return homes_of(source.scope, node) if source else ()
+    return homes_of(scope_of(source), node) if source else ()
 
 
 def _kind_of(argument: bound.Node) -> Operand:

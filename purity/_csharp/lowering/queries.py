@@ -22,6 +22,7 @@ from purity._csharp.lowering import by_name
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method
+from purity._csharp.symbols.scopes import scope_of
 from purity._csharp.symbols.types import MissingType, NamedType, Type, TypeParameter
 
 _EXPRESSION: Final = "System.Linq.Expressions.Expression`1"
@@ -35,7 +36,9 @@ def is_query(context: Context, type_: Type | None) -> bool:
 def is_database(context: Context, type_: Type | None) -> bool:
     """Whether a pack says that every query of this type comes from a database."""
     adviser = _adviser(context) if layout.is_queryable(type_) else None
-    return bool(adviser and type_) and any(
+    if adviser is None or type_ is None:
+        return False
+    return any(
         adviser.packs.catalogue.has_trait(base.definition.full_name, "database")
         for base in lineage(type_)
     )
@@ -43,7 +46,7 @@ def is_database(context: Context, type_: Type | None) -> bool:
 
 def _adviser(context: Context) -> PackAdviser | None:
     source = context.member.method.source
-    adviser = source.scope.compilation.adviser if source else None
+    adviser = scope_of(source).compilation.adviser if source else None
     return adviser if isinstance(adviser, PackAdviser) else None
 
 

@@ -15,6 +15,7 @@ from purity._csharp.library.packs.advice import PackAdviser
 from purity._csharp.library.packs.restored import complete_meaning
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols.members import CONSTRUCTOR, Field, Method, MethodKind, Property
+from purity._csharp.symbols.scopes import scope_of
 from purity._csharp.symbols.types import Accessibility, ArrayType, NamedType, Type, TypeKind
 
 _HOOK: Final = re.compile(r"Converter|Resolver|Polymorphic|DerivedType|On(Des|S)erializ|OnError")
@@ -25,7 +26,7 @@ _MOST_TYPES: Final = 200
 def restored_entry(context: Context, method: Method) -> Entry | None:
     """The pack's entry that replaces the code of an assembly's method."""
     caller = context.member.method.source
-    adviser = caller.scope.compilation.adviser if caller else None
+    adviser = scope_of(caller).compilation.adviser if caller else None
     is_compiled = method.owner.definition.is_source and method.definition.source is None
     if not (is_compiled and isinstance(adviser, PackAdviser)):
         return None

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from purity._base.recipes import is_razor
 from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.generated_members import is_generated
-from purity._csharp.symbols.scopes import Scope
+from purity._csharp.symbols.scopes import Scope, scope_of
 from purity._csharp.syntax.declarations import MethodDeclaration
 from purity._project.workspace.frameworks import Family, parse_framework
 from purity._project.workspace.model import Target
@@ -58,7 +58,7 @@ def requests_in(
         source = None if is_generated(method) else method.source
         if source and isinstance(source.syntax, MethodDeclaration) and not is_razor(source.file):
             is_wanted = is_proven and source.is_listed and method.key not in claimed
-            sighting = Sighting(program.target.symbols, source.scope, source.syntax, is_wanted)
+            sighting = Sighting(program.target.symbols, scope_of(source), source.syntax, is_wanted)
             files[source.file].append(sighting)
     lacking = {
         source.name: target.framework for target in _too_old(programs) for source in target.sources

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from purity._base.vocabulary import Basis, Verdict, effect_of
 from purity._uses.checks.doubts import doubt_about
-from purity._uses.checks.findings import Fault
+from purity._uses.checks.faults import Fault
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import deed, remedy
 from purity._uses.reports.wording import EFFECTS
@@ -21,7 +21,7 @@ def impurity_of(inspection: Inspection, method: Judged, opening: str, way_out: s
         kind = "" if word is effect else f" ({word})"
         message = f"{opening} it {EFFECTS[effect]}{kind}: {deed(chain)}"
         fault = inspection.fault_in(method, message, f"{remedy(effect)}, or {way_out}", chain)
-        if not (doubt := doubt_about(effect, chain, inspection.code_of)):
+        if not (doubt := doubt_about(effect, chain)):
             return fault
         suspicions.append(replace(fault, message=f"{message}, though {doubt}", is_doubtful=True))
     if method.record.basis is Basis.OBSERVED and method.record.verdict is Verdict.IMPURE:

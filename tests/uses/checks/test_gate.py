@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from purity._project.settings.model import RULE_CODES
-from purity._uses.checks.rules import RULES
+from purity._uses.checks.rules import RULE_CODES, RULES
 
 SHOP = """
     namespace Shop;
@@ -39,8 +38,8 @@ def found(run):
     return found
 
 
-def test_the_settings_know_every_rule():
-    assert tuple(each.code for each in RULES) == RULE_CODES
+def test_no_two_rules_share_a_code():
+    assert len(set(RULE_CODES)) == len(RULES)
 
 
 def test_clean_code_passes(write, run):
@@ -194,7 +193,10 @@ def test_lost_purity_is_reported_at_its_cause(write, found, run):
     found("--update-baseline")
     write("a.cs", NOISY)
     assert found() == ["PUR006 warning Tax"]
-    assert "does input or output (io:console): Cart.Tax calls Console.Beep; 2 callers" in run("check").out
+    assert (
+        "does input or output (io:console): Cart.Tax calls Console.Beep; 2 callers"
+        in run("check").out
+    )
     assert found("--update-baseline") == found() == []
 
 

@@ -7,7 +7,8 @@ from purity._analysis.verdicts.records import Step
 from purity._base.vocabulary import effect_of
 from purity._csharp.symbols.members import Method, MethodKind
 from purity._uses.checks.doubts import doubt_about
-from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.faults import Fault
+from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.probes import CHANGES
 from purity._uses.checks.wording import deed
@@ -29,7 +30,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
         for word, chain in inspection.offences(query):
             effect = effect_of(word)
             is_own_doing = effect in CHANGES and _is_near(chain, ids - {query.record.id})
-            if is_own_doing and not doubt_about(effect, chain, inspection.code_of):
+            if is_own_doing and not doubt_about(effect, chain):
                 message = f"{short_name(query.record.id)} {EFFECTS[effect]}: {deed(chain)}"
                 advice = "move the change to a method whose name shows it"
                 yield inspection.fault_in(query, message, advice, chain)

@@ -11,7 +11,8 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children, walk
 from purity._uses.checks.bodies import Body
 from purity._uses.checks.doubts import doubt_about_part
-from purity._uses.checks.findings import Fault, Rule
+from purity._uses.checks.faults import Fault
+from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.probes import SIDE_EFFECTS, Probe, probe_of, run_probes
 from purity._uses.checks.variables import shared_variables
@@ -31,8 +32,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
         chains = [
             chain
             for effect, chain in explain([behaviour]).effects
-            if _would_be_missed(effect, chain)
-            and not doubt_about_part(effect, chain, inspection.code_of)
+            if _would_be_missed(effect, chain) and not doubt_about_part(effect, chain)
         ]
         if chains:
             chain, symbols = min(chains, key=len), " or ".join(conditional_symbols(call.method))
