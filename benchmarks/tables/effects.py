@@ -19,6 +19,7 @@ from purity._base.deep_stack import run_deep
 from purity._base.errors import InputError
 from purity._base.files import replace_file
 from purity._base.vocabulary import Cause
+from purity._csharp.il.assemblies import AssemblyFile
 from purity._csharp.il.raising import is_substantial
 from purity._csharp.il.runtime import RuntimeAssembly, is_abstracted, link_runtime
 from purity._csharp.library.conventions import curated_entry, signature_of
@@ -55,18 +56,22 @@ class _RuntimeIndex(LibraryIndex):
         return super().lower(method)
 
 
-def derive(paths: Sequence[Path], *, compares: bool) -> Derivation:
-    """With `compares`, the members that the table has are analysed too."""
+def read_runtime(paths: Sequence[Path]) -> list[AssemblyFile]:
     contents, unread = read_binaries(paths)
     files, notices = read_assemblies(contents, Run(Options(), NO_CACHE))
     notices += unread
     if not files:
         raise InputError(f"{notices[0].file}: {notices[0].message}")
-    assemblies = link_runtime(files.values())
+    return list(files.values())
+
+
+def derive(paths: Sequence[Path], *, compares: bool) -> Derivation:
+    """With `compares`, the members that the table has are analysed too."""
+    assemblies = link_runtime(read_runtime(paths))
     index = _RuntimeIndex([base_library(), *assemblies])
     derivation = Derivation({}, [])
     for assembly in assemblies:
-        for finding in _findings(index, dict(_subjects(assembly, compares))):
+        for finding in findings(index, dict(_subjects(assembly, compares))):
             method = finding.method
             if entry := curated_entry(method):
                 found = disagreements(finding, entry)
@@ -93,7 +98,7 @@ def _subjects(assembly: RuntimeAssembly, compares: bool) -> Iterator[tuple[str, 
                 yield member.key, method
 
 
-def _findings(index: LibraryIndex, subjects: dict[str, Method]) -> Iterator[Finding]:
+def findings(index: LibraryIndex, subjects: dict[str, Method]) -> Iterator[Finding]:
     linker = Linker(map(index.procedure, subjects), (), index, Declarations(()))
     solution = Solution(linker, list(linker.scanned), frozenset(), lambda _done, _total: None)
     for key, method in subjects.items():

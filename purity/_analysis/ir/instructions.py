@@ -131,6 +131,8 @@ class Protocol(Enum):
     """The overrides that a library's class may call when it changes its own object."""
     CONSULT = "$consult"
     """Those that it may call when it only reads."""
+    SERIALIZE = "$serialize"
+    """The getters that a subclass adds to the base class whose name follows, after a space."""
 
 
 class Dispatch(Enum):

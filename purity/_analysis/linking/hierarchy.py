@@ -99,7 +99,7 @@ class Hierarchy:
 
     def resolve(self, request: Request) -> Resolution:
         callee, receiver = request.callee, request.receiver
-        own, protocol = self.outline(receiver.name), _PROTOCOLS.get(callee)
+        own, protocol = self.outline(receiver.name), _protocol_of(callee)
         if own is None:
             missing = Blocker(Cause.UNRESOLVED, receiver.name.lstrip("?"))
             return Resolution((), (missing,) if receiver.is_missing else ())
@@ -174,13 +174,13 @@ class Hierarchy:
     def _implementations(self, outline: TypeOutline, callee: str) -> tuple[str, ...] | None:
         """What runs on exactly this type, or `None` if it has no such member."""
         keys = outline.implementations.get(callee)
-        if keys is None and outline.missing_base and callee not in _PROTOCOLS:
+        if keys is None and outline.missing_base and not _protocol_of(callee):
             # The missing ancestor may bring the member with it.
             if outline.lacks_base_class:
                 return self._own_strays(outline, callee)
             if self.is_interface(owner_of(callee)):
                 return ()
-        if outline.is_source or keys or callee in _PROTOCOLS:
+        if outline.is_source or keys or _protocol_of(callee):
             return keys
         # A library's abstract member stands for all of the library's own implementations.
         return (callee,) if self.may_derive(outline.key, owner_of(callee)) else None
@@ -219,6 +219,10 @@ def _may_override(key: str, declared: str) -> bool:
     """Compares the parameters of two namesakes. A type parameter may stand for anything."""
     own, inherited = id_of(key).partition("(")[2], id_of(declared).partition("(")[2]
     return own == inherited or (bool(own) and "`" in inherited)
+
+
+def _protocol_of(callee: str) -> Protocol | None:
+    return _PROTOCOLS.get(callee.partition(" ")[0])
 
 
 def _may_inherit_unseen(

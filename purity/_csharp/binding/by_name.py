@@ -130,6 +130,11 @@ def _is_own(context: Context, adviser: Adviser, sought: Sought, advice: Advice) 
     is_positional = any("$" in clause for clause in advice.clauses)
     if is_positional and any(argument.name for argument in sought.arguments):
         return False
+    if not advice.member.rpartition(".")[2].startswith("set_") and any(
+        _may_be_delegate(scope, adviser, argument.value) and not _is_kept(advice, position)
+        for position, argument in enumerate(sought.arguments)
+    ):
+        return False
     extensions = (member for group in lookup.extensions(scope, sought.name) for member in group)
     if any(member.owner.definition.is_source for member in (*extensions, *sought.overloads)):
         return False
@@ -140,6 +145,20 @@ def _is_own(context: Context, adviser: Adviser, sought: Sought, advice: Advice) 
     parts = (part for type_ in types if isinstance(type_, SourceType) for part in type_.parts)
     is_open = any("partial" in part.syntax.modifiers for part in parts)
     return not is_open and all(map(adviser.covers, scope.missing_namespaces))
+
+
+def _may_be_delegate(scope: Scope, adviser: Adviser, value: Node) -> bool:
+    """Whether its declared type is missing, and no pack speaks of that type."""
+    type_ = value.type
+    if type(type_) is not MissingType or type_ == shapes.UNKNOWN or type(value) is Unresolved:
+        return False
+    owners = _owners(scope, value, Sought(type_, "Invoke"))
+    return not any(adviser.describes(owner.name) for owner in owners)
+
+
+def _is_kept(advice: Advice, position: int) -> bool:
+    kept = (clause.split()[1:] for clause in advice.clauses if clause.startswith("keeps "))
+    return any(name in ("arguments", f"${position}") for names in kept for name in names)
 
 
 def _fitting_overloads(sought: Sought) -> list[Method]:

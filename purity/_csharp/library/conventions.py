@@ -2,7 +2,7 @@
 
 from purity._analysis.ir.program import Formal, Procedure, Role, name_of
 from purity._csharp.library import layout
-from purity._csharp.library.derived import derived_entry
+from purity._csharp.library.derived import ASPNETCORE, BASE_LIBRARY, derived_entry
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.packs.format import Meaning
 from purity._csharp.library.packs.symbols import PackType
@@ -32,7 +32,10 @@ from purity._csharp.symbols.types import (
 def entry_of(member: Method | Field) -> Entry | None:
     """The entry of a base-library member's definition. The table's wins over a derived one."""
     entry = curated_entry(member)
-    return derived_entry(member.id) if entry is None and isinstance(member, Method) else entry
+    if entry is not None or not isinstance(member, Method):
+        return entry
+    is_described = isinstance(member.owner.definition, PackType)
+    return derived_entry(member.id, ASPNETCORE if is_described else BASE_LIBRARY)
 
 
 @remembered

@@ -1,6 +1,6 @@
-"""The entries that were derived from the base library's IL, for members that the table lacks.
+"""The entries that were derived from a framework's IL, for members that nothing else describes.
 
-The file is compressed MessagePack. It is read when a scan first meets such a member.
+Each file is compressed MessagePack. It is read when a scan first meets such a member.
 """
 
 import zlib
@@ -16,6 +16,8 @@ from purity._base.errors import InputError
 from purity._csharp.library.entries import Entry, parse_clauses
 
 VERSION: Final = 1
+BASE_LIBRARY: Final = "derived"
+ASPNETCORE: Final = "aspnetcore-derived"
 
 
 class _File(Struct):
@@ -24,18 +26,18 @@ class _File(Struct):
     """By member's ID, as they would be written in the table."""
 
 
-def derived_path() -> Path:
-    return asset_folder("data") / "dotnet" / "derived.bin"
+def derived_path(framework: str = BASE_LIBRARY) -> Path:
+    return asset_folder("data") / "dotnet" / f"{framework}.bin"
 
 
-def derived_entry(member_id: str) -> Entry | None:
-    clauses = _shipped().get(member_id)
+def derived_entry(member_id: str, framework: str = BASE_LIBRARY) -> Entry | None:
+    clauses = _shipped(framework).get(member_id)
     return parse_clauses(clauses, member_id) if clauses else None
 
 
 @cache
-def _shipped() -> Mapping[str, str]:
-    return read_clauses(derived_path())
+def _shipped(framework: str) -> Mapping[str, str]:
+    return read_clauses(derived_path(framework))
 
 
 def pack_clauses(clauses: Mapping[str, str]) -> bytes:

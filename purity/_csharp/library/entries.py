@@ -47,6 +47,8 @@ class Entry(Struct, frozen=True):
     """What the result is, or is a view of: names, `fresh`, `static`, `database` or `unknown`."""
     keeps: tuple[str, ...] = ()
     """The delegates and sequences that are stored and not run."""
+    calls: tuple[str, ...] = ()
+    """The library's virtual members that it calls, as `Type.Member`. Scanned code may fill them."""
     runs: tuple[str, ...] = ()
     """The objects whose kept delegates are invoked."""
     holds: tuple[str, ...] = ()
@@ -116,6 +118,7 @@ _METHODS: Final = r"(?: [\w*]+\.[\w*]+)+"
 _SENDS: Final = re.compile(
     rf"sends (?P<sends>\S+)(?: to(?P<handlers>{_METHODS}))?(?: through(?P<stages>{_METHODS}))?"
 )
+_VIRTUAL: Final = re.compile(r"[\w*]+\.[\w*]+")
 VERBS: Final = (
     "writes",
     "consumes",
@@ -166,6 +169,8 @@ def parse_clauses(text: str, where: str) -> Entry:
             case [word] if word.partition(":")[0] in DEFAULT_KINDS:
                 kinds.add(kind := _kind(word, where))
                 adjectives.append(kind.effect)
+            case ["calls", *members] if members and all(map(_VIRTUAL.fullmatch, members)):
+                names["calls"] = (*names.get("calls", ()), *members)
             case [verb, *operands] if verb in VERBS and operands and all(map(_is_name, operands)):
                 names[verb] += tuple(operands)
             case _:

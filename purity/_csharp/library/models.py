@@ -20,6 +20,8 @@ from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of, formals_of, signature_of
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.flows import Flows
+from purity._csharp.library.packs.symbols import PackSet
+from purity._csharp.library.packs.virtuals import call_virtuals, virtuals_named
 from purity._csharp.symbols.members import Method, MethodKind, RefKind
 from purity._csharp.symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
 
@@ -53,14 +55,14 @@ class _Operand(NamedTuple):
         return any(name in names for name in self.names)
 
 
-def model_of(method: Method, entry: Entry | None = None) -> Procedure:
+def model_of(method: Method, entry: Entry | None = None, packs: PackSet | None = None) -> Procedure:
     """The procedure that stands for a library method's definition."""
     procedure = signature_of(method, Role.LIBRARY)
     entry = entry or entry_of(method)
     if entry is None:
         return unseen(procedure, Cause.UNCATALOGUED)
     builder = Builder(len(procedure.formals))
-    _Model(builder, method, entry).emit()
+    _Model(builder, method, entry).emit(packs)
     procedure = builder.finish(procedure)
     return unseen(procedure, entry.cause) if entry.cause else procedure
 
@@ -80,7 +82,7 @@ class _Model:
             for each in method.parameters
         )
 
-    def emit(self) -> None:
+    def emit(self, packs: PackSet | None) -> None:
         entry, builder = self._entry, self._builder
         for effect in entry.performed:
             builder.perform(effect)
@@ -105,6 +107,9 @@ class _Model:
         self._dispatch(Protocol.HASH, entry.hashes)
         self._dispatch(Protocol.COMPARE, entry.compares)
         self._reveal_hashes()
+        if entry.calls and packs:
+            given = [(self._value_of(operand), operand.type) for operand in self._operands]
+            call_virtuals(builder, virtuals_named(packs, *entry.calls), given)
         kept_results = (
             result
             for operand, result in zip(self._operands, results, strict=True)

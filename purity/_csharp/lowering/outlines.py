@@ -6,6 +6,7 @@ from typing import Final
 from purity._analysis.ir.program import FieldOutline, TypeOutline
 from purity._csharp.library import layout
 from purity._csharp.lowering.protocols import protocols_of
+from purity._csharp.lowering.serialization import subclass_slots
 from purity._csharp.lowering.structural import fieldwise_key, fieldwise_procedures
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.hierarchy import virtual_table
@@ -51,6 +52,8 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
             implementations[name] += tuple(
                 filter(None, (fieldwise_key(definition, target) for target in targets))
             )
+    if isinstance(definition, SourceType) and definition.compilation.adviser:
+        implementations |= subclass_slots(definition)
     missing = sorted((each.name for each in definition.missing_ancestors), key=_seems_interface)
     partial = _partial_ancestors(definition) if members else ()
     return TypeOutline(

@@ -1,7 +1,12 @@
-"""Adds the scanned code that a serialiser runs by reflection, as far as static types show it."""
+"""Adds the scanned code that a serialiser runs by reflection, as far as static types show it.
+
+The base library's serialiser goes by those types. A package's goes by each object's own class, so
+a subclass also offers what it adds to each of its bases, in a slot that the solver dispatches on.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Final
 
 from purity._analysis.ir import instructions as ir
@@ -15,11 +20,20 @@ from purity._csharp.library.packs.advice import PackAdviser
 from purity._csharp.library.packs.restored import complete_meaning
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols.members import CONSTRUCTOR, Field, Method, MethodKind, Property
-from purity._csharp.symbols.types import Accessibility, ArrayType, NamedType, Type, TypeKind
+from purity._csharp.symbols.types import (
+    Accessibility,
+    ArrayType,
+    NamedType,
+    Type,
+    TypeDefinition,
+    TypeKind,
+)
 
 _HOOK: Final = re.compile(r"Converter|Resolver|Polymorphic|DerivedType|On(Des|S)erializ|OnError")
 """In the name of an attribute or an interface that has the serialiser run further code."""
 _MOST_TYPES: Final = 200
+_OPTIONS: Final = "System.Text.Json.JsonSerializerOptions"
+_READ_BY_REFLECTION: Final = "|M:System.Reflection.PropertyInfo.GetValue(System.Object)"
 
 
 def restored_entry(context: Context, method: Method) -> Entry | None:
@@ -48,10 +62,40 @@ def run_accessors(
         subjects += (
             (_written_type(argument), value)
             for position, (argument, value) in enumerate(zip(written, passed, strict=False))
-            if is_named_in(names, method, position)
+            if is_named_in(names, method, position) and not _is_null(argument)
         )
         for type_, value in subjects:
             _visit(context, method, type_, value, is_reading=is_reading)
+    for parameter, argument in zip(method.parameters, written, strict=False):
+        if layout.is_named(parameter.type, _OPTIONS) and not _is_null(argument):
+            _give_up(context, method, NOTHING)  # Options may bring converters.
+
+
+def subclass_slots(definition: TypeDefinition) -> dict[str, tuple[str, ...]]:
+    """For each scanned base class, what a serialiser runs beyond that class's own members."""
+    slots: dict[str, tuple[str, ...]] = {}
+    added: list[str] = []
+    classes = _scanned_lineage(definition.type)
+    for subclass, base in pairwise(classes):
+        members = [member for member in _serialized(subclass) if member.owner == subclass]
+        getters = (member.getter for member in members if isinstance(member, Property))
+        added += (getter.definition.key for getter in getters if getter and _has_code(getter))
+        if _has_hook(subclass) or any(_may_hold_code(member.type) for member in members):
+            added.append(_READ_BY_REFLECTION)
+        slots[_slot_of(base)] = tuple(dict.fromkeys(added))
+    return slots
+
+
+def _slot_of(base: NamedType) -> str:
+    return f"{ir.Protocol.SERIALIZE.value} {base.definition.full_name}"
+
+
+def _may_hold_code(type_: Type | None) -> bool:
+    if not _is_transparent(type_, is_reading=True):
+        return True
+    if isinstance(type_, NamedType) and type_.definition.is_source:
+        return type_.definition.kind is not TypeKind.ENUM
+    return any(_may_hold_code(part) for part in _parts(type_) if part != type_)
 
 
 def _visit(
@@ -68,9 +112,40 @@ def _visit(
         reached += (part for part in dict.fromkeys(_parts(type_)) if part not in reached)
         for accessor in _code_in(type_, is_reading=is_reading):
             _call(context, accessor, subject)
+        if serializer.owner.definition.assembly and (is_reading or value != NOTHING):
+            _call_subclasses(context, type_, subject)
     if not is_seen:
-        name = f"{serializer.owner.definition.full_name}.{serializer.name}"
-        builder.emit(ir.Opaque(NOTHING, Cause.REFLECTION, name, builder.line, operands=(subject,)))
+        _give_up(context, serializer, subject)
+
+
+def _give_up(context: Context, serializer: Method, subject: Variable) -> None:
+    builder, name = context.builder, f"{serializer.owner.definition.full_name}.{serializer.name}"
+    operands = () if subject == NOTHING else (subject,)
+    builder.emit(ir.Opaque(NOTHING, Cause.REFLECTION, name, builder.line, operands=operands))
+
+
+def _call_subclasses(context: Context, type_: Type | None, subject: Variable) -> None:
+    if not isinstance(type_, NamedType) or type_.is_value_type:
+        return
+    if type_.definition.is_source and not type_.definition.is_sealed:
+        builder = context.builder
+        builder.emit(
+            ir.Call(
+                NOTHING,
+                _slot_of(type_),
+                (subject,),
+                builder.line,
+                builder.muted,
+                ir.Dispatch.VIRTUAL,
+                receiver_type=layout.type_ref(type_),
+            )
+        )
+
+
+def _is_null(argument: bound.Node) -> bool:
+    while type(argument) is bound.Convert:
+        argument = argument.operand
+    return type(argument) is bound.Constant and argument.value is None
 
 
 def _call(context: Context, accessor: Method, subject: Variable) -> None:
@@ -114,6 +189,11 @@ def _is_transparent(type_: Type | None, *, is_reading: bool) -> bool:
         return bool(is_plain) or (layout.is_object(type_) and not is_reading)
     if definition.is_abstract or definition.missing_ancestors:
         return False
+    return definition.kind is TypeKind.ENUM or not _has_hook(type_)
+
+
+def _has_hook(type_: NamedType) -> bool:
+    definition = type_.definition
     members = (
         member for owner in _scanned_lineage(type_) for member in owner.definition.all_members
     )
@@ -121,7 +201,7 @@ def _is_transparent(type_: Type | None, *, is_reading: bool) -> bool:
         *(attribute.name for member in (definition, *members) for attribute in member.attributes),
         *(base.definition.name for base in type_.supertypes),
     )
-    return definition.kind is TypeKind.ENUM or not any(map(_HOOK.search, names))
+    return any(map(_HOOK.search, names))
 
 
 def _scanned_lineage(type_: Type | None) -> list[NamedType]:

@@ -28,6 +28,9 @@ class Adviser(Protocol):
     def covers(self, namespace: str) -> bool:
         """Whether a namespace belongs to a pack's library."""
 
+    def describes(self, type_name: str) -> bool:
+        """Whether some section speaks of the type."""
+
     def on_name(
         self,
         owner: str,

@@ -110,11 +110,11 @@ class LibraryIndex:
         """The method's procedure, then those of its delegates."""
         library = self._libraries[method.owner.definition.assembly]
         if not isinstance(library, Assembly):
-            meaning = pack_meaning(method)
-            return [_resting_on(meaning, model_of(method)) if meaning else model_of(method)]
+            meaning, model = pack_meaning(method), model_of(method, packs=self._packs)
+            return [_resting_on(meaning, model) if meaning else model]
         if meaning := complete_meaning(self._packs, method):
-            return [_resting_on(meaning, model_of(method, meaning.entry))]
-        own, *delegates = _lower_compiled(library, method)
+            return [_resting_on(meaning, model_of(method, meaning.entry, self._packs))]
+        own, *delegates = lower_compiled(library, method)
         if meaning := partial_meaning(self._packs, method):
             own = _resting_on(meaning, with_effects(own, meaning))
         return [own, *delegates]
@@ -139,7 +139,7 @@ def _resting_on(meaning: Meaning, procedure: Procedure) -> Procedure:
     return replace(procedure, instructions=instructions, pack=meaning.pack)
 
 
-def _lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
+def lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
     """A failure costs only this method."""
     from purity._csharp.il.bodies import UnreadableError  # Most scans need not import dncil.
     from purity._csharp.il.raising import raise_method

@@ -29,6 +29,9 @@ class PackAdviser:
     def covers(self, namespace: str) -> bool:
         return any(pack.covers_namespace(namespace) for pack in self._catalogue.packs)
 
+    def describes(self, type_name: str) -> bool:
+        return bool(self._catalogue.sections_of(type_name))
+
     def on_name(
         self,
         owner: str,

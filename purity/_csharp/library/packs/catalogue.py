@@ -43,12 +43,25 @@ class Catalogue:
         return self._by_type[type_name]
 
     def match(self, type_name: str, member: str, parameter_types: Sequence[str]) -> Match | None:
+        """A pack that names the member wins over another's wildcard, whichever comes first."""
+        first_by_pack: dict[str, Match] = {}
         for section in self.sections_of(type_name):
-            for patterns, meaning in section.rules:
-                for pattern in patterns:
-                    if pattern.matches(member, parameter_types):
-                        return Match(meaning, type_name in section.types, "*" not in pattern.name)
-        return None
+            if section.pack.name in first_by_pack:
+                continue
+            found = (
+                Match(meaning, type_name in section.types, "*" not in pattern.name)
+                for patterns, meaning in section.rules
+                for pattern in patterns
+                if pattern.matches(member, parameter_types)
+            )
+            if first := next(found, None):
+                first_by_pack[section.pack.name] = first
+        return max(first_by_pack.values(), key=_precision, default=None)
 
     def has_trait(self, type_name: str, trait: str) -> bool:
         return any(trait in section.traits for section in self.sections_of(type_name))
+
+
+def _precision(match: Match) -> tuple[bool, bool, bool]:
+    """A line that keeps its family unknown yields to one that knows the family."""
+    return match.names_type, match.names_member, match.meaning.is_vouched

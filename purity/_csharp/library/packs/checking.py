@@ -6,6 +6,7 @@ from purity._csharp.library.conventions import simple_name
 from purity._csharp.library.packs.advice import result_reference
 from purity._csharp.library.packs.format import Pack, Section, matches
 from purity._csharp.library.packs.symbols import PackSet
+from purity._csharp.library.packs.virtuals import virtuals_named
 from purity._csharp.symbols.members import Field, Method
 from purity._csharp.symbols.types import TypeDefinition
 
@@ -20,6 +21,11 @@ def check_pack(packs: PackSet, pack: Pack) -> None:
         for rule in section.rules:
             if rule.meaning.gives:
                 result_reference(packs, rule.meaning)
+        signed = (signature.meaning for signature in section.signatures.values())
+        for meaning in (*filter(None, signed), *(rule.meaning for rule in section.rules)):
+            for name in meaning.entry.calls:
+                if not any(virtuals_named(packs, name)):
+                    raise meaning.line.error(f"no virtual member of a pack's type matches {name}")
     for full_name, (_, section) in pack.declared.items():
         definition = library.defined_type(full_name)
         ancestors: list[TypeDefinition] = [definition] if definition else []

@@ -267,6 +267,8 @@ def _meaning(pack: Pack, line: Line, text: str) -> Meaning:
     clauses = tuple(clause for clause in written if clause not in (*given, "vouched"))
     entry = parse_clauses(", ".join(clauses), line.where) if clauses else Entry()
     if is_vouched := "vouched" in written:
+        if entry.calls:
+            raise line.error("'calls' needs a signature, and cannot be vouched for")
         if entry.serializes or entry.deserializes:
             raise line.error("a serialiser needs a signature, and cannot be vouched for")
         if entry.sends:
