@@ -281,6 +281,9 @@ class _Model:
                 stored = builder.union(stored, *self._viewed())
             if operand.formal.is_out and _is_untyped_reference(operand.type):
                 stored = builder.union(stored, *self._aliases_of_receiver())
+            if operand.formal.is_out and isinstance(operand.type, TypeParameter):
+                sources = (given for given in self._operands if given.is_in(entry.returns))
+                stored = builder.union(stored, *map(self._value_of, sources))
             if operand.formal.is_receiver:
                 self._hold_arguments(stored)
             builder.store(variable, source=stored)
