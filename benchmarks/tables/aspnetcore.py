@@ -5,10 +5,11 @@ Run `python -m benchmarks.tables.aspnetcore RUNTIME_FOLDER`.
 
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 from pathlib import Path
 from typing import Final
 
-from benchmarks.tables.effects import Derivation, findings, read_runtime
+from benchmarks.tables.effects import findings, read_runtime
 from benchmarks.tables.entries import Finding, abridge, disagreements
 from purity._analysis.ir.program import Procedure
 from purity._base.deep_stack import run_deep
@@ -49,53 +50,64 @@ class _SubjectIndex(LibraryIndex):
         return lower_compiled(assembly, method)
 
 
-def examine(paths: Sequence[Path], packs: Iterable[Pack]) -> Derivation:
-    assemblies = link_assemblies(read_runtime(paths))
-    described = PackSet(packs, assemblies)
-    overridden = frozenset(_overridden(assemblies))
-    derivation = Derivation({}, [])
-    for assembly in assemblies:
-        subjects = dict(_subjects(assembly, described, overridden))
-        for finding in findings(_SubjectIndex(described, subjects), subjects):
-            method = finding.method
-            if entry := curated_entry(method):
-                faults = _overclaims(finding, entry)
-                derivation.disagreements.extend(f"{method.id}: {fault}" for fault in faults)
-            elif clauses := _storing_delegate(finding) or abridge(finding):
-                derivation.clauses[method.id] = clauses
-    return derivation
+class Framework:
+    """Some of ASP.NET Core's assemblies, beside the packs that describe them."""
 
+    def __init__(self, paths: Sequence[Path], packs: Iterable[Pack]) -> None:
+        self.assemblies: Final = link_assemblies(read_runtime(paths))
+        self._packs = PackSet(packs, self.assemblies)
 
-def _overridden(assemblies: Iterable[Assembly]) -> Iterator[tuple[str, str]]:
-    """The type and name of each member that the framework itself may override."""
-    for assembly in assemblies:
-        for definition in filter(None, map(assembly.defined_type, assembly.type_names)):
-            for member in definition.all_members:
-                if isinstance(member, Method) and member.is_override:
-                    yield from ((base.full_name, member.name) for base in definition.ancestors)
+    def derive(self, assembly: Assembly) -> Iterator[tuple[str, str]]:
+        """The ID and clauses of each plain accessor and constructor that has no line."""
+        subjects = {
+            member.key: method
+            for member, method in self._members(assembly)
+            if method.kind in _PLAIN and not (method.is_abstract or curated_entry(method))
+            if not (method.is_overridable and self._is_overridden(member))
+        }
+        for finding in self._findings(subjects):
+            if clauses := _storing_delegate(finding) or abridge(finding):
+                yield finding.method.id, clauses
 
+    def check(self, assembly: Assembly) -> Iterator[str]:
+        """Where a pack's entry is purer than the code."""
+        subjects = {
+            member.key: method
+            for member, method in self._members(assembly)
+            if (entry := curated_entry(method)) and not (entry.cause or entry.effects & _OUTWARD)
+            if is_substantial(assembly, member)
+        }
+        for finding in self._findings(subjects):
+            entry = curated_entry(finding.method)
+            assert entry is not None
+            yield from (f"{finding.method.id}: {fault}" for fault in _overclaims(finding, entry))
 
-def _subjects(
-    assembly: Assembly, packs: PackSet, overridden: frozenset[tuple[str, str]]
-) -> Iterator[tuple[str, Method]]:
-    """The key of each implementation to analyse, with the stored signature that it has."""
-    for name in assembly.type_names:
-        stored, compiled = packs.own_type(name), assembly.defined_type(name)
-        if not (stored and compiled):
-            continue
-        signatures = {member.id: member for member in stored.all_members}
-        for member in compiled.all_members:
-            method = signatures.get(member.id)
-            if not (isinstance(member, Method) and isinstance(method, Method)):
+    def _findings(self, subjects: dict[str, Method]) -> Iterable[Finding]:
+        return findings(_SubjectIndex(self._packs, subjects), subjects) if subjects else ()
+
+    def _members(self, assembly: Assembly) -> Iterator[tuple[Method, Method]]:
+        """Each implementation, with the stored signature that it has."""
+        stores = self._packs.libraries(["aspnetcore"])
+        for name, store in product(assembly.type_names, stores):
+            stored = store.defined_type(name)
+            compiled = assembly.defined_type(name) if stored else None
+            if not (stored and compiled):
                 continue
-            if entry := curated_entry(method):
-                is_wanted = not (entry.cause or entry.effects & _OUTWARD)
-                is_wanted &= is_substantial(assembly, member)
-            else:
-                is_wanted = method.kind in _PLAIN and not method.is_abstract
-                is_wanted &= (name, method.name) not in overridden
-            if is_wanted and not method.explicit_interface:
-                yield member.key, method
+            signatures = {member.id: member for member in stored.all_members}
+            for member in compiled.all_members:
+                method = signatures.get(member.id)
+                is_method = isinstance(member, Method) and not member.explicit_interface
+                if is_method and isinstance(member, Method) and isinstance(method, Method):
+                    yield member, method
+
+    def _is_overridden(self, member: Method) -> bool:
+        """The entry of a member that the framework overrides would have to cover that code too."""
+        reached = [member.owner.definition]
+        for base in reached:
+            reached += (type_ for assembly in self.assemblies for type_ in assembly.subtypes(base))
+        return any(
+            other.name == member.name for type_ in reached[1:] for other in type_.all_members
+        )
 
 
 def _storing_delegate(finding: Finding) -> str | None:
@@ -123,17 +135,26 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog=f"python -m {__spec__.name}", description=__doc__)
     parser.add_argument("folder", type=Path, help="shared/Microsoft.AspNetCore.App/<version>")
     parser.add_argument("--output", type=Path, default=derived_path(ASPNETCORE))
+    parser.add_argument(
+        "--check", action="store_true", help="list where a pack is purer than the IL, instead"
+    )
     options = parser.parse_args(arguments)
     try:
-        paths, packs = assemblies_at(options.folder), shipped_packs().values()
+        framework = Framework(assemblies_at(options.folder), shipped_packs().values())
         with collector_paused():
-            derivation = run_deep(lambda: examine(paths, packs))
-        replace_file(options.output, pack_clauses(derivation.clauses))
+            run_deep(lambda: _report(framework, options.output, checks=options.check))
     except (InputError, OSError) as error:
         parser.exit(2, f"error: {error}\n")
-    for line in sorted(derivation.disagreements):
-        print(line)
-    print(f"Wrote {len(derivation.clauses)} entries to {options.output}")
+
+
+def _report(framework: Framework, output: Path, *, checks: bool) -> None:
+    if checks:
+        for fault in chain.from_iterable(map(framework.check, framework.assemblies)):
+            print(fault, flush=True)
+        return
+    clauses = dict(chain.from_iterable(map(framework.derive, framework.assemblies)))
+    replace_file(output, pack_clauses(clauses))
+    print(f"Wrote {len(clauses)} entries to {output}")
 
 
 if __name__ == "__main__":
