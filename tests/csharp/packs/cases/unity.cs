@@ -1,4 +1,5 @@
 using System.Collections;
+using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.UI;
 
@@ -34,6 +35,7 @@ public class Player : MonoBehaviour
     public void HurtAll() { foreach (var h in GetComponents<Health>()) h.Points--; } // expect impure
     public static void HurtAny() => FindObjectOfType<Health>().Points--; // expect impure writes-static
     public static void HurtNamed() => GameObject.Find("a").GetComponent<Health>().Points--; // expect impure writes-static
+    public void HurtListed() { var all = new List<Health>(); GetComponents(all); all[0].Points--; } // expect not-pure
     public void HurtIf() { if (TryGetComponent(out Health h)) h.Points--; } // expect not-pure
     public static void Shoot(Ray r) { if (Physics.Raycast(r, out RaycastHit hit)) hit.collider.GetComponent<Health>().Points--; } // expect not-pure
     public static object Spawn() => new GameObject("a"); // expect impure io
