@@ -172,3 +172,5 @@ class Declaration(NamedTuple):
     pattern: str
     """With `*` for any text. It is tried on a member's full name and on its ID."""
     effects: frozenset[StoredEffectOrKind]
+    file: str = "purity.toml"
+    """Where it is written."""

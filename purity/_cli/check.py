@@ -18,7 +18,8 @@ from purity._cli.running import scan_with
 from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import Severity
 from purity._project.workspace.paths import readable
-from purity._scan.scanning import Scan, checked_path, folder_of
+from purity._scan.preparing import folder_of
+from purity._scan.scanning import Scan, checked_path
 from purity._uses.checks import baseline as baselines
 from purity._uses.checks.baseline import Baseline
 from purity._uses.checks.checking import check, check_nothing
@@ -82,7 +83,7 @@ def _check_destinations(options: Namespace, baseline: Path, folder: Path) -> Non
 
 def _require_same_meaning(baseline: Baseline | None, file: Path, scan: Scan) -> None:
     """Under a stricter definition, methods would seem to lose a purity that they never had."""
-    if baseline and (lost := baseline.no_longer_allowed(scan.report.allowed)):
+    if baseline and (lost := baseline.no_longer_allowed(scan.report)):
         raise InputError(
             f"{file}: it was made when a pure method could have {', '.join(lost)}\n"
             "Use the same definition, or delete it and run 'purity check --update-baseline'."

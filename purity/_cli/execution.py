@@ -12,7 +12,8 @@ from purity._cli import terminal
 from purity._cli.running import overrides_in, scan_with
 from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import Settings
-from purity._scan.scanning import checked_path, prepare
+from purity._scan.preparing import prepare
+from purity._scan.scanning import checked_path
 from purity._uses.testing.building import Assembly, build_projects, buildable, given_assemblies
 from purity._uses.testing.risks import Risk
 from purity._uses.testing.sdk import Sdk, find_sdk

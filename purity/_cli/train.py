@@ -12,7 +12,8 @@ from purity._forest.learning.fitting import TooFewExamplesError
 from purity._forest.learning.store import manifest_in
 from purity._scan.forest.training import is_where_scans_look, train_project
 from purity._scan.observations.standing import witnesses_for
-from purity._scan.scanning import checked_path, prepare
+from purity._scan.preparing import prepare
+from purity._scan.scanning import checked_path
 from purity._uses.reports.comparison import as_comparison
 
 

@@ -18,13 +18,13 @@ from purity._scan.compiling.pieces import build_all
 from purity._scan.compiling.stand_ins import readable_members
 from purity._scan.judging.build_set import Place
 from purity._scan.judging.joining import Solutions
-from purity._scan.reading.build_sets import plan_build_sets
+from purity._scan.reading.build_sets import plan_build_sets, split_by_policy
 from purity._scan.reading.inputs import Inputs, read_inputs
 from purity._scan.reading.packs import PackChoice
 from purity._scan.reading.parsing import parse_all
 from purity._scan.reading.references import References
 from purity._scan.running.interrupts import stopped_on_interrupt
-from purity._scan.running.options import Options, Progress
+from purity._scan.running.options import Options, Policy, Progress
 from purity._scan.running.run import Run, cache_for, unreported
 from purity._scan.running.workers import collector_paused
 
@@ -36,6 +36,8 @@ class Program(NamedTuple):
     target: Target
     compilation: Compilation
     solution: Solution
+    files: frozenset[str]
+    """The listed files that this solution judges. A build has one for each of its policies."""
 
 
 class Analysis:
@@ -64,6 +66,9 @@ class Analysis:
         """Where a file of the report is. A name that is not valid text was spelled out there."""
         return self._paths.get(file) or self.workspace.root / file
 
+    def policy_for(self, judgement: Judgement) -> Policy:
+        return self.options.policy_for(judgement.project, judgement.file)
+
     def explain(self, judgement: Judgement) -> Explanation:
         views = self._judged[Place.of(judgement)].views
         return evidence.explain(
@@ -91,7 +96,13 @@ class Analysis:
     def programs(self) -> tuple[Program, ...]:
         codebase = self._codebase
         return tuple(
-            Program(each.project, each.target, codebase.compilation(each), self._solutions[number])
+            Program(
+                each.project,
+                each.target,
+                codebase.compilation(each),
+                self._solutions[number],
+                build_set.files_of(each, self.options),
+            )
             for number, build_set in enumerate(codebase.build_sets)
             for each in build_set.judged
         )
@@ -123,7 +134,8 @@ def analyse_inputs(inputs: Inputs, run: Run) -> Analysis:
 
 def _analyse(inputs: Inputs, run: Run) -> Analysis:
     packs = PackChoice(inputs, run.options.packs)
-    build_sets, unplanned = plan_build_sets(inputs)
+    planned, unplanned = plan_build_sets(inputs)
+    build_sets = tuple(split_by_policy(planned, run.options))
     builds = tuple(dict.fromkeys(build for build_set in build_sets for build in build_set.builds))
     parsed = parse_all((each for build in builds for each in build.readings), inputs, run)
     codebase = Codebase(build_sets, builds, parsed, References(inputs, run), packs, run.options)
@@ -139,5 +151,6 @@ def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterat
         for problem in parsed.problems:
             message = f"line {problem.line}: {problem.message}"
             yield Notice(reading.source.name, message, unread=reading.source.name in listed)
-    for declaration in {*codebase.options.declarations} - solutions.matched:
-        yield Notice("purity.toml", f"the declaration of {declaration.pattern} matches nothing")
+    policies = (build_set.policy for build_set in codebase.build_sets)
+    for pattern, _, file in {d for one in policies for d in one.declarations} - solutions.matched:
+        yield Notice(file, f"the declaration of {pattern} matches nothing")

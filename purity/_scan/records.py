@@ -21,6 +21,11 @@ from purity._base.vocabulary import (
 )
 
 
+def _words(names: tuple[str, ...]) -> tuple[EffectOrKind, ...]:
+    """A report that comes from the cache has plain strings."""
+    return tuple(EFFECTS_AND_KINDS[name] for name in names)
+
+
 class Blocker(Struct, frozen=True):
     """Something that the analysis could not see.
 
@@ -62,6 +67,13 @@ class Method(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A syntax error, a limit or an internal error in this very member."""
     calls: tuple[str, ...] | None = None
     """The IDs that its written calls bind to; `None` unless they were asked for."""
+    definition: Definition | None = None
+    """This and `allowed` are what it was judged by; `None` where both are the report's."""
+    allowed: tuple[StoredEffectOrKind, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.allowed is not None:
+            force_setattr(self, "allowed", _words(self.allowed))
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -82,6 +94,7 @@ class Report(Struct, frozen=True, kw_only=True):
     """The result of one scan."""
 
     definition: Definition
+    """That of the scanned folder, and so of each method that names none of its own."""
     allowed: tuple[StoredEffectOrKind, ...]
     """What a pure method may have: the definition's effects, and any effects or kinds on top."""
     files: int
@@ -95,11 +108,11 @@ class Report(Struct, frozen=True, kw_only=True):
     """The packages that have neither a pack nor a DLL."""
 
     def __post_init__(self) -> None:
-        force_setattr(self, "allowed", tuple(EFFECTS_AND_KINDS[word] for word in self.allowed))
+        force_setattr(self, "allowed", _words(self.allowed))
 
     def forbidden_for(self, method: Method) -> frozenset[EffectOrKind]:
         """The effects and kinds that would make the method impure."""
-        return forbidden_by(frozenset(self.allowed))
+        return forbidden_by(frozenset(self.allowed if method.allowed is None else method.allowed))
 
     @property
     def summary(self) -> Summary:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from purity._analysis.verdicts.records import Judgement
-from purity._base.vocabulary import EFFECTS_AND_KINDS, Basis, Verdict
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Basis, EffectOrKind, Verdict
 from purity._project.settings.model import ForestChoice
 from purity._scan.analysis import Analysis
 from purity._scan.observations.standing import overturned, witnesses_for
 from purity._scan.records import Blocker, Method, Report
+from purity._scan.running.options import Options, Policy
 
 if TYPE_CHECKING:
     from purity._forest.learning.model import Model
@@ -24,7 +26,7 @@ def report_of(
 ) -> tuple[Report, Model | None]:
     """Also gives the model that was asked: `model`, which `forest` names, or the project's own."""
     options, judgements = analysis.options, analysis.judgements
-    methods = [_static_record(judgement, options.calls) for judgement in judgements]
+    methods = [_static_record(judgement, options) for judgement in judgements]
     if forest and any(method.verdict is Verdict.UNKNOWN for method in methods):
         # A scan with nothing to predict never loads NumPy.
         from purity._forest.learning.store import project_model
@@ -34,13 +36,14 @@ def report_of(
             model = project_model(root, options.definition)
         predictions = predict(analysis, model, forest.threshold)
         methods = list(map(_revised, methods, judgements, map(predictions.get, judgements)))
-    allowed = options.tolerated
     if forest and (witnesses := witnesses_for(root, analysis)):
-        seen = zip(methods, map(witnesses.get, judgements), strict=True)
-        methods = [overturned(method, witness, allowed) for method, witness in seen]
+        methods = [
+            overturned(method, witnesses.get(judgement), analysis.policy_for(judgement).tolerated)
+            for method, judgement in zip(methods, judgements, strict=True)
+        ]
     report = Report(
         definition=options.definition,
-        allowed=tuple(word for word in EFFECTS_AND_KINDS.values() if word in allowed),
+        allowed=_allowed_by(options.policy),
         files=analysis.files,
         methods=tuple(methods),
         notices=analysis.notices,
@@ -50,7 +53,16 @@ def report_of(
     return report, model
 
 
-def _static_record(judgement: Judgement, calls: bool) -> Method:
+@cache
+def _allowed_by(policy: Policy) -> tuple[EffectOrKind, ...]:
+    return tuple(filter(policy.tolerated.__contains__, EFFECTS_AND_KINDS.values()))
+
+
+def _static_record(judgement: Judgement, options: Options) -> Method:
+    policy = options.policy_for(judgement.project, judgement.file)
+    differs = policy.definition is not options.definition or (
+        policy.allowed != options.allowed and policy.tolerated != options.policy.tolerated
+    )
     failure = judgement.failure
     return Method(
         id=judgement.id,
@@ -67,7 +79,9 @@ def _static_record(judgement: Judgement, calls: bool) -> Method:
         conditions=_conditions(judgement, judgement.verdict),
         blockers=tuple(Blocker(each.cause, each.subject) for each in judgement.blockers),
         failure=None if failure is None else Blocker(failure.cause, failure.subject),
-        calls=judgement.calls if calls else None,
+        calls=judgement.calls if options.calls else None,
+        definition=policy.definition if differs else None,
+        allowed=_allowed_by(policy) if differs else None,
     )
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from os import PathLike, fspath
-from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,12 +16,11 @@ from msgspec.structs import replace
 from purity._base.cache.keys import Digest, digest_of, key_of
 from purity._base.errors import InputError
 from purity._base.files import OBSERVATIONS, PROJECT_FOLDER
-from purity._base.vocabulary import Declaration, Definition
-from purity._project.settings.discovery import settings_for
+from purity._base.vocabulary import Definition
 from purity._project.settings.model import SHIPPED, ForestChoice, Settings
-from purity._project.workspace.loader import load_workspace
 from purity._project.workspace.model import Workspace
-from purity._scan.reading.inputs import Inputs, read_inputs, read_packs, with_references
+from purity._scan.preparing import prepare
+from purity._scan.reading.inputs import Inputs, read_inputs
 from purity._scan.records import Report
 from purity._scan.running.options import Options, Progress
 from purity._scan.running.run import Run, cache_for, unreported
@@ -60,29 +58,6 @@ def checked_path(given: str | PathLike[str]) -> Path:
     if "\0" in text:
         raise InputError(f"{text!r}: a path cannot hold a null character")
     return Path(text)
-
-
-def folder_of(path: Path) -> Path:
-    # Unlike `Path.is_file`, this never raises; the loader says what is wrong with a bad path.
-    return path.parent if isfile(path) else path  # noqa: PTH113
-
-
-def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
-    """Load what is at `path`, under the settings that govern it."""
-    settings = settings_for(folder_of(path)).overridden_by(overrides)
-    workspace = load_workspace(
-        path, defines=settings.define, excludes=settings.exclude or (), framework=settings.framework
-    )
-    options = Options(
-        definition=settings.definition or Definition.SIDE_EFFECT_FREE,
-        allowed=frozenset(settings.allow or ()),
-        declarations=tuple(Declaration(*declared) for declared in settings.declare or ()),
-        jobs=settings.jobs,
-        calls=bool(settings.calls),
-        uses_cache=settings.cache is not False,
-        packs=read_packs(settings.packs or ()),
-    )
-    return with_references(workspace, settings.reference or ()), options
 
 
 def run_scan(

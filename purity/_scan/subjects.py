@@ -57,7 +57,7 @@ def primitive_result(method: Method) -> str | None:
 def purities(scan: Scan) -> dict[str, Purity]:
     """Of each method that is pure in every build, those that reports leave out included."""
     reported = {(each.project, each.id): each for each in scan.report.methods}
-    allowed = frozenset(scan.report.allowed) - _CHANGES
+    options = scan.analysis.options
     views: dict[str, list[Purity | None]] = defaultdict(list)
     for program in subjects_of(scan):
         for compilation in (program.compilation, *program.compilation.references):
@@ -65,6 +65,8 @@ def purities(scan: Scan) -> dict[str, Purity]:
                 if method.key in program.solution.units:
                     record = reported.get((compilation.assembly, method.id))
                     behaviour = program.solution.behaviour(method.key)
+                    file = method.source.file if method.source else ""
+                    allowed = options.policy_for(compilation.assembly, file).tolerated - _CHANGES
                     views[method.id].append(_purity(method, behaviour, record, allowed))
     return {member: _joined([*filter(None, each)]) for member, each in views.items() if all(each)}
 

@@ -137,3 +137,8 @@ def name_of(key: str) -> str:
 def owner_of(key: str) -> str:
     """The key of the type that declares a member."""
     return f"{key.rpartition('|')[0]}|{name_of(key).rpartition('.')[0]}"
+
+
+def assembly_of(procedure: Procedure) -> str:
+    """The name of its project or library. The key of a `file` type names the file too."""
+    return procedure.member.partition("|")[0].removesuffix(f":{procedure.file}")

@@ -1,7 +1,7 @@
 """Puts a project's declarations in place of what the analysis would have found."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
 from purity._analysis.ir import instructions as ir
@@ -18,7 +18,14 @@ _MOST_ARGUMENTS: Final = 16
 class Declarations:
     """Looks members up among a project's declarations, of which the last that matches wins."""
 
-    def __init__(self, declarations: Sequence[Declaration]) -> None:
+    def __init__(
+        self,
+        declarations: Sequence[Declaration],
+        own: Callable[[Procedure], tuple[Declaration, ...]] | None = None,
+    ) -> None:
+        """`own` gives those of the place where a procedure is written, if places differ."""
+        self._declarations, self._own = tuple(declarations), own
+        self._combined: dict[tuple[Declaration, ...], Declarations] = {}
         self._compiled = [
             (re.compile(".*".join(map(re.escape, each.pattern.split("*")))), each)
             for each in reversed(declarations)
@@ -27,6 +34,15 @@ class Declarations:
 
     def __bool__(self) -> bool:
         return bool(self._compiled)
+
+    def for_code(self, procedure: Procedure) -> "Declarations":
+        """What a project declares holds for its own code, whichever project calls that."""
+        if not (own := self._own(procedure) if self._own else ()):
+            return self
+        if own not in self._combined:
+            self._combined[own] = Declarations((*self._declarations, *own))
+            self._combined[own].matched = self.matched
+        return self._combined[own]
 
     def of_member(self, key: str) -> frozenset[EffectOrKind] | None:
         return self.of_name(name_of(key), id_of(key)) if self._compiled else None

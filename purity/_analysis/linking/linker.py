@@ -126,10 +126,10 @@ class Linker:
             linked = self._linked[key] = sharing_outs(self.procedure(key.removeprefix(SHARING)))
         if linked is None:
             linked = self._with_tokens(with_shared_outs(self._find(key)))
-            if self.declarations:
-                effects = self.declarations.of_member(key) if linked.member == key else None
+            if declarations := self.declarations.for_code(linked):
+                effects = declarations.of_member(key) if linked.member == key else None
                 if effects is None:
-                    linked = with_declared_calls(linked, self.declarations)
+                    linked = with_declared_calls(linked, declarations)
                 else:
                     linked = declared(linked, effects)
             self._linked[key] = linked

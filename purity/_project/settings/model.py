@@ -2,12 +2,15 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from purity._base.vocabulary import Definition, EffectOrKind
+
+_Value = TypeVar("_Value")
+_Table: TypeAlias = tuple[tuple[str, _Value], ...]
 
 SHIPPED = "shipped"
 # PUR007 is reserved for contracts.
@@ -34,10 +37,19 @@ class Severity(StrEnum):
 class CheckSettings(Struct, frozen=True, kw_only=True):
     """The table `[check]`. Rules are named by their codes."""
 
-    pure_attributes: tuple[str, ...] = ()
+    pure_attributes: tuple[str, ...] | None = None
     rules: tuple[tuple[str, Severity], ...] = ()
     ignore: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Each rule with patterns of the members that it passes over."""
+
+    def overridden_by(self, other: Self) -> Self:
+        attributes = other.pure_attributes
+        return replace(
+            self,
+            pure_attributes=self.pure_attributes if attributes is None else attributes,
+            rules=_merged(self.rules, other.rules),
+            ignore=_merged(self.ignore, other.ignore),
+        )
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -56,8 +68,19 @@ class Settings(Struct, frozen=True, kw_only=True):
     jobs: int | None = None
     calls: bool | None = None
     check: CheckSettings = CheckSettings()
+    root: bool = False
+    """Whether the files above this one are passed over."""
 
     def overridden_by(self, other: Self) -> Self:
+        """Key by key, in the tables too. A list is one value, and is replaced whole."""
         unset = asdict(Settings())
         chosen = {name: value for name, value in asdict(other).items() if value != unset[name]}
-        return replace(self, **chosen)
+        if self.declare and other.declare is not None:
+            chosen["declare"] = _merged(self.declare, other.declare)
+        return replace(self, **chosen | {"check": self.check.overridden_by(other.check)})
+
+
+def _merged(outer: _Table[_Value], inner: _Table[_Value]) -> _Table[_Value]:
+    """The inner rows come last, since the last declaration that matches wins."""
+    replaced = dict(inner)
+    return (*(row for row in outer if row[0] not in replaced), *inner)

@@ -56,6 +56,12 @@ def _format(value: object) -> None:
         raise _BadValueError(f"{value} is newer than this purity reads ({FORMAT}); upgrade purity")
 
 
+def _boolean(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise _BadValueError("expected true or false, without quotes")
+    return value
+
+
 def _string(value: object) -> str:
     if not isinstance(value, str):
         raise _BadValueError("expected a string in quotes")
@@ -143,6 +149,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "packs": _strings,
     "declare": _declarations,
     "check": _check,
+    "root": _boolean,
 }
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import filterfalse
 from pathlib import Path
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -40,17 +41,27 @@ from purity._project.workspace.selection import Selector
 LOOSE_PROJECT = "(no project)"
 
 
+class Choices(Protocol):
+    """What the user has chosen for each project and file, which are named by absolute paths."""
+
+    def defines_for(self, project: str) -> Sequence[str] | None: ...
+    def framework_for(self, project: str) -> str | None: ...
+    def is_excluded(self, file: str) -> bool: ...
+
+
 def load_workspace(
     path: Path,
     *,
     defines: Sequence[str] | None = None,
     excludes: Sequence[str] = (),
     framework: str | None = None,
+    choices: Choices | None = None,
 ) -> Workspace:
     """Load a folder, or a `.cs`, Razor, `.csproj`, `.sln`, `.slnx` or `.slnf` file.
 
     `defines` replaces every symbol. `excludes` are `.gitignore` patterns, relative to the root.
     With `framework`, each project keeps only the targets of its nearest framework.
+    `choices` gives these three for each project or file, where they may differ from the root's.
     Raises `InputError` if the path is missing or holds no C#.
     """
     scanned, is_folder = _locate(path)
@@ -60,7 +71,9 @@ def load_workspace(
     reader = ProjectReader(disk)
     selector = Selector(disk, Ignores(disk, root), reader)
     selection = selector.folder(scanned) if is_folder else selector.file(scanned)
-    is_excluded = _exclusion(excludes, root)
+    is_excluded = choices.is_excluded if choices else exclusion(excludes, root)
+    defines_for = choices.defines_for if choices else lambda _: defines
+    framework_for = choices.framework_for if choices else lambda _: framework
     whole, asked = frozenset(selection.projects), (*selection.projects, *selection.enclosing)
 
     def is_listed(project: str, file: str) -> bool:
@@ -73,7 +86,7 @@ def load_workspace(
         for project in asked
         if any(is_listed(project, file) for file in selector.compiled_by([project]))
     ]
-    builds = follow_references(starts, reader, framework)
+    builds = follow_references(starts, reader, framework_for)
     notices = {*selection.notices}
     # Every framework counts here, so that choosing one does not orphan the others' files.
     loose = sorted(filterfalse(is_excluded, selection.files - selector.compiled_by(asked)))
@@ -82,13 +95,14 @@ def load_workspace(
     elif not starts:
         raise _nothing_found(path, notices.union(disk.notices, *reader.notices.values()), excludes)
     elif framework:
-        _check_framework(path, framework, starts, reader)
+        bound = [one for one in starts if (framework_for(one) or "").lower() == framework]
+        _check_framework(path, framework, bound, reader)
     builds, cycles = in_build_order(builds)
 
     # Folders above the root are only passed through, which needs no right to list them.
     unreadable = (n for n in disk.notices if n.file == root or not is_within(root, n.file))
     notices.update(cycles, unreadable, _project_notices(reader, asked, builds))
-    projects = _projects(builds, scanned if loose else None, root, is_listed, defines)
+    projects = _projects(builds, scanned if loose else None, root, is_listed, defines_for)
     return Workspace(Path(root), projects, _shown_notices(notices, root, is_excluded))
 
 
@@ -124,7 +138,7 @@ def _locate(path: Path) -> tuple[str, bool]:
     return Disk().find(file) or file, False
 
 
-def _exclusion(patterns: Sequence[str], root: str) -> Callable[[str], bool]:
+def exclusion(patterns: Sequence[str], root: str) -> Callable[[str], bool]:
     if not patterns:
         return lambda file: False
     excludes = Patterns(pattern.replace("\\", "/").removeprefix("./") for pattern in patterns)
@@ -139,7 +153,7 @@ def _nothing_found(path: Path, notices: Iterable[Notice], excludes: Sequence[str
 
 def _check_framework(path: Path, wanted: str, projects: list[str], reader: ProjectReader) -> None:
     offered = {build.framework for project in projects for build in reader.builds(project)}
-    if wanted not in offered and "" not in offered:
+    if offered and wanted not in offered and "" not in offered:
         choices = ", ".join(newest_first(offered))
         raise InputError(f"{path}: no project targets {wanted}; choose from {choices}")
 
@@ -149,7 +163,7 @@ def _projects(
     loose: str | None,
     root: str,
     is_listed: Callable[[str, str], bool],
-    defines: Sequence[str] | None,
+    defines_for: Callable[[str], Sequence[str] | None],
 ) -> tuple[Project, ...]:
     stems = {path: LOOSE_PROJECT if path == loose else _stem(path, builds[path]) for path in builds}
     names = _names(stems, root)
@@ -158,7 +172,7 @@ def _projects(
     def target_of(path: str, build: Build) -> Target:
         listing = dict.fromkeys(build.generated, False)
         listing |= {file: is_listed(path, file) for file in build.files}
-        recipes = dict(build.recipes)
+        recipes, defines = dict(build.recipes), defines_for(path)
         given = Variation(build.variation.answers, is_unsettled=build.variation.is_unsettled)
         return Target(
             framework=build.framework,

@@ -1,5 +1,6 @@
 """The graph of project references: what it reaches, and in what order that is compiled."""
 
+from collections.abc import Callable
 from graphlib import TopologicalSorter
 
 from msgspec.structs import replace
@@ -14,8 +15,10 @@ Builds = dict[str, tuple[Build, ...]]
 """By the project's path."""
 
 
-def follow_references(starts: list[str], reader: ProjectReader, framework: str | None) -> Builds:
-    """With `framework`, each project keeps only its nearest build."""
+def follow_references(
+    starts: list[str], reader: ProjectReader, framework_for: Callable[[str], str | None]
+) -> Builds:
+    """A project that is given a framework keeps only its nearest build."""
     found: Builds = {}
     pending = list(starts)
     while pending:
@@ -23,8 +26,8 @@ def follow_references(starts: list[str], reader: ProjectReader, framework: str |
         if project in found:
             continue
         builds = reader.builds(project)
-        if framework:
-            chosen = nearest(framework, (build.framework for build in builds))
+        if framework := framework_for(project):
+            chosen = nearest(framework.lower(), (build.framework for build in builds))
             builds = tuple(build for build in builds if build.framework == chosen)
         found[project] = builds
         pending += (reference for build in builds for reference in build.references)

@@ -1,5 +1,6 @@
 """Measures methods, and asks the forest about those that the analysis left unknown."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from weakref import WeakKeyDictionary
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from purity._analysis.verdicts.records import Judgement
 from purity._base.deep_stack import run_deep
 from purity._base.errors import InputError
-from purity._base.vocabulary import Cause, Verdict
+from purity._base.vocabulary import Cause, Definition, Verdict
 from purity._csharp.library.table import load_table
 from purity._forest.learning.forest import Floats, Indices, Matrix
 from purity._forest.learning.model import Model, Thresholds, tempered
@@ -78,25 +79,36 @@ def predict(
     if threshold is not None and not 0.5 <= threshold <= 1:
         raise InputError(f"the threshold must be from 0.5 to 1, not {threshold}")
     asked = [judgement for judgement in analysis.judgements if is_askable(judgement)]
-    if not asked or (model := _model_for(analysis, model)) is None:
+    if not asked:
         return {}
-    probabilities = model.probabilities(header(), matrix(analysis, asked), links(analysis, asked))
+    rows, pairs = matrix(analysis, asked), links(analysis, asked)
     extrapolated = np.array([_is_extrapolated(judgement) for judgement in asked])
-    probabilities = np.where(extrapolated, tempered(probabilities), probabilities)
-    thresholds = model.thresholds
-    if threshold is not None:
-        thresholds = replace(thresholds, pure=threshold)
-    if analysis.options.allowed:
-        # The forest counts the effects that this project allows against a method.
-        thresholds = replace(thresholds, impure=None)
-    return _decide(asked, probabilities.round(3).clip(0.001, 0.999), thresholds)
+    positions: dict[tuple[Definition, bool], list[int]] = defaultdict(list)
+    for position, policy in enumerate(map(analysis.policy_for, asked)):
+        positions[policy.definition, bool(policy.allowed)].append(position)
+    predictions: dict[Judgement, Prediction] = {}
+    for (definition, allows_more), own in positions.items():
+        if (forest := _model_for(analysis, model, definition)) is None:
+            continue
+        probabilities = forest.probabilities(header(), rows, pairs)
+        probabilities = np.where(extrapolated, tempered(probabilities), probabilities)
+        thresholds = forest.thresholds
+        if threshold is not None:
+            thresholds = replace(thresholds, pure=threshold)
+        if allows_more:
+            # The forest counts the effects that this project allows against a method.
+            thresholds = replace(thresholds, impure=None)
+        shown = probabilities[own].round(3).clip(0.001, 0.999)
+        predictions |= _decide([asked[position] for position in own], shown, thresholds)
+    return predictions
 
 
 def reasons(
     analysis: Analysis, judgement: Judgement, model: Model | None = None
 ) -> tuple[Reason, ...]:
     """What moved the forest's vote most, greatest first. Empty if it is not asked."""
-    if not is_askable(judgement) or (model := _model_for(analysis, model)) is None:
+    definition = analysis.policy_for(judgement).definition
+    if not is_askable(judgement) or (model := _model_for(analysis, model, definition)) is None:
         return ()
     reached = with_callees(analysis, [judgement])
     rows = matrix(analysis, reached)[:, model.columns(header())]
@@ -165,8 +177,10 @@ def _binding_callees(analysis: Analysis, caller: Judgement) -> list[Judgement]:
     ]
 
 
-def _model_for(analysis: Analysis, model: Model | None) -> Model | None:
-    definition = analysis.options.definition
+def _model_for(analysis: Analysis, model: Model | None, definition: Definition) -> Model | None:
+    """`model` is for the scanned folder's definition. Any other has its shipped forest."""
+    if definition is not analysis.options.definition:
+        return shipped_model(definition)
     if model is not None and model.definition is not definition:
         raise InputError(
             f"the model was trained for the definition {model.definition}, not {definition}"

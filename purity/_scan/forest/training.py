@@ -169,7 +169,7 @@ def gather(
 
 def _analyses(workspace: Workspace, plan: Plan, random: Random) -> Iterator[tuple[str, Analysis]]:
     """The plain view first. Each is judged by the laxest definition, which leaves most unknown."""
-    options = replace(plan.options, definition=Definition.SIDE_EFFECT_FREE, allowed=frozenset())
+    options = plan.options.judging_all_by(Definition.SIDE_EFFECT_FREE)
     yield PLAIN, analyse(workspace, options)
     for _ in range(plan.rounds):
         for view in masked_views(workspace, random):

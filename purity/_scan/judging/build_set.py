@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from purity._analysis.effects.solution import Solution
+from purity._analysis.ir.program import Procedure, assembly_of
 from purity._analysis.linking.declarations import Declarations
 from purity._analysis.linking.linker import Linker
 from purity._analysis.verdicts import evidence
@@ -18,6 +19,7 @@ from purity._scan.compiling.members import Compiled
 from purity._scan.compiling.pieces import Piece
 from purity._scan.judging.history import History, history_entry
 from purity._scan.reading.build_sets import Build, BuildSet
+from purity._scan.running.options import Options
 from purity._scan.running.patterns import matcher
 
 
@@ -73,7 +75,8 @@ def solve(
 ) -> tuple[Solution, Outcome]:
     build_set, options = codebase.build_sets[task.build_set], codebase.options
     code = {piece: piece.unpack() for build in build_set.builds for piece in pieces[build]}
-    declarations = Declarations(options.declarations)
+    policy = build_set.policy
+    declarations = Declarations(policy.declarations, _own_declarations(options))
     linker = Linker(
         (each for compiled in code.values() for each in compiled.procedures),
         (each for compiled in code.values() for each in compiled.types),
@@ -82,22 +85,33 @@ def solve(
         matcher(options.mask.effects),
         codebase.unread_in(build_set),
     )
-    wanted = list(_wanted(build_set, task, pieces, code))
+    wanted = list(_wanted(build_set, task, pieces, code, options))
     # What a test does cannot change a verdict elsewhere, so after the first build set few matter.
-    roots = [key for key, each in linker.scanned.items() if task.build_set == 0 or not each.is_test]
+    roots = [
+        key for key, each in linker.scanned.items() if build_set.with_all_tests or not each.is_test
+    ]
     roots += [view.key for _, _, view in wanted]
     solution = Solution(
         linker,
         roots,
-        forbidden_by(options.tolerated),
+        forbidden_by(policy.tolerated),
         progress,
         earlier=task.history.earlier(code) if task.history else None,
         remembers=task.history is not None,
     )
     entry = history_entry(solution.memo, code) if solution.memo else None
     solution.memo = None
-    findings = [_finding(*each, solution, options.tolerated) for each in wanted]
+    findings = [_finding(*each, solution, policy.tolerated) for each in wanted]
     return solution, Outcome(findings, declarations.matched, entry)
+
+
+def _own_declarations(options: Options) -> Callable[[Procedure], tuple[Declaration, ...]] | None:
+    def at(procedure: Procedure) -> tuple[Declaration, ...]:
+        if procedure.file is None:
+            return ()
+        return options.policy_for(assembly_of(procedure), procedure.file).declarations
+
+    return at if options.regions else None
 
 
 def _wanted(
@@ -105,10 +119,11 @@ def _wanted(
     task: Task,
     pieces: Mapping[Build, Sequence[Piece]],
     code: Mapping[Piece, Compiled],
+    options: Options,
 ) -> Iterator[tuple[str, Listing, View]]:
     """The members that a build set judges, each with its project's name."""
     for build in build_set.judged:
-        listed = {source.name for source, _ in build.readings if source.listed}
+        listed = build_set.files_of(build, options)
         members = {
             listing.key: (listing, piece.build)
             for piece in pieces[build]
@@ -125,7 +140,8 @@ def _finding(
     project: str, listing: Listing, view: View, solution: Solution, allowed: frozenset[EffectOrKind]
 ) -> Finding:
     behaviour = solution.behaviour(view.key)
-    is_declared = solution.linker.declarations.of_member(view.key) is not None
+    declarations = solution.linker.declarations.for_code(behaviour.procedure)
+    is_declared = declarations.of_member(view.key) is not None
     basis = Basis.DECLARED if is_declared else Basis.STATIC
     judgement = judge(project, listing, behaviour, allowed, basis)
     callees = tuple(solution.callees(view.key)) if judgement.verdict is Verdict.UNKNOWN else None

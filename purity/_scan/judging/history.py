@@ -45,7 +45,8 @@ def history_key(codebase: Codebase, build_set: int) -> Digest:
         (build.project.path, build.target.framework, build.target.variation, build.target.symbols)
         for build in codebase.build_sets[build_set].builds
     ]
-    rules = options.tolerated, options.declarations, options.calls, codebase.packs.digest
+    policies = codebase.build_sets[build_set].policy, options.policy, options.regions
+    rules = policies, options.calls, codebase.packs.digest
     unread = codebase.unread_in(codebase.build_sets[build_set])
     return key_of("solution", builds, codebase.references.digest, rules, unread)
 

@@ -106,11 +106,11 @@ class Solutions:
         return solve(self._codebase, self._pieces, task, partial(run.progress, stage))
 
     def _note(self, outcome: Outcome) -> None:
-        allowed = self._codebase.options.tolerated
         self.matched |= outcome.matched
         for found in outcome.findings:
             place = Place.of(found.judgement)
             if known := self.judged.get(place):
+                allowed = self._codebase.build_sets[found.view.build_set].policy.tolerated
                 is_telling = found.blind_spots and not known.telling.blind_spots
                 self.judged[place] = Judged(
                     join(known.judgement, found.judgement, allowed),

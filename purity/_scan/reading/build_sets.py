@@ -15,6 +15,7 @@ from purity._scan.reading.inputs import Inputs
 from purity._scan.reading.parsing import Reading, Readings
 from purity._scan.reading.scenarios import Scenarios, Variant
 from purity._scan.reading.unsettled import DoubtFinder, Unsettled
+from purity._scan.running.options import Options, Policy
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,6 +34,18 @@ class BuildSet:
     builds: tuple[Build, ...]
     judged: tuple[Build, ...]
     """The others are there for their overrides and their members."""
+    policy: Policy = Policy()  # noqa: RUF009  # It is frozen.
+    """Only the files that have this one are judged."""
+    with_all_tests: bool = False
+    """Whether test code is solved even where no judged member reaches it."""
+
+    def files_of(self, build: Build, options: Options) -> frozenset[str]:
+        """The names of the build's files that are judged here."""
+        listed = (source.name for source in build.target.sources if source.listed)
+        project = build.project.name
+        return frozenset(
+            file for file in listed if options.policy_for(project, file) == self.policy
+        )
 
 
 class Plan(NamedTuple):
@@ -72,6 +85,19 @@ def plan_build_sets(inputs: Inputs) -> Plan:
                     BuildSet(tuple(build for build in builds if build in needed), wanted)
                 )
     return Plan(tuple(build_sets), frozenset((*doubts.notices, *_never_read(projects, build_sets))))
+
+
+def split_by_policy(build_sets: Sequence[BuildSet], options: Options) -> Iterator[BuildSet]:
+    """The solver cuts its work short by what is forbidden, so each policy is solved apart."""
+    for number, build_set in enumerate(build_sets):
+        judged: dict[Policy, list[Build]] = {}
+        for build in build_set.judged:
+            name, sources = build.project.name, build.project.listed_sources
+            for policy in dict.fromkeys(options.policy_for(name, file.name) for file in sources):
+                judged.setdefault(policy, []).append(build)
+        for policy, builds in judged.items():
+            needs_tests = len(judged) == 1 or any(build.project.is_test for build in builds)
+            yield BuildSet(build_set.builds, tuple(builds), policy, number == 0 and needs_tests)
 
 
 def _older_frameworks(project: Project) -> set[str]:

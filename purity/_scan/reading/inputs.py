@@ -4,7 +4,8 @@ A scan that the cache can answer stops here, so this imports nothing that analys
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from purity._base.cache.keys import Digest, digest_of, key_of
 from purity._base.errors import InputError, Notice
-from purity._project.workspace.model import Workspace
+from purity._project.workspace.model import Project, Workspace
 from purity._project.workspace.paths import readable
 from purity._project.workspace.text import cause_of, read_source
 from purity._scan.running.options import PackFile
@@ -80,18 +81,16 @@ def read_packs(paths: Sequence[Path]) -> tuple[PackFile, ...]:
     return tuple(packs.values())
 
 
-def with_references(workspace: Workspace, paths: Sequence[Path]) -> Workspace:
-    """Lets every project use these assemblies, and those in these folders."""
-    given = tuple(dll for path in paths for dll in assemblies_at(path))
-    projects = (
-        replace(
-            project,
-            assemblies=project.assemblies + given,
-            targets=tuple(replace(t, assemblies=t.assemblies + given) for t in project.targets),
-        )
-        for project in workspace.projects
-    )
-    return replace(workspace, projects=tuple(projects))
+def with_references(workspace: Workspace, paths: Mapping[str, Sequence[Path]]) -> Workspace:
+    """Lets each project, by name, use these assemblies and those in these folders."""
+    found = cache(assemblies_at)
+
+    def extended(project: Project) -> Project:
+        given = tuple(dll for path in paths[project.name] for dll in found(path))
+        targets = (replace(one, assemblies=one.assemblies + given) for one in project.targets)
+        return replace(project, assemblies=project.assemblies + given, targets=tuple(targets))
+
+    return replace(workspace, projects=tuple(map(extended, workspace.projects)))
 
 
 def assemblies_at(path: Path) -> list[Path]:

@@ -29,7 +29,8 @@ class PackChoice:
         projects = inputs.workspace.projects
         for project in projects:
             inherited = (name for other in project.references for name in self.by_project[other])
-            wanted = {*(file.name for file in own), *inherited}
+            named = (f.name for f in own if f.projects is None or project.name in f.projects)
+            wanted = {*named, *inherited}
             self.by_project[project.name] = self._with_needs(self._chosen(project, inputs, wanted))
         self.used = tuple(sorted({name for names in self.by_project.values() for name in names}))
         self.digest = key_of("packs", self._own, self.used)
@@ -56,7 +57,7 @@ class PackChoice:
     @cached_property
     def _known(self) -> Mapping[str, Pack]:
         """The user's come first, and replace shipped packs of the same name."""
-        own = {file.name: Pack(*file) for file in self._own}
+        own = {file.name: Pack(file.name, file.file, file.text) for file in self._own}
         return own | {name: pack for name, pack in shipped_packs().items() if name not in own}
 
     def _check_own(self) -> None:
@@ -83,9 +84,11 @@ class PackChoice:
         texts = [inputs.sources[s.path].data for s in project.sources if s.path in inputs.sources]
         texts += (using.encode() for target in project.targets for using in target.usings)
         imported = {name.decode() for text in texts for name in _USING.findall(text)}
+        # A user's pack is for the projects that name it, unless it replaces a shipped one.
+        offered = {name: self._known[name] for name in shipped_packs()}
         return wanted | {
             name
-            for name, pack in self._known.items()
+            for name, pack in offered.items()
             if any(map(pack.covers_package, names))
             or any(map(pack.covers_namespace, imported))
             or (not stated.are_complete and _is_named_in(texts, pack))

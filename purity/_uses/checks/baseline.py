@@ -6,7 +6,8 @@ Entries are keyed by documentation-comment ID, so moving code changes none.
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Final, Self
 
@@ -24,6 +25,7 @@ from purity._base.vocabulary import (
     effect_of,
 )
 from purity._project.workspace.text import read_source
+from purity._scan.records import Method, Report
 from purity._uses.checks.findings import Finding
 
 FORMAT: Final = 1
@@ -50,21 +52,28 @@ class Baseline(_Header, frozen=True):
     pure: tuple[str, ...]
     folders: tuple[str, ...] = ()
     """Where its code is, from its own folder, unless it is all in there."""
+    projects: dict[str, tuple[StoredEffectOrKind, ...]] = {}
+    """What pure meant in the projects where that was not `allowed`."""
 
     def __post_init__(self) -> None:
-        for name in self.allowed:
+        for name in chain(self.allowed, *self.projects.values()):
             if name not in EFFECTS_AND_KINDS:
                 raise ValueError(f"no effect {name!r}")
 
-    def no_longer_allowed(self, allowed: Iterable[EffectOrKind]) -> list[EffectOrKind]:
-        forbidden = forbidden_by(frozenset(allowed))
-        lost = forbidden - forbidden_by(frozenset(EFFECTS_AND_KINDS[name] for name in self.allowed))
-        return [
+    def no_longer_allowed(self, report: Report) -> list[EffectOrKind]:
+        """A project's own settings count only if some of its methods were pure."""
+        pure = set(self.pure)
+        bound = (m for m in report.methods if m.allowed is None or m.id in pure)
+        lost = {
             word
-            for word in EFFECTS_AND_KINDS.values()
-            if word in lost
-            and (word in self.allowed or effect_of(word) in set(self.allowed) - forbidden)
-        ]
+            for project, allowed in _meanings(bound, report).items()
+            for word in _lost(self.projects.get(project, self.allowed), allowed)
+        }
+        return [word for word in EFFECTS_AND_KINDS.values() if word in lost]
+
+    def with_meanings(self, report: Report) -> Self:
+        meanings = sorted((self.projects | _meanings(report.methods, report)).items())
+        return replace(self, projects={name: own for name, own in meanings if own != self.allowed})
 
     def beyond(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Those that it does not hold. Of more like findings than there were, the last are new.
@@ -94,6 +103,23 @@ class Baseline(_Header, frozen=True):
             counts[replace(entry, count=1)] += entry.count
         merged = (replace(entry, count=count) for entry, count in counts.items())
         return replace(self, findings=tuple(sorted(merged)))
+
+
+def _meanings(methods: Iterable[Method], report: Report) -> dict[str, tuple[EffectOrKind, ...]]:
+    """What is allowed throughout each project."""
+    meanings: dict[str, tuple[EffectOrKind, ...]] = {}
+    for project, own in {(method.project, method.allowed) for method in methods}:
+        allowed = report.allowed if own is None else own
+        meanings[project] = tuple(w for w in meanings.get(project, allowed) if w in allowed)
+    return meanings
+
+
+def _lost(then: Collection[str], now: Iterable[EffectOrKind]) -> Iterator[EffectOrKind]:
+    """An effect that is now forbidden whole stands for its kinds."""
+    forbidden = forbidden_by(frozenset(now))
+    for word in forbidden:
+        if word in then or (effect_of(word) in then and effect_of(word) not in forbidden):
+            yield word
 
 
 def entries_of(findings: Iterable[Finding]) -> list[Entry]:
@@ -157,9 +183,10 @@ def encoded(baseline: Baseline) -> str:
         return "[" + ",".join(f"\n    {compact(each)}" for each in values) + "\n  ]"
 
     folders = f'  "folders": {rows(baseline.folders)},\n' if baseline.folders else ""
+    projects = f'  "projects": {compact(baseline.projects)},\n' if baseline.projects else ""
     return (
         f'{{\n  "format": {baseline.format},\n'
-        f'  "allowed": {compact(baseline.allowed)},\n{folders}'
+        f'  "allowed": {compact(baseline.allowed)},\n{projects}{folders}'
         f'  "findings": {rows(baseline.findings)},\n'
         f'  "pure": {rows(baseline.pure)}\n}}\n'
     )

@@ -71,7 +71,7 @@ def bodies_of(programs: tuple[Program, ...]) -> Iterator[Body]:
         if program.solution not in calls:
             calls[program.solution] = calls_in(program)
         build = Build(program, calls[program.solution])
-        listed = {each.name for each in program.target.sources if each.listed}
+        listed = program.files
         for method in program.compilation.methods:
             source = method.source
             if not (source and isinstance(code := source.body, bytes) and source.file in listed):

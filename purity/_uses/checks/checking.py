@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -13,8 +14,11 @@ from purity._uses.checks.baseline import Baseline
 from purity._uses.checks.findings import Finding, Outcome, Rule
 from purity._uses.checks.ignoring import Ignoring
 from purity._uses.checks.inspection import Inspection
+from purity._uses.checks.local_settings import LocalSettings
 from purity._uses.checks.rules import RULES, unchecked_code
 from purity._uses.checks.sources import Sources
+
+_DEFAULTS: Final = {rule.code: rule.severity for rule in RULES}
 
 
 def check(
@@ -22,10 +26,11 @@ def check(
 ) -> Outcome:
     """`home` is the baseline's folder, from which a finding about a whole file names that."""
     sources = Sources(scan.analysis.path_of, home or scan.root)
-    inspection = Inspection(scan, settings, frozenset(baseline.pure if baseline else ()), sources)
-    rules = _rules(settings)
+    local = LocalSettings(settings, scan.analysis.options.regions)
+    inspection = Inspection(scan, local, frozenset(baseline.pure if baseline else ()), sources)
+    rules = _rules(local)
     found = [finding for rule in rules for finding in run_deep(_findings, rule, inspection)]
-    return _outcome(found, scan.report.notices, settings, baseline, sources)
+    return _outcome(found, scan.report.notices, local, baseline, sources)
 
 
 def check_nothing(
@@ -37,21 +42,30 @@ def check_nothing(
 ) -> Outcome:
     """The outcome for a path that leads to no C#."""
     fault = unchecked_code.without_code(file, sources.id_of(file), error)
-    rules = (rule for rule in _rules(settings) if rule.code == unchecked_code.RULE.code)
+    local = LocalSettings(settings)
+    rules = (rule for rule in _rules(local) if rule.code == unchecked_code.RULE.code)
     found = [Finding(rule, rule.severity, fault) for rule in rules]
-    return _outcome(found, (), settings, baseline, sources)
+    return _outcome(found, (), local, baseline, sources)
 
 
-def _rules(settings: CheckSettings) -> tuple[Rule, ...]:
-    chosen = dict(settings.rules)
-    rules = (replace(rule, severity=chosen.get(rule.code, rule.severity)) for rule in RULES)
-    return tuple(rule for rule in rules if rule.severity is not Severity.OFF)
+def _rules(settings: LocalSettings) -> tuple[Rule, ...]:
+    """Those that are on for any file."""
+    rules = []
+    for rule in RULES:
+        severities = (_severity(rule.code, chosen) for chosen in settings.distinct)
+        if severity := next((one for one in severities if one is not Severity.OFF), None):
+            rules.append(replace(rule, severity=severity))
+    return tuple(rules)
+
+
+def _severity(code: str, settings: CheckSettings) -> Severity:
+    return dict(settings.rules).get(code, _DEFAULTS[code])
 
 
 def _outcome(
     found: list[Finding],
     notices: Sequence[Notice],
-    settings: CheckSettings,
+    settings: LocalSettings,
     baseline: Baseline | None,
     sources: Sources,
 ) -> Outcome:
@@ -72,6 +86,8 @@ def _findings(rule: Rule, inspection: Inspection) -> list[Finding]:
     """A file that several projects compile is reported once, and a proof before a suspicion."""
     found: dict[object, Finding] = {}
     for fault in sorted(rule.find(inspection), key=lambda fault: fault.is_doubtful):
-        finding = Finding(rule, Severity.NOTE if fault.is_doubtful else rule.severity, fault)
-        found.setdefault((fault.place, finding.identity), finding)
+        severity = _severity(rule.code, inspection.settings.of(fault.place.file))
+        if severity is not Severity.OFF:
+            finding = Finding(rule, Severity.NOTE if fault.is_doubtful else severity, fault)
+            found.setdefault((fault.place, finding.identity), finding)
     return list(found.values())

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Final
 
 from purity._base.errors import Notice
-from purity._project.settings.model import RULE_CODES, CheckSettings
+from purity._project.settings.model import RULE_CODES
 from purity._uses.checks.findings import FILE_ID, Finding
+from purity._uses.checks.local_settings import LocalSettings
 from purity._uses.checks.sources import Sources
 from purity._uses.reports.names import full_name
 
@@ -18,11 +19,14 @@ _PRAGMA: Final = re.compile(
 
 
 class Ignoring:
-    def __init__(self, settings: CheckSettings, sources: Sources) -> None:
-        self._sources = sources
+    def __init__(self, settings: LocalSettings, sources: Sources) -> None:
+        self._settings, self._sources = settings, sources
         self._patterns = {
-            code: [re.compile(".*".join(map(re.escape, each.split("*")))) for each in patterns]
-            for code, patterns in settings.ignore
+            (chosen, code): [
+                re.compile(".*".join(map(re.escape, each.split("*")))) for each in patterns
+            ]
+            for chosen in settings.distinct
+            for code, patterns in chosen.ignore
         }
         self._requests: dict[str, dict[str, set[int]]] = {}
         self.notices: Final[list[Notice]] = []
@@ -32,9 +36,10 @@ class Ignoring:
         code, fault = finding.rule.code, finding.fault
         ids = filter(None, (fault.member, fault.subject))
         names = [name for member in ids for name in (member, _spoken(member))]
-        if any(each.fullmatch(name) for each in self._patterns.get(code, ()) for name in names):
-            return True
         file = fault.place.file
+        patterns = self._patterns.get((self._settings.of(file), code), ())
+        if any(pattern.fullmatch(name) for pattern in patterns for name in names):
+            return True
         if file not in self._requests:
             self._requests[file] = self._requests_in(file)
         lines = (*fault.heading, *range(self._start(finding), fault.place.line + 1))

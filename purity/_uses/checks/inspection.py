@@ -13,12 +13,13 @@ from purity._csharp.binding.bodies import bind_body
 from purity._csharp.symbols.members import Method
 from purity._csharp.syntax.declarations import Declaration
 from purity._csharp.syntax.tree import Parameter
-from purity._project.settings.model import CheckSettings
 from purity._scan.records import Method as Record
 from purity._scan.scanning import Scan
 from purity._uses.checks.bodies import Body, bodies_of
 from purity._uses.checks.findings import Fault
+from purity._uses.checks.local_settings import LocalSettings
 from purity._uses.checks.sources import Sources
+from purity._uses.claims.attributes import Claim, claims_in
 
 
 class Judged(NamedTuple):
@@ -32,7 +33,7 @@ class Judged(NamedTuple):
 
 class Inspection:
     def __init__(
-        self, scan: Scan, settings: CheckSettings, once_pure: Collection[str], sources: Sources
+        self, scan: Scan, settings: LocalSettings, once_pure: Collection[str], sources: Sources
     ) -> None:
         self.analysis: Final = scan.analysis
         self._report = scan.report
@@ -43,6 +44,7 @@ class Inspection:
         """The IDs of the methods that were pure when the baseline was made."""
         self.sources: Final = sources
         self._code: dict[str, bound.Function | None] = {}
+        self._claims: dict[tuple[str, ...], dict[str, Claim]] = {}
 
     @cached_property
     def bodies(self) -> list[Body]:
@@ -62,6 +64,19 @@ class Inspection:
 
     def symbol(self, method: Judged) -> Method:
         return self.analysis.subject(method.judgement)
+
+    def pure_attributes(self, file: str) -> tuple[str, ...]:
+        return self.settings.of(file).pure_attributes or ()
+
+    def claim_of(self, method: Judged) -> Claim | None:
+        """Its claim to be pure, by the attributes that count as one in its file."""
+        attributes = self.pure_attributes(method.judgement.file)
+        if attributes not in self._claims:
+            claims = self._claims[attributes] = {}
+            for program in reversed(self.analysis.programs):
+                claims.update(claims_in(program.compilation, attributes))
+        claims = self._claims[attributes]
+        return claims.get(self.symbol(method).key) if claims else None
 
     def offences(self, method: Judged) -> Iterator[tuple[EffectOrKind, tuple[Step, ...]]]:
         """The forbidden effects and kinds that were traced, with their chains, shortest first."""

@@ -61,7 +61,10 @@ def updated(scan: Scan, settings: CheckSettings, earlier: Baseline | None, scope
         for entry in old.apart_from(found)
         if entry.rule not in ran or unqualified(entry.member) in doubted
     ]
-    baseline = baseline.with_findings([*found, *kept])
+    if kept or still_pure:
+        # What was not checked keeps the meaning of pure that it had.
+        baseline = replace(baseline, allowed=old.allowed, projects=old.projects)
+    baseline = baseline.with_findings([*found, *kept]).with_meanings(scan.report)
     outcome = replace(outcome, findings=(), baselined=len(outcome.findings))
     return Update(baseline, outcome, len(kept) + len(still_pure))
 

@@ -64,7 +64,7 @@ def as_explanation(
         ),
         "Assumptions": [line(f"  {ASSUMPTIONS[each]}") for each in explanation.assumptions],
     }
-    lines = _heading(method, report.definition, explanation.assumptions)
+    lines = _heading(method, method.definition or report.definition, explanation.assumptions)
     for title, body in sections.items():
         lines += [BLANK, line(strong(title)), *body] if body else []
     return lines

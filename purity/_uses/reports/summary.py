@@ -51,11 +51,13 @@ def as_summary(report: Report, path: str, scanned: Sequence[Method]) -> list[Lin
 
 def headline(report: Report, shown: int, scanned: int) -> Line:
     extra = [e for e in report.allowed if e not in allowed_effects(report.definition)]
+    others = sum(method.definition is not None for method in report.methods)
     part = "" if shown == scanned else f"{shown:,} of "
     return line(
         strong(part + counted(scanned, "method")),
         f" in {counted(report.files, 'file')}. Pure means {report.definition}",
         f", allowing {', '.join(extra)}." if extra else ".",
+        f" {others:,} with other settings." if others else "",
         Span(
             f" {counted(len(report.notices), 'warning')}." if report.notices else "", Tone.DOUBTFUL
         ),
@@ -172,7 +174,9 @@ def _as_many_as_fit(names: Sequence[str], width: int) -> str:
 
 def _next_steps(report: Report, path: str, scanned: Sequence[Method]) -> list[Line]:
     target = "" if path == "." else f" {_quoted(path)}"
-    if report.definition is not Definition.SIDE_EFFECT_FREE:
+    # The flag would replace the definitions that projects have chosen for themselves.
+    is_uniform = all(method.definition in (None, report.definition) for method in scanned)
+    if is_uniform and report.definition is not Definition.SIDE_EFFECT_FREE:
         target += f" --definition {report.definition}"
     example = next((m for m in report.methods if m.verdict is Verdict.IMPURE), report.methods[0])
     place = _quoted(_place_of(example, scanned))

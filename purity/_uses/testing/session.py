@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from purity._base.errors import InputError
 from purity._project.settings.model import ForestChoice, Settings
+from purity._scan.preparing import prepare
 from purity._scan.running.options import Progress
-from purity._scan.scanning import Scan, prepare, scan_workspace
+from purity._scan.scanning import Scan, scan_workspace
 from purity._scan.subjects import subjects_of
 from purity._uses.testing.building import Assembly, compile_files
 from purity._uses.testing.inspection import inspect

@@ -45,10 +45,11 @@ def test_every_setting_as_people_save_it(tmp_path, encoding, line_end):
     )
 
 
-def test_only_the_nearest_file_counts(tmp_path):
+def test_files_are_merged_up_to_a_root(tmp_path):
     (tmp_path / "a" / "b").mkdir(parents=True)
     assert read(tmp_path, 'framework = "net48"', below="a/b") == Settings(framework="net48")
-    assert read(tmp_path / "a", "define = []", below="b") == Settings(define=())
+    assert read(tmp_path / "a", "define = []", below="b") == Settings(define=(), framework="net48")
+    assert read(tmp_path / "a", "root = true\ndefine = []", below="b") == Settings(define=())
 
 
 def test_a_choice_replaces_a_setting_even_if_it_is_empty():

@@ -111,7 +111,9 @@ def _doubt(call: bound.Call, behaviour: Behaviour, inspection: Inspection) -> st
     # A project often declares `bool Save()` with a null object, and leaves the real one to another.
     is_internal = call.method.owner.definition.accessibility is not Accessibility.PUBLIC
     if Assumption.CLOSED_WORLD in behaviour.assumptions and not (call.is_virtual and is_internal):
-        is_claimed = own_claim(call.method.definition, inspection.settings.pure_attributes)
+        callee = call.method.definition
+        attributes = inspection.pure_attributes(callee.source.file if callee.source else "")
+        is_claimed = own_claim(callee, attributes)
         if not (is_claimed or _seems_to_work_in_place(call) or _is_deferred(call)):
             return "does nothing, unless it reaches an override that was not scanned"
     return None

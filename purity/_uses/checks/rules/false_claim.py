@@ -10,19 +10,16 @@ from purity._uses.checks.findings import Fault, Rule
 from purity._uses.checks.impurity import impurity_of
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import guilty_step
-from purity._uses.claims.attributes import Claim, claims_in
+from purity._uses.claims.attributes import Claim
 from purity._uses.reports.names import short_name
 from purity._uses.reports.text import counted
 
 
 def _find(inspection: Inspection) -> Iterator[Fault]:
-    claims: dict[str, Claim] = {}
-    for program in inspection.analysis.programs:
-        claims = claims_in(program.compilation, inspection.settings.pure_attributes) | claims
     suspicions: dict[tuple[str, int], list[Fault]] = {}
-    for method in inspection.methods if claims else ():
+    for method in inspection.methods:
         is_impure = method.record.verdict is Verdict.IMPURE
-        if is_impure and (claim := claims.get(inspection.symbol(method).key)):
+        if is_impure and (claim := inspection.claim_of(method)):
             fault = _fault(inspection, method, claim)
             if fault.is_doubtful and fault.chain:
                 deed = guilty_step(fault.chain)

@@ -13,7 +13,6 @@ from purity._base.vocabulary import Basis, Cause, Verdict
 from purity._uses.checks.findings import Fault, Place, Rule
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import guilty_step
-from purity._uses.claims.attributes import claims_in
 from purity._uses.reports.names import short_name
 from purity._uses.reports.wording import CAUSES
 
@@ -89,7 +88,7 @@ def _unlowered(inspection: Inspection, told: Collection[tuple[str, str]]) -> Ite
             for instruction in procedure.instructions
             if type(instruction) is Opaque and instruction.cause in _MISHAPS
         }
-        files = {source.name for source in program.target.sources if source.listed}
+        files = program.files
         for method in program.compilation.methods if losses else ():
             loss, source = losses.get(method.key), method.source
             if loss and source and source.file in files and (source.file, loss.subject) not in told:
@@ -113,14 +112,11 @@ def _cut_short(inspection: Inspection) -> Iterator[Fault]:
         and not method.judgement.failure
         and any(blocker.cause in _REMEDIES for blocker in method.judgement.blockers)
     ]
-    claims: set[str] = set()
-    for program in inspection.analysis.programs if blocked else ():
-        claims.update(claims_in(program.compilation, inspection.settings.pure_attributes))
     listed = {method.record.id for method in inspection.methods}
     unread = {notice.file for notice in inspection.notices if notice.unread}
     for method in blocked:
         own_id = method.record.id
-        is_owed = own_id in inspection.once_pure or inspection.symbol(method).key in claims
+        is_owed = own_id in inspection.once_pure or inspection.claim_of(method) is not None
         for (cause, subject), chain in inspection.analysis.explain(method.judgement).blockers:
             if cause not in _REMEDIES:
                 continue

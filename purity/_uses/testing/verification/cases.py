@@ -60,9 +60,10 @@ def _standing(analysis: Analysis, judgement: Judgement, method: Method) -> Stand
 
 
 def _is_vouched_for(analysis: Analysis, judgement: Judgement) -> bool:
-    options = analysis.options
+    policy = analysis.policy_for(judgement)
     if judgement.basis is Basis.DECLARED:
         return True
-    if options.declarations and Assumption.DECLARATION in analysis.explain(judgement).assumptions:
+    may_rest_on_one = policy.declarations or analysis.options.regions
+    if may_rest_on_one and Assumption.DECLARATION in analysis.explain(judgement).assumptions:
         return True
-    return not allowed_effects(options.definition).issuperset(judgement.effects)
+    return not allowed_effects(policy.definition).issuperset(judgement.effects)

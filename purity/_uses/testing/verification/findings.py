@@ -45,6 +45,6 @@ def verify(session: Session, seed: int, seconds: float, progress: Progress | Non
         case: witness
         for case in cases
         if (witness := known.get(case.judgement) or results.witnesses.get(case.method.id))
-        and not witness.effects <= analysis.options.tolerated
+        and not witness.effects <= analysis.policy_for(case.judgement).tolerated
     }
     return Findings(cases, witnesses, results, session.unconfined)
