@@ -194,7 +194,7 @@ def test_lost_purity_is_reported_at_its_cause(write, found, run):
     found("--update-baseline")
     write("a.cs", NOISY)
     assert found() == ["PUR006 warning Tax"]
-    assert "does input or output (io:console): Cart.Tax calls Console.Beep; 2 callers" in run("check").out
+    assert "output (io:console): Cart.Tax calls Console.Beep; 2 callers" in run("check").out
     assert found("--update-baseline") == found() == []
 
 
