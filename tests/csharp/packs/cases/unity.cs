@@ -49,3 +49,9 @@ public class Player : MonoBehaviour
     public static int Saved() => PlayerPrefs.GetInt("a"); // expect impure io
     public static object Asset() => Resources.Load<Texture2D>("a"); // expect impure io
 }
+
+public static class Burst
+{
+    public static float Reach(Unity.Mathematics.float3 a) => Unity.Mathematics.math.length(a * 2f + a); // expect pure strict=pure
+    public static void Tune(UnityEditor.SerializedObject o) => o.FindProperty("a").intValue = 1; // expect impure writes-argument
+}
