@@ -7,10 +7,11 @@ using Microsoft.Maui.Storage;
 
 public class Home : ContentPage
 {
-    static readonly BindableProperty SizeProperty = BindableProperty.Create("Size", typeof(int), typeof(Home));
+    static readonly BindableProperty SizeProperty = BindableProperty.Create("Size", typeof(int), typeof(Home), defaultValueCreator: _ => made++);
+    static int made;
     Label title;
 
-    public int Size() => (int)GetValue(SizeProperty); // expect pure nondeterministic
+    public int Size() => (int)GetValue(SizeProperty); // expect not-pure nondeterministic
     public void Resize() => SetValue(SizeProperty, 1); // expect impure io
     public static Color Faint() => Colors.Red.WithAlpha(0.5f); // expect pure strict=pure
     public static double Across(Thickness t) => t.Left + t.Right; // expect pure strict=pure
