@@ -8,6 +8,7 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children
 from purity._csharp.lowering.aliases import overlapping
 from purity._csharp.lowering.places import as_field
+from purity._csharp.lowering.reflected import is_reflected
 from purity._csharp.symbols.types import Accessibility
 
 _MAY_TAKE_KEY: Final = (bound.Call, bound.Element, bound.PropertyAccess)
@@ -59,6 +60,7 @@ def cache_field(node: bound.Node | None) -> str | None:
     declared = node.property if type(node) is bound.PropertyAccess else access.field
     is_own = access.receiver is None or type(access.receiver) is bound.This
     is_private = is_own and declared.accessibility is Accessibility.PRIVATE
+    is_private = is_private and not is_reflected(declared.definition)
     return access.field.key if is_private and not overlapping(access.field.definition) else None
 
 

@@ -6,6 +6,7 @@ from typing import Final
 from purity._analysis.ir.program import FieldOutline, TypeOutline
 from purity._csharp.library import layout
 from purity._csharp.lowering.protocols import protocols_of
+from purity._csharp.lowering.reflected import is_reflected
 from purity._csharp.lowering.serialization import subclass_slots
 from purity._csharp.lowering.structural import fieldwise_key, fieldwise_procedures
 from purity._csharp.symbols.caching import remembered
@@ -137,12 +138,14 @@ def _seems_interface(name: str) -> bool:
 
 
 def _outline_field(field: Field) -> FieldOutline:
+    # Reflection assigns a readonly field too, unless it is static.
+    is_readonly = field.is_readonly and (field.is_static or not is_reflected(field))
     is_table = field.is_static and not is_exposed(field) and _is_table_of_delegates(field.type)
     return FieldOutline(
         field.key,
         layout.type_ref(field.type).name,
-        is_readonly=field.is_readonly,
-        is_open=not field.is_readonly and is_exposed(field),
+        is_readonly=is_readonly,
+        is_open=not is_readonly and is_exposed(field),
         holds_delegate=_is_delegate_like(field.type) or is_table,
         is_table=is_table,
         is_event=field.is_event,
@@ -178,7 +181,9 @@ def _is_table_of_delegates(type_: Type, depth: int = 2) -> bool:
 
 
 def is_exposed(member: Member) -> bool:
-    """Whether code in another assembly can name it."""
+    """Whether code in another assembly can name it, or reaches it by reflection."""
+    if is_reflected(member):
+        return True
     return member.accessibility in _SEEN_FROM_OUTSIDE and _is_type_exposed(member.owner.definition)
 
 

@@ -5,7 +5,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from purity._csharp.generators.attributes import framework, injection, mvvm
+from purity._csharp.generators.attributes import framework, mvvm
 from purity._csharp.generators.attributes.spelling import name_of
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
@@ -20,7 +20,6 @@ ON_MEMBERS: Final[Mapping[str, Callable[[Member, TypeDeclaration], Iterator[Memb
     "LoggerMessage": framework.logger_message,
     "ObservableProperty": mvvm.observable_property,
     "RelayCommand": mvvm.relay_command,
-    **dict.fromkeys(injection.ATTRIBUTES, injection.supplied_property),
 }
 ON_TYPES: Final[Mapping[str, Callable[[TypeDeclaration], Iterator[Member]]]] = {
     "INotifyPropertyChanged": mvvm.observable_object,
