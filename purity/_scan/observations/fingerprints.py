@@ -7,6 +7,8 @@ change nothing. It is stored, so it owes nothing to the parser, which may change
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Final
 
 from xxhash import xxh3_64_hexdigest
@@ -14,9 +16,10 @@ from xxhash import xxh3_64_hexdigest
 from purity._analysis.verdicts.records import Judgement
 from purity._base.errors import InputError
 from purity._csharp.syntax.declarations import Declaration, TopLevelStatements
+from purity._project.workspace.paths import readable
 from purity._project.workspace.text import read_source
 from purity._scan.analysis import Analysis
-from purity._scan.observations.records import WRITES
+from purity._scan.observations.records import WRITES, Observation
 
 _LINE_END: Final = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 _TOKEN: Final = re.compile(
@@ -50,6 +53,7 @@ class Fingerprints:
 
     def __init__(self, analysis: Analysis, texts: Texts) -> None:
         self._analysis, self._texts = analysis, texts
+        self._libraries: dict[str, dict[str, tuple[str, ...]]] = {}
         self._known: dict[Judgement, str] = {}
         self._namesakes: defaultdict[str, list[Judgement]] = defaultdict(list)
         for judgement in analysis.judgements:
@@ -64,6 +68,30 @@ class Fingerprints:
         if not all(map(self.matching, fingerprints, fingerprints.values())):
             return []
         return self.matching(method_id, fingerprints[method_id])
+
+    def libraries(self, project: str) -> dict[str, tuple[str, ...]]:
+        """The digests of the DLLs that a project may run, by file name."""
+        if project not in self._libraries:
+            self._libraries[project] = _digests(self._dlls_of(project))
+        return self._libraries[project]
+
+    def has_other_library(self, observation: Observation) -> bool:
+        """One that is absent, as before a restore, is not known to have changed."""
+        now = self.libraries(observation.project) if observation.libraries else {}
+        return any(
+            name in now and set(digests).isdisjoint(now[name])
+            for name, digests in observation.libraries.items()
+        )
+
+    def _dlls_of(self, name: str) -> set[Path]:
+        """Those of the projects that it references count too."""
+        reached = {name}
+        found: set[Path] = set()
+        for project in reversed(self._analysis.workspace.projects):
+            if project.name in reached:
+                reached.update(project.references)
+                found.update(project.assemblies, *(t.runtime_assemblies for t in project.targets))
+        return found
 
     def namesakes(self, method_id: str) -> list[Judgement]:
         return self._namesakes[method_id]
@@ -102,6 +130,15 @@ class Fingerprints:
             text = " ".join(tokens).encode(errors="surrogatepass")
             self._known[judgement] = xxh3_64_hexdigest(text)
         return self._known[judgement]
+
+
+def _digests(files: Iterable[Path]) -> dict[str, tuple[str, ...]]:
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for file in files:
+        with suppress(OSError):  # The scan has warned of it.
+            digest = xxh3_64_hexdigest(file.read_bytes())
+            found[readable(file.name)].add(digest)
+    return {name: tuple(sorted(found[name])) for name in sorted(found)}
 
 
 def _may_write(judgement: Judgement) -> bool:

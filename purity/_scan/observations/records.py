@@ -39,7 +39,7 @@ class Witness(Struct, frozen=True):
         return frozenset(change.effect for change in self.changes)
 
 
-class Observation(Struct, frozen=True):
+class Observation(Struct, frozen=True, omit_defaults=True):
     """A witness, and the code that it speaks of."""
 
     id: str
@@ -48,6 +48,8 @@ class Observation(Struct, frozen=True):
     witness: Witness
     fingerprints: dict[str, str]
     """By ID: those of the method, and of each callee that may have made the change."""
+    libraries: dict[str, tuple[str, ...]] = {}
+    """By file name: the digests of each build of the DLLs that its project used."""
 
     def __post_init__(self) -> None:
         if self.id not in self.fingerprints:

@@ -64,7 +64,14 @@ def keep(
     standing = _standing(stored, fingerprints)
     kept += (replace(found, file=each.file) for each, found in standing.items())
     kept += (
-        Observation(each.id, each.project, each.file, witness, fingerprints.behind(each))
+        Observation(
+            each.id,
+            each.project,
+            each.file,
+            witness,
+            fingerprints.behind(each),
+            fingerprints.libraries(each.project),
+        )
         for each, witness in witnesses.items()
     )
     save_observations(root, {(each.project, each.id): each for each in kept}.values())
@@ -72,6 +79,8 @@ def keep(
 
 def _has_lapsed(observation: Observation, fingerprints: Fingerprints, coverage: Coverage) -> bool:
     """A callee that is not found may only have been excluded."""
+    if fingerprints.has_other_library(observation):
+        return True
     file = observation.file
     if not any(each.file == file for each in fingerprints.namesakes(observation.id)):
         # An ID names a parameter's type in full only if the scan had its library.
@@ -93,4 +102,5 @@ def _standing(
         for observation in stored
         for judgement in fingerprints.unchanged(observation.id, observation.fingerprints)
         if judgement.project == observation.project
+        and not fingerprints.has_other_library(observation)
     }

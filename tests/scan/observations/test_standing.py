@@ -187,3 +187,21 @@ def test_an_unusable_file_is_named_and_left_alone(folder, damage, message):
         with pytest.raises(InputError, match=f"observations.json: .*{message}"):
             use()
     assert (folder / FILE).read_text() == text
+
+
+def test_a_witness_lapses_with_an_upgrade_of_a_library(tmp_path):
+    (tmp_path / "Tally.cs").write_text(SOURCE)
+    reference = '<Reference Include="Vendor"><HintPath>Vendor.dll</HintPath></Reference>'
+    (tmp_path / "a.csproj").write_text(
+        f'<Project Sdk="Microsoft.NET.Sdk"><ItemGroup>{reference}</ItemGroup></Project>'
+    )
+    library = tmp_path / "Vendor.dll"
+    library.write_bytes(b"first")
+    witness(tmp_path, "Read")
+    assert method(tmp_path).basis is Basis.OBSERVED
+    library.unlink()
+    assert method(tmp_path).basis is Basis.OBSERVED
+    library.write_bytes(b"second")
+    assert method(tmp_path).basis is not Basis.OBSERVED
+    tidy(tmp_path)
+    assert not load_observations(tmp_path)
