@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Final
 
 from msgspec import Struct
 
@@ -11,6 +12,9 @@ from purity._project.workspace.frameworks import Family, parse_framework
 from purity._project.workspace.model import Project, Target
 from purity._scan.running.options import Progress
 from purity._uses.testing.sdk import Sdk, ToolError, run_tool
+
+# Without this word a line is no diagnostic to MSBuild or to a CI system, and needs no escape.
+_SEVERITY: Final = re.compile(r"(^|: )\s*(?:fatal )?(?:error|warning) (?:: |(?=\w+: ))")
 
 
 class Assembly(Struct, frozen=True):
@@ -92,7 +96,8 @@ def compile_files(sdk: Sdk, project: Project, scratch: Path) -> Assembly:
 
 def _failure(path: Path, error: ToolError) -> InputError:
     lines = (error.printed or str(error)).splitlines()
-    errors = [each for each in dict.fromkeys(lines) if re.search(r"\berror\b", each)] or lines
+    errors = [line for line in dict.fromkeys(lines) if re.search(r"\berror\b", line)] or lines
+    errors = [_SEVERITY.sub(r"\1", line, count=1) for line in errors]
     more = [f"... and {len(errors) - 20} more"] if errors[20:] else []
     advice = "Fix it, or build it yourself and pass --assembly DLL."
     return InputError("\n".join((f"{path}: the build failed:", *errors[:20], *more, advice)))

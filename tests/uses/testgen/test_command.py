@@ -5,6 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from purity._uses.reports.logs import defused
+
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
   <PropertyGroup><TargetFramework>{}</TargetFramework></PropertyGroup>
 </Project>"""
@@ -34,7 +36,9 @@ def test_a_failed_build_shows_the_compilers_message(run, project):
     (project / "Sum.cs").write_text("public class Sum { public int One() => two; }")
     code, _, err = run("testgen", project)
     assert code == 2
-    assert re.search(r"Sum.cs\(1,40\): error CS0103.* The name 'two' does not exist", err)
+    assert "Sum.cs(1,40): CS0103: The name 'two' does not exist" in err
+    assert "\\x" not in err
+    assert defused(err) == err
 
 
 @pytest.mark.parametrize(
