@@ -10,6 +10,8 @@ from typing import Final, NamedTuple
 import msgspec
 from msgspec import Raw, Struct
 
+from purity._uses.reports.data import CSV_HEADER
+
 
 class Output(NamedTuple):
     """What one command writes, in any of its formats."""
@@ -53,14 +55,25 @@ def _is_own_sarif(text: str) -> bool:
     return [run.tool.driver.name for run in runs] == ["purity"]
 
 
-_CSV_ROWS: Final = r'(?:"?M:.*\n)*+'
+def _is_table(text: str, heading: str) -> bool:
+    """Whether it is CSV with that heading, and each row is a method's and has just those cells."""
+    if not re.fullmatch(heading + r'\n(?:"?M:.*\n)*+', text):
+        return False
+    rows = re.sub(r'"[^"]*"', "", text).splitlines()
+    return len({row.count(",") for row in rows}) == 1
+
+
+def _is_scan_table(text: str) -> bool:
+    columns = text.partition("\n")[0].split(",")
+    is_own = {*CSV_HEADER, "calls"}.issuperset(columns)
+    return is_own and _is_table(text, r"id,project,file,line,kind,verdict,basis,.*,causes(?:,.*)?")
+
 
 _is_scan_text = _matching(
     r"(?:[\d,]+ of )?[\d,]+ methods? in [\d,]+ files?\. Pure means .*\n"
     r"(?:(?:.*\n)*One verdict: .*\n)?",
     r"No methods to show\.\n| +Line +Verdict +Basis +Conf +Method\n(?:\n.+\n(?: *\d+  .*\n)++)++",
     r"(?:M:.*\t(?:-|\d\.\d\d)\t\w+\n)++",
-    r"id,project,file,line,kind,verdict,basis,.*,causes(?:,calls)?\n" + _CSV_ROWS,
     r"<!doctype html>\n(?:.*\n){1,9}<title>Purity of (?s:.*)</html>\n",
 )
 _is_check_text = _matching(
@@ -70,7 +83,11 @@ _is_check_text = _matching(
 
 
 def _is_scan(text: str) -> bool:
-    return _is_scan_text(text) or _is_json_with(text, "definition", "summary", "methods")
+    return (
+        _is_scan_text(text)
+        or _is_scan_table(text)
+        or _is_json_with(text, "definition", "summary", "methods")
+    )
 
 
 def _is_check(text: str) -> bool:
@@ -88,7 +105,7 @@ CHECK: Final = Output("a report of 'purity check'", _is_check)
 BASELINE: Final = Output("a baseline", lambda text: _is_json_with(text, "findings", "pure"))
 FEATURES: Final = Output(
     "a table of 'purity features'",
-    _matching(r"id,project,file,line,static_verdict,.*\n" + _CSV_ROWS),
+    lambda text: _is_table(text, r"id,project,file,line,static_verdict,.*"),
 )
 OBSERVERS: Final = Output("a list of observers", _is_observers)
 FOREST: Final = Output("a forest", _matching(r'\{\s*"kind": ?"purity-forest"(?s:.*)'))

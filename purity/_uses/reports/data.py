@@ -16,7 +16,7 @@ JSON_FORMAT = 1
 
 Cell = str | int | float | None
 
-_CSV_HEADER = (
+CSV_HEADER = (
     "id",
     "project",
     "file",
@@ -50,7 +50,7 @@ def as_json(report: Report) -> str:
 
 def as_csv(report: Report) -> str:
     with_calls = any(method.calls is not None for method in report.methods)
-    header = (*_CSV_HEADER, "calls") if with_calls else _CSV_HEADER
+    header = (*CSV_HEADER, "calls") if with_calls else CSV_HEADER
     return csv_text(header, (_csv_row(method)[: len(header)] for method in report.methods))
 
 
