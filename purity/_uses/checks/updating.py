@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
 from purity._base.deep_stack import run_deep
-from purity._base.vocabulary import Basis, Verdict
+from purity._base.vocabulary import Basis, Cause, Verdict
 from purity._project.settings.model import CheckSettings
 from purity._project.workspace.paths import readable, relative_name
 from purity._scan.scanning import Scan
@@ -16,6 +16,8 @@ from purity._uses.checks.baseline import FORMAT, Baseline, entries_of, unqualifi
 from purity._uses.checks.checking import check
 from purity._uses.checks.coverage import Coverage, coverage_of, is_searched
 from purity._uses.checks.findings import FILE_ID, Outcome
+
+_LACKS: Final = (Cause.UNRESOLVED, Cause.UNCATALOGUED, Cause.UNIMPLEMENTED)
 
 
 class Update(NamedTuple):
@@ -44,10 +46,12 @@ def updated(scan: Scan, settings: CheckSettings, earlier: Baseline | None, scope
     if earlier:
         coverage = run_deep(coverage_of, scan, members - files, folders)
     unchecked = {*coverage.elsewhere, *coverage.varying, *_unchecked_files(scan, files, scope)}
+    unchecked.update(_lacking_libraries(scan))
 
     proven, impure = _verdicts(scan)
     # What is pure in the part that was checked may be impure in the rest.
     proven -= (unchecked if scope.is_one_build else coverage.elsewhere) - set(old.pure)
+    unchecked.update(_respelled(old.pure, {*proven, *unchecked} - impure, scan))
     still_pure = (unchecked & set(old.pure)) - proven - impure
     names = tuple(readable(relative_name(str(folder), str(scope.home))) for folder in folders)
     pure = tuple(sorted(proven | still_pure))
@@ -75,6 +79,24 @@ def _verdicts(scan: Scan) -> tuple[set[str], set[str]]:
     impure = {method.id for method in decided if method.verdict is Verdict.IMPURE}
     unknown = {j.id for j in scan.analysis.judgements if j.verdict is Verdict.UNKNOWN}
     return {method.id for method in decided} - impure - unknown, impure
+
+
+def _lacking_libraries(scan: Scan) -> Iterator[str]:
+    """The members whose verdicts a missing DLL, or a package that is not restored, may change."""
+    for judgement in scan.analysis.judgements:
+        if any(blocker.cause in _LACKS for blocker in judgement.blockers):
+            yield judgement.id
+
+
+def _respelled(old_ids: Iterable[str], ids: Iterable[str], scan: Scan) -> Iterator[str]:
+    """The old IDs that are now shorter. A parameter's type is named in full only if it is found."""
+    seen = {judgement.id for judgement in scan.analysis.judgements}
+    shortest = {
+        unqualified(one): len(one) for one in sorted(seen.intersection(ids), key=len, reverse=True)
+    }
+    for member in old_ids:
+        if member not in seen and shortest.get(unqualified(member), len(member)) < len(member):
+            yield member
 
 
 def _unchecked_files(scan: Scan, ids: Iterable[str], scope: Scope) -> Iterator[str]:

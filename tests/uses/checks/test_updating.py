@@ -189,3 +189,28 @@ def test_each_kind_of_member_is_found_in_unchecked_text(write, update, member):
 def test_the_update_says_how_much_it_kept(run):
     run("check", "--update-baseline")
     assert "2 of them not checked now" in run("check", "A.slnx", "--update-baseline").err
+
+
+def test_entries_outlast_a_missing_library(run, write, update):
+    library = "namespace L; public class Cell { public int N; public static int Hits; }"
+    write("L/L.csproj", project())
+    write("L/L.cs", library)
+    write("A/A.csproj", project(items='<ProjectReference Include="../L/L.csproj"/>'))
+    members = "[Pure] int F() => Cell.Hits++; int P(Cell c) => c.N; int Q(Cell c) => 1;"
+    write("A/A.cs", f"using L; class A {{ {members} }}")
+    before = update("A")
+    assert before == "A.F A.P(L.Cell) A.Q(L.Cell)"
+    write("A/A.csproj", project(items='<PackageReference Include="L"/>'))
+    for _ in range(2):
+        assert set(update("A").split()) >= set(before.split())
+    write("A/A.csproj", project(items='<ProjectReference Include="../L/L.csproj"/>'))
+    assert run("check", "A", "--static-only").code == 0
+    assert update("A") == before
+
+
+def test_an_update_that_allows_more_is_refused(run, update):
+    update()
+    stored = Path("purity-baseline.json").read_text()
+    code, _, err = run("check", "--static-only", "--update-baseline", "--allow", "writes-static")
+    assert (code, "could not have writes-static" in err) == (2, True)
+    assert Path("purity-baseline.json").read_text() == stored
