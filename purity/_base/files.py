@@ -11,6 +11,7 @@ from typing import BinaryIO
 PROJECT_FOLDER = ".purity"
 OBSERVATIONS = "observations.json"
 BASELINE = "purity-baseline.json"
+TEST_PROJECT = "RegressionTests.csproj"
 
 
 def is_read_only(file: Path) -> bool:

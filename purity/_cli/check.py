@@ -49,15 +49,14 @@ def run(options: Namespace) -> Exit:
         sources = Sources(folder.resolve().joinpath, home)
         name = "." if path == folder else readable(path.name)
         return _report(check_nothing(name, error, settings, baseline, sources), sources, options)
+    if baseline:
+        _require_same_meaning(baseline, file, scan, is_update=options.update_baseline)
     if options.update_baseline:
         scope = Scope(path, home, is_one_build=bool(options.framework or options.define))
         update = updated(scan, settings, baseline, scope)
-        if update.kept:
-            _require_same_meaning(baseline, file, scan)
         _save(update, file)
         outcome = update.outcome
     else:
-        _require_same_meaning(baseline, file, scan)
         outcome = check(scan, settings, baseline, home)
     for notice in outcome.notices[len(scan.report.notices) :]:
         terminal.warn(notice)
@@ -81,11 +80,17 @@ def _check_destinations(options: Namespace, baseline: Path, folder: Path) -> Non
         check_destination(baseline, outputs.BASELINE)
 
 
-def _require_same_meaning(baseline: Baseline | None, file: Path, scan: Scan) -> None:
-    """Under a stricter definition, methods would seem to lose a purity that they never had."""
-    if baseline and (lost := baseline.no_longer_allowed(scan.report)):
+def _require_same_meaning(baseline: Baseline, file: Path, scan: Scan, *, is_update: bool) -> None:
+    """Under a stricter definition, methods would seem to lose a purity that they never had.
+
+    Under a looser one, an update would drop findings that are not mended.
+    """
+    lost = baseline.no_longer_allowed(scan.report)
+    gained = baseline.newly_allowed(scan.report) if is_update else []
+    if lost or gained:
+        difference = f"have {', '.join(lost)}" if lost else f"not have {', '.join(gained)}"
         raise InputError(
-            f"{file}: it was made when a pure method could have {', '.join(lost)}\n"
+            f"{file}: it was made when a pure method could {difference}\n"
             "Use the same definition, or delete it and run 'purity check --update-baseline'."
         )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from purity._base.language import Version
 from purity._csharp.binding import bound, calls, names, operators, shapes
 from purity._csharp.binding.aggregates import new_tuple, tuple_items
 from purity._csharp.binding.bound import Local, Node
@@ -112,6 +113,8 @@ def modify(context: Context, line: int, operator: str, place: Node, operand: Nod
 def _in_place(context: Context, operator: str, place: Node, operands: list[Node]) -> Node | None:
     """The call of an instance operator, which changes its receiver and stores nothing."""
     if is_unseen(place) or (type(place) is bound.PropertyAccess and not place.property.returns_ref):
+        return None
+    if context.version < Version.SPANS:
         return None
     name, arguments = IN_PLACE[operator], [Argument(each) for each in operands]
     for each in (checked(name), name) if context.is_checked else (name,):

@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Final
 
+from purity._base.language import Version
 from purity._csharp.binding import conversions, shapes
 from purity._csharp.binding.bound import Node
-from purity._csharp.binding.candidates import Candidate
+from purity._csharp.binding.candidates import Candidate, Request
 from purity._csharp.binding.conversions import Conversion, Kind
-from purity._csharp.binding.operands import Argument, Pending, Undeclared
+from purity._csharp.binding.operands import Pending, Undeclared
 from purity._csharp.binding.shapes import full_name, keyword, strip_nullable
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import RefKind
@@ -22,18 +23,24 @@ _SIGNED: Final = ("sbyte", "short", "int", "nint", "long")
 _UNSIGNED: Final = ("byte", "ushort", "uint", "nuint", "ulong")
 
 
-def is_better(first: Candidate, second: Candidate, arguments: Sequence[Argument]) -> bool:
+def is_better(first: Candidate, second: Candidate, request: Request) -> bool:
     if first.is_expanded and second.is_expanded and _packs_unseen(second):
         return False
     wins, is_same = False, True
-    for index, argument in enumerate(arguments):
+    for index, argument in enumerate(request.arguments):
         one, other = first.targets[index], second.targets[index]
         if one is other or conversions.identical(one, other) or type(argument.value) is Undeclared:
             continue
         is_same = False
-        order = compare_conversions(
-            argument.value, one, first.conversions[index], other, second.conversions[index]
-        )
+        to_one, to_other = first.conversions[index], second.conversions[index]
+        order = compare_conversions(argument.value, one, to_one, other, to_other)
+        if request.version < Version.SPANS and Kind.SPAN in (to_one.kind, to_other.kind):
+            # Such a conversion was a user-defined one, and the narrower target won.
+            order = (
+                _prefer(Kind.IDENTITY, (to_one.kind, to_other.kind))
+                or _converts(one, other) - _converts(other, one)
+                or order
+            )
         if order is None or order < 0:
             return False
         wins |= order > 0

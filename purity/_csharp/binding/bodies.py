@@ -12,7 +12,7 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Function, Local, Node
 from purity._csharp.binding.collection_literals import build_collection
 from purity._csharp.binding.constructors import prologue
-from purity._csharp.binding.context import Binders, Body, Context
+from purity._csharp.binding.context import Binders, Body, Context, Names
 from purity._csharp.binding.expressions import EXPRESSIONS
 from purity._csharp.binding.functions import bind_code, declare_parameters, decoded, frame_of
 from purity._csharp.binding.handlers import fill_handler
@@ -33,7 +33,9 @@ def bind_body(method: Method) -> Function | None:
     if source is None:
         return None
     this = None if method.is_static else method.owner
-    context = Context(Body(method, _BINDERS), frame_of(method), source.scope, this)
+    context = Context.outermost(
+        Body(method, _BINDERS), frame_of(method), source.scope, this, Names()
+    )
     parameters = declare_parameters(context, method.parameters)
     try:
         body = _bind(context, source, parameters)

@@ -12,7 +12,7 @@ from msgspec import Struct
 from purity._base.vocabulary import Cause
 from purity._csharp.symbols.advice import Advice
 from purity._csharp.symbols.members import Field, Method, Property, RefKind
-from purity._csharp.symbols.types import Type
+from purity._csharp.symbols.types import Attribute, Type
 
 
 class Local(Struct, eq=False):
@@ -26,6 +26,15 @@ class Local(Struct, eq=False):
     """If its type is unknown, the missing member that it has its value from. See `origins`."""
 
 
+class Heading(Struct, frozen=True):
+    """How a lambda or a local function with attributes is declared."""
+
+    name: str
+    """Empty for a lambda."""
+    line: int
+    attributes: tuple[Attribute, ...]
+
+
 class Function(Struct, eq=False):
     """The code of a member, a lambda or a local function."""
 
@@ -36,6 +45,7 @@ class Function(Struct, eq=False):
     returns_ref: bool = False
     is_async: bool = False
     is_iterator: bool = False
+    heading: Heading | None = None
 
 
 class Node(Struct, eq=False):

@@ -95,7 +95,7 @@ def choose(
     context: Context, methods: tuple[Method, ...], arguments: Sequence[Argument]
 ) -> list[Candidate]:
     """Resolves among overloads that are all known. The last resort is the only possible one."""
-    request = Request(arguments)
+    request = Request(arguments, version=context.version)
     found = overloads.resolve(methods, request)
     if found:
         return found

@@ -11,7 +11,9 @@ from typing import Final
 
 from msgspec import Struct
 
+from purity._base.language import Version
 from purity._csharp.binding import conversions, shapes
+from purity._csharp.binding.bound import Node
 from purity._csharp.binding.coercion import classify
 from purity._csharp.binding.conversions import Conversion, Kind
 from purity._csharp.binding.inference import Bound, Inference
@@ -19,7 +21,7 @@ from purity._csharp.binding.operands import Argument, Pending, type_of
 from purity._csharp.binding.shapes import UNKNOWN
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import Method, Parameter, RefKind
-from purity._csharp.symbols.types import MissingType, NamedType, Type, TypeParameter
+from purity._csharp.symbols.types import ArrayType, MissingType, NamedType, Type, TypeParameter
 
 HANDLER: Final = "System.Runtime.CompilerServices.InterpolatedStringHandlerAttribute"
 _RECEIVER_KINDS: Final = (Kind.IDENTITY, Kind.REFERENCE, Kind.BOXING, Kind.SPAN, Kind.TUPLE)
@@ -39,6 +41,7 @@ class Request(Struct, frozen=True):
     has_receiver: bool = False
     """Whether the first argument is the receiver of an extension."""
     use: Use = Use.CALL
+    version: Version = Version.SPANS
 
 
 class Candidate(Struct, eq=False):
@@ -84,6 +87,8 @@ def forms(method: Method, request: Request) -> list[Candidate]:
     if (positions := _positions(parameters, arguments, False)) is not None:
         found.append(Candidate(method, positions, False))
     is_variadic = parameters and parameters[-1].is_params
+    if is_variadic and request.version < Version.PARAMS_COLLECTIONS:
+        is_variadic = isinstance(parameters[-1].type, ArrayType | MissingType)
     if is_variadic and (positions := _positions(parameters, arguments, True)) is not None:
         found.append(Candidate(method, positions, True))
     return found
@@ -157,6 +162,8 @@ def instantiate(candidate: Candidate, request: Request, *, regardless: bool = Fa
             for argument, target in zip(
                 request.arguments, candidate.targets_in(opened), strict=True
             ):
+                if request.version < Version.SPANS and _becomes_span(argument.value, target):
+                    continue
                 is_by_value = argument.ref_kind is RefKind.VALUE
                 inference.add(argument.value, target, Bound.LOWER if is_by_value else Bound.EXACT)
             type_arguments = inference.solve()
@@ -170,6 +177,15 @@ def instantiate(candidate: Candidate, request: Request, *, regardless: bool = Fa
         candidate.flaws += any(type(t) is NamedType and t.definition.is_ref for t in type_arguments)
     candidate.targets = candidate.targets_in(method)
     return True
+
+
+def _becomes_span(value: Node, target: Type) -> bool:
+    if isinstance(value, Pending) or not shapes.span_element(target):
+        return False
+    source = type_of(value)
+    return type(source) is ArrayType or (
+        shapes.full_name(source) == shapes.SPAN != shapes.full_name(target)
+    )
 
 
 @remembered
@@ -219,6 +235,14 @@ def _arguments_fit(candidate: Candidate, request: Request) -> bool:
             conversion = _by_reference(argument, target)
         elif request.has_receiver and not found:
             conversion = _as_receiver(type_of(argument.value), target)
+            if conversion is conversions.SPAN and request.version < Version.SPANS:
+                return False
+        elif (
+            request.version < Version.HANDLERS
+            and isinstance(argument.value, Pending)
+            and shapes.has_attribute(target, HANDLER)
+        ):
+            return False
         else:
             conversion = classify(argument.value, target)
             if conversion and request.use is Use.DELEGATE and not keeps_representation(conversion):

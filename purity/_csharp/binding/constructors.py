@@ -100,7 +100,8 @@ def _initializers(context: Context, definition: SourceType) -> Iterator[Node]:
             names = context.names.nested() if is_primary else Names()
             code = decoded(source.body)
             if not isinstance(code, Node):
-                code = Context(body, Frame(), source.scope, None, names).converted(code, field.type)
+                inner = Context.outermost(body, Frame(), source.scope, None, names)
+                code = inner.converted(code, field.type)
             yield store(field_of(this, field, source.line), code)
         elif is_primary and (parameter := _positional_parameter(context, field)):
             yield store(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 
 from msgspec import Struct, field
 
+from purity._base.language import Version
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Local, Node
@@ -104,6 +105,16 @@ class Context(Struct):
     is_checked: bool = False
     placeholder: Node | None = None
     """The receiver of the conditional access being bound."""
+
+    @classmethod
+    def outermost(
+        cls, body: Body, frame: Frame, scope: Scope, this: NamedType | None, names: Names
+    ) -> Context:
+        return cls(body, frame, scope, this, names, scope.compilation.language.is_checked)
+
+    @property
+    def version(self) -> Version:
+        return self.scope.compilation.language.version
 
     def nested(self, frame: Frame | None = None, scope: Scope | None = None) -> Context:
         """A context whose declarations stay inside it."""

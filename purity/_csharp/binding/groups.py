@@ -54,7 +54,7 @@ class MethodGroup(PendingFunction):
         return shapes.describe_member(self.container, self.name)
 
     def select(self, arguments: Sequence[Argument], use: Use = Use.CALL) -> Selection:
-        request = Request(arguments, self.type_arguments, False, use)
+        request = Request(arguments, self.type_arguments, False, use, self.context.version)
         methods = self.methods
         if self.is_unsubstituted:
             methods = self._substituted(sieve.by_argument_types(methods, request))
@@ -98,12 +98,17 @@ class MethodGroup(PendingFunction):
     def _extended(self, request: Request) -> Request:
         assert self.receiver
         arguments = [Argument(self.receiver), *request.arguments]
-        return Request(arguments, request.type_arguments, True, request.use)
+        return Request(arguments, request.type_arguments, True, request.use, request.version)
 
     def _resolve_static(self, methods: tuple[Method, ...], request: Request) -> list[Candidate]:
         """Resolves as if the type were a receiver, which is how its type arguments are inferred."""
         receiver = Argument(bound.Constant(self.line, self.container))
-        extended = replace(request, arguments=[receiver, *request.arguments], has_receiver=True)
+        extended = replace(
+            request,
+            arguments=[receiver, *request.arguments],
+            has_receiver=True,
+            version=self.context.version,
+        )
         stand_ins, originals = _with_receivers(methods)
         return [
             Candidate(
@@ -121,7 +126,7 @@ class MethodGroup(PendingFunction):
         """The only method of that name and arity, if nothing unseen could supply another."""
         if not self.is_complete:
             return Selection([])
-        request = Request(arguments, self.type_arguments)
+        request = Request(arguments, self.type_arguments, version=self.context.version)
         if self.methods or not (self.receiver and self.is_qualified):
             return Selection(overloads.sole(self._substituted(self.methods), request))
         extensions = [each for group in self._extensions() for each in group]
@@ -266,7 +271,7 @@ def extension_property(
         return None
     for group in lookup.extensions_of_kind(context.scope, name, Property, not is_static):
         stand_ins, originals = _with_receivers(group)
-        request = Request([Argument(receiver)], has_receiver=True)
+        request = Request([Argument(receiver)], has_receiver=True, version=context.version)
         found = overloads.resolve(stand_ins, request)
         if len(found) == 1:
             chosen = found[0].method

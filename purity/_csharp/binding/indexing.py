@@ -82,7 +82,7 @@ def element(
     is_dynamic = is_late_bound(arguments)
     members = () if is_dynamic else lookup.find(context.scope, container, INDEXER)
     stand_ins, indexers = _stand_ins(members)
-    request = Request(arguments)
+    request = Request(arguments, version=context.version)
     candidates = overloads.resolve(stand_ins, request)
     if not candidates:
         if len(arguments) == 1 and (

@@ -203,7 +203,12 @@ class UnboundLambda(PendingFunction):
         else:
             body = returning(body, None if is_void(body) else result)
         returns_ref = any(type(each) is bound.AddressOf for each in trial.values)
-        return bound.Function(trial.parameters, body, known(returns), returns_ref, self._is_async)
+        function = bound.Function(
+            trial.parameters, body, known(returns), returns_ref, self._is_async
+        )
+        if attributes := signatures.read_attributes(self.context.scope, self.syntax.attributes):
+            function.heading = bound.Heading("", self.line, attributes)
+        return function
 
 
 def bind_lambda(context: Context, syntax: tree.Lambda) -> Node:

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from purity._base.language import Version
 from purity._csharp.binding import bound, by_name, calls, lookup, shapes
 from purity._csharp.binding.aggregates import tuple_index, tuple_item
 from purity._csharp.binding.arguments import as_operands, bind_arguments, supply
@@ -214,10 +215,11 @@ def _declared(access: _Access, declared: Declared) -> Meaning | None:
 
 def _simple_name(access: _Access) -> Meaning:
     context, name = access.context, access.name
-    if name == "field" and (storage := _backing_field(context)):
-        return access.of((storage,), this(context, access.line), storage.owner)
     scope, has_this = context.scope, context.this is not None
     found = _in_scope(scope, name, len(access.type_arguments), access.is_invoked, has_this)
+    may_be_keyword = name == "field" and (context.version >= Version.SPANS or not found)
+    if may_be_keyword and (storage := _backing_field(context)):
+        return access.of((storage,), this(context, access.line), storage.owner)
     if isinstance(found, _Enclosed):
         members, container, is_own = found
         return access.of(members, this(context, access.line) if is_own else None, container)

@@ -218,11 +218,11 @@ def _call(
     context: Context, line: int, methods: tuple[Method, ...], operands: Sequence[Node]
 ) -> Node | None:
     arguments = positional(*operands)
-    candidates = overloads.resolve(methods, Request(arguments))
+    candidates = overloads.resolve(methods, Request(arguments, version=context.version))
     is_lifted = not candidates and any(shapes.is_nullable(each.type) for each in operands)
     if is_lifted:
         arguments = positional(*map(_unwrapped, operands))
-        candidates = overloads.resolve(methods, Request(arguments))
+        candidates = overloads.resolve(methods, Request(arguments, version=context.version))
     if not candidates or not all(_is_sure(each, operands) for each in candidates):
         return None
     qualifier = next((each.type for each in operands if type(each.type) is TypeParameter), None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from purity._base.language import Version
 from purity._csharp.binding.betterness import is_better
 from purity._csharp.binding.candidates import Candidate, Request, applicable, forms, instantiate
 from purity._csharp.binding.conversions import Kind
@@ -29,7 +30,7 @@ def resolve(methods: tuple[Method, ...], request: Request) -> list[Candidate]:
 def _resolve(methods: tuple[Method, ...], request: Request) -> list[Candidate]:
     rivals = _exact_match(methods, request) or sift(methods, request)
     found = [candidate for each in rivals if (candidate := applicable(each, request))]
-    return _best(_narrow(found), request) if len(found) > 1 else found
+    return _best(_narrow(found, request.version), request) if len(found) > 1 else found
 
 
 def _exact_match(methods: tuple[Method, ...], request: Request) -> tuple[Method, ...]:
@@ -67,7 +68,7 @@ def sole(methods: Sequence[Method], request: Request) -> list[Candidate]:
     return found[0][-1:]
 
 
-def _narrow(candidates: list[Candidate]) -> list[Candidate]:
+def _narrow(candidates: list[Candidate], version: Version) -> list[Candidate]:
     """Drops the flawed, those of base types, and those of lower priority."""
     fewest = min(each.flaws for each in candidates)
     candidates = [each for each in candidates if each.flaws == fewest]
@@ -83,7 +84,9 @@ def _narrow(candidates: list[Candidate]) -> list[Candidate]:
             for owner, each in zip(owners, candidates, strict=True)
             if not any(_hides(other, owner) for other in certain)
         ]
-    if not any(each.method.attributes for each in candidates):
+    if version < Version.PARAMS_COLLECTIONS or not any(
+        each.method.attributes for each in candidates
+    ):
         return candidates
     ranked = [(each, each.method.owner.definition, _priority(each.method)) for each in candidates]
     highest = {owner: priority for _, owner, priority in sorted(ranked, key=lambda each: each[2])}
@@ -107,18 +110,18 @@ def _priority(method: Method) -> int:
 
 
 def _best(candidates: list[Candidate], request: Request) -> list[Candidate]:
-    arguments, leader = request.arguments, candidates[0]
+    leader = candidates[0]
     for each in candidates[1:]:
-        if not is_better(leader, each, arguments):
+        if not is_better(leader, each, request):
             leader = each
-    if all(each is leader or is_better(leader, each, arguments) for each in candidates):
+    if all(each is leader or is_better(leader, each, request) for each in candidates):
         return [leader]
     if len(candidates) > limits.MOST_RIVALS:
         raise LimitError(f"more than {limits.MOST_RIVALS:,} overloads fit a call")
     unbeaten = [
         each
         for each in candidates
-        if not any(other is not each and is_better(other, each, arguments) for other in candidates)
+        if not any(other is not each and is_better(other, each, request) for other in candidates)
     ]
     return _without_newcomers(_without_hidden(unbeaten or candidates))
 

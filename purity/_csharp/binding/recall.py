@@ -47,7 +47,7 @@ class _Memory:
         """Keeps those in the keys alive, so that no other type gets the identity of one."""
 
     def key(self, methods: tuple[Method, ...], request: Request) -> Hashable | None:
-        key: list[Hashable] = [methods, request.has_receiver, id(request.use)]
+        key: list[Hashable] = [methods, request.has_receiver, id(request.use), request.version]
         for argument in request.arguments:
             if (description := self._describe(argument.value)) is None:
                 return None

@@ -107,6 +107,8 @@ def _declare_function(context: Context, syntax: tree.LocalFunction) -> LocalFunc
     body = bound.Unresolved(syntax.line, None, Cause.EXTERN, syntax.name, is_call=True)
     returns = known(signature.return_type)
     function = bound.Function((), body, returns, signature.returns_ref, signature.is_async)
+    if attributes := signatures.read_attributes(scope, syntax.attributes):
+        function.heading = bound.Heading(syntax.name, syntax.line, attributes)
     return LocalFunction(signature, function, scope)
 
 

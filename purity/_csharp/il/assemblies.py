@@ -12,6 +12,13 @@ from purity._csharp.symbols.library import Library, LibraryType, base_library
 from purity._csharp.symbols.members import Member
 from purity._csharp.symbols.types import NamedType, TypeDefinition
 
+_PLATFORM_PREFIXES: Final = ("System", "Microsoft", "mscorlib", "netstandard", "WindowsBase")
+
+
+def is_of_platform(image: Image) -> bool:
+    """Whether it is .NET's own, or a backport. Another's type only shares a name with .NET's."""
+    return image.name.partition(".")[0] in _PLATFORM_PREFIXES
+
 
 class AssemblyFile(NamedTuple):
     image: Image
@@ -43,12 +50,12 @@ class Assembly(Library):
         return self.image.read_code()
 
     def find_type(self, full_name: str) -> LibraryType | None:
-        """A public type that the base library has too is left to the base library."""
+        """A backport of a public type of the base library is left to the base library."""
         return None if self.repeats_base_library(full_name) else super().find_type(full_name)
 
     def repeats_base_library(self, full_name: str) -> bool:
         is_shared = full_name in self.type_names and full_name in base_library().type_names
-        return is_shared and self._exports(full_name)
+        return is_shared and is_of_platform(self.image) and self._exports(full_name)
 
     def find_referenced_type(self, full_name: str) -> TypeDefinition | None:
         if full_name not in self._referenced:

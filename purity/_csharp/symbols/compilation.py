@@ -5,12 +5,14 @@ Creating a compilation only indexes the declared types. Everything else is resol
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Final
 
+from purity._base.language import Language
 from purity._csharp.symbols.advice import Adviser
 from purity._csharp.symbols.cycles import Cycles
+from purity._csharp.symbols.extern_aliases import as_aliased
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.library import Library, base_library
 from purity._csharp.symbols.members import Method
@@ -34,12 +36,16 @@ class Compilation:
         libraries: Iterable[Library] = (),
         hides: Callable[[str], bool] | None = None,
         adviser: Adviser | None = None,
+        language: Language | None = None,
+        aliases: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
         """
         The references' own references and libraries are added, and so is the base library.
         `hides` is given full type names: those it accepts cannot be named unless declared here.
+        `aliases` has the extern aliases of references and libraries, by their names.
         """
         self.assembly: Final = assembly
+        self.language: Final = language or Language()
         self.adviser: Final = adviser
         """Speaks for its packs, if it has any."""
         self.files: Final = dict(files)
@@ -63,7 +69,7 @@ class Compilation:
         trusting = (each.assembly for each in self.references if assembly in each.source.friends)
         self.namespaces: Final = MergedNamespaces(
             self.source,
-            (*(reference.source for reference in self.references), *self.libraries),
+            as_aliased((*(one.source for one in self.references), *self.libraries), aliases or {}),
             {assembly, *trusting},
             hides,
         )

@@ -101,7 +101,9 @@ class MergedNamespaces:
             for assembly in (self._own, *self._others):
                 for container in assembly.extension_containers(name):
                     if not (self.is_hidden(container) or self._is_replaced(container)):
-                        known = found.setdefault(container.namespace, [])
+                        # An extern alias puts an assembly's namespaces under a root.
+                        home = qualify(getattr(assembly, "root", ""), container.namespace)
+                        known = found.setdefault(home.removesuffix("."), [])
                         known += _not_among(known, container, name)
         return found
 

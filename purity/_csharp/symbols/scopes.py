@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias
 
 from purity._csharp.symbols import type_syntax
 from purity._csharp.symbols.caching import remembered
+from purity._csharp.symbols.extern_aliases import root_of
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.member_sets import member_set
 from purity._csharp.symbols.members import Method, Property
@@ -71,9 +72,10 @@ class Scope(ABC):
         return found.type if isinstance(found, TypeDefinition) else found
 
     def lookup_alias(self, alias: str) -> Meaning:
-        """What the left side of `alias::name` means. Extern aliases are the global namespace."""
+        """What the left side of `alias::name` means. An unknown alias is the global namespace."""
         found = (each.alias(alias) for each in self.namespace_scope.all_imports)
-        return Namespace("") if alias == "global" else next(filter(None, found), Namespace(""))
+        root = Namespace(root_of(alias) if root_of(alias) in self.compilation.namespaces else "")
+        return root if alias == "global" else next(filter(None, found), root)
 
     @staticmethod
     def with_arguments(found: Meaning, arguments: tuple[Type, ...]) -> Meaning:

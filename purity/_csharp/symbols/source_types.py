@@ -137,7 +137,9 @@ class SourceType(TypeDefinition):
         return tuple(
             attribute
             for part in self.parts
-            for attribute in signatures.read_attributes(part.scope, part.syntax.attributes)
+            for attribute in signatures.read_attributes(
+                part.scope, [one for one in part.syntax.attributes if one.target != "method"]
+            )
         )
 
     @lazy

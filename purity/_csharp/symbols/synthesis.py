@@ -158,7 +158,10 @@ def _constructors(maker: _Maker) -> Iterator[Method]:
     is_protected = definition.is_abstract
     if maker.part.syntax.parameters is not None:
         primary = Synthesis.PRIMARY_CONSTRUCTOR
-        yield maker.constructor(primary, maker.parameters, is_protected=is_protected)
+        constructor = maker.constructor(primary, maker.parameters, is_protected=is_protected)
+        own = [one for one in maker.part.syntax.attributes if one.target == "method"]
+        constructor.attributes = signatures.read_attributes(maker.part.scope, own)
+        yield constructor
     elif is_class and not (written or definition.is_static):
         yield maker.constructor(Synthesis.DEFAULT_CONSTRUCTOR, (), is_protected=is_protected)
     if any(_has_static_initializer(part.syntax) for part in definition.parts):

@@ -349,6 +349,7 @@ class Lambda(Node, frozen=True):
     modifiers: tuple[str, ...] = ()
     """Of `async` and `static`."""
     returns: Expression | None = None
+    attributes: tuple[Attribute, ...] = ()
 
 
 class SwitchArm(Node, frozen=True):

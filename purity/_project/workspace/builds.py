@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from purity._base.language import Language
 from purity._base.recipes import Recipes
 from purity._project.workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
 from purity._project.workspace.generator_inputs import loose_recipes
@@ -16,6 +17,9 @@ _DEFAULT_USINGS = (
     "global using System.Threading;",
     "global using System.Threading.Tasks;",
 )
+
+Properties = tuple[tuple[str, str], ...]
+"""Global properties of MSBuild, with their names in lower case."""
 
 
 class Build(Struct, frozen=True):
@@ -38,6 +42,11 @@ class Build(Struct, frozen=True):
     dependencies: Dependencies = Dependencies()
     recipes: Recipes = ()
     """For those of `files` and `generated` that are not C#."""
+    language: Language = Language()
+    aliases: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """The extern aliases of each of `references` and `assemblies` that has some."""
+    imposed: tuple[tuple[str, Properties], ...] = ()
+    """The properties with which it builds some of `references`."""
 
 
 def default_build(files: tuple[str, ...], framework: str | None) -> Build:

@@ -96,8 +96,11 @@ class Disk:
             spellings.setdefault(folded(name), []).append(name)
         return spellings
 
-    def _expand(self, pattern: str) -> tuple[str, ...]:
-        """The existing files that an absolute pattern matches."""
+    def _expand(self, pattern: str, skipped: tuple[str, ...] = ()) -> tuple[str, ...]:
+        """The existing files that an absolute pattern matches.
+
+        `skipped` are patterns that end in `**`. The folders that they cover are not searched.
+        """
         if not has_wildcard(pattern):
             found = self.find(pattern)
             return (found,) if found and not os.path.isdir(found) else ()
@@ -108,19 +111,15 @@ class Disk:
             return ()
         rest = pattern[len(fixed) :]
         depth = None if "**" in rest else rest.count(os.sep)
+        covers = list(map(matcher, skipped))
 
         def enters(folder: str) -> bool:
             within = depth is None or folder[len(top) :].count(os.sep) < depth
-            return within and not self._is_clutter(folder)
+            inner = folded(join(folder, "*"))
+            return within and name_of(folder) != ".git" and not any(test(inner) for test in covers)
 
         matches = matcher(top + rest)
         return tuple(file for file in self.walk(top, enters) if matches(folded(file)))
-
-    def _is_clutter(self, folder: str) -> bool:
-        name = name_of(folder)
-        if name.lower() in ("bin", "obj"):
-            return bool(self.listing(parent(folder)).ending(".csproj"))
-        return name in (".git", "node_modules")
 
     def walk(self, top: str, enters: Callable[[str], bool]) -> Iterator[str]:
         """Yield the files under `top`. A link is followed only if it leads somewhere new."""

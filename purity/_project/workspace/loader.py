@@ -86,7 +86,7 @@ def load_workspace(
         for project in asked
         if any(is_listed(project, file) for file in selector.compiled_by([project]))
     ]
-    builds = follow_references(starts, reader, framework_for)
+    builds = follow_references(starts, selection.imposed, reader, framework_for)
     notices = {*selection.notices}
     # Every framework counts here, so that choosing one does not orphan the others' files.
     loose = sorted(filterfalse(is_excluded, selection.files - selector.compiled_by(asked)))
@@ -184,6 +184,8 @@ def _projects(
             stubs=tuple(map(Path, build.stubs)),
             runtime_assemblies=tuple(map(Path, build.runtime_assemblies)),
             variation=build.variation if defines is None else given,
+            language=build.language,
+            aliases=tuple((names.get(path, path), aliases) for path, aliases in build.aliases),
         )
 
     def project(path: str) -> Project:

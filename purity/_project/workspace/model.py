@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from purity._base.errors import Notice
+from purity._base.language import Language
 from purity._base.recipes import Recipe
 from purity._project.workspace.frameworks import nearest
 from purity._project.workspace.questions import Answers, agree
@@ -79,6 +80,9 @@ class Target(Struct, frozen=True):
     runtime_assemblies: tuple[Path, ...] = ()
     """Others that may run: its packages' own dependencies, and their builds for one platform."""
     variation: Variation = Variation()
+    language: Language = Language()
+    aliases: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """The extern aliases of each reference that has some, by its project's name or DLL's path."""
 
 
 class Dependencies(Struct, frozen=True):

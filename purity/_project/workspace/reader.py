@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from purity._base.errors import InputError, Notice
 from purity._base.recipes import RAZOR_SUFFIXES
 from purity._project.workspace.apps import directives_in, virtual_project
-from purity._project.workspace.builds import Build, default_build
+from purity._project.workspace.builds import Build, Properties, default_build
 from purity._project.workspace.disk import Disk
 from purity._project.workspace.model import Variation
 from purity._project.workspace.msbuild.variants import MSBuild
@@ -42,16 +42,16 @@ class ProjectReader:
     def _generated_references(self, project: str) -> tuple[str, ...]:
         return self.builds(project)[0].assemblies
 
-    def _builds(self, path: str) -> tuple[Build, ...]:
+    def _builds(self, path: str, imposed: Properties = ()) -> tuple[Build, ...]:
         """The newest framework's first."""
         if path in self._unity:
             return (self._unity[path],)
-        notices = self.notices[path] = set()
+        notices = self.notices.setdefault(path, set())
         is_app = path.lower().endswith(".cs")
         try:
             if is_app:
                 return self._app_builds(path, notices)
-            return self._msbuild.builds(path, self._msbuild.read(path), notices)
+            return self._msbuild.builds(path, self._msbuild.read(path), notices, imposed)
         except InputError as error:
             outcome = f"{'it' if is_app else 'its folder'} is scanned with default settings"
             self.notices[path] = {Notice(path, f"{cause_of(error, path)}; {outcome}", unread=True)}

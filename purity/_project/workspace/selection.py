@@ -5,14 +5,18 @@ from contextlib import suppress
 from pathlib import PurePath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from purity._base.errors import InputError, Notice
+from purity._base.files import TEST_PROJECT
 from purity._base.recipes import RAZOR_SUFFIXES, is_razor
 from purity._project.workspace.apps import starts_with_statement
+from purity._project.workspace.builds import Properties
 from purity._project.workspace.disk import Disk
 from purity._project.workspace.ignore import Ignores, is_repository
-from purity._project.workspace.paths import ancestors, is_within, join, parent
+from purity._project.workspace.paths import ancestors, is_within, join, name_of, parent
 from purity._project.workspace.reader import ProjectReader
+from purity._project.workspace.solution_configurations import imposed_by
 from purity._project.workspace.solution_files import SOLUTION_SUFFIXES, solution_projects
 from purity._project.workspace.unity.layout import is_unity_project
 
@@ -28,6 +32,8 @@ class Selection(Struct, frozen=True):
     files: frozenset[str] = frozenset()
     """C# and Razor files that were asked for, whether or not a project compiles them."""
     notices: tuple[Notice, ...] = ()
+    imposed: tuple[tuple[str, Properties], ...] = ()
+    """Projects, each with the properties that a solution builds it with."""
 
 
 class Selector(Struct, frozen=True):
@@ -41,6 +47,7 @@ class Selector(Struct, frozen=True):
         projects = [*self._projects_among(found, folder), *self._unity_among(found, folder)]
         builds = (build for project in projects for build in self.reader.builds(project))
         outputs = {output for build in builds for output in build.outputs}
+        outputs.update(map(parent, filter(self._tests_loose_files, projects)))
         outputs = {output for output in outputs if not is_within(folder, output)}
         if outputs:
             found = [file for file in found if outputs.isdisjoint(ancestors(parent(file)))]
@@ -59,7 +66,8 @@ class Selector(Struct, frozen=True):
                 break
         projects += self._apps_among(files - claimed - self.compiled_by(enclosing))
         projects = self._with_references(projects, folder)
-        return Selection(tuple(projects), tuple(enclosing), frozenset(files))
+        imposed = self._imposed_by(_ending(found, *SOLUTION_SUFFIXES))
+        return Selection(tuple(projects), tuple(enclosing), frozenset(files), imposed=imposed)
 
     def file(self, file: str) -> Selection:
         match PurePath(file).suffix.lower():
@@ -80,7 +88,8 @@ class Selector(Struct, frozen=True):
                 missing = (entry for entry, project in found.items() if project is None)
                 messages = (f"the project {entry} was not found" for entry in missing)
                 notices = tuple(Notice(file, message, unread=True) for message in messages)
-                return self._whole(list(filter(None, found.values())), notices)
+                whole = self._whole(list(filter(None, found.values())), notices)
+                return replace(whole, imposed=self._imposed_by([file]))
         kinds = ".cs, .razor, .cshtml, .csproj, .sln, .slnx or .slnf"
         raise InputError(f"{file}: expected a folder, or a {kinds} file")
 
@@ -91,6 +100,21 @@ class Selector(Struct, frozen=True):
     def _whole(self, projects: list[str], notices: tuple[Notice, ...] = ()) -> Selection:
         sources = tuple(dict.fromkeys(map(self._source_of, projects)))
         return Selection(sources, notices=notices)
+
+    def _imposed_by(self, solutions: Iterable[str]) -> tuple[tuple[str, Properties], ...]:
+        imposed = []
+        for solution in solutions:
+            with suppress(InputError):  # One that cannot be read builds nothing.
+                imposed += imposed_by(solution, self.disk)
+        return tuple(imposed)
+
+    def _tests_loose_files(self, project: str) -> bool:
+        """Whether `testgen` wrote it for files of no project, which it must not take over."""
+        return (
+            name_of(project) == TEST_PROJECT
+            and any(not is_within(file, parent(project)) for file in self.compiled_by([project]))
+            and not self.reader.builds(project)[0].references
+        )
 
     def _search(self, folder: str) -> list[str]:
         files = _ending(self.disk.walk(folder, self.ignores.enters), *_SOUGHT)

@@ -27,15 +27,21 @@ class _Filter(Struct):
     solution: _Filtered
 
 
+def filtered_solution(path: str, disk: Disk) -> tuple[str, list[str]]:
+    """The path of a filter's solution, and the projects that it keeps, as they are written."""
+    filtered = read_json(path, _Filter, "a solution filter").solution
+    solution = disk.find(join(parent(path), filtered.path))
+    if solution is None:
+        raise InputError(f"{path}: the solution {filtered.path} was not found")
+    return solution, filtered.projects
+
+
 def solution_projects(path: str, disk: Disk) -> dict[str, str | None]:
     """Each as written, with its path if it exists. Raises `InputError` if there are none."""
     folder = parent(path)
     if path.lower().endswith(".slnf"):
-        filtered = read_json(path, _Filter, "a solution filter").solution
-        solution = disk.find(join(folder, filtered.path))
-        if solution is None:
-            raise InputError(f"{path}: the solution {filtered.path} was not found")
-        folder, entries = parent(solution), filtered.projects
+        solution, entries = filtered_solution(path, disk)
+        folder = parent(solution)
     elif path.lower().endswith(".slnx"):
         elements = read_document(path, "Solution").iter("Project")
         entries = [element.get("Path", "") for element in elements]

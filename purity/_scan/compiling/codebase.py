@@ -54,6 +54,8 @@ class Codebase:
                 ],
                 adviser=PackAdviser(self._packs, packs) if packs else None,
                 hides=matcher(self.options.mask.types),
+                language=build.target.language,
+                aliases=self.references.aliases_for(build.target),
             )
         return self._compilations[build]
 

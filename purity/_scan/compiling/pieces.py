@@ -79,6 +79,7 @@ def _surface(build: Build, codebase: Codebase, known: Mapping[Build, Digest]) ->
         "build",
         (build.project.name, build.project.is_test, build.target.usings, build.unsettled),
         [(each.source.name, codebase.parsed[each].surface) for each in build.readings],
+        (build.target.language, references.aliases_for(build.target)),
         [known[each] for each in build.references],
         (references.digest, references.names_for(build.target)),
         (codebase.packs.digest, codebase.packs.by_project[build.project.name]),

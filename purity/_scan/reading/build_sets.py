@@ -118,7 +118,14 @@ def _builds(
         references = tuple(chosen[name] for name in target.references if name in chosen)
         build = Build(project, target, readings.of(target), references, doubtful)
         surroundings = target.usings, references, target.assemblies
-        identity = project.name, build.readings, surroundings, doubtful
+        identity = (
+            project.name,
+            build.readings,
+            surroundings,
+            target.language,
+            target.aliases,
+            doubtful,
+        )
         chosen[project.name] = known.setdefault(identity, build)
     return list(chosen.values())
 

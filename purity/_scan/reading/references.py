@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from purity._base.cache.keys import key_of
 from purity._base.errors import InputError, Notice
-from purity._csharp.il.assemblies import Assembly, AssemblyFile, link_assemblies
+from purity._csharp.il.assemblies import Assembly, AssemblyFile, is_of_platform, link_assemblies
 from purity._csharp.metadata.images import Code, Image
 from purity._csharp.symbols.library import base_library
 from purity._project.workspace.model import Target
@@ -80,6 +80,10 @@ class References:
         names = (self._names[path] for path in target.assemblies if path in self._names)
         return [name for name in names if name not in unusable]
 
+    def aliases_for(self, target: Target) -> dict[str, tuple[str, ...]]:
+        """A compilation's extern aliases, by the name of their project or assembly."""
+        return {self._names.get(Path(name), name): aliases for name, aliases in target.aliases}
+
     def _depending_on(self, name: str) -> list[str]:
         """An assembly's metadata holds the name of each that it refers to."""
         found = [name]
@@ -146,4 +150,5 @@ def _merit(file: AssemblyFile, is_named: bool) -> tuple[object, ...]:
 def _is_base_library(image: Image) -> bool:
     """Whether it is a part of the base library, or a package that backports one."""
     public = image.public_types
-    return "System.Object" in public or all(each in base_library().type_names for each in public)
+    backports = base_library().type_names if is_of_platform(image) else ()
+    return "System.Object" in public or all(name in backports for name in public)

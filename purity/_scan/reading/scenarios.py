@@ -229,7 +229,7 @@ def _varying_in(alternative: Alternative) -> frozenset[str]:
 
 
 def _surroundings(target: Target) -> object:
-    return target.usings, target.references, target.assemblies
+    return target.usings, target.references, target.assemblies, target.language, target.aliases
 
 
 def _may_be_defined(symbol: str, target: Target) -> bool:

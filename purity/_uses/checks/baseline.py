@@ -71,6 +71,20 @@ class Baseline(_Header, frozen=True):
         }
         return [word for word in EFFECTS_AND_KINDS.values() if word in lost]
 
+    def newly_allowed(self, report: Report) -> list[EffectOrKind]:
+        """What would excuse findings that it holds, though they are not mended."""
+        faulted = {entry.member for entry in self.findings}
+        bound = (method for method in report.methods if method.id in faulted)
+        gained = {
+            word
+            for project, allowed in _meanings(bound, report).items()
+            for word in _lost(
+                allowed,
+                map(EFFECTS_AND_KINDS.__getitem__, self.projects.get(project, self.allowed)),
+            )
+        }
+        return [word for word in EFFECTS_AND_KINDS.values() if word in gained]
+
     def with_meanings(self, report: Report) -> Self:
         meanings = sorted((self.projects | _meanings(report.methods, report)).items())
         return replace(self, projects={name: own for name, own in meanings if own != self.allowed})

@@ -4,7 +4,7 @@ The expression's variables become that method's parameters. So delegates, overri
 objects are judged just as they are in any verdict.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from typing import Final, NamedTuple
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from purity._analysis.effects.solution import Behaviour, Solution
 from purity._analysis.ir.program import Procedure
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import Effect, EffectOrKind
 from purity._csharp.binding import bound
 from purity._csharp.lowering.members import lower_member
 from purity._csharp.symbols.members import MethodKind, Parameter, RefKind
@@ -41,14 +41,16 @@ def probe_of(body: Body, code: bound.Node, shared: Mapping[bound.Local, RefKind]
     return Probe(body, code, inputs)
 
 
-def run_probes(probes: Sequence[Probe]) -> Iterator[Behaviour]:
+def run_probes(
+    probes: Sequence[Probe], forbidden: Collection[EffectOrKind] = SIDE_EFFECTS
+) -> Iterator[Behaviour]:
     """What each does, in order."""
     for solution, group in groupby(probes, lambda each: each.body.build.program.solution):
         lowered = [_lower(probe, number) for number, probe in enumerate(group)]
         # A linker of their own keeps the probes out of the scan's program.
         linker = solution.linker.extended(each for procedures in lowered for each in procedures)
         keys = [procedures[0].key for procedures in lowered]
-        solved = Solution(linker, keys, frozenset(SIDE_EFFECTS), lambda _done, _total: None)
+        solved = Solution(linker, keys, frozenset(forbidden), lambda _done, _total: None)
         yield from map(solved.behaviour, keys)
 
 

@@ -51,7 +51,7 @@ def own_claim(method: Method, names: Sequence[str]) -> Claim | None:
     if method.source and _is_bound_by_type(method):
         bearers.append(method.owner.definition)
     for bearer in bearers:
-        if attribute := _named(bearer.attributes, (_PURE, *names)):
+        if attribute := claim_among(bearer.attributes, names):
             return Claim(attribute, bearer)
     return None
 
@@ -62,10 +62,11 @@ def _is_bound_by_type(method: Method) -> bool:
     return not (is_hidden or method.is_init or method.kind in _NOT_BOUND_BY_TYPE)
 
 
-def _named(attributes: Iterable[Attribute], names: Sequence[str]) -> str | None:
+def claim_among(attributes: Iterable[Attribute], names: Sequence[str]) -> str | None:
+    """The first that is `Pure` or has one of `names`, as C# spells it."""
     for attribute in attributes:
         found = attribute.name.removesuffix("Attribute")
-        for name in (each.removesuffix("Attribute") for each in names):
+        for name in (given.removesuffix("Attribute") for given in (_PURE, *names)):
             # Either may be the shorter: a missing attribute is known only as it was written.
             if f".{found}".endswith(f".{name}") or name.endswith(f".{found}"):
                 return found.rpartition(".")[2]

@@ -255,6 +255,16 @@ def test_the_base_library_wins_over_a_copy(app, dotnet):
     assert verdict(app, reference=runtime / "System.Linq.dll") is Verdict.PURE
 
 
+def test_a_namesake_of_a_type_of_the_base_library_has_its_own_code(app, compile_library, tmp_path):
+    (tmp_path / "Own.cs").write_text(
+        """namespace System.Numerics; public static class BitOperations {
+        static int calls; public static int PopCount(uint n) => ++calls; }"""
+    )
+    dll = compile_library(tmp_path / "Vendor.dll", [tmp_path / "Own.cs"])
+    (app / "C.cs").write_text("class C { int M() => System.Numerics.BitOperations.PopCount(1); }")
+    assert verdict(app, reference=dll) is Verdict.IMPURE
+
+
 def test_an_assembly_of_the_sdk_is_read(app, dotnet):
     dll = max(dotnet.parent.glob("sdk/*/NuGet.Versioning.dll"))
     members = """

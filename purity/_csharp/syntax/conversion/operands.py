@@ -67,7 +67,8 @@ def function(source: Source, node: Node, body: tree.Block | tree.Expression) -> 
     if isinstance(returns, tree.Name) and returns == tree.Name(returns.line, "async"):
         keywords, returns = [*keywords, "async"], None
     modifiers = tuple([keyword for keyword in keywords if keyword in ("async", "static")])
-    return tree.Lambda(source.line(node), parameters, body, modifiers, returns)
+    attributes = signatures.attributes(source, find_all(node, "attribute_list"))
+    return tree.Lambda(source.line(node), parameters, body, modifiers, returns, attributes)
 
 
 def _function_with_block(source: Source, node: Node) -> tree.Lambda:

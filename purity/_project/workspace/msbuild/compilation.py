@@ -1,22 +1,23 @@
 """Reads from an evaluated project what the compiler is given."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import filterfalse
 
 from purity._base.errors import InputError, Notice
 from purity._base.recipes import is_razor
-from purity._project.workspace.builds import Build
+from purity._project.workspace.builds import Build, Properties
 from purity._project.workspace.dependencies import dependencies_of
 from purity._project.workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
 from purity._project.workspace.model import Alternative, Variation
 from purity._project.workspace.msbuild.generation import recipes_of
 from purity._project.workspace.msbuild.items import Item, evaluate_items
+from purity._project.workspace.msbuild.options import language_of, response_options
 from purity._project.workspace.msbuild.properties import Evaluation
 from purity._project.workspace.msbuild.unknowns import UNKNOWN
 from purity._project.workspace.packages import Restored, is_assembly
-from purity._project.workspace.paths import is_within, join
-from purity._project.workspace.response_files import defined_symbols
+from purity._project.workspace.paths import folded, is_within, join
+from purity._project.workspace.response_files import CompilerOptions
 from purity._project.workspace.text import cause_of
 
 _MOST_NAMED = 5
@@ -35,6 +36,17 @@ _TEST_PACKAGE = re.compile(
 _TEST_NAME = re.compile(r"(^|[._-])(?i:tests?|specs)([._-]|$)|[a-z](Tests|Specs)$")
 _TEST_FRAMEWORK = re.compile(r"nunit|xunit|mstest|machine\.specifications")
 _TEST_PROJECT_TYPE = "3ac096d0-a1c2-e12c-1390-a8335801fdab"
+_IMPOSING = (
+    "setconfiguration",
+    "setplatform",
+    "settargetframework",
+    "properties",
+    "additionalproperties",
+)
+"""The metadata by which a reference sets the properties of its project. The last wins."""
+
+_Reference = tuple[str, Item]
+"""The path of a project or a DLL, and the item that asks for it."""
 
 
 def build_of(
@@ -43,7 +55,12 @@ def build_of(
     """Without `reads_symbols`, the project's own are left unknown, and decide nothing."""
     items = evaluate_items(evaluation, ("compile", "projectreference", "reference", "using"))
     framework = framework_of(evaluation)
+    options, are_whole = response_options(evaluation)
+    language = language_of(evaluation, options)
     symbols, are_known = _own_symbols(evaluation) if reads_symbols else (frozenset[str](), False)
+    symbols, are_known = symbols | options.symbols, are_known and are_whole
+    items["compile"] += _given_sources(options, evaluation)
+    items["reference"] += _given_references(options, evaluation)
     if evaluation.get("ProjectSdks") and not evaluation.is_set("DisableImplicitFrameworkDefines"):
         symbols |= implicit_symbols(framework or DEFAULT_FRAMEWORK)
     restored = _restored(evaluation, framework, restored_for)
@@ -55,6 +72,9 @@ def build_of(
     )
     files, generated = _sources(items["compile"], evaluation), _generated_sources(evaluation)
     recipes = recipes_of(evaluation, (*files, *generated))
+    projects = _projects(items["projectreference"], evaluation)
+    hinted = _hinted(items["reference"], evaluation)
+    packaged = _packaged(restored.assemblies, evaluation)
     return Build(
         framework=framework,
         symbols=symbols,
@@ -62,8 +82,8 @@ def build_of(
         files=(*files, *filter(is_razor, dict(recipes))),
         generated=(*generated, *restored.sources, *filterfalse(is_razor, dict(recipes))),
         recipes=recipes,
-        references=_projects(items["projectreference"], evaluation),
-        assemblies=tuple(sorted({*_hinted(items["reference"], evaluation), *restored.assemblies})),
+        references=tuple(sorted(dict(projects))),
+        assemblies=tuple(sorted({*dict(hinted), *restored.assemblies})),
         stubs=tuple(restored.stubs),
         runtime_assemblies=tuple(restored.runtime_assemblies),
         outputs=_outputs(evaluation),
@@ -71,6 +91,9 @@ def build_of(
         assembly="" if UNKNOWN in assembly else assembly,
         variation=Variation(alternatives=tuple(optional), has_unknown_symbols=not are_known),
         dependencies=dependencies_of(evaluation),
+        language=language,
+        aliases=_aliases((*projects, *hinted, *packaged)),
+        imposed=tuple((path, given) for path, item in projects if (given := _imposed(item))),
     )
 
 
@@ -102,15 +125,6 @@ def _own_symbols(evaluation: Evaluation) -> tuple[frozenset[str], bool]:
         if any(mark in evaluation.get(name) for mark in (UNKNOWN, "@(", "%(")):
             _note(evaluation, f"cannot evaluate part of {name}, so any symbol may be defined")
             are_known = False
-    scope = evaluation.scope
-    for written in evaluation.get("CompilerResponseFile").split(";"):
-        if written.strip() and UNKNOWN not in written:
-            path = join(scope.folder, written)
-            try:
-                symbols |= defined_symbols(scope.disk.find(path) or path, scope.disk)
-            except InputError as error:
-                evaluation.notices.add(Notice(path, cause_of(error, path)))
-                are_known = False
     return symbols, are_known
 
 
@@ -141,27 +155,70 @@ def _outputs(evaluation: Evaluation) -> tuple[str, ...]:
     return tuple(folder for folder in folders if folder and not is_within(scope.folder, folder))
 
 
-def _projects(references: Sequence[Item], evaluation: Evaluation) -> tuple[str, ...]:
+def _given_sources(options: CompilerOptions, evaluation: Evaluation) -> Iterator[Item]:
+    """The compiler runs in the project's folder, wherever the response file is."""
+    scope = evaluation.scope
+    for written in options.sources:
+        path = join(scope.folder, written)
+        yield from (Item(file, file, {}) for file in scope.disk.expand(path) or (path,))
+
+
+def _given_references(options: CompilerOptions, evaluation: Evaluation) -> Iterator[Item]:
+    for written in options.references:
+        alias, _, path = written.rpartition("=")
+        yield Item(path, join(evaluation.scope.folder, path), {"aliases": alias})
+
+
+def _projects(references: Sequence[Item], evaluation: Evaluation) -> list[_Reference]:
     """Leaves out analysers, references that only order the build, and other languages."""
     disk = evaluation.scope.disk
-    found = {}
+    found = []
     for item in references:
         if item.metadata.get("referenceoutputassembly", "").lower() != "false":
             path = disk.find(item.path)
             # A file-based app may name a project by its folder.
             inner = disk.listing(path).ending(".csproj") if path else []
-            found[item.value] = join(path, inner[0]) if path and len(inner) == 1 else path
-    existing = _existing(found, "referenced project", evaluation)
-    return tuple(path for path in existing if path.lower().endswith((".csproj", ".cs")))
+            found.append((join(path, inner[0]) if path and len(inner) == 1 else path, item))
+    paths = {item.value: path for path, item in found}
+    _existing(paths, "referenced project", evaluation, unread=True)
+    return [
+        (path, item) for path, item in found if path and path.lower().endswith((".csproj", ".cs"))
+    ]
 
 
-def _hinted(references: Sequence[Item], evaluation: Evaluation) -> tuple[str, ...]:
+def _hinted(references: Sequence[Item], evaluation: Evaluation) -> list[_Reference]:
     scope = evaluation.scope
-    written = (item.metadata.get("hintpath") or item.value for item in references)
+    written = [(item.metadata.get("hintpath") or item.value, item) for item in references]
     found = {
-        path: scope.disk.find(join(scope.folder, path)) for path in written if is_assembly(path)
+        name: scope.disk.find(join(scope.folder, name)) for name, _ in written if is_assembly(name)
     }
-    return _existing(found, "referenced DLL", evaluation)
+    _existing(found, "referenced DLL", evaluation)
+    return [(path, item) for name, item in written if (path := found.get(name))]
+
+
+def _packaged(assemblies: Collection[str], evaluation: Evaluation) -> Iterator[_Reference]:
+    """The DLLs of the packages that have aliases. NuGet names a package's folder after it."""
+    kind = "packagereference"
+    for item in evaluate_items(evaluation, (kind,))[kind] if assemblies else ():
+        if item.metadata.get("aliases"):
+            folder = f"/{item.value.lower()}/"
+            yield from ((path, item) for path in assemblies if folder in folded(path))
+
+
+def _aliases(references: Iterable[_Reference]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    found: dict[str, set[str]] = {}
+    for path, item in references:
+        written = names_in(item.metadata.get("aliases", ""))
+        found.setdefault(path, set()).update(written or ["global"])
+    return tuple(
+        (path, tuple(sorted(found[path]))) for path in sorted(found) if found[path] != {"global"}
+    )
+
+
+def _imposed(reference: Item) -> Properties:
+    written = ";".join(reference.metadata.get(name, "") for name in _IMPOSING)
+    pairs = (part.partition("=") for part in written.split(";") if "=" in part)
+    return tuple({name.strip().lower(): value.strip() for name, _, value in pairs}.items())
 
 
 def _restored(

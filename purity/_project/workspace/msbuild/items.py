@@ -102,9 +102,10 @@ def _apply(
 
     if "Include" in element.attrib:
         included: _Kind = {}
-        for value, path in _included(values("Include"), scope):
+        excluded = values("Exclude")
+        for value, path in _included(values("Include"), excluded, scope):
             included.setdefault(folded(path), []).append(Item(value, path, metadata))
-        for key in _selected(included, values("Exclude"), scope):
+        for key in _selected(included, excluded, scope):
             del included[key]
         for key, new in included.items():
             old = items.get(key)
@@ -117,11 +118,12 @@ def _apply(
             items[key] = [replace(item, metadata=item.metadata | metadata) for item in items[key]]
 
 
-def _included(values: list[str], scope: Scope) -> Iterator[tuple[str, str]]:
+def _included(values: list[str], excluded: list[str], scope: Scope) -> Iterator[tuple[str, str]]:
+    skipped = tuple(join(scope.folder, value) for value in excluded if value.endswith("**"))
     for value in values:
         path = join(scope.folder, value)
         if has_wildcard(value):
-            yield from ((file, file) for file in scope.disk.expand(path))
+            yield from ((file, file) for file in scope.disk.expand(path, skipped))
         else:
             yield value, path
 

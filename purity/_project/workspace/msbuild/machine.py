@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from purity._project.workspace.frameworks import parse_version
+from purity._project.workspace.frameworks import Family, parse_framework, parse_version
 from purity._project.workspace.json_files import read_json
 from purity._project.workspace.msbuild.unknowns import MSBUILD_MINOR, SDK_PATCH
 from purity._project.workspace.questions import Inquiry
 
 _SDKS = (10, 11, 9, 8)
+_LANGUAGE_LEAD = 4
 _SYSTEM_FOLDER = re.compile(
     r"[a-z]:/[^/]*|/(?:applications|bin|etc|lib|lib64|library|proc|system|usr)(?=/|$)"
 )
@@ -71,6 +72,18 @@ class Machine(Struct, frozen=True):
         sdk = self.sdk_major()
         return 18 if sdk >= 10 else 17 if sdk >= 6 else 16
 
+    def newest_language(self) -> int:
+        """That of the newest SDK that may be used: SDK 10 has C# 14."""
+        return (self.sdks.newest or max(_SDKS)) + _LANGUAGE_LEAD
+
+    def default_language(self, framework: str) -> str:
+        """As the compiler's own targets choose it."""
+        parsed = parse_framework(framework)
+        if parsed.family is Family.CORE and parsed.version >= (5,):
+            return f"{parsed.version[0] + _LANGUAGE_LEAD}.0"
+        first_with_8 = {Family.CORE: (3,), Family.STANDARD: (2, 1)}.get(parsed.family)
+        return "8.0" if first_with_8 and parsed.version >= first_with_8 else "7.3"
+
     def guess(self, claim: str) -> bool:
         """Whether something that cannot be evaluated holds."""
         return self.inquiry.ask(claim, (False, True))
@@ -95,6 +108,7 @@ MACHINE_FUNCTIONS: dict[str, Callable[..., str | int | bool]] = {
     "system.operatingsystem::iswindows": lambda machine: machine.runs("windows"),
     "system.runtime.interopservices.runtimeinformation::isosplatform": Machine.runs,
     # MSBuild has none of these. They are for `Sdk.props`.
+    "machine::defaultlanguage": Machine.default_language,
     "machine::msbuildmajor": Machine.msbuild_major,
     "machine::msbuildversion": lambda machine: f"{machine.msbuild_major()}.{MSBUILD_MINOR}",
     "machine::runtimeidentifier": Machine.runtime_identifier,

@@ -3,10 +3,11 @@
 Item elements are only collected here, because they see every property's final value.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePath
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -38,7 +39,14 @@ _TOOLSET_PROPERTIES = [
     "vstoolspath",
 ]
 
-_COMPILER_INPUTS = ("@compile", "defineconstants")
+_COMPILER_INPUTS = (
+    "@compile",
+    "checkforoverflowunderflow",
+    "compilerresponsefile",
+    "defineconstants",
+    "langversion",
+)
+_ITEM_NAME = re.compile(r"@\(\s*([\w-]+)")
 
 
 class Evaluation(Struct):
@@ -184,6 +192,10 @@ class _Pass(Struct, frozen=True):
                 self.result.ran_targets = True
                 earlier = (names for other, _, names in targets if other is not target)
                 self._leave_unknown(" ".join(set().union(*earlier) - assigned), scope)
+                listed = _lists_read_in(target)
+                for other, its_scope, names in targets:
+                    if names.isdisjoint(_COMPILER_INPUTS) and not names.isdisjoint(listed):
+                        self.visit(other, its_scope)
             self._enter(target, [target] if runs else [], self.visit, scope)
 
     def _enter(
@@ -224,6 +236,13 @@ class _Pass(Struct, frozen=True):
     def _run_task(self, task: Element, scope: Scope) -> None:
         for name in _outputs_of(task):
             scope.properties[name] = unknown(name, scope.folder)
+        for output in task.iterfind("Output[@ItemName]"):
+            kind, parameter = output.get("ItemName", ""), output.get("TaskParameter", "")
+            if parameter in task.attrib:  # As with `CreateItem`, it gives back what it was given.
+                self.result.item_groups.append((_as_item_group(task, output), scope))
+            elif kind.lower() == "compile" and task.tag != "WriteCodeFragment":
+                message = f"only a build can tell which sources the task {task.tag} adds"
+                self.result.notices.add(Notice(scope.file, message, unread=True))
 
     def _admits_import(self, element: Element, scope: Scope) -> bool:
         """An import may set anything."""
@@ -239,7 +258,7 @@ class _Pass(Struct, frozen=True):
                 continue
             files = scope.disk.expand(join(parent(scope.file), unquote(part)))
             if not files and ("*" not in part or UNKNOWN in part):
-                self._lack(Notice(scope.file, f"the import {written} was not found"))
+                self._lack(Notice(scope.file, f"the import {written} was not found", unread=True))
             for file in files:
                 self.include(file)
 
@@ -255,8 +274,27 @@ def _assigned_in(element: Element) -> set[str]:
     return {
         *(inner.tag.lower() for inner in properties),
         *(f"@{inner.tag.lower()}" for inner in items),
+        *(f"@{out.get('ItemName', '').lower()}" for out in element.iterfind(".//*[@ItemName]")),
         *_outputs_of(element),
     }
+
+
+def _lists_read_in(target: Element) -> set[str]:
+    """The kinds of item, spelled as `_assigned_in` spells them."""
+    texts = (text for element in target.iter() for text in element.attrib.values())
+    return {f"@{name.lower()}" for text in texts for name in _ITEM_NAME.findall(text)}
+
+
+def _as_item_group(task: Element, output: Element) -> Element:
+    group = Element("ItemGroup", Condition=task.get("Condition", "true"))
+    SubElement(
+        group,
+        output.get("ItemName", ""),
+        Include=task.get(output.get("TaskParameter", ""), ""),
+        Exclude=task.get("Exclude", ""),
+        Condition=output.get("Condition", "true"),
+    )
+    return group
 
 
 def _outputs_of(element: Element) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._base.errors import InputError, Notice
-from purity._project.workspace.builds import Build
+from purity._project.workspace.builds import Build, Properties
 from purity._project.workspace.disk import Disk
 from purity._project.workspace.frameworks import Family, newest_first, parse_framework
 from purity._project.workspace.msbuild.compilation import build_of, framework_of, names_in
@@ -36,8 +36,8 @@ class _Offer(Struct, frozen=True):
     frameworks: list[str]
     are_global: bool
     """Whether each is imposed on the project, as those of `TargetFrameworks` are."""
-    platforms: list[str]
-    """Those that a solution or a command may choose in place of the project's default."""
+    choices: list[tuple[str, str]]
+    """Properties, each with a value that a solution or a command may choose for the default."""
 
 
 class _Project(Struct, frozen=True):
@@ -49,15 +49,17 @@ class _Project(Struct, frozen=True):
     read: Callable[[str], Element]
     fixed: Mapping[str, str]
     sdks: Sdks
-    platforms: Sequence[str] = ()
+    choices: Sequence[tuple[str, str]] = ()
+    """In order."""
 
     def evaluate(self, inquiry: Inquiry) -> Evaluation:
         fixed = dict(self.fixed)
-        if self.platforms:
-            question = f"the platform, of {' '.join(self.platforms)}"
-            if platform := inquiry.ask(question, ("", *self.platforms)):
-                fixed["platform"] = platform
-            inquiry.bind("platform")
+        for name in dict(self.choices):
+            if name not in fixed:
+                values = [value for chosen, value in self.choices if chosen == name]
+                if value := inquiry.ask(f"the {name}, of {' '.join(values)}", ("", *values)):
+                    fixed[name] = value
+                inquiry.bind(name)
         machine = Machine(inquiry, self.sdks)
         return evaluate(self.path, self.root, fixed, machine, self.disk, self.read)
 
@@ -70,10 +72,12 @@ class MSBuild:
         self.read = cache(lambda path: read_document(path, "Project"))
         self._restored = PackageReader(disk).restored
 
-    def builds(self, path: str, root: Element, notices: set[Notice]) -> tuple[Build, ...]:
+    def builds(
+        self, path: str, root: Element, notices: set[Notice], imposed: Properties = ()
+    ) -> tuple[Build, ...]:
         """The newest framework's first. Raises `InputError` if the project is too large."""
         fixed, sdks = self._global_properties(path, notices), self._pinned(path, notices)
-        project = _Project(path, root, self._disk, self.read, fixed, sdks)
+        project = _Project(path, root, self._disk, self.read, fixed | dict(imposed), sdks)
         offers = explore(lambda inquiry: _offer(project.evaluate(inquiry)), _MAX_VARIANTS)
         if offers is None:
             raise InputError(f"its frameworks are chosen in over {_MAX_VARIANTS} ways")
@@ -85,7 +89,7 @@ class MSBuild:
 
     def _lone_variant(self, offer: _Offer) -> list[_Variant]:
         """Most projects have one framework and depend on no question, so are evaluated once."""
-        if offer.are_global or offer.platforms:
+        if offer.are_global or offer.choices:
             return []
         variant = self._variant(offer.evaluation, reads_symbols=True)
         return [] if offer.evaluation.inquiry.decisive else [variant]
@@ -100,13 +104,13 @@ class MSBuild:
         if len(occasions) > _MAX_FRAMEWORKS:
             raise InputError(f"it has over {_MAX_FRAMEWORKS} target frameworks")
         every = [name for _, offer in offers for name in offer.frameworks]
-        platforms = sorted({name for _, offer in offers for name in offer.platforms})
+        choices = sorted({choice for _, offer in offers for choice in offer.choices})
         variants: list[_Variant] = []
         for name in occasions:
             oldest = max(project.sdks.oldest, min(map(_oldest_sdk, [name] if name else every)))
             fixed = {**project.fixed, "targetframework": name} if name else project.fixed
             sdks = replace(project.sdks, oldest=oldest)
-            inner = replace(project, fixed=fixed, sdks=sdks, platforms=platforms)
+            inner = replace(project, fixed=fixed, sdks=sdks, choices=choices)
             variants += self._variants(inner, occasions[name])
         return variants
 
@@ -156,8 +160,12 @@ class MSBuild:
 
 
 def _offer(evaluation: Evaluation) -> _Offer:
-    default = evaluation.get("Platform").lower()
-    platforms = [name for name in names_in(evaluation.get("Platforms")) if name.lower() != default]
+    choices = [
+        (name, value)
+        for name in ("platform", "runtimeidentifier")
+        for value in names_in(evaluation.get(f"{name}s"))
+        if value.lower() != evaluation.get(name).lower()
+    ]
     evaluation.inquiry.take()
     several = evaluation.get("TargetFrameworks")
     # What cannot be evaluated stands for some framework of which nothing is known.
@@ -165,7 +173,7 @@ def _offer(evaluation: Evaluation) -> _Offer:
     are_global = bool(frameworks) and not evaluation.get("TargetFramework")
     frameworks = frameworks if are_global else [framework_of(evaluation)]
     evaluation.inquiry.decide()
-    return _Offer(evaluation, frameworks, are_global, platforms)
+    return _Offer(evaluation, frameworks, are_global, choices)
 
 
 def _oldest_sdk(framework: str) -> int:

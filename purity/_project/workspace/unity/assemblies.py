@@ -7,17 +7,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._base.errors import InputError, Notice
+from purity._base.language import Language
 from purity._project.workspace.builds import Build
 from purity._project.workspace.disk import Disk
 from purity._project.workspace.model import Alternative, Dependencies, Variation
 from purity._project.workspace.paths import join, name_of, parent
-from purity._project.workspace.response_files import defined_symbols
+from purity._project.workspace.response_files import CompilerOptions, version_named
 from purity._project.workspace.text import cause_of, read_source
 from purity._project.workspace.unity.definitions import Definition
 from purity._project.workspace.unity.layout import Layout, is_unity_project, read_layout
 from purity._project.workspace.unity.packages import Packages, read_packages
 from purity._project.workspace.unity.symbols import editor_version, unity_alternatives
 
+_LANGUAGE = 9
+"""The version of C# that the editor compiles."""
 _RESPONSE_FILES = ("csc.rsp", "mcs.rsp")
 _METADATA_SIGNATURE = b"BSJB"
 
@@ -70,8 +73,11 @@ class _Project(Struct, frozen=True):
         definition, paths = self.layout.definitions[path], self.layout.paths
         are_known = self.has_settings and path not in self.layout.damaged
         alternatives = [*self.alternatives, *self._version_defines(definition)]
+        options = CompilerOptions()
         try:
-            alternatives += self._response_files(parent(path))
+            shared, own = self._response_files(parent(path))
+            alternatives += _defined_by(shared, own)
+            options = own or shared or options
         except InputError as error:
             self.notices.add(Notice(path, str(error)))
             are_known = False
@@ -102,6 +108,7 @@ class _Project(Struct, frozen=True):
             runtime_assemblies=tuple(sorted(set(libraries).difference(firsts))),
             is_test=definition.is_test,
             assembly=definition.name,
+            language=Language(version_named(options.version, _LANGUAGE), bool(options.is_checked)),
             dependencies=Dependencies(frameworks=("UnityEngine",), are_complete=True),
             variation=Variation(
                 alternatives=varying,
@@ -119,19 +126,30 @@ class _Project(Struct, frozen=True):
                 case None:
                     yield Alternative.of_presence(question, [entry.define])
 
-    def _response_files(self, folder: str) -> Iterator[Alternative]:
-        """Where an assembly has its own, the project's is taken both to apply and not to."""
+    def _response_files(self, folder: str) -> tuple[CompilerOptions | None, CompilerOptions | None]:
+        """The project's, and the assembly's own."""
         assets = join(self.top, "Assets")
         shared = self._response_file(assets)
         is_predefined = is_unity_project(folder, self.disk)
         own = None if is_predefined or folder == assets else self._response_file(folder)
-        yield Alternative("", (own if own is not None else shared or frozenset(),))
-        if own is not None and shared:
-            yield Alternative.of_presence("Unity: Assets/csc.rsp", shared)
+        return shared, own
 
-    def _response_file(self, folder: str) -> frozenset[str] | None:
+    def _response_file(self, folder: str) -> CompilerOptions | None:
         files = filter(None, (self.disk.find(join(folder, name)) for name in _RESPONSE_FILES))
-        return next((defined_symbols(file, self.disk) for file in files), None)
+        if (file := next(files, None)) is None:
+            return None
+        options = CompilerOptions()
+        options.read(file, self.disk)
+        return options
+
+
+def _defined_by(
+    shared: CompilerOptions | None, own: CompilerOptions | None
+) -> Iterator[Alternative]:
+    """Where an assembly has its own response file, the project's is taken to apply and not to."""
+    yield Alternative("", (frozenset((own or shared or CompilerOptions()).symbols),))
+    if own and shared and shared.symbols:
+        yield Alternative.of_presence("Unity: Assets/csc.rsp", shared.symbols)
 
 
 def _read_setting(path: str, disk: Disk, notices: set[Notice]) -> str | None:

@@ -9,6 +9,7 @@ from purity._csharp.symbols.types import TypeDefinition
 from purity._uses.checks.findings import Fault, Rule
 from purity._uses.checks.impurity import impurity_of
 from purity._uses.checks.inspection import Inspection, Judged
+from purity._uses.checks.unlisted_claims import unlisted_faults
 from purity._uses.checks.wording import guilty_step
 from purity._uses.claims.attributes import Claim
 from purity._uses.reports.names import short_name
@@ -27,6 +28,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
             else:
                 yield fault
     yield from map(_nearest, suspicions.values())
+    yield from unlisted_faults(inspection)
 
 
 def _nearest(suspicions: Sequence[Fault]) -> Fault:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from purity._base.errors import InputError
-from purity._base.files import replace_file
+from purity._base.files import TEST_PROJECT, replace_file
 from purity._uses.reports.names import signature
 from purity._uses.testing.generation.manifest import Omissions, manifest, subjects_in
 from purity._uses.testing.generation.project import project_file
@@ -101,7 +101,7 @@ def _reason_to_keep(file: Path, omissions: Omissions) -> str | None:
 def _save_project(
     suite: Suite, session: Session, folder: Path, written: set[Path], saved: Saved
 ) -> None:
-    project = folder / f"{NAMESPACE}.csproj"
+    project = folder / TEST_PROJECT
     # `dotnet test` refuses a folder with two projects.
     if set(folder.glob("*.csproj")) - {project}:
         return
