@@ -101,9 +101,8 @@ def _initializers(context: Context, definition: SourceType) -> Iterator[Node]:
             names = context.names.nested() if is_primary else Names()
             code = decoded(source.body)
             if not isinstance(code, Node):
-                code = Context(body, Frame(), scope_of(source), None, names).converted(
-                    code, field.type
-                )
+                inner = Context.outermost(body, Frame(), scope_of(source), None, names)
+                code = inner.converted(code, field.type)
             yield store(field_of(this, field, source.line), code)
         elif is_primary and (parameter := _positional_parameter(context, field)):
             yield store(

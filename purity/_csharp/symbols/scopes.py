@@ -15,6 +15,7 @@ from purity._csharp.symbols import type_syntax
 from purity._csharp.symbols.advice import Adviser
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.cycles import Cycles
+from purity._csharp.symbols.extern_aliases import root_of
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.library import Library
 from purity._csharp.symbols.member_sets import member_set
@@ -111,9 +112,10 @@ class Scope(Resolver):
         return found.type if isinstance(found, TypeDefinition) else found
 
     def lookup_alias(self, alias: str) -> Meaning:
-        """What the left side of `alias::name` means. Extern aliases are the global namespace."""
+        """What the left side of `alias::name` means. An unknown alias is the global namespace."""
         found = (each.alias(alias) for each in self.namespace_scope.all_imports)
-        return Namespace("") if alias == "global" else next(filter(None, found), Namespace(""))
+        root = Namespace(root_of(alias) if root_of(alias) in self.compilation.namespaces else "")
+        return root if alias == "global" else next(filter(None, found), root)
 
     def with_type_parameters(self, syntax: Iterable[tree.TypeParameter]) -> TypeParameterScope:
         """Declares a method's or a local function's, numbered after any that are in scope."""
