@@ -48,10 +48,12 @@ def private_caches(linker: Linker) -> dict[str, str]:
     useful = {
         key for field, keys in fillers.items() if readers.get(field, keys) - keys for key in keys
     }
+    # Such a table answers one key with the value that was computed for another.
+    loose = {field for procedure in procedures.values() for field in procedure.loosely_keys}
     return {
         field: filler
         for field, (filler, *others) in fillers.items()
-        if not (others or linker.doubts.may_touch(field))
+        if not (others or field in loose or linker.doubts.may_touch(field))
         and (filler in useful or not procedures[filler].returns_nothing)
         and all(serves(reader, filler, field) for reader in readers.get(field, ()))
     }

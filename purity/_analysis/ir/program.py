@@ -69,6 +69,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """The storage that it, or its lambdas, test for a value, with the line of the first test."""
     sets: tuple[str, ...] = ()
     """The storage that they give a value, and never count up or down."""
+    loosely_keys: tuple[str, ...] = ()
+    """The private fields that it gives a table whose comparer may take different keys for one."""
     is_locking: bool = False
     """Whether it is a library's member that takes or releases a lock."""
     is_hash: bool = False

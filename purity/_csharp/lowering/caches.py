@@ -16,7 +16,9 @@ from purity._analysis.ir.program import name_of
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
-from purity._csharp.binding.walk import children
+from purity._csharp.binding.walk import children, walk
+from purity._csharp.library.layout import is_named
+from purity._csharp.library.models import COMPARERS
 from purity._csharp.lowering.cache_flow import Candidates, behaves_as_cache
 from purity._csharp.lowering.cache_guards import Guards, guards_itself
 from purity._csharp.lowering.cache_sites import Site, cache_field, fill_at, lookup_at, may_fill
@@ -77,7 +79,7 @@ def _proven(
         if type(node) is bound.Assign or type(node) is bound.Call
         if (site := fill_at(node) or _fill_by_helper(node))
     }
-    if not fills:
+    if not fills or not all(_tells_instantiations_apart(method, site) for site in fills.values()):
         return {}
     fields = {site.field for site in fills.values()}
     in_lambdas = (node for scope in plan.scopes.values() if scope.parent for node in scope.nodes)
@@ -91,6 +93,40 @@ def _proven(
     if is_mixed or not behaves_as_cache(function, plan, storage, function.parameters):
         return {}
     return {node: site.field for node, site in fills.items()}
+
+
+def _tells_instantiations_apart(method: Method, site: Site) -> bool:
+    """A type argument is an input like any other, so `typeof(T)` must be in the key."""
+    types = [key for key in site.keys if type(key) is bound.Constant]
+    return len(method.type_parameters) <= sum(is_named(key.type, "System.Type") for key in types)
+
+
+def loosely_keyed(plan: StoragePlan) -> tuple[str, ...]:
+    """The fields that are given a table whose comparer may take different keys for one."""
+    return tuple(
+        field
+        for scope in plan.scopes.values()
+        for node in scope.nodes
+        if type(node) is bound.Assign and (field := cache_field(node.place))
+        if any(map(_takes_loose_comparer, walk(bound.Function((), node.value, None))))
+    )
+
+
+def _takes_loose_comparer(node: bound.Node) -> bool:
+    constructor = node.constructor if type(node) is bound.New else None
+    return constructor is not None and any(
+        is_named(parameter.type, *COMPARERS) and not _is_exact(argument)
+        for parameter, argument in zip(constructor.parameters, children(node), strict=False)
+    )
+
+
+def _is_exact(comparer: bound.Node) -> bool:
+    match comparer:
+        case bound.Convert(operand=inner):
+            return _is_exact(inner)
+        case bound.PropertyAccess(property=member) if not member.owner.definition.is_source:
+            return member.name in ("Default", "Ordinal", "Instance")
+    return type(comparer) is bound.Constant
 
 
 def preparations(method: Method, function: bound.Function, plan: StoragePlan) -> tuple[str, ...]:

@@ -104,3 +104,16 @@ public class Slots
     public int Captures(int k, int x) => captured.GetOrAdd(k, _ => x); // expect impure writes-this
     public int WithState(int k, int x) => stateful.GetOrAdd(k, (_, s) => s, x); // expect impure writes-this
 }
+public class ByTypeArgument
+{
+    static string name;
+    static readonly Dictionary<Type, string> names = new();
+    public static string First<T>() => name ??= typeof(T).Name; // expect impure writes-static
+    public static string Each<T>() { if (!names.TryGetValue(typeof(T), out var n)) names[typeof(T)] = n = typeof(T).Name; return n; } // expect pure fills-cache
+}
+public class ByComparer
+{
+    readonly Dictionary<string, string> loose = new(StringComparer.OrdinalIgnoreCase), exact = new(StringComparer.Ordinal);
+    public string Loose(string k) { if (!loose.TryGetValue(k, out var r)) loose[k] = r = k + "!"; return r; } // expect impure writes-this
+    public string Exact(string k) { if (!exact.TryGetValue(k, out var r)) exact[k] = r = k + "!"; return r; } // expect pure fills-cache
+}
