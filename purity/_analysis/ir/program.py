@@ -69,6 +69,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """The storage that it, or its lambdas, test for a value, with the line of the first test."""
     sets: tuple[str, ...] = ()
     """The storage that they give a value, and never count up or down."""
+    sets_for_caller: tuple[str, ...] = ()
+    """The part of that storage which is given an argument, or is a field of one."""
     loosely_keys: tuple[str, ...] = ()
     """The private fields that it gives a table whose comparer may take different keys for one."""
     is_locking: bool = False

@@ -85,7 +85,15 @@ def _without_lines(procedure: Procedure) -> Procedure:
     code = (
         replace(each, line=0) if hasattr(each, "line") else each for each in procedure.instructions
     )
-    return replace(procedure, instructions=tuple(code), file=None, line=0, tests=(), sets=())
+    return replace(
+        procedure,
+        instructions=tuple(code),
+        file=None,
+        line=0,
+        tests=(),
+        sets=(),
+        sets_for_caller=(),
+    )
 
 
 def _heading(procedure: Procedure) -> Procedure:

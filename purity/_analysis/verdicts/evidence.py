@@ -72,6 +72,7 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
         line = getattr(place, "line", procedure.line)
         member = behaviour.procedure_keyed(procedure.member)
         tested.update(storage for storage, tested_at in member.tests if tested_at <= line)
+        tested.difference_update(behaviour.procedure.sets_for_caller)
         guards_itself = type(place) is ir.Call and place.guards_itself
         yield Step(
             id_of(procedure.member),
@@ -80,8 +81,15 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
             action,
             link.certainty,
             is_lazy=guards_itself or not tested.isdisjoint(member.sets),
-            is_locking=procedure.is_locking,
+            is_locking=procedure.is_locking and (len(shown) > 2 or _pairs_locking(behaviour)),
         )
+
+
+def _pairs_locking(behaviour: Behaviour) -> bool:
+    """A member that takes a lock itself must release it too, and the other way round."""
+    calls = (step for step in behaviour.procedure.instructions if type(step) is ir.Call)
+    library = {call.callee for call in calls if call.callee.startswith("|")}
+    return sum(behaviour.procedure_keyed(key).is_locking for key in library) > 1
 
 
 def _name(procedure: Procedure) -> str:

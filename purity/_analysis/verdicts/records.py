@@ -46,7 +46,7 @@ class Step(Struct, frozen=True):
     is_lazy: bool = False
     """Whether storage that the chain has tested for a value is given one here."""
     is_locking: bool = False
-    """Whether this member takes or releases a lock."""
+    """Whether this member takes or releases a lock, and the opposite call may be made too."""
 
 
 class Explanation(Struct, frozen=True):

@@ -4,12 +4,12 @@ Storage that is tested and then set is initialised lazily. That is far less than
 proves, so it never makes a write harmless.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from operator import attrgetter
 from typing import Final
 
 from purity._csharp.binding import bound
-from purity._csharp.binding.walk import walk
+from purity._csharp.binding.walk import children, walk
 from purity._csharp.lowering.cache_sites import INSERTIONS, PRESENCE_TESTS, is_get_or_add
 from purity._csharp.symbols.members import RefKind
 
@@ -99,6 +99,23 @@ def _written_place(node: bound.Node) -> bound.Node | None:
         case bound.Call() if node.method.name in INSERTIONS:
             return node.receiver
     return None
+
+
+def chosen_by_caller(nodes: Sequence[bound.Node], parameters: Container[bound.Local]) -> set[str]:
+    """The storage that is given an argument, or that is a field of one."""
+
+    def is_argument(node: bound.Node | None) -> bool:
+        node = node.operand if type(node) is bound.Convert else node
+        return type(node) is bound.Variable and node.local in parameters
+
+    chosen = set()
+    for node in nodes:
+        if type(node) in (bound.Assign, bound.Call) and (place := _written_place(node)):
+            is_field = isinstance(place, bound.FieldAccess | bound.PropertyAccess)
+            owner = children(place)[:1] if is_field else []
+            if any(map(is_argument, (children(node)[-1], *owner))):
+                chosen.add(_storage(place))
+    return chosen
 
 
 def guards_itself(call: bound.Node) -> bool:

@@ -20,7 +20,7 @@ from purity._csharp.binding.walk import children, walk
 from purity._csharp.library.layout import is_named
 from purity._csharp.library.models import COMPARERS
 from purity._csharp.lowering.cache_flow import Candidates, behaves_as_cache
-from purity._csharp.lowering.cache_guards import Guards, guards_itself
+from purity._csharp.lowering.cache_guards import Guards, chosen_by_caller, guards_itself
 from purity._csharp.lowering.cache_sites import Site, cache_field, fill_at, lookup_at, may_fill
 from purity._csharp.lowering.places import as_field
 from purity._csharp.lowering.storage import StoragePlan
@@ -36,16 +36,18 @@ class Fills(NamedTuple):
     """Those of compiled code that may, each with what is lowered in its place."""
     tests: tuple[tuple[str, int], ...]
     sets: tuple[str, ...]
-    """Both as in `Procedure`."""
+    sets_for_caller: tuple[str, ...]
+    """These three are as in `Procedure`."""
 
 
 def find_fills(method: Method, function: bound.Function, plan: StoragePlan) -> Fills:
     nodes = [node for scope in reversed(plan.scopes.values()) for node in scope.nodes]
     guards = Guards(nodes)
     if method.row:
-        return Fills({}, dict(_doubted(nodes, guards)) if method.return_type else {}, (), ())
-    tests = tuple(guards.first_tests().items())
-    return Fills(_proven(method, function, plan), {}, tests, tuple(sorted(guards.filled)))
+        return Fills({}, dict(_doubted(nodes, guards)) if method.return_type else {}, (), (), ())
+    tests, sets = tuple(guards.first_tests().items()), tuple(sorted(guards.filled))
+    chosen = guards.filled & chosen_by_caller(nodes, function.parameters) if tests and sets else ()
+    return Fills(_proven(method, function, plan), {}, tests, sets, tuple(sorted(chosen)))
 
 
 def _doubted(

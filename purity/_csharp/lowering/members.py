@@ -79,6 +79,7 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
         loosely_keys=loosely_keyed(plan),
         tests=fills.tests,
         sets=fills.sets,
+        sets_for_caller=fills.sets_for_caller,
         is_placeholder=is_placeholder(function),
     )
     if not signature.is_exposed:

@@ -34,6 +34,14 @@ class Doubts
     readonly Dictionary<int, int> hits = new();
     [Pure] int Hit(int k) { if (hits.ContainsKey(k)) hits[k]++; else hits[k] = 1; return hits[k]; } // expect PUR001 its own object
     [Pure] int Sum(int k) { if (!hits.TryGetValue(k, out _)) hits.Add(k, 0); return hits[k] += k; } // expect PUR001 its own object
+    string owner;
+    readonly Dictionary<int, int> given = new();
+    public class Link { public Link Next; }
+    [Pure] int Claim(string u) { if (owner == null) { owner = u; return 1; } return 0; } // expect PUR001 its own object
+    [Pure] int Put(int k, int v) { if (!given.ContainsKey(k)) given[k] = v; return given.Count; } // expect PUR001 its own object
+    [Pure] int Extend(Link l) { if (l.Next == null) l.Next = new Link(); return 0; } // expect PUR001 changes an argument
+    [Pure] int Free(System.Threading.SemaphoreSlim s) { s.Release(); return 0; } // expect PUR001 changes an argument
+    [Pure] int Hold(System.Threading.SemaphoreSlim s) { s.Wait(); s.Release(); return 0; } // expect PUR001 note only a lock
     [Pure] int Both() { Console.Beep(); return Items().Count; } // expect PUR001 input or output
     [Pure] int Own() => A(); // expect PUR001 Doubts.C writes Doubts.n
     int A() => B();
