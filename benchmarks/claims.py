@@ -11,11 +11,11 @@ from purity._base.deep_stack import run_deep
 from purity._base.errors import InputError
 from purity._csharp.syntax import declarations as syntax
 from purity._csharp.syntax.parser import parse
-from purity._csharp.syntax.preprocessor import mentioned_symbols
 from purity._csharp.syntax.tree import Node
 from purity._project.workspace.loader import load_workspace
 from purity._project.workspace.model import Source
 from purity._project.workspace.text import read_source
+from purity._scan.reading.directives import conditions_in
 
 
 def split_by_claim(path: Path, methods: Iterable[Scanned]) -> tuple[list[Scanned], list[Scanned]]:
@@ -50,7 +50,7 @@ def _lines_in_file(path: Path, symbol_sets: Iterable[frozenset[str]]) -> Iterato
     except InputError:
         return  # The scan lists none of its methods either.
     if "Pure" in text:
-        mentioned = mentioned_symbols(text)
+        mentioned = {name for test in conditions_in(text) for name in test.symbols}
         for symbols in {each & mentioned for each in symbol_sets}:
             yield from _lines(parse(text, symbols).members, inherited=False)
 

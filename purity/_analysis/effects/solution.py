@@ -1,6 +1,6 @@
 """Solves a whole program, and says what each member does in the terms that users see."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -11,8 +11,7 @@ from purity._analysis.effects.propagation import Blocked, propagate
 from purity._analysis.effects.statics import Statics, foreign_change, types_with_aliases
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, owner_of
-from purity._analysis.linking.linker import DEFERRING, Linker
-from purity._analysis.linking.outs import SHARING
+from purity._analysis.linking.linker import Linker
 from purity._analysis.solver.budget import MERGED_WRITE, TOO_RECURSIVE
 from purity._analysis.solver.dispatch import NEW_T, assumptions_about
 from purity._analysis.solver.facts import HEADING, STATIC_STATE, Action, Sighting, Trace
@@ -185,15 +184,8 @@ def _solve(
 
     if earlier and still_applies(*earlier, environment):
         with suppress(StaleMemoryError):
-            memo, edits = earlier
-            edits = Edits(_with_versions(edits.bodies), _with_versions(edits.headings))
-            return run(Solver(environment, Memory(memo, edits, environment)))
+            return run(Solver(environment, Memory(*earlier, environment)))
     return run(Solver(environment))
-
-
-def _with_versions(keys: Collection[str]) -> set[str]:
-    """An edit to a procedure is one to the version of it whose `out` arguments are shared."""
-    return {prefix + key for key in keys for prefix in ("", SHARING, DEFERRING + SHARING)}
 
 
 def _is_under_construction(node: Outside, procedure: Procedure) -> bool:

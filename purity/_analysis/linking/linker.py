@@ -31,8 +31,6 @@ from purity._base.vocabulary import Blocker, Cause
 
 DEFERRING: Final = "deferring "
 """Begins the key of the version of a procedure that defers."""
-_ANY_FIELD: Final = "*"
-"""Holds, in `held`, the stubs that give fields their tokens. An edit may add one for any field."""
 
 
 class Libraries(Protocol):
@@ -47,6 +45,13 @@ class Libraries(Protocol):
     def may_change(self, field: str) -> bool: ...
 
     def has_mutator(self, type_: str) -> bool: ...
+
+
+def base_key(key: str) -> str:
+    """The key of the procedure of which this one is a deferring or a sharing version."""
+    while key.startswith((DEFERRING, SHARING)):
+        key = key.removeprefix(DEFERRING).removeprefix(SHARING)
+    return key
 
 
 class Linker:
@@ -97,7 +102,8 @@ class Linker:
             holder: tokens_stub(holder, shown) for holder, shown in contents.shown.items()
         }
         self.admit(self._tokens.values())
-        self.held[_ANY_FIELD] = tuple(sorted(stub.key for stub in self._tokens.values()))
+        self.token_stubs: Final = tuple(sorted(stub.key for stub in self._tokens.values()))
+        """The keys of the stubs that give fields their tokens."""
 
     def extended(self, procedures: Iterable[Procedure]) -> "Linker":
         """Another linker, for a program that has some further procedures."""

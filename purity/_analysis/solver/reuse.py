@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._analysis.ir.program import Procedure, Role
-from purity._analysis.linking.linker import DEFERRING
+from purity._analysis.linking.linker import base_key
 from purity._analysis.solver.budget import Grain
 from purity._analysis.solver.encoding import Decoder, Encoder, FactsRecord, SummaryRecord, Tables
 from purity._analysis.solver.frame import Environment
@@ -45,6 +45,7 @@ class Memo(Struct, frozen=True, array_like=True, gc=False):
 
     caches: frozenset[str]
     held: dict[str, tuple[str, ...] | None]
+    token_stubs: tuple[str, ...]
     stubs: list[Procedure]
     tables: Tables
     units: list[UnitRecord]
@@ -56,7 +57,7 @@ class Edits(NamedTuple):
 
     bodies: Collection[str]
     headings: Collection[str]
-    """Those of them that their callers can tell apart without a summary."""
+    """The keys of those that differ in more than their bodies, as in their parameters."""
 
     @classmethod
     def between(cls, old: Iterable[Procedure], new: Iterable[Procedure]) -> "Edits":
@@ -68,9 +69,9 @@ class Edits(NamedTuple):
                 continue
             old_ones, new_ones = ([*map(_without_lines, each)] for each in versions)
             if old_ones != new_ones:
-                bodies.update((key, DEFERRING + key))
+                bodies.add(key)
             if [*map(_heading, old_ones)] != [*map(_heading, new_ones)]:
-                headings.update((key, DEFERRING + key))
+                headings.add(key)
         return cls(bodies, headings)
 
 
@@ -118,7 +119,7 @@ class Memory:
         if component is None:
             return None
         keys = (self.units[each].key for each in component.members)
-        return None if any(each in self._edits.bodies for each in keys) else component
+        return None if any(base_key(key) in self._edits.bodies for key in keys) else component
 
     def is_as_before(self, unit: Unit) -> bool:
         if unit in self._unchanged:
@@ -126,7 +127,7 @@ class Memory:
         key = unit.procedure.key
         assert unit.summary is not None
         before = self._decoder.summary(self._summaries[key])
-        if key in self._edits.headings or not unit.summary.is_twin_of(before):
+        if base_key(key) in self._edits.headings or not unit.summary.is_twin_of(before):
             return False
         self._unchanged.add(unit)
         return True
@@ -149,6 +150,8 @@ def still_applies(memo: Memo, edits: Edits, environment: Environment) -> bool:
         procedure = linker.scanned.get(record.key) if record.key in edits.headings else None
         if procedure and procedure.role is not Role.LAMBDA:
             return False
+    if memo.token_stubs != linker.token_stubs:
+        return False
     for field in memo.held:
         linker.held_by(field)
     return memo.caches == environment.caches and memo.held.items() <= linker.held.items()
@@ -167,6 +170,7 @@ def memo_of(components: Sequence[Component], environment: Environment) -> Memo:
     return Memo(
         frozenset(environment.caches),
         {**environment.linker.held},
+        environment.linker.token_stubs,
         [each.procedure for each in units if _is_stub(each.procedure)],
         encoder.tables(),
         records,

@@ -60,6 +60,8 @@ class Code(Struct, frozen=True):
 class Image(Struct, frozen=True):
     name: str
     version: tuple[int, ...]
+    references: frozenset[str]
+    """The names of the assemblies that it refers to."""
     is_reference: bool
     """Whether it is only there to compile against, so that its bodies are stubs."""
     signatures: bytes

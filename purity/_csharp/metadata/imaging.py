@@ -35,6 +35,10 @@ def read_image(path: Path, data: bytes) -> images.Image:
         return images.Image(
             tables.string(manifest.Name_StringIndex),
             (manifest.MajorVersion, manifest.MinorVersion, manifest.BuildNumber),
+            frozenset(
+                tables.string(tables.row(Table.AssemblyRef, number).Name_StringIndex)
+                for number in tables.numbers(Table.AssemblyRef)
+            ),
             is_reference,
             pack(types),
             frozenset(

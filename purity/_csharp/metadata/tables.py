@@ -44,6 +44,7 @@ class Table(Enum):
     StandAloneSig = auto()
     MethodSpec = auto()
     Assembly = auto()
+    AssemblyRef = auto()
 
 
 class Coding(NamedTuple):

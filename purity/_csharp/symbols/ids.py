@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Final
 
@@ -31,6 +32,8 @@ from purity._csharp.symbols.types import (
 _ESCAPES: Final = str.maketrans(".<>", "#{}")
 _NATIVE_INTEGERS: Final = {"System.IntPtr": "nint", "System.UIntPtr": "nuint"}
 _ACCESSOR_PREFIX: Final = len("get_")
+_LAST_NAME: Final = re.compile(r"[.#](?:[gs]et_|add_|remove_)?(\w+)[`\d]*$")
+_UNWRITTEN: Final = re.compile(r"c?ctor|op_\w+|Item|Finalize")
 
 
 def member_id(member: Member) -> str:
@@ -46,6 +49,15 @@ def member_id(member: Member) -> str:
     # An indexer is called what its accessors are: `Item`, unless it has an `IndexerName`.
     name = member.accessors[0].name[_ACCESSOR_PREFIX:]
     return f"P:{owner}.{_name(member, name)}{_parameter_list(member.parameters)}"
+
+
+def written_name(id_: str) -> str:
+    """The word that a member's declaration must hold.
+
+    Empty for constructors, operators, indexers and finalisers, which source names otherwise.
+    """
+    name = _LAST_NAME.search(id_.partition("(")[0])
+    return name[1] if name and not _UNWRITTEN.fullmatch(name[1]) else ""
 
 
 def _as_declared(method: Method) -> Method:

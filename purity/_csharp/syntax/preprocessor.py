@@ -1,13 +1,19 @@
 """Evaluates `#if` and its relatives. `scanner` finds the directives and blanks what they hide."""
 
 import re
+from collections.abc import Set
+from typing import Final
 
 from msgspec import Struct
 
 from purity._csharp.syntax import limits
 
 _LINE_ENDS = "\r\n\x85\u2028\u2029"
-_TEST = re.compile(rf"#[\s\ufeff]*(?:el)?if\b([^/{_LINE_ENDS}]*)")
+_SPACE = re.compile(rf"[^\S{_LINE_ENDS}]|\ufeff")
+CONDITIONAL: Final = re.compile(
+    rf"#(?:{_SPACE.pattern})*(if|elif|else|endif|define|undef)\b([^/{_LINE_ENDS}]*)"
+)
+"""A directive of conditional compilation, or text that looks like one: its name, and the rest."""
 _DIRECTIVE = re.compile(r"#[\s\ufeff]*(\w*)([^/]*)")
 _SYMBOL = re.compile(r"[^\s\ufeff\x1a!=&|()]+")
 _TOKEN = re.compile(rf"{_SYMBOL.pattern}|[!=]=|&&|\|\||[!=&|()]")
@@ -29,10 +35,31 @@ class ConditionError(DirectiveError):
     """A condition has no value, so the code that it leaves out may have mattered."""
 
 
-def mentioned_symbols(text: str) -> frozenset[str]:
-    """The symbols that the text may test. No other symbol can change how it is parsed."""
-    symbols = {symbol for test in _TEST.findall(text) for symbol in _SYMBOL.findall(test)}
-    return frozenset(symbols - _TRUTH.keys())
+def branch_directives(text: str) -> list[re.Match[str]]:
+    """Each `#if`, `#elif`, `#else` and `#endif` that starts a line."""
+    found = []
+    for directive in CONDITIONAL.finditer(text):
+        start = directive.start()
+        while start and _SPACE.match(text, start - 1):
+            start -= 1
+        if directive[1] not in ("define", "undef") and (not start or text[start - 1] in _LINE_ENDS):
+            found.append(directive)
+    return found
+
+
+def symbols_in(condition: str) -> frozenset[str]:
+    return frozenset(_SYMBOL.findall(condition) - _TRUTH.keys())
+
+
+def holds(condition: str, symbols: Set[str]) -> bool:
+    """Raises `ConditionError` if it has no value."""
+    tokens = ["", *reversed(_TOKEN.findall(condition))]
+    if tokens.count("(") + tokens.count("!") > limits.MOST_CONDITION_GROUPS:
+        raise ConditionError("the preprocessor condition is too complex")
+    value = _evaluate(tokens, 1, symbols)
+    if tokens != [""]:
+        raise ConditionError("malformed preprocessor condition")
+    return value
 
 
 class _Conditional(Struct):
@@ -88,35 +115,30 @@ class Preprocessor:
         conditional = self._open[-1]
         conditional.is_active = False
         if not conditional.is_decided:
-            tokens = ["", *reversed(_TOKEN.findall(condition))]
-            if tokens.count("(") + tokens.count("!") > limits.MOST_CONDITION_GROUPS:
-                raise ConditionError("the preprocessor condition is too complex")
-            holds = self._evaluate(tokens, 1)
-            if tokens != [""]:
-                raise ConditionError("malformed preprocessor condition")
-            conditional.is_active = conditional.is_decided = holds
+            conditional.is_active = conditional.is_decided = holds(condition, self._symbols)
 
-    def _evaluate(self, tokens: list[str], floor: int) -> bool:
-        """Takes an expression off the end of `tokens`, which are reversed."""
-        token = tokens.pop()
-        if token == "!":
-            value = not self._evaluate(tokens, _TIGHTEST)
-        elif token == "(":
-            value = self._evaluate(tokens, 1)
-            if tokens.pop() != ")":
-                raise ConditionError("malformed preprocessor condition")
-        elif _SYMBOL.match(token):
-            value = _TRUTH.get(token, token in self._symbols)
-        else:
+
+def _evaluate(tokens: list[str], floor: int, symbols: Set[str]) -> bool:
+    """Takes an expression off the end of `tokens`, which are reversed."""
+    token = tokens.pop()
+    if token == "!":
+        value = not _evaluate(tokens, _TIGHTEST, symbols)
+    elif token == "(":
+        value = _evaluate(tokens, 1, symbols)
+        if tokens.pop() != ")":
             raise ConditionError("malformed preprocessor condition")
-        while _PRECEDENCE.get(tokens[-1], 0) >= floor:
-            operator = tokens.pop()
-            right = self._evaluate(tokens, _PRECEDENCE[operator] + 1)
-            match operator:
-                case "||":
-                    value |= right
-                case "&&":
-                    value &= right
-                case _:
-                    value = (value == right) == (operator == "==")
-        return value
+    elif _SYMBOL.match(token):
+        value = _TRUTH.get(token, token in symbols)
+    else:
+        raise ConditionError("malformed preprocessor condition")
+    while _PRECEDENCE.get(tokens[-1], 0) >= floor:
+        operator = tokens.pop()
+        right = _evaluate(tokens, _PRECEDENCE[operator] + 1, symbols)
+        match operator:
+            case "||":
+                value |= right
+            case "&&":
+                value &= right
+            case _:
+                value = (value == right) == (operator == "==")
+    return value

@@ -18,7 +18,7 @@ from purity._scan.reading.build_sets import Build, BuildSet
 from purity._scan.reading.parsing import Parsed, Reading
 from purity._scan.reading.references import References
 from purity._scan.running.options import Options
-from purity._scan.running.patterns import matcher
+from purity._scan.running.type_masks import matcher
 
 _MOST_FILES_HELD: Final = 2000
 

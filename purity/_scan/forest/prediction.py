@@ -21,7 +21,7 @@ from purity._forest.metrics.extraction import row_of, tally_method
 from purity._forest.metrics.names import Namesakes
 from purity._forest.metrics.neighbours import Neighbours
 from purity._scan.analysis import Analysis
-from purity._scan.running.patterns import matcher
+from purity._scan.running.type_masks import matcher
 
 _IMITATED = (Cause.UNRESOLVED, Cause.UNCATALOGUED, Cause.UNIMPLEMENTED, Cause.AMBIGUOUS)
 """The causes of unknown that masking produces, and that the calibration therefore covers."""

@@ -17,7 +17,7 @@ from purity._scan.compiling.members import Compiled
 from purity._scan.compiling.pieces import Piece
 from purity._scan.judging.history import History, history_entry
 from purity._scan.reading.build_sets import Build, BuildSet
-from purity._scan.running.patterns import matcher
+from purity._scan.running.type_masks import matcher
 
 
 class Place(NamedTuple):

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from purity._analysis.verdicts.records import Judgement
 from purity._base.vocabulary import Basis, Effect, Verdict
 from purity._scan.analysis import Analysis
-from purity._scan.observations.coverage import Coverage
 from purity._scan.observations.fingerprints import Fingerprints, Texts
+from purity._scan.observations.presence import Presence
 from purity._scan.observations.records import Observation, Witness
 from purity._scan.observations.store import load_observations, save_observations
 from purity._scan.records import Method
@@ -56,9 +56,9 @@ def keep(
     time of the scan, so that an edit since is not taken for the code that ran.
     """
     texts = Texts(analysis) if texts is None else texts
-    fingerprints, coverage = Fingerprints(analysis, texts), Coverage(analysis, texts)
+    fingerprints, presence = Fingerprints(analysis, texts), Presence(analysis, texts)
     stored = load_observations(root)
-    kept = [each for each in stored if not _has_lapsed(each, fingerprints, coverage)]
+    kept = [each for each in stored if not _has_lapsed(each, fingerprints, presence)]
     standing = _standing(stored, fingerprints)
     kept += (replace(found, file=each.file) for each, found in standing.items())
     kept += (
@@ -68,16 +68,16 @@ def keep(
     save_observations(root, {(each.project, each.id): each for each in kept}.values())
 
 
-def _has_lapsed(observation: Observation, fingerprints: Fingerprints, coverage: Coverage) -> bool:
+def _has_lapsed(observation: Observation, fingerprints: Fingerprints, presence: Presence) -> bool:
     """A callee that is not found may only have been excluded."""
     file = observation.file
     if not any(each.file == file for each in fingerprints.namesakes(observation.id)):
         # An ID names a parameter's type in full only if the scan had its library.
         is_respelled = observation.fingerprints[observation.id] in fingerprints.of_file(file)
-        return not is_respelled and coverage.has_lost(file, observation.id)
+        return not is_respelled and presence.has_lost(file, observation.id)
     return any(
         (namesakes := fingerprints.namesakes(member))
-        and all(coverage.is_whole(each.file) for each in namesakes)
+        and all(presence.is_whole(each.file) for each in namesakes)
         and not fingerprints.matching(member, fingerprint)
         for member, fingerprint in observation.fingerprints.items()
     )

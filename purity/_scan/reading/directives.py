@@ -3,17 +3,13 @@
 Text that only looks like a directive is taken for one, which can only tell more builds apart.
 """
 
-import re
 from collections.abc import Set
 from functools import lru_cache
 from itertools import combinations
 from typing import Final, NamedTuple
 
-from purity._csharp.syntax.preprocessor import DirectiveError, Preprocessor, mentioned_symbols
+from purity._csharp.syntax.preprocessor import CONDITIONAL, ConditionError, holds, symbols_in
 
-DIRECTIVE: Final = re.compile(
-    r"#[\s\ufeff]*(if|elif|else|endif|define|undef)\b([^/\r\n\x85\u2028\u2029]*)"
-)
 _MOST_SYMBOLS_TRIED: Final = 8
 
 
@@ -37,12 +33,12 @@ class Condition(NamedTuple):
 
 
 def conditions_in(text: str) -> tuple[Condition, ...]:
-    directives = DIRECTIVE.findall(text)
-    redefined = mentioned_symbols(
-        "\n".join(f"#if {rest}" for name, rest in directives if name in ("define", "undef"))
+    directives = CONDITIONAL.findall(text)
+    redefined = symbols_in(
+        " ".join(rest for name, rest in directives if name in ("define", "undef"))
     )
     tests = dict.fromkeys(rest.strip() for name, rest in directives if name in ("if", "elif"))
-    symbols = {test: mentioned_symbols(f"#if {test}") for test in tests}
+    symbols = {test: symbols_in(test) for test in tests}
     return tuple(
         Condition(test, own, not own.isdisjoint(redefined)) for test, own in symbols.items()
     )
@@ -50,9 +46,7 @@ def conditions_in(text: str) -> tuple[Condition, ...]:
 
 @lru_cache(1 << 14)
 def _holds(condition: str, symbols: frozenset[str]) -> bool | None:
-    preprocessor = Preprocessor(symbols)
     try:
-        preprocessor.follow(f"#if {condition}")
-    except DirectiveError:
+        return holds(condition, symbols)
+    except ConditionError:
         return None
-    return preprocessor.is_active

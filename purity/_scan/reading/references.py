@@ -81,14 +81,13 @@ class References:
         return [name for name in names if name not in unusable]
 
     def _depending_on(self, name: str) -> list[str]:
-        """An assembly's metadata holds the name of each that it refers to."""
+        """The assemblies that refer to one, directly or through others."""
         found = [name]
         for referenced in found:
-            mention = f"{referenced}\0".encode(errors="replace")
             found += (
                 other
                 for other, builds in self._builds.items()
-                if other not in found and mention in builds[0].data
+                if other not in found and referenced in builds[0].image.references
             )
         return found[1:]
 

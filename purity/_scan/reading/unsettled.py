@@ -14,9 +14,9 @@ from purity._base.errors import Notice
 from purity._csharp.syntax import declarations as syntax
 from purity._csharp.syntax.literals import words
 from purity._csharp.syntax.parser import parse
+from purity._csharp.syntax.preprocessor import branch_directives
 from purity._csharp.syntax.scanner import skeleton
 from purity._project.workspace.model import Source
-from purity._scan.reading.directives import DIRECTIVE
 from purity._scan.reading.inputs import Inputs
 from purity._scan.reading.scenarios import Variant
 
@@ -148,10 +148,7 @@ def _opened(text: str, conditions: frozenset[str]) -> tuple[str, frozenset[int]]
     chains: list[list[re.Match[str]]] = []
     doubtful: list[list[re.Match[str]]] = []
     is_tested, is_balanced = False, True
-    for directive in DIRECTIVE.finditer(text):
-        start = starts[bisect_right(starts, directive.start()) - 1]
-        if text[start : directive.start()].strip() or directive[1] in ("define", "undef"):
-            continue
+    for directive in branch_directives(text):
         is_tested |= directive[2].strip() in conditions
         if directive[1] == "if":
             chains.append([])

@@ -5,8 +5,9 @@ from bisect import bisect_right
 from functools import cache
 from typing import Final
 
+from purity._csharp.syntax.preprocessor import branch_directives
 from purity._uses.annotation.edits import Insertion
-from purity._uses.claims.branches import CONDITIONAL, active_code, all_code
+from purity._uses.claims.branches import active_code, all_code
 
 _LINE_END: Final = re.compile(r"\r\n|[\r\n]")
 _TOKEN: Final = re.compile(r"\S")
@@ -21,7 +22,7 @@ class Layout:
         self._active_code = cache(lambda symbols: active_code(text, symbols))
         self._offsets: list[int] = [0]
         self._branches: list[tuple[int, ...]] = [()]
-        for directive in CONDITIONAL.finditer(text):
+        for directive in branch_directives(text):
             branches = self._branches[-1] if directive[1] == "if" else self._branches[-1][:-1]
             opened = () if directive[1] == "endif" else (directive.start(),)
             self._offsets.append(directive.end())

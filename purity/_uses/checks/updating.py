@@ -14,9 +14,9 @@ from purity._project.workspace.paths import readable, relative_name
 from purity._scan.scanning import Scan
 from purity._uses.checks.baseline import FORMAT, Baseline, entries_of, unqualified
 from purity._uses.checks.checking import check
-from purity._uses.checks.coverage import Coverage, coverage_of, is_searched
 from purity._uses.checks.faults import FILE_ID
 from purity._uses.checks.findings import Outcome
+from purity._uses.checks.unchecked_members import UncheckedMembers, is_searched, unchecked_members
 
 
 class Update(NamedTuple):
@@ -41,14 +41,14 @@ def updated(scan: Scan, settings: CheckSettings, earlier: Baseline | None, scope
     old = earlier or Baseline(FORMAT, (), (), ())
     members = {*old.pure, *(entry.member for entry in old.findings)}
     files = {member for member in members if member.startswith(FILE_ID)}
-    coverage = Coverage(set(), set())
+    missed = UncheckedMembers(set(), set())
     if earlier:
-        coverage = run_deep(coverage_of, scan, members - files, folders)
-    unchecked = {*coverage.elsewhere, *coverage.varying, *_unchecked_files(scan, files, scope)}
+        missed = run_deep(unchecked_members, scan, members - files, folders)
+    unchecked = {*missed.elsewhere, *missed.varying, *_unchecked_files(scan, files, scope)}
 
     proven, impure = _verdicts(scan)
     # What is pure in the part that was checked may be impure in the rest.
-    proven -= (unchecked if scope.is_one_build else coverage.elsewhere) - set(old.pure)
+    proven -= (unchecked if scope.is_one_build else missed.elsewhere) - set(old.pure)
     still_pure = (unchecked & set(old.pure)) - proven - impure
     names = tuple(readable(relative_name(str(folder), str(scope.home))) for folder in folders)
     pure = tuple(sorted(proven | still_pure))

@@ -6,10 +6,10 @@ from typing import Final, NamedTuple
 
 from purity._csharp.symbols.members import Method
 from purity._csharp.syntax.declarations import Declaration, Extent
+from purity._csharp.syntax.preprocessor import CONDITIONAL, branch_directives
 from purity._csharp.syntax.scanner import skeleton
 
 _ATTRIBUTE: Final = "System.Diagnostics.ConditionalAttribute"
-CONDITIONAL: Final = re.compile(r"(?<![^\r\n])[ \t]*#[ \t]*(if|elif|else|endif)\b[^\r\n]*")
 # The name in `public int Area(`, `override T Get<T>(` or `int IShape.Area(`, and in some others.
 _MAY_OVERRIDE: Final = re.compile(
     r"(?:\b(?:override|public)\s[^;{}=]*?|[\w>\]?] +[A-Z]\w*(?:<[^;{}()]*>)?\.)"
@@ -18,7 +18,7 @@ _MAY_OVERRIDE: Final = re.compile(
 
 
 def overriding_names(text: str, lines: Container[int] | None) -> set[str]:
-    """Those that members on these lines, or on any, may override or implement."""
+    """The names that members may override or implement. `lines` limits the search."""
     numbered = enumerate(all_code(text).split("\n"), 1)
     code = "\n".join(line for number, line in numbered if lines is None or number in lines)
     return set(_MAY_OVERRIDE.findall(code))
@@ -46,7 +46,11 @@ def active_code(text: str, symbols: frozenset[str]) -> str:
 
 def all_code(text: str) -> str:
     """The same for every branch at once."""
-    return active_code(CONDITIONAL.sub(lambda found: " " * len(found[0]), text), frozenset())
+    starts = {directive.start() for directive in branch_directives(text)}
+    opened = CONDITIONAL.sub(
+        lambda found: " " * len(found[0]) if found.start() in starts else found[0], text
+    )
+    return active_code(opened, frozenset())
 
 
 class Variation(NamedTuple):
@@ -61,7 +65,7 @@ class Variation(NamedTuple):
         return not (self.unread.isdisjoint(lines) and self.release_only.isdisjoint(lines))
 
     def alters(self, declaration: Declaration) -> bool:
-        """Whether it would have other code. If it goes as a whole, it takes its claim along."""
+        """Whether it would have other code. A member that vanishes whole has no claim left."""
         lines = range(declaration.line, declaration.extent.last_line + 1)
         loses_code = lines[0] not in self.release_only and not self.release_only.isdisjoint(lines)
         return loses_code or not self.unread.isdisjoint(lines)
@@ -69,7 +73,7 @@ class Variation(NamedTuple):
 
 def variation_of(text: str, builds: Iterable[frozenset[str]]) -> Variation:
     """`builds` has the symbols of each scanned one."""
-    if not CONDITIONAL.search(text):
+    if not branch_directives(text):
         return Variation(set(), set())
     unread, release_only = _lines_in(all_code(text)), set[int]()
     for symbols in builds:

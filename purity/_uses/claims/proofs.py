@@ -15,8 +15,8 @@ from purity._scan.analysis import Program
 from purity._scan.observations.standing import witnesses_for
 from purity._scan.scanning import Scan
 from purity._uses.claims.calls import calls_through, overrides_in, waiting
+from purity._uses.claims.other_builds import varying
 from purity._uses.claims.results import needs_its_result
-from purity._uses.claims.variants import varying
 
 # Whatever a project allows itself, other tools take "pure" to rule these out.
 _VISIBLE: Final = frozenset(

@@ -16,7 +16,7 @@ from purity._csharp.symbols.types import find_attribute
 from purity._scan.analysis import Program
 from purity._scan.scanning import Scan
 from purity._scan.subjects import subjects_of
-from purity._uses.testing.inspection import Hazard
+from purity._uses.testing.hazards import Hazard
 from purity._uses.testing.risks import Risk, charged_risks, latent_risks
 
 _MODULE_INITIALISER: Final = "System.Runtime.CompilerServices.ModuleInitializerAttribute"

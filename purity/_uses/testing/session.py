@@ -14,7 +14,7 @@ from purity._scan.running.options import Progress
 from purity._scan.scanning import Scan, prepare, scan_workspace
 from purity._scan.subjects import subjects_of
 from purity._uses.testing.building import Assembly, compile_files
-from purity._uses.testing.inspection import inspect
+from purity._uses.testing.hazards import inspect
 from purity._uses.testing.plan import Plan, owners_in, plan_for
 from purity._uses.testing.provenance import as_built, check_sources, provenances
 from purity._uses.testing.proving import why_unconfined

@@ -3,7 +3,8 @@
 import pytest
 
 from purity._csharp.syntax.parser import parse
-from purity._csharp.syntax.preprocessor import mentioned_symbols
+from purity._csharp.syntax.preprocessor import branch_directives
+from purity._scan.reading.directives import conditions_in
 
 
 def check(text, expected, problems=()):
@@ -64,7 +65,7 @@ def test_faulty_directives_are_reported():
 def test_line_ends(end):
     text = end.join(["// note", "#if A", "class P;", "#endif", "class Q;"])
     assert [member.line for member in check(text, "P Q").members] == [3, 5]
-    assert mentioned_symbols(text) == {"A"}
+    assert {name for test in conditions_in(text) for name in test.symbols} == {"A"}
 
 
 @pytest.mark.parametrize("space", "\t\v\f\x1a\xa0\u2003\u3000\ufeff")
@@ -74,4 +75,9 @@ def test_spaces(space):
 
 def test_mentioned_symbols():
     text = "#define D\n#if!A&&(B||true) // C\n  #  elif E\n#endif"
-    assert mentioned_symbols(text) == {"A", "B", "E"}
+    assert {name for test in conditions_in(text) for name in test.symbols} == {"A", "B", "E"}
+
+
+def test_branch_directives_start_a_line_however_lines_end():
+    text = "\ufeff#if A\r\t# elif B // c\u2028#else\n#define C\nx = '#if';\r\n#endif"
+    assert [found[1] for found in branch_directives(text)] == ["if", "elif", "else", "endif"]

@@ -6,8 +6,8 @@ import pytest
 
 from purity._csharp.syntax import limits
 from purity._csharp.syntax.parser import parse
-from purity._csharp.syntax.preprocessor import mentioned_symbols
 from purity._csharp.syntax.scanner import skeleton
+from purity._scan.reading.directives import conditions_in
 
 SYMBOLS = ("A", "B", "NET8_0", "Ünï")
 LINE_ENDS = ("\n", "\r\n", "\r", "\u2028", "\x85")
@@ -89,7 +89,9 @@ def test_debris_never_crashes_and_only_mentioned_symbols_matter(seed):
         symbols = frozenset(random.sample(SYMBOLS, 2))
         code, problems = skeleton(text, symbols)
         assert len(code) == len(text), text
-        assert skeleton(text, symbols & mentioned_symbols(text)) == (code, problems), text
+        assert skeleton(
+            text, symbols & {name for test in conditions_in(text) for name in test.symbols}
+        ) == (code, problems), text
         assert not any("internal" in each.message for each in parse(text, symbols).problems), text
 
 

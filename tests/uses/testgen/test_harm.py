@@ -14,7 +14,7 @@ from purity._project.settings.model import Settings
 from purity._scan.forest.prediction import Prediction
 from purity._scan.scanning import run_scan
 from purity._uses.testing.building import Assembly
-from purity._uses.testing.inspection import Hazard, inspect
+from purity._uses.testing.hazards import Hazard, inspect
 from purity._uses.testing.plan import owners_in
 from purity._uses.testing.proving import why_unconfined
 from purity._uses.testing.session import open_session

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Final, NamedTuple
 from urllib.parse import quote, unquote
 
-from purity._scan.observations.coverage import Coverage
 from purity._scan.observations.fingerprints import Texts
+from purity._scan.observations.presence import Presence
 from purity._uses.testing.generation.cases import Case
 from purity._uses.testing.generation.project import relative_path
 from purity._uses.testing.ids import outline
@@ -63,7 +63,7 @@ class Omissions:
     def __init__(self, session: Session, called: Collection[str]) -> None:
         self._entries, self._called = session.plan.entries, called
         analysis = session.scan.analysis
-        self._coverage = Coverage(analysis, Texts(analysis))
+        self._presence = Presence(analysis, Texts(analysis))
         sources = (source for each in analysis.workspace.projects for source in each.sources)
         self._names = {source.path.resolve(): source.name for source in sources}
         self._idle = {
@@ -81,5 +81,5 @@ class Omissions:
             return True
         # It has gone, has moved, or has a namesake in another project.
         file = self._names.get(subject.source, os.fspath(subject.source))
-        has_left = self._coverage.has_lost(file, subject.member)
+        has_left = self._presence.has_lost(file, subject.member)
         return not has_left or (entry is not None and subject.member not in self._called)

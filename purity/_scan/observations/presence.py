@@ -1,18 +1,12 @@
 """Tells a member that has left the source from one that a scan merely did not see."""
 
-import re
-from typing import Final
-
+from purity._csharp.symbols.ids import written_name
+from purity._csharp.syntax.preprocessor import branch_directives
 from purity._scan.analysis import Analysis
 from purity._scan.observations.fingerprints import Texts
 
-_CONDITION: Final = re.compile(r"^\s*#\s*if\b", re.MULTILINE)
-_NAME: Final = re.compile(r"[.#](?:[gs]et_|add_|remove_)?(\w+)[`\d]*$")
-_UNWRITTEN: Final = re.compile(r"c?ctor|op_\w+|Item|Finalize")
-"""The names that source does not spell."""
 
-
-class Coverage:
+class Presence:
     """Files are named as in a report."""
 
     def __init__(self, analysis: Analysis, texts: Texts) -> None:
@@ -23,11 +17,11 @@ class Coverage:
 
     def is_whole(self, file: str) -> bool:
         """Whether the scan read all of it: it was not excluded, and no error or `#if` hid any."""
-        return file in self._read and not _CONDITION.search(self._texts[file])
+        return file in self._read and not branch_directives(self._texts[file])
 
     def has_lost(self, file: str, member: str) -> bool:
         """Whether a member that the scan did not find in its file is really no longer there."""
         if self.is_whole(file) or not self._analysis.path_of(file).exists():
             return True
-        name, text = _NAME.search(member.partition("(")[0]), self._texts[file]
-        return bool(text and name and not _UNWRITTEN.fullmatch(name[1]) and name[1] not in text)
+        name, text = written_name(member), self._texts[file]
+        return bool(text and name and name not in text)

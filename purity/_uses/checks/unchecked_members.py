@@ -1,7 +1,7 @@
-"""Tells the members that a scan had the last word on from those that it may have missed.
+"""Finds the members that a scan may have missed, or seen only in part.
 
 A baseline names members and not files, so that code can move. To learn whether a member is gone,
-the text that the scan did not check is searched for its name. A doubt counts as a hit.
+the text that the scan did not check is searched for its name. In doubt, it is not gone.
 """
 
 import os
@@ -14,25 +14,23 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from purity._base.errors import InputError
+from purity._csharp.symbols.ids import written_name
 from purity._project.workspace.disk import Disk
 from purity._project.workspace.markup import MARKUP_SUFFIXES
 from purity._project.workspace.text import read_source
 from purity._scan.scanning import Scan
 from purity._uses.claims.branches import overriding_names
 from purity._uses.claims.calls import callers_of, calls_through, overrides_in
-from purity._uses.claims.variants import variations_in, varying
+from purity._uses.claims.other_builds import variations_in, varying
 from purity._uses.reports.names import full_name
 
 _WORD: Final = re.compile(r"\w+")
 _TYPE: Final = re.compile(r"\b(?:class|struct|interface|record)\s+(?=@?(\w+))")
 _NAMESPACE: Final = re.compile(r"^\s*namespace\s", re.MULTILINE)
-_ACCESSOR: Final = re.compile(r"^(?:get|set|add|remove)_")
-# Their source does not spell their names: constructors, operators, indexers and finalisers.
-_UNSPELLED: Final = re.compile(r"c?ctor|op_\w+|Item|Finalize")
 _TOP_LEVEL: Final = "Program"
 
 
-class Coverage(NamedTuple):
+class UncheckedMembers(NamedTuple):
     """Each field holds IDs."""
 
     elsewhere: set[str]
@@ -52,10 +50,8 @@ class _Name(NamedTuple):
 
     @classmethod
     def of(cls, member_id: str) -> "_Name":
-        *_, namespace, owner, member = ("", "", *full_name(member_id).split("."))
-        word = _ACCESSOR.sub("", member.rpartition("#")[2])
-        is_spelled = word.isidentifier() and not _UNSPELLED.fullmatch(word)
-        return cls(namespace, owner, word if is_spelled else "")
+        *_, namespace, owner, _ = ("", "", *full_name(member_id).split("."))
+        return cls(namespace, owner, written_name(member_id))
 
 
 @dataclass
@@ -64,7 +60,7 @@ class _Passage:
 
     text: str
     lines: Container[int] | None = None
-    """Those that were not checked, if the others were."""
+    """The lines that were not checked. `None` means all of them."""
     is_damaged: bool = False
 
     @cached_property
@@ -102,7 +98,9 @@ class _Passage:
         return overriding_names(self.text, self.lines)
 
 
-def coverage_of(scan: Scan, members: Collection[str], folders: Sequence[Path]) -> Coverage:
+def unchecked_members(
+    scan: Scan, members: Collection[str], folders: Sequence[Path]
+) -> UncheckedMembers:
     """Answers for `members` and for the scan's own. `folders` hold all the code that there is."""
     programs, judgements = scan.analysis.programs, scan.analysis.judgements
     methods = {method.key: method for program in programs for method in program.compilation.methods}
@@ -137,7 +135,9 @@ def coverage_of(scan: Scan, members: Collection[str], folders: Sequence[Path]) -
         for cause, subject in filter(None, (judgement.failure, *judgement.blockers))
         if is_blind or cause.bars_prediction or not hidden_types.isdisjoint(_WORD.findall(subject))
     )
-    return Coverage(elsewhere, {methods[key].id for key in varying(scan, calls) if key in methods})
+    return UncheckedMembers(
+        elsewhere, {methods[key].id for key in varying(scan, calls) if key in methods}
+    )
 
 
 def is_searched(folder: str) -> bool:
@@ -152,7 +152,7 @@ def _passages(scan: Scan, folders: Sequence[Path]) -> Iterator[_Passage | None]:
     listed = {source.name: source.path for project in projects for source in project.listed_sources}
     unread = {notice.file for notice in scan.report.notices if notice.unread}
     for file in unread:
-        if not file.lower().endswith(MARKUP_SUFFIXES):  # No entry was ever made for those.
+        if not file.lower().endswith(MARKUP_SUFFIXES):  # A baseline holds no member of markup.
             yield _read(listed[file], is_damaged=True) if file in listed else None
     for file, text, variation in variations_in(scan):
         if file in listed and variation.unread:
