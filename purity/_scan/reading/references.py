@@ -85,14 +85,13 @@ class References:
         return {self._names.get(Path(name), name): aliases for name, aliases in target.aliases}
 
     def _depending_on(self, name: str) -> list[str]:
-        """An assembly's metadata holds the name of each that it refers to."""
+        """The assemblies that refer to one, directly or through others."""
         found = [name]
         for referenced in found:
-            mention = f"{referenced}\0".encode(errors="replace")
             found += (
                 other
                 for other, builds in self._builds.items()
-                if other not in found and mention in builds[0].data
+                if other not in found and referenced in builds[0].image.references
             )
         return found[1:]
 
