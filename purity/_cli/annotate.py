@@ -42,7 +42,7 @@ def run(options: Namespace) -> None:
 
 
 def _revisions(scan: Scan, candidates: Sequence[Candidate]) -> Iterator[tuple[Path, Revision]]:
-    own_attributes = settings_for(scan.root).check.pure_attributes
+    own_attributes = settings_for(scan.root).check.pure_attributes or ()
     for name, request in requests_in(scan, candidates, own_attributes).items():
         file = scan.analysis.path_of(name)
         try:

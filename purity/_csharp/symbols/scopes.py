@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 from typing import Final, Protocol, Self, TypeAlias
 
+from purity._base.language import Language
 from purity._csharp.symbols import type_syntax
 from purity._csharp.symbols.advice import Adviser
 from purity._csharp.symbols.caching import remembered
@@ -57,6 +58,9 @@ class Environment(Protocol):
 
     @property
     def source_types(self) -> Sequence[TypeDefinition]: ...
+
+    @property
+    def language(self) -> Language: ...
 
     @property
     def adviser(self) -> Adviser | None: ...

@@ -16,7 +16,7 @@ from purity._csharp.syntax.declarations import Declaration
 from purity._scan.analysis import Program
 from purity._uses.checks.bodies import Body, Build
 from purity._uses.checks.doubts import doubt_about
-from purity._uses.checks.findings import Fault
+from purity._uses.checks.faults import Fault
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.probes import Probe, run_probes
 from purity._uses.checks.variables import lambda_parameters
@@ -148,7 +148,7 @@ def _fault(
     subject = f"{claim.function} in {member}" if claim.function else member
     kind = "" if word is effect else f" ({word})"
     message = f"{subject} is [{claim.attribute}], but it {EFFECTS[effect]}{kind}: {deed(chain)}"
-    doubt = doubt_about(effect, chain, inspection.code_of)
+    doubt = doubt_about(effect, chain)
     return Fault(
         place=inspection.sources.start_of(claim.file, claim.line),
         member=claim.member.id,
