@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import Final
 
 from purity._base.language import Version
+from purity._csharp.binding import shapes
 from purity._csharp.binding.betterness import is_better
 from purity._csharp.binding.candidates import Candidate, Request, applicable, forms, instantiate
 from purity._csharp.binding.conversions import Kind
-from purity._csharp.binding.operands import Pending
+from purity._csharp.binding.operands import Argument, Pending
 from purity._csharp.binding.recall import recall
 from purity._csharp.binding.sieve import sift
 from purity._csharp.symbols.caching import remembered
@@ -19,6 +20,7 @@ from purity._csharp.syntax import limits
 from purity._csharp.syntax.limits import LimitError
 
 _MANY: Final = 4
+_QUERYABLE: Final = "System.Linq.Queryable"
 _PRIORITY: Final = "System.Runtime.CompilerServices.OverloadResolutionPriorityAttribute"
 
 
@@ -123,7 +125,28 @@ def _best(candidates: list[Candidate], request: Request) -> list[Candidate]:
         for each in candidates
         if not any(other is not each and is_better(other, each, request) for other in candidates)
     ]
-    return _without_newcomers(_without_hidden(unbeaten or candidates))
+    rivals = _without_newcomers(_without_hidden(unbeaten or candidates))
+    return _preferring_queries(rivals, request.arguments)
+
+
+def _preferring_queries(
+    candidates: list[Candidate], arguments: Sequence[Argument]
+) -> list[Candidate]:
+    """A lambda fits an expression tree as it does a delegate, whatever its body lacks.
+
+    So the receiver decides, and a query's own operator beats that of any sequence.
+    """
+    owners = {shapes.full_name(candidate.method.owner) for candidate in candidates}
+    if owners != {_QUERYABLE, "System.Linq.Enumerable"}:
+        return candidates
+    receiver, *others = (argument.value for argument in arguments)
+    bases = map(shapes.full_name, shapes.lineage(receiver.type or shapes.UNKNOWN))
+    is_seen = all(
+        isinstance(other, Pending) or not shapes.is_unseen(other.type) for other in others
+    )
+    if not (is_seen and "System.Linq.IQueryable" in bases):
+        return candidates
+    return [rival for rival in candidates if shapes.full_name(rival.method.owner) == _QUERYABLE]
 
 
 def _without_newcomers(candidates: list[Candidate]) -> list[Candidate]:

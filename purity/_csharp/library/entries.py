@@ -88,6 +88,8 @@ class Entry(Struct, frozen=True):
     """What is made, or has its properties assigned, by reflection."""
     scatters: tuple[str, ...] = ()
     """The generic parameters whose values' hashes, computed earlier, decide an order."""
+    makes: tuple[str, ...] = ()
+    """The type parameters of a factory, whose values are new and no part of the factory."""
     sends: tuple[str, ...] = ()
     """The messages that scanned code is run for."""
     handlers: tuple[str, ...] = ()
@@ -152,6 +154,7 @@ VERBS: Final = (
     "serializes",
     "deserializes",
     "scatters",
+    "makes",
     "sends",
 )
 """The clauses that take names. Each is a field of `Entry`."""

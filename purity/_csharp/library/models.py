@@ -126,6 +126,11 @@ class _Model:
         """Notes what the operand supplies. For a delegate, returns where its results will be."""
         if operand.formal.is_out or (operand.formal.is_receiver and self._is_constructor):
             return NOTHING
+        if operand.formal.is_receiver and self._entry.makes:
+            for parameter in self._method.owner.definition.type_parameters:
+                is_made = parameter.name in self._entry.makes
+                self._flows.supply(self._builder.new(ir.ANY_OBJECT) if is_made else 0, parameter)
+            return NOTHING
         if signature := self._signature_to_invoke(operand):
             result = self._builder.variable()
             if signature.return_type:

@@ -76,8 +76,9 @@ def unread_result(context: Context, node: bound.Node) -> Variable:
             return result
         case bound.Ambiguous():
             group, results = builder.variable(), []
-            for number, candidate in enumerate(node.candidates):
-                context.rival = ir.Rival(group, number, len(node.candidates))
+            candidates = queries.rivals_of(context, node)
+            for number, candidate in enumerate(candidates):
+                context.rival = ir.Rival(group, number, len(candidates))
                 is_new = isinstance(candidate, bound.New)
                 results.append((new if is_new else unread_result)(context, candidate))  # type: ignore[arg-type]
             context.rival = None
@@ -325,7 +326,7 @@ def _pass_value(context: Context, argument: bound.Node, declared: Parameter) -> 
     if is_constrained and value != NOTHING and isinstance(type_, NamedType) and type_.is_value_type:
         return copy_of(context, value, type_)
     if type(declared.type) is TypeParameter:
-        return context.builder.union(value, queries.as_query(context, value, type_))
+        return queries.as_generic(context, value, type_, declared.type)
     return value
 
 

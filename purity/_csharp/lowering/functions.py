@@ -120,6 +120,8 @@ def adapted(context: Context, node: bound.Convert | bound.Lambda, delegate: Vari
 
 
 def _hides_type(before: Type | None, after: Type | None) -> bool:
+    if layout.is_queryable(before):
+        return after is not None and after != before
     if isinstance(before, TypeParameter):
         return isinstance(after, NamedType) and not _is_scanned(after)
     return _is_scanned(before) and after is not None and not _is_scanned(after)

@@ -71,6 +71,7 @@ def converted(
         # As a plain query it kept only its origin, so nobody can tell whose table this is.
         return builder.union(value, builder.foreign(Cause.UNSUPPORTED, "a table cast from a query"))
     if not is_query(context, source):
+        _convert_elements(context, value, source, target)
         return value
     query = as_query(context, value, source)
     if layout.is_queryable(target):
@@ -78,6 +79,49 @@ def converted(
     if layout.is_sequence_interface(target):
         return builder.new(holding=run(context, query))
     return builder.union(value, query)
+
+
+def _convert_elements(
+    context: Context, collection: Variable, source: Type | None, target: Type | None
+) -> None:
+    """Variance can turn a collection of queries into one of plain sequences."""
+    if not (isinstance(source, NamedType) and source.arguments and target):
+        return
+    for (field, element), (_, seen_as) in zip(
+        layout.slots(source), layout.slots(target), strict=False
+    ):
+        if element != seen_as and is_query(context, element):
+            converted(context, context.builder.load(collection, field), element, seen_as)
+
+
+def as_generic(
+    context: Context, value: Variable, type_: Type | None, parameter: TypeParameter
+) -> Variable:
+    """Generic code knows a query only by the constraints of its type parameter."""
+    if not is_query(context, type_):
+        return value
+    query = as_query(context, value, type_)
+    if not layout.is_queryable(parameter) and any(
+        map(layout.is_sequence_interface, parameter.bounds)
+    ):
+        run(context, query)
+    return context.builder.union(value, query)
+
+
+def rivals_of(context: Context, node: bound.Ambiguous) -> Sequence[bound.Node]:
+    """If some candidates build on a query and others would run it, that run is no traced effect."""
+    building = [candidate for candidate in node.candidates if _builds(candidate)]
+    if not building or len(building) == len(node.candidates):
+        return node.candidates
+    subject = "overloads that build a query or run it"
+    context.builder.emit(ir.Opaque(NOTHING, Cause.AMBIGUOUS, subject, context.builder.line))
+    return building
+
+
+def _builds(call: bound.Node) -> bool:
+    return type(call) is bound.Call and layout.is_query_interface(
+        call.method.definition.return_type
+    )
 
 
 class QueryCall:
@@ -219,6 +263,12 @@ def _is_chain(context: Context, node: bound.Node) -> bool:
     match node:
         case bound.Variable():
             return node.local in context.member.untyped_queries
+        case bound.Sequence(value=bound.Node() as last):
+            return _is_chain(context, last)
+        case bound.Branch():
+            return any(_is_chain(context, arm) for arm in node.arms)
+        case bound.Ambiguous():
+            return any(map(_builds, node.candidates))
         case bound.Unresolved(is_call=True) if _may_be_query(node.type):
             operands = (node.receiver, *node.operands) if node.receiver else node.operands
             return not _is_executor(_name(node)) and any(
@@ -237,7 +287,9 @@ def _name(node: bound.Unresolved) -> str:
 
 @cache
 def _is_executor(name: str) -> bool:
-    """Whether LINQ has operators of this name, and none of them builds a query."""
+    """Whether it starts a loop, or LINQ has operators of this name and none builds a query."""
+    if name in ("GetEnumerator", "GetAsyncEnumerator"):
+        return True
     owners = (core.well_known(f"System.Linq.{owner}") for owner in ("Queryable", "Enumerable"))
     members = (member for owner in owners for member in owner.definition.members(name))
     operators = [member for member in members if isinstance(member, Method)]

@@ -12,6 +12,7 @@ using Microsoft.EntityFrameworkCore.Migrations;
 public class Author { public string Name { get; set; } public List<Book> Books { get; set; } }
 public class Book { public int Reads { get; set; } public Author Author { get; set; } public bool Touch() => ++Reads > 0; }
 public class Noisy : IComparable<Noisy> { public int CompareTo(Noisy other) { Console.Beep(); return 0; } }
+public class Holder { public IQueryable<Book> Query { get; set; } }
 public interface IShelf { DbSet<Book> Books { get; } }
 
 public class Shelf(DbContextOptions<Shelf> options) : DbContext(options), IShelf
@@ -51,6 +52,8 @@ public static class Operators
     public static int Touched(IQueryable<Book> q) => q.Count(b => b.Touch()); // expect conditional conditions=q
     public static int Walk<T>(T items) where T : IEnumerable<Book> => items.Count(); // expect pure
     public static int Loop<T>(T q) where T : IQueryable<Book> { var n = 0; foreach (var b in q) n++; return n; } // expect conditional
+    public static int Passed(IQueryable<Book> q) => Walk(q); // expect conditional conditions=q
+    public static int Many(List<IQueryable<Book>> all) { IEnumerable<IEnumerable<Book>> plain = all; return plain.First().Count(); } // expect conditional conditions=all
     public static Task<int> Later(IQueryable<Book> q) => q.CountAsync(); // expect impure io:database
 }
 
@@ -79,16 +82,24 @@ public class Database(Shelf db, IShelf shelf, IDbContextFactory<Shelf> factory)
     public async Task StreamedQuery() { await foreach (var b in Plain().AsAsyncEnumerable()) { } } // expect impure io:database
     public object Unknown() => db.Books.Mystery().Where(b => b.Reads > 0).ToList(); // expect impure io:database
     public object UnknownLocal() { var q = Plain().Mystery(); return q.ToListAsync(); } // expect impure io:database
+    public void UnknownLoop() { foreach (var b in Plain().Mystery()) { } } // expect impure io:database
     public IQueryable<Book> UnknownBuilt() => Plain().Mystery(); // expect unknown no-io
     public int UnknownHelper() => UnknownBuilt().Count(); // expect impure io:database
     public int Scalar() => db.Database.SqlQuery<int>($"select 1").Single(); // expect impure io:database
     public Task Update() => db.Books.ExecuteUpdateAsync(s => s.SetProperty(b => b.Reads, 0)); // expect impure io:database
     public void Load(Author a) => db.Entry(a).Collection(x => x.Books).Load(); // expect impure io:database
-    public int Made() { using var own = factory.CreateDbContext(); return own.Books.Count(); } // expect impure io:database no-writes-this
+    public int Made() { using var own = factory.CreateDbContext(); return own.Books.Count(); } // expect impure io:database no-io:other
+    public async Task Discarded(Book b) { await using var own = await factory.CreateDbContextAsync(); own.Books.Add(b); } // expect pure
     public void Track(Book b) => db.Add(b); // expect impure writes-this no-io no-writes-static
     public void Mark(Book b) => db.Entry(b).State = EntityState.Modified; // expect impure writes-this no-io
     public void CastBack(Book b) => ((DbSet<Book>)Plain()).Add(b); // expect not-pure
     public int Local() => db.Books.Local.Count; // expect pure
+    public int Covariant() { Func<DbSet<Book>> table = () => db.Books; Func<IEnumerable<Book>> all = table; return all().Count(); } // expect impure io:database
+    public object Unseen() => db.Books.Where(b => Gone.Test(b)).OrderBy(b => b.Reads); // expect pure
+    public object EitherOverload() => db.Books.Where(Gone.Filter); // expect unknown no-io
+    public object EitherRuns() => db.Books.Where(Gone.Filter).ToList(); // expect impure io:database
+    public int Chosen(int n) => (n switch { 0 => db.Books, _ => db.Books.Take(1) }).Count(); // expect impure io:database
+    public int Held() => new Holder { Query = db.Books }.Query.Count(); // expect impure io:database
     public void Save() => db.SaveChanges(); // expect impure io:database writes-static nondeterministic:clock no-io:console
 }
 
