@@ -12,6 +12,7 @@ from purity._cli.running import scan_with
 from purity._cli.vouching import candidates_with
 from purity._project.settings.discovery import settings_for
 from purity._project.workspace.text import read_source
+from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
 from purity._uses.annotation.diff import as_diff, in_colour
 from purity._uses.annotation.edits import Revision, UnannotatableError, revised
@@ -42,8 +43,8 @@ def run(options: Namespace) -> None:
 
 
 def _revisions(scan: Scan, candidates: Sequence[Candidate]) -> Iterator[tuple[Path, Revision]]:
-    own_attributes = settings_for(scan.root).check.pure_attributes or ()
-    for name, request in requests_in(scan, candidates, own_attributes).items():
+    settings = LocalSettings(settings_for(scan.root).check, scan.analysis.options.regions)
+    for name, request in requests_in(scan, candidates, settings).items():
         file = scan.analysis.path_of(name)
         try:
             if file.resolve() != file or not file.is_relative_to(scan.root):

@@ -10,9 +10,8 @@ from pathlib import Path
 from purity._base.errors import InputError, Notice
 from purity._cli import terminal
 from purity._cli.running import overrides_in, scan_with
-from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import Settings
-from purity._scan.preparing import prepare
+from purity._scan.preparing import prepare, settings_around
 from purity._scan.scanning import checked_path
 from purity._uses.testing.building import Assembly, build_projects, buildable, given_assemblies
 from purity._uses.testing.risks import Risk
@@ -41,8 +40,9 @@ def session_with(options: Namespace) -> Iterator[Session]:
 
 def _build(sdk: Sdk, path: Path, overrides: Settings) -> list[Assembly]:
     workspace, _ = prepare(path, overrides)
-    is_redefined = settings_for(workspace.root).overridden_by(overrides).define is not None
-    if is_redefined and buildable(workspace.projects):
+    settings = settings_around(path, overrides)
+    symbols = (settings.defines_for(str(project.path)) for project in workspace.projects)
+    if any(chosen is not None for chosen in symbols) and buildable(workspace.projects):
         raise InputError(
             f"{path}: dotnet build would not use the symbols of --define or purity.toml, so other "
             "code would run than you asked for; build with them, and pass --assembly DLL"

@@ -21,10 +21,14 @@ def folder_of(path: Path) -> Path:
     return path.parent if isfile(path) else path  # noqa: PTH113
 
 
-def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
+def settings_around(path: Path, overrides: Settings) -> SettingsTree:
     folder = folder_of(path)
     is_solution = folder != path and path.suffix.lower() in SOLUTION_SUFFIXES
-    tree = SettingsTree(folder, overrides, is_solution=is_solution)
+    return SettingsTree(folder, overrides, is_solution=is_solution)
+
+
+def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
+    tree = settings_around(path, overrides)
     top = tree.top
     workspace = load_workspace(
         path, excludes=top.exclude or (), framework=top.framework, choices=tree

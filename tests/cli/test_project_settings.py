@@ -195,3 +195,15 @@ def test_a_baseline_remembers_what_pure_meant_in_each_project(write, run):
     assert [run("check", path).code for path in (".", "A", "B")] == [0, 0, 0]
     write("A/purity.toml", "")
     assert "made when a pure method could have io\n" in run("check").err
+
+
+def test_annotate_takes_each_projects_attributes(write, run):
+    write("A/purity.toml", 'check.pure-attributes = ["Clean"]')
+    for name in "AB":
+        write(
+            f"{name}/C.cs",
+            f"public class {name}\n{{\n    [Clean]\n    public int One() => 1 + 1;\n}}\n",
+        )
+    diff = run("annotate").out
+    assert "B/C.cs" in diff
+    assert "A/C.cs" not in diff

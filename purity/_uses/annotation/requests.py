@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Final, NamedTuple
 
 from purity._base.recipes import is_razor
@@ -13,6 +14,7 @@ from purity._csharp.syntax.declarations import MethodDeclaration
 from purity._project.workspace.frameworks import Family, parse_framework
 from purity._project.workspace.model import Target
 from purity._scan.analysis import Program
+from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
 from purity._uses.annotation.spelling import CONTRACTS
 from purity._uses.claims.attributes import claims_in
@@ -42,21 +44,26 @@ class Request(NamedTuple):
 
 
 def requests_in(
-    scan: Scan, candidates: Sequence[Candidate], own_attributes: Sequence[str]
+    scan: Scan, candidates: Sequence[Candidate], settings: LocalSettings
 ) -> dict[str, Request]:
     """By name, the files in which some build wants a method marked."""
     programs = scan.analysis.programs
-    claimed = {
-        key
-        for program in programs
-        for key, claim in claims_in(program.compilation, own_attributes).items()
-        # Analysers read only the method that a call names, so an inherited claim is not enough.
-        if claim.inherited_from is None
-    }
+
+    @cache
+    def claimed_by(attributes: tuple[str, ...]) -> set[str]:
+        return {
+            key
+            for program in programs
+            for key, claim in claims_in(program.compilation, attributes).items()
+            # Analysers read only the method that a call names, so an inherited claim is too little.
+            if claim.inherited_from is None
+        }
+
     files: dict[str, list[Sighting]] = defaultdict(list)
     for program, method, is_proven in candidates:
         source = None if is_generated(method) else method.source
         if source and isinstance(source.syntax, MethodDeclaration) and not is_razor(source.file):
+            claimed = claimed_by(settings.pure_attributes(source.file))
             is_wanted = is_proven and source.is_listed and method.key not in claimed
             sighting = Sighting(program.target.symbols, scope_of(source), source.syntax, is_wanted)
             files[source.file].append(sighting)

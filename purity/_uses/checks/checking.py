@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from purity._base.deep_stack import run_deep
 from purity._base.errors import NoCodeError, Notice
 from purity._project.settings.model import CheckSettings, Severity
+from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
 from purity._uses.checks.baseline import Baseline
 from purity._uses.checks.findings import Finding, Outcome, Rule
 from purity._uses.checks.ignoring import Ignoring
 from purity._uses.checks.inspection import Inspection
-from purity._uses.checks.local_settings import LocalSettings
 from purity._uses.checks.rules import RULES, unchecked_code
 from purity._uses.checks.sources import Sources
 

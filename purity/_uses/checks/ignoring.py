@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Final
 
 from purity._base.errors import Notice
+from purity._scan.running.local_settings import LocalSettings
 from purity._uses.checks.faults import FILE_ID
 from purity._uses.checks.findings import Finding
-from purity._uses.checks.local_settings import LocalSettings
 from purity._uses.checks.rules import RULE_CODES
 from purity._uses.checks.sources import Sources
 from purity._uses.reports.names import full_name

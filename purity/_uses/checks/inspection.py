@@ -13,10 +13,10 @@ from purity._csharp.symbols.members import Method
 from purity._csharp.syntax.declarations import Declaration
 from purity._csharp.syntax.tree import Parameter
 from purity._scan.records import Method as Record
+from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
 from purity._uses.checks.bodies import Body, bodies_of
 from purity._uses.checks.faults import Fault
-from purity._uses.checks.local_settings import LocalSettings
 from purity._uses.checks.sources import Sources
 from purity._uses.claims.attributes import Claim, claims_in
 
@@ -51,12 +51,9 @@ class Inspection:
     def symbol(self, method: Judged) -> Method:
         return self.analysis.subject(method.judgement)
 
-    def pure_attributes(self, file: str) -> tuple[str, ...]:
-        return self.settings.of(file).pure_attributes or ()
-
     def claim_of(self, method: Judged) -> Claim | None:
         """Its claim to be pure, by the attributes that count as one in its file."""
-        attributes = self.pure_attributes(method.judgement.file)
+        attributes = self.settings.pure_attributes(method.judgement.file)
         if attributes not in self._claims:
             claims = self._claims[attributes] = {}
             for program in reversed(self.analysis.programs):

@@ -41,7 +41,7 @@ class _Claim(NamedTuple):
 def unlisted_faults(inspection: Inspection) -> Iterator[Fault]:
     for program in inspection.analysis.programs:
         for method, source in _members(program):
-            names = inspection.pure_attributes(source.file)
+            names = inspection.settings.pure_attributes(source.file)
             is_primary = method.synthesis is Synthesis.PRIMARY_CONSTRUCTOR
             if is_primary and (attribute := claim_among(method.attributes, names)):
                 claim = _Claim(attribute, method, "", source.file, source.line)

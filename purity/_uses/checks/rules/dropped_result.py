@@ -113,7 +113,9 @@ def _doubt(call: bound.Call, behaviour: Behaviour, inspection: Inspection) -> st
     is_internal = call.method.owner.definition.accessibility is not Accessibility.PUBLIC
     if Assumption.CLOSED_WORLD in behaviour.assumptions and not (call.is_virtual and is_internal):
         callee = call.method.definition
-        attributes = inspection.pure_attributes(callee.source.file if callee.source else "")
+        attributes = inspection.settings.pure_attributes(
+            callee.source.file if callee.source else ""
+        )
         is_claimed = own_claim(callee, attributes)
         if not (is_claimed or _seems_to_work_in_place(call) or _is_deferred(call)):
             return "does nothing, unless it reaches an override that was not scanned"

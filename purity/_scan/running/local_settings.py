@@ -16,3 +16,6 @@ class LocalSettings:
 
     def of(self, file: str) -> CheckSettings:
         return self._by_file.get(file, self._top)
+
+    def pure_attributes(self, file: str) -> tuple[str, ...]:
+        return self.of(file).pure_attributes or ()
