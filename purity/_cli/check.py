@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from functools import partial
 from importlib import import_module
 from os.path import lexists
 from pathlib import Path
@@ -19,7 +20,7 @@ from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import Severity
 from purity._project.workspace.paths import readable
 from purity._scan.preparing import folder_of
-from purity._scan.scanning import Scan, checked_path
+from purity._scan.scanning import Scan, checked_path, run_scan
 from purity._uses.checks import baseline as baselines
 from purity._uses.checks.baseline import Baseline
 from purity._uses.checks.checking import check, check_nothing
@@ -43,7 +44,7 @@ def run(options: Namespace) -> Exit:
     _check_destinations(options, file, folder)
     home = Path(os.path.realpath(file)).parent
     try:
-        scan = scan_with(options)
+        scan = scan_with(options, partial(run_scan, rule_codes=RULE_CODES))
     except NoCodeError as error:
         if options.update_baseline:
             raise

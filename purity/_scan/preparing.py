@@ -1,7 +1,7 @@
 """Loads what is at a path, and gives each project and file the settings that govern it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from os.path import isfile, realpath
 from pathlib import Path
 
@@ -21,14 +21,19 @@ def folder_of(path: Path) -> Path:
     return path.parent if isfile(path) else path  # noqa: PTH113
 
 
-def settings_around(path: Path, overrides: Settings) -> SettingsTree:
+def settings_around(
+    path: Path, overrides: Settings, rule_codes: Collection[str] = ()
+) -> SettingsTree:
     folder = folder_of(path)
     is_solution = folder != path and path.suffix.lower() in SOLUTION_SUFFIXES
-    return SettingsTree(folder, overrides, is_solution=is_solution)
+    return SettingsTree(folder, overrides, is_solution=is_solution, rule_codes=rule_codes)
 
 
-def prepare(path: Path, overrides: Settings) -> tuple[Workspace, Options]:
-    tree = settings_around(path, overrides)
+def prepare(
+    path: Path, overrides: Settings, rule_codes: Collection[str] = ()
+) -> tuple[Workspace, Options]:
+    """With `rule_codes`, a file of settings that names any other rule is refused."""
+    tree = settings_around(path, overrides, rule_codes)
     top = tree.top
     workspace = load_workspace(
         path, excludes=top.exclude or (), framework=top.framework, choices=tree

@@ -5,6 +5,7 @@ The analyser is imported late, since a report that the cache holds needs none of
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
 from os import PathLike, fspath
 from pathlib import Path
@@ -61,10 +62,14 @@ def checked_path(given: str | PathLike[str]) -> Path:
 
 
 def run_scan(
-    path: Path, overrides: Settings, forest: ForestChoice | None, progress: Progress | None = None
+    path: Path,
+    overrides: Settings,
+    forest: ForestChoice | None,
+    progress: Progress | None = None,
+    rule_codes: Collection[str] = (),
 ) -> Scan:
     """With no `forest`, every verdict is static."""
-    return scan_workspace(*prepare(path, overrides), forest, progress)
+    return scan_workspace(*prepare(path, overrides, rule_codes), forest, progress)
 
 
 def scan_workspace(

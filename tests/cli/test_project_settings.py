@@ -207,3 +207,10 @@ def test_annotate_takes_each_projects_attributes(write, run):
     diff = run("annotate").out
     assert "B/C.cs" in diff
     assert "A/C.cs" not in diff
+
+
+def test_check_refuses_a_misspelt_rule_in_a_projects_settings(write, run):
+    write("A/purity.toml", '[check.rules]\nPUR01 = "off"')
+    outcome = run("check")
+    assert outcome.code == 2
+    assert "purity.toml:2: check: rules: no rule 'PUR01'" in outcome.err

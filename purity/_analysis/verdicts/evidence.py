@@ -9,7 +9,7 @@ from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, id_of, is_key, name_of
 from purity._analysis.solver.facts import HEADING, Action, Trace
 from purity._analysis.verdicts.records import BlindSpot, Explanation, Step
-from purity._base.vocabulary import Assumption, Blocker, Effect, Kind
+from purity._base.vocabulary import Assumption, Blocker, Effect, EffectOrKind, Kind
 
 _DEEDS: Final[dict[str, str]] = {
     Effect.USES_THIS: "uses its own object",
@@ -38,7 +38,7 @@ _DEEDS: Final[dict[str, str]] = {
 
 def explain(behaviours: Sequence[Behaviour]) -> Explanation:
     """The behaviours are those of one member under each target framework."""
-    effects: dict[str, tuple[Step, ...]] = {}
+    effects: dict[EffectOrKind, tuple[Step, ...]] = {}
     blockers: dict[Blocker, tuple[Step, ...]] = {}
     for behaviour in behaviours:
         traces: list[tuple[EffectOrKind, Trace]] = [*behaviour.effects.items()]

@@ -16,7 +16,7 @@ from purity._analysis.ir.builder import Builder
 from purity._analysis.ir.instructions import NOTHING, Protocol, Variable
 from purity._analysis.ir.program import Formal, Procedure, Role, name_of
 from purity._analysis.ir.unseen import unseen
-from purity._base.vocabulary import Cause, Effect
+from purity._base.vocabulary import Cause, Effect, Kind
 from purity._csharp.binding.shapes import lineage
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of, formals_of, signature_of
@@ -65,7 +65,7 @@ def model_of(method: Method, entry: Entry | None = None, packs: PackSet | None =
         return unseen(procedure, Cause.UNCATALOGUED)
     builder = Builder(len(procedure.formals))
     _Model(builder, method, entry).emit(packs)
-    is_hash = method.name == "GetHashCode" or layout.is_named(method.owner, "System.HashCode")
+    is_hash = entry.performed == [Kind.HASH]
     procedure = builder.finish(replace(procedure, is_locking=entry.is_locking, is_hash=is_hash))
     return unseen(procedure, entry.cause) if entry.cause else procedure
 
