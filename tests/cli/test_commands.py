@@ -199,7 +199,7 @@ def test_a_crash_or_ctrl_c_prints_no_traceback(run, monkeypatch, fault, code, me
     def fail(*_arguments, **_options):
         raise fault
 
-    monkeypatch.setattr("purity._scan.scanning.load_workspace", fail)
+    monkeypatch.setattr("purity._scan.preparing.load_workspace", fail)
     outcome = run("scan")
     assert outcome.code == code
     assert message in outcome.err

@@ -80,7 +80,7 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     is_locking: bool = False
     """Whether it is a library's member that takes or releases a lock."""
     is_hash: bool = False
-    """Whether it is a library's member whose result follows a hash, and so differs only between processes."""
+    """Whether it is a library's member whose result differs only with a per-process hash."""
 
 
 class FieldOutline(Struct, frozen=True, array_like=True, gc=False):
