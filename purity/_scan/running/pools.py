@@ -1,8 +1,7 @@
-"""The joblib backend that the analysis runs on.
+"""The worker processes that the analysis runs on.
 
 Starting an interpreter and importing the analyser takes as long as scanning a small library does.
 So where it is safe the workers are forked, and inherit both the code and their common input.
-joblib's own forking backend cannot yield results as they come, and hangs if a worker is killed.
 Elsewhere loky starts them, since the standard library would run a calling script again in each.
 loky's executor is not used: it takes the symbols that a worker gathers for a leak, and replaces it.
 """
@@ -14,14 +13,13 @@ import signal
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import partial
-from multiprocessing.process import BaseProcess
 from typing import Any, Final, TypeVar
 
-from joblib import Parallel, ParallelBackendBase, cpu_count, delayed
+from joblib import cpu_count
 from joblib.externals.loky.backend import get_context
 
 from purity._base.deep_stack import run_deep
@@ -49,93 +47,57 @@ def in_processes(
     """
     workers, done = min(jobs or cpu_count(), len(pieces)), 0
     if workers > 1 and not multiprocessing.current_process().daemon:
-        pool = _Pool(work)
         try:
             try:
-                run = Parallel(workers, pool, return_as="generator", pre_dispatch="4*n_jobs")
-                for result in run(delayed(_do)(piece) for piece in pieces):
-                    done += 1
-                    yield result
+                with _pool(work, workers) as executor:
+                    with _interrupts_held():
+                        futures = deque(executor.submit(_do, piece) for piece in pieces)
+                    while futures:
+                        yield futures.popleft().result()
+                        done += 1
             except BrokenExecutor:
-                if pool.is_interrupted:
-                    raise
-                for result in pool.one_by_one(pieces[done:], file_of):
-                    done += 1
-                    yield result
+                # One piece at a time, so that it is known which kills the worker.
+                with _pool(work, 1) as executor:
+                    with _interrupts_held():
+                        started = executor.submit(int)
+                    started.result()  # A worker that cannot even start is no piece's fault.
+                    for piece in pieces[done:]:
+                        try:
+                            result = executor.submit(_do, piece).result()
+                        except BrokenExecutor:
+                            raise worker_died(file_of(piece) if file_of else None) from None
+                        done += 1
+                        yield result
         except (BrokenExecutor, OSError, NotImplementedError):
-            if pool.is_interrupted:
-                raise
+            pass
     yield from map(work, pieces[done:])
 
 
-class _Pool(ParallelBackendBase):  # type: ignore[misc]
-    supports_retrieve_callback = True
+@contextmanager
+def _pool(work: Callable[[Any], Any], workers: int) -> Iterator[Executor]:
+    """Ctrl-C ends its workers at once, and is raised in place of whatever that causes."""
+    strangers, interrupted = {*multiprocessing.active_children()}, threading.Event()
 
-    def __init__(self, work: Callable[[Any], Any]) -> None:
-        super().__init__()
-        self.is_interrupted = False
-        self._work = work
-        self._executor: Executor | None = None
-        self._strangers: set[BaseProcess] = set()
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return n_jobs
-
-    def configure(self, n_jobs: int, **_: object) -> int:
-        self._strangers = {*multiprocessing.active_children()}
-        STOPPERS.add(self._interrupt)
-        context = multiprocessing.get_context("fork") if _can_fork() else get_context("loky")
-        self._executor = ProcessPoolExecutor(n_jobs, context, _start, (self._work, os.getpid()))
-        return n_jobs
-
-    def submit(
-        self, func: Callable[[], _Result], callback: Callable[[Future[_Result]], None]
-    ) -> Future[_Result]:
-        assert self._executor
-        with _interrupts_held():
-            future = self._executor.submit(func)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Future[_Result]) -> _Result:
-        return future.result()
-
-    def abort_everything(self, ensure_ready: bool = True) -> None:
-        self._kill()
-
-    def terminate(self) -> None:
-        if self._executor:
-            self._executor.shutdown()
-        STOPPERS.discard(self._interrupt)
-
-    def one_by_one(
-        self, pieces: Sequence[_Piece], file_of: Callable[[_Piece], str] | None
-    ) -> Iterator[Any]:
-        """In a single new worker, so that it is known which piece kills it."""
-        self.configure(1)
-        try:
-            self._outcome(int)  # A worker that cannot even start is no piece's fault.
-            for piece in pieces:
-                try:
-                    yield self._outcome(partial(_do, piece))
-                except BrokenExecutor:
-                    if self.is_interrupted:
-                        raise
-                    raise worker_died(file_of(piece) if file_of else None) from None
-        finally:
-            self._kill()
-            self.terminate()
-
-    def _outcome(self, task: Callable[[], _Result]) -> _Result:
-        return self.submit(task, lambda _future: None).result()
-
-    def _interrupt(self) -> None:
-        self.is_interrupted = True
-        self._kill()
-
-    def _kill(self) -> None:
-        for process in {*multiprocessing.active_children()} - self._strangers:
+    def kill() -> None:
+        for process in {*multiprocessing.active_children()} - strangers:
             process.terminate()
+
+    def interrupt() -> None:
+        interrupted.set()
+        kill()
+
+    context = multiprocessing.get_context("fork") if _can_fork() else get_context("loky")
+    with ProcessPoolExecutor(workers, context, _start, (work, os.getpid())) as executor:
+        STOPPERS.add(interrupt)
+        try:
+            yield executor
+        except BaseException:
+            kill()
+            if interrupted.is_set():
+                raise KeyboardInterrupt from None
+            raise
+        finally:
+            STOPPERS.discard(interrupt)
 
 
 def _can_fork() -> bool:
@@ -172,5 +134,5 @@ def _die_with(parent: int) -> None:
     os._exit(1)
 
 
-def _do(piece: object) -> object:
+def _do(piece: object) -> Any:
     return run_deep(_work, piece)
