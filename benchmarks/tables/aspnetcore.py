@@ -122,9 +122,12 @@ def _storing_delegate(finding: Finding) -> str | None:
 def _overclaims(finding: Finding, entry: Entry) -> Iterator[str]:
     """Where an entry is purer than the code."""
     behaviour, method = finding.behaviour, finding.method
+    if entry.disposes:  # The IL's `io` is that of disposing the parts.
+        return
     for effect in sorted(_OUTWARD.intersection(behaviour.effects)):
         yield f"the IL has {effect}, and the pack does not"
-    yield from (fault for fault in disagreements(finding, entry) if fault.startswith("the IL"))
+    if not entry.amends:
+        yield from (fault for fault in disagreements(finding, entry) if fault.startswith("the IL"))
     for position, parameter in enumerate(method.parameters):
         is_kept = "arguments" in entry.keeps or is_named_in(entry.keeps, method, position)
         if is_kept and parameter.name in behaviour.conditions:

@@ -32,6 +32,8 @@ class Entry(Struct, frozen=True):
     """The streams that are read or moved in. Each is in `writes`, but its buffer is not written."""
     changes: tuple[str, ...] = ()
     """Each is in `writes`, but the overrides of its subclass are not called."""
+    amends: tuple[str, ...] = ()
+    """The simple names of classes. An argument that is one of them is written."""
     finishes: tuple[str, ...] = ()
     """The streams to which closing the result adds a header or a trailer."""
     is_reading: bool = False
@@ -127,6 +129,7 @@ VERBS: Final = (
     "writes",
     "consumes",
     "changes",
+    "amends",
     "finishes",
     "enumerates",
     "adopts",

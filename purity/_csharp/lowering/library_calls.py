@@ -9,8 +9,9 @@ from typing import Final
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir import links
 from purity._analysis.ir.instructions import NOTHING, Variable
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import Cause, Effect
 from purity._csharp.binding import bound
+from purity._csharp.binding.shapes import lineage
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of, is_named_in, library_entry
 from purity._csharp.library.entries import Entry
@@ -18,7 +19,7 @@ from purity._csharp.library.models import CULTURES
 from purity._csharp.lowering import concurrency, locale, ordering, serialization
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols.members import Method
-from purity._csharp.symbols.types import NamedType, Type
+from purity._csharp.symbols.types import ArrayType, NamedType, Type
 
 _GET_FORMAT: Final = "|M:System.IFormatProvider.GetFormat(System.Type)"
 _FORMATTER: Final = "|System.ICustomFormatter"
@@ -40,6 +41,8 @@ def complete(
     described = entry_for(context, method)
     if described and (described.serializes or described.deserializes):
         serialization.run_accessors(context, method, described, written, passed)
+    if described and described.amends:
+        _amend(context, method, described, written, passed)
     if entry is None:
         return passed
     locale.charge(context, method, entry, written)
@@ -81,6 +84,32 @@ def _is_reading(mode: bound.Node) -> bool:
         return False
     entry = entry_of(mode.field.definition)
     return entry is not None and entry.is_reading
+
+
+def _amend(
+    context: Context,
+    method: Method,
+    entry: Entry,
+    written: Sequence[bound.Node],
+    passed: Sequence[Variable],
+) -> None:
+    """Writes the arguments of the classes named. One whose class is hidden makes it unknown."""
+    builder = context.builder
+    for argument, value in zip(written, passed, strict=False):
+        type_ = serialization.written_type(argument)
+        if value == NOTHING or type_ is None:
+            continue
+        if any(base.definition.name in entry.amends for base in lineage(type_)):
+            builder.store(value)
+        elif _hides_class(type_):
+            builder.store(builder.foreign(Cause.UNRESOLVED, f"what {method.name} is given"))
+
+
+def _hides_class(type_: Type) -> bool:
+    if isinstance(type_, NamedType):
+        definition = type_.definition
+        return layout.is_object(type_) or (definition.is_interface and definition.is_source)
+    return not isinstance(type_, ArrayType)
 
 
 def _ask_provider(

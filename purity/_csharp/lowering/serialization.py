@@ -61,7 +61,7 @@ def run_accessors(
             (argument, NOTHING) for parameter, argument in generic if parameter.name in names
         ]
         subjects += (
-            (_written_type(argument), value)
+            (written_type(argument), value)
             for position, (argument, value) in enumerate(zip(written, passed, strict=False))
             if is_named_in(names, method, position) and not _is_null(argument)
         )
@@ -171,7 +171,7 @@ def _call(context: Context, accessor: Method, subject: Variable) -> None:
     )
 
 
-def _written_type(argument: bound.Node) -> Type | None:
+def written_type(argument: bound.Node) -> Type | None:
     while type(argument) is bound.Convert and layout.is_object(argument.type):
         argument = argument.operand
     return argument.type

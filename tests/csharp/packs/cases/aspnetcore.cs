@@ -64,6 +64,10 @@ public static class Requests
 {
     public static Results<Ok<int>, NotFound> Find(int id) => id > 0 ? TypedResults.Ok(id) : TypedResults.NotFound(); // expect pure
     public static IResult Refuse() => Results.Problem("no", statusCode: StatusCodes.Status403Forbidden); // expect pure
+    public static IResult Amended(ProblemDetails problem) => Results.BadRequest(problem); // expect impure writes-argument
+    public static IResult Made() => Results.BadRequest(new ProblemDetails { Title = "no" }); // expect pure
+    public static IResult Hidden(object value) => Results.BadRequest(value); // expect unknown
+    public static IResult Shown(Limits limits) => Results.Ok(new { limits, more = true }); // expect pure
     public static string Agent(HttpRequest request) => request.Headers.UserAgent.ToString() + request.Query["a"]; // expect pure
     public static bool IsApi(HttpRequest request) => request.Path.StartsWithSegments("/api") && HttpMethods.IsGet(request.Method); // expect pure
     public static string Field(HttpRequest request) => request.Form["a"]; // expect impure io:network
