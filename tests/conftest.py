@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 from pathlib import Path
+from typing import NoReturn
 
 import pytest
 
@@ -22,6 +23,12 @@ def _interruptible():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def _lack(reason: str) -> NoReturn:
+    if os.environ.get("PURITY_REQUIRE_DOTNET"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
 @pytest.fixture(scope="session")
 def dotnet() -> Path:
     """The `dotnet` executable, with links resolved so that `sdk/` and `packs/` are beside it."""
@@ -31,7 +38,12 @@ def dotnet() -> Path:
     # A runtime-only installation has the executable too, but no compiler.
     if found is not None and (Path(found).resolve().parent / "sdk").is_dir():
         return Path(found).resolve()
-    reason = "needs the .NET SDK, on PATH or at DOTNET_ROOT"
-    if os.environ.get("PURITY_REQUIRE_DOTNET"):
-        pytest.fail(reason)
-    pytest.skip(reason)
+    _lack("needs the .NET SDK, on PATH or at DOTNET_ROOT")
+
+
+@pytest.fixture(scope="session")
+def aspnetcore(dotnet) -> Path:
+    """The folder of ASP.NET Core's own assemblies."""
+    if folders := sorted(dotnet.parent.glob("shared/Microsoft.AspNetCore.App/10.*")):
+        return folders[-1]
+    _lack("needs the ASP.NET Core 10 runtime, beside the .NET SDK")

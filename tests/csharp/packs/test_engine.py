@@ -109,6 +109,11 @@ class Plain : Profile {
 class Eager : Profile {
     public Eager() => Map<Cell>().With(() => System.Console.Beep()); // expect impure io
 }
+class Handed : Profile {
+    public Handed(Theirs.Callback callback) => Map<Cell>().With(callback); // expect unknown
+    public Handed(Theirs.Callback callback, int kept) => Map<Cell>(callback); // expect pure
+    public Handed(SendRequest request) => Map<Cell>().With(request); // expect pure
+}
 class Extended : Profile { public Extended() => Map<Cell>().Beep(); } // expect not-pure
 static class Extensions { public static void Beep<T>(this T t) => System.Console.Beep(); }
 """
@@ -168,6 +173,7 @@ def test_verdicts(tmp_path, code):
         ("format 1\n[class]\n[class A]\n[class A]", ":4: A is declared twice"),
         ("format 1\n[A]\n\nF : sings", ":4: 'sings' is not a clause"),
         ("format 1\n[A]\nF : io:disk", ":3: no kind 'io:disk'"),
+        ("format 1\n[A]\nF : calls IGone.Run", ":3: no virtual member"),
         ("format 1\n[A]\nF : gives Gone", ":3: no type Gone"),
         ("format 1\n[A]\nF : writes item, vouched", ":3: without a signature"),
         ("format 1\n[A]\nint F() => pure", ":3: a signature needs a header"),
