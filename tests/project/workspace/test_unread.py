@@ -31,7 +31,8 @@ def items(text):
         ({"A/A.csproj": "<Project"}, ("A/A.csproj", True)),
         ({"Directory.Build.props": "<Project"}, ("Directory.Build.props", True)),
         (items('<Compile Include="Gone.cs" />'), ("A/A.csproj", True)),
-        (items('<ProjectReference Include="Gone.csproj" />'), ("A/A.csproj", False)),
+        (items('<ProjectReference Include="Gone.csproj" />'), ("A/A.csproj", True)),
+        (items('<Reference Include="Gone.dll" />'), ("A/A.csproj", False)),
     ],
 )
 def test_what_was_asked_for(tmp_path, files, expected):
