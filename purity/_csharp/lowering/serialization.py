@@ -11,7 +11,7 @@ from typing import Final
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Variable
-from purity._base.vocabulary import Cause
+from purity._base.vocabulary import Cause, Kind
 from purity._csharp.binding import bound
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import formals_of, is_named_in
@@ -32,6 +32,8 @@ from purity._csharp.symbols.types import (
 
 _HOOK: Final = re.compile(r"Converter|Resolver|Polymorphic|DerivedType|On(Des|S)erializ|OnError")
 """In the name of an attribute or an interface that has the serialiser run further code."""
+_ZONED: Final = ("System.DateTime", "System.DateTimeOffset")
+"""Reading or writing one as text may use the local time zone."""
 _MOST_TYPES: Final = 200
 _OPTIONS: Final = "System.Text.Json.JsonSerializerOptions"
 _READ_BY_REFLECTION: Final = "|M:System.Reflection.PropertyInfo.GetValue(System.Object)"
@@ -110,6 +112,8 @@ def _visit(
         if len(reached) > _MOST_TYPES or not _is_transparent(type_, is_reading=is_reading):
             is_seen = False
             break
+        if layout.is_named(type_, *_ZONED):
+            builder.perform(Kind.ENVIRONMENT)
         reached += (part for part in dict.fromkeys(_parts(type_)) if part not in reached)
         for accessor in _code_in(type_, is_reading=is_reading):
             _call(context, accessor, subject)
@@ -239,6 +243,9 @@ def _code_in(type_: Type | None, *, is_reading: bool) -> Iterator[Method]:
         if isinstance(member, Property):
             accessors = (member.getter,) if is_reading else member.accessors
             yield from (accessor for accessor in accessors if accessor and _has_code(accessor))
+        for owner in _scanned_lineage(type_) if is_reading else ():
+            conditions = owner.members(f"ShouldSerialize{member.name}")
+            yield from (m for m in conditions if isinstance(m, Method) and not m.is_static)
     for owner in _scanned_lineage(type_)[: not is_reading]:
         constructors = owner.members(CONSTRUCTOR)
         yield from (member for member in constructors if isinstance(member, Method))

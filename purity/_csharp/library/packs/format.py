@@ -228,8 +228,13 @@ def _declaration(text: str, header: Line) -> Declaration:
     return Declaration(name[1] + arity, keywords[1], simple)
 
 
+def _words(text: str) -> list[str]:
+    """A family may go on after a comma, as it does on a continued line."""
+    return re.sub(r",\s+", ",", text).split()
+
+
 def _type_patterns(text: str, header: Line) -> Iterator[str]:
-    for word in text.split():
+    for word in _words(text):
         for name in expanded(word, header):
             if not _TYPE_PATTERN.fullmatch(name):
                 raise header.error(f"{name!r} is not a type, such as Acme.Box`1 or Acme.*Client")
@@ -249,7 +254,7 @@ def _rule(pack: Pack, line: Line) -> Rule:
     if not (colon and members):
         raise line.error("expected 'members : clauses', 'signature => clauses' or 'signature;'")
     patterns = []
-    for word in pack.with_macros(members).split():
+    for word in _words(pack.with_macros(members)):
         for member in expanded(word, line):
             if not (found := _MEMBER_PATTERN.fullmatch(member)):
                 raise line.error(
