@@ -1,13 +1,12 @@
-using Newtonsoft.Json;
-using Newtonsoft.Json.Linq;
+using Acme.Json;
 
 namespace Shop;
 
 public static class Catalogue
 {
-    public static string ToJson(Product product) => JsonConvert.SerializeObject(product);
+    public static string ToJson(Product product) => JsonText.Serialize(product);
 
-    public static bool IsProduct(string json) => JObject.Parse(json).ContainsKey("Code");
+    public static bool IsProduct(string json) => JsonMap.Parse(json).ContainsKey("Code");
 
     public static void WriteCodes(JsonWriter writer, IEnumerable<Product> products)
     {

@@ -20,6 +20,27 @@ class Outcome(NamedTuple):
     err: str
 
 
+ACME_JSON = """
+namespace Acme.Json;
+
+public static class JsonText { public static string Serialize(object value) => $"\\"{value}\\""; }
+
+public class JsonMap(string text)
+{
+    public static JsonMap Parse(string text) => new(text);
+    public bool ContainsKey(string key) => text.Contains($"\\"{key}\\":");
+}
+
+public class JsonWriter
+{
+    public string Text { get; private set; } = "";
+    public void WriteStartArray() => Text += "[";
+    public void WriteValue(string value) => Text += JsonText.Serialize(value);
+    public void WriteEndArray() => Text += "]";
+}
+"""
+
+
 @pytest.fixture(scope="session")
 def run():
     def run(*arguments):
@@ -55,7 +76,10 @@ def example():
 
 @pytest.fixture(scope="session")
 def build_shop(sdk, tmp_path_factory):
-    """The SDK happens to carry the one package that the example needs."""
+    """The one package that the example needs is made up, so it is built here too."""
+    package = tmp_path_factory.mktemp("package")
+    (source := package / "Json.cs").write_text(ACME_JSON)
+    library = sdk.compile_library([source], package / "Acme.Json.dll")
 
     def build(project):
         folder = tmp_path_factory.mktemp("shop")
@@ -63,7 +87,7 @@ def build_shop(sdk, tmp_path_factory):
         (usings := tmp_path_factory.mktemp("usings") / "Usings.cs").write_text(
             "".join(f"global using {each};" for each in spaces)
         )
-        json = Path(shutil.copy(sdk.roslyn.parent.parent / "Newtonsoft.Json.dll", folder))
+        json = Path(shutil.copy(library, folder))
         sources = [usings, *project.glob("*.cs")]
         return sdk.compile_library(
             sources, folder / "Shop.dll", references=[json], options=["-debug:embedded"]

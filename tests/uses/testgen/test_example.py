@@ -18,7 +18,7 @@ def measured(sdk, example, samples, build_shop, nunit, tmp_path_factory):
     folder = shutil.copytree(example, tmp_path_factory.mktemp("example") / "Shop")
     shutil.copy(samples / "Loyalty.cs", folder)
     shop = build_shop(folder)
-    references = (shop.with_name("Newtonsoft.Json.dll"),)
+    references = (shop.with_name("Acme.Json.dll"),)
     scan = run_scan(folder, Settings(reference=references), ForestChoice(None, None))
     with open_session(scan, sdk, [Assembly(shop)]) as session:
         options = Namespace(seed=0, nunit=nunit, checked=False, mutants=100)
