@@ -5,7 +5,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from purity._csharp.generators.attributes import framework, mvvm
+from purity._csharp.generators.attributes import framework, mvvm, refit
 from purity._csharp.generators.attributes.spelling import name_of
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
@@ -20,6 +20,7 @@ ON_MEMBERS: Final[Mapping[str, Callable[[Member, TypeDeclaration], Iterator[Memb
     "LoggerMessage": framework.logger_message,
     "ObservableProperty": mvvm.observable_property,
     "RelayCommand": mvvm.relay_command,
+    **dict.fromkeys(refit.VERBS, refit.request),
 }
 ON_TYPES: Final[Mapping[str, Callable[[TypeDeclaration], Iterator[Member]]]] = {
     "INotifyPropertyChanged": mvvm.observable_object,
