@@ -6,6 +6,7 @@ The node stays `Unresolved`. It gains advice for the lowering, and perhaps a typ
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -114,9 +115,17 @@ def _advice(
     context: Context, adviser: Adviser, node: Unresolved, sought: Sought, member: str
 ) -> Advice | None:
     argument_types = [argument.value.type for argument in sought.arguments]
-    for owner in _owners(context.scope, node.receiver, sought):
-        type_arguments = sought.type_arguments or getattr(owner.type, "arguments", ())
-        if advice := adviser.on_name(owner.name, member, argument_types, type_arguments):
+    owners = _owners(context.scope, node.receiver, sought)
+    for type_, candidates in groupby(owners, lambda owner: owner.type):
+        type_arguments = sought.type_arguments or getattr(type_, "arguments", ())
+        found = [
+            (owner, advice)
+            for owner in candidates
+            if (advice := adviser.on_name(owner.name, member, argument_types, type_arguments))
+        ]
+        if found:
+            # A wildcard also matches in the imported namespaces that lack the type.
+            owner, advice = max(found, key=lambda match: match[1].names_type)
             is_sure = (owner.is_certain or advice.names_type) and node.cause is Cause.UNRESOLVED
             if advice.is_vouched and not (is_sure and _is_own(context, adviser, sought, advice)):
                 return replace(advice, is_vouched=False)
