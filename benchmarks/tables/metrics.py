@@ -24,22 +24,6 @@ state that existed before the method was called, or the result of an exposed ope
 back on its first verb where the name is rare. A call's **suspicion** is the mean of five signs:
 that risk, the same risk among the scan's own namesakes, the share of the member's uses that drop
 its result, a name like a command's, and a name unlike a query's.
-
-## Adding a metric
-
-Each metric is an entry in `features/` that adds up *facts* tallied by the passes in
-`purity/_forest/metrics/`, and may divide by another. A capitalised fact is a kind of syntax node.
-
-```toml
-[[metrics]]
-name = "with_expressions"
-meaning = "`with` expressions"
-counts = ["With"]
-```
-
-Add a case to `tests/forest/metrics/test_metrics.py`, and rewrite this page with
-`python -m benchmarks.tables.metrics docs/metrics.md`. Stored models name their metrics, so they
-still open.
 """
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from benchmarks.training import plots
 from benchmarks.training.study import Study, importances
+from purity import __version__
 from purity._forest.learning.evaluation import mean_of, recall_at
 from purity._forest.learning.fitting import PURE_PRECISION
 from purity._forest.learning.forest import Flags
@@ -20,8 +21,9 @@ _SCORES = ("Methods", "Pure", "Precision", "Recall", "Coverage", "Calibration er
 _CARD = """\
 # Model card
 
-`train.py` wrote this page and the models beside it, with seed {seed}, from at most {lines:,} lines
-of each repository below. [The forest](../docs/forest.md) explains the method and its limits.
+`train.py` of version {version} wrote this page and the models beside it,
+with seed {seed}, from at most {lines:,} lines of each repository below.
+[The forest](../docs/forest.md) explains the method and its limits.
 
 Every figure is for **masked methods that were held out**: the trees, the calibration and the
 thresholds that answered for a method were fitted on other folds. The labels are the static
@@ -35,8 +37,8 @@ between probability and outcome, over ten bins.
 
 {definitions}
 
-Where `pure` is from "none", no threshold reached {target:.0%} precision on the folds that set it,
-and the forest predicts `pure` only if it is given `--threshold`.
+Where `pure` is from "none", no threshold reached {precision:.0%} precision on the folds that
+set it, and the forest predicts `pure` only if it is given `--threshold`.
 
 The rest of this page is about `{default}`.
 
@@ -89,7 +91,8 @@ def card_files(studies: Sequence[Study], lines: int, seed: int) -> dict[str, byt
     ]
     text = _CARD.format(
         seed=seed,
-        target=PURE_PRECISION,
+        version=__version__,
+        precision=PURE_PRECISION,
         lines=lines,
         default=main.model.definition,
         definitions=_definitions(studies),
