@@ -32,7 +32,10 @@ def settings_around(
 def prepare(
     path: Path, overrides: Settings, rule_codes: Collection[str] = ()
 ) -> tuple[Workspace, Options]:
-    """With `rule_codes`, a file of settings that names any other rule is refused."""
+    """Loads the workspace at a path, and makes its options from the settings.
+
+    With `rule_codes`, a file of settings that names any other rule is refused.
+    """
     tree = settings_around(path, overrides, rule_codes)
     top = tree.top
     workspace = load_workspace(

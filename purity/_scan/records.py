@@ -94,7 +94,7 @@ class Report(Struct, frozen=True, kw_only=True):
     """The result of one scan."""
 
     definition: Definition
-    """That of the scanned folder, and so of each method that names none of its own."""
+    """The scanned folder's definition, which judged each method that names none of its own."""
     allowed: tuple[StoredEffectOrKind, ...]
     """What a pure method may have: the definition's effects, and any effects or kinds on top."""
     files: int

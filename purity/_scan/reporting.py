@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 def report_of(
     analysis: Analysis, root: Path, forest: ForestChoice | None, model: Model | None
 ) -> tuple[Report, Model | None]:
-    """Also gives the model that was asked: `model`, which `forest` names, or the project's own."""
+    """Makes the report, and gives the model that was asked.
+
+    That is `model`, which `forest` names, or else the project's own.
+    """
     options, judgements = analysis.options, analysis.judgements
     methods = [_static_record(judgement, options) for judgement in judgements]
     if forest and any(method.verdict is Verdict.UNKNOWN for method in methods):

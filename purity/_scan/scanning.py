@@ -68,7 +68,7 @@ def run_scan(
     progress: Progress | None = None,
     rule_codes: Collection[str] = (),
 ) -> Scan:
-    """With no `forest`, every verdict is static."""
+    """Scans a path, and keeps the evidence. With no `forest`, every verdict is static."""
     return scan_workspace(*prepare(path, overrides, rule_codes), forest, progress)
 
 

@@ -55,7 +55,7 @@ def primitive_result(method: Method) -> str | None:
 
 
 def purities(scan: Scan) -> dict[str, Purity]:
-    """Of each method that is pure in every build, those that reports leave out included."""
+    """The grounds of each method that is pure in every build, listed or not."""
     reported = {(each.project, each.id): each for each in scan.report.methods}
     options = scan.analysis.options
     views: dict[str, list[Purity | None]] = defaultdict(list)

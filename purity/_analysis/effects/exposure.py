@@ -24,7 +24,7 @@ class Mutability:
         self._written: set[str] = set()
         """The types whose objects some public member changes."""
         self._overridden: set[str] = set()
-        """Those that declare a member which does so in some subtype."""
+        """The types that declare a member whose override, in some subtype, changes the object."""
         self._parts: dict[str, set[str]] = {}
         """For each type, the types of the parts that its members give out."""
         self._known: dict[str, bool] = {}
@@ -137,7 +137,7 @@ def _is_this(node: Outside) -> bool:
 
 
 def changed_unseen(fields: Sequence[str], flow: Flow, linker: Linker) -> set[str]:
-    """Those that outsiders or unseen code can assign, or change by a library's members."""
+    """The fields that outsiders or unseen code can assign, or change by a library's members."""
 
     def may_be_mutable(field: str) -> bool:
         type_ = linker.fields[field].type
@@ -156,7 +156,7 @@ def changed_unseen(fields: Sequence[str], flow: Flow, linker: Linker) -> set[str
 def open_to_change(
     fields: Iterable[str], flow: Flow, is_mutable: Callable[[str], bool], linker: Linker
 ) -> set[str]:
-    """Those of the fields whose objects reach outsiders or unseen code, open to change."""
+    """The fields whose objects reach outsiders or unseen code in a form that can be changed."""
     starts = [InField(field) for field in fields]
     flow.follow(starts)
 
@@ -205,7 +205,7 @@ def open_to_change(
 
 
 def lent_to_unseen_code(fields: Container[str], linker: Linker) -> set[str]:
-    """Those of the fields that unseen code gets by `ref`, and so may assign."""
+    """The fields that unseen code gets by `ref`, and so may assign."""
     addresses = linker.program.uses.index.addresses
     lent = {field: places_of(addresses[field]) for field in addresses if field in fields}
     flow = Flow(linker.program, with_parts=False)
@@ -215,7 +215,10 @@ def lent_to_unseen_code(fields: Container[str], linker: Linker) -> set[str]:
 
 
 def _changeable_types(field: str, linker: Linker) -> tuple[str, ...]:
-    """Without the field's own type, if all that is stored there is empty or a read-only view."""
+    """The types through which a field's objects could be changed.
+
+    An empty collection has none, and a read-only view only those of its elements.
+    """
     uses, outline = linker.program.uses, linker.fields[field]
     stores = uses.index.stores.get(field, ()) if outline.is_readonly else ()
     makers = [made for store in stores for made in uses.definitions(store)]

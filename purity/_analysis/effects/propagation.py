@@ -53,7 +53,7 @@ class Reach(Struct, gc=False):
 
 
 _Caller: TypeAlias = tuple[Unit, Edge, int]
-"""With the number of the instruction that makes the call."""
+"""A calling unit, its call, and the number of the instruction that makes the call."""
 
 
 def propagate(
@@ -94,7 +94,7 @@ def _own_reach(unit: Unit, mutable_statics: set[str]) -> Reach:
 
 
 def _rival_callees(unit: Unit) -> dict[Rival | None, list[str]]:
-    """What each candidate of its ambiguous calls would call."""
+    """The callees of each candidate of the ambiguous calls."""
     callees: dict[Rival | None, list[str]] = {}
     for edge in unit.facts.calls:
         callees.setdefault(edge.rival, []).append(edge.callee)
@@ -167,7 +167,7 @@ def _doubt_rivals(
 
 
 def _passed_on(blockers: Iterable[Blocker]) -> Iterator[Blocker]:
-    """Those of a procedure's own blockers that a caller could keep: see `_MOST_BLOCKERS`."""
+    """The blockers that a caller could keep: see `_MOST_BLOCKERS`."""
     causes = set()
     for number, blocker in enumerate(blockers):
         if number < _MOST_BLOCKERS or blocker.cause not in causes:

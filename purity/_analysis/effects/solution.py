@@ -44,7 +44,7 @@ class Behaviour:
     exposed: frozenset[int]
     failure: Blocker | None
     procedure_keyed: Callable[[str], Procedure]
-    """Finds those that the traces name."""
+    """Finds a procedure that a trace names."""
 
     def state_of(self, exposed: frozenset[int]) -> frozenset[str]:
         """Names parameters, and `STATIC_STATE`, as `this`, `argument` and `static`."""
@@ -213,7 +213,7 @@ def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
 
 
 def _add_questions(behaviour: Behaviour, summary: Summary) -> None:
-    """With no caller to answer them, pending calls become conditions, blockers or assumptions."""
+    """Turns pending calls into conditions, blockers or assumptions: no caller will answer them."""
     for question, pending in summary.pending.items():
         match question:
             case ByType(ir.Protocol.CONSTRUCT.value):

@@ -16,14 +16,14 @@ from purity._analysis.solver.units import Unit
 
 
 class Statics:
-    """Those that can change after their type is initialised."""
+    """The static fields that can change after their type is initialised."""
 
     def __init__(self, units: Mapping[str, Unit], linker: Linker, caches: Container[str]) -> None:
         self._units, self._linker = units, linker
         read = {field for unit in units.values() for field in unit.facts.statics_read}
         running = _reached_after_initialisation(units)
         self.changing = {key for key, field in linker.fields.items() if field.is_open}
-        """Without those that only outsiders' calls of scanned members can change."""
+        """The statics that change, less those that only outsiders' calls of scanned members do."""
         self.changing.update(filter(linker.may_change, read))
         for unit in running:
             self.changing.update(unit.facts.statics_written, unit.facts.statics_doubted)

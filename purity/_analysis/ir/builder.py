@@ -18,7 +18,7 @@ class Builder:
         self.instructions: list[ir.Instruction] = []
         self.emit: Final = self.instructions.append
         self.line = 0
-        """Given to the instructions that follow."""
+        """The source line of the instructions that are written next."""
         self.muted = ir.NO_EFFECTS
         self._performed: set[EffectOrKind] = set()
 
@@ -104,7 +104,7 @@ class Builder:
             self.emit(ir.Return(source))
 
     def perform(self, word: EffectOrKind) -> None:
-        """One trace an effect is enough, so only the first is kept."""
+        """Emits an effect, the first time only: one trace of it is enough."""
         word, effect = DEFAULT_KINDS.get(word, word), effect_of(word)
         if effect not in self.muted and word not in self._performed:
             self._performed.add(word)

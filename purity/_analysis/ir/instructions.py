@@ -23,7 +23,7 @@ NOTHING: Final[Variable] = -1
 """Stands for a value that holds no reference, or for a result that nobody wants."""
 
 Effects: TypeAlias = frozenset[str]
-"""Each is an `Effect`, or `INSTABILITY`."""
+"""A set of `Effect`s, which may also hold `INSTABILITY`."""
 NO_EFFECTS: Final[Effects] = frozenset()
 INSTABILITY: Final = "instability"
 """Giving a result that may change within one process, and that therefore cannot be cached."""
@@ -193,7 +193,7 @@ class Closure(_Instruction, frozen=True):
 
 
 class TypeToken(_Instruction, frozen=True):
-    """A token that travels with a value and testifies to the static type that it once had."""
+    """Makes a token, which travels with a value and records the static type that it once had."""
 
     target: Variable
     type: TypeRef
@@ -265,7 +265,7 @@ class Call(_Instruction, frozen=True):
     is_static: bool = False
     on_this: bool = False
     cache: str = ""
-    """As in `Store`, for the callee's writes."""
+    """The field whose cache the callee's writes fill, if the whole program bears that out."""
     rival: Rival | None = None
     qualifier: TypeRef | None = None
     """The type parameter that the receiver has, or through which a static member is reached."""
@@ -310,7 +310,7 @@ class Opaque(_Instruction, frozen=True):
     receiver: Variable = NOTHING
     operands: tuple[Variable, ...] = ()
     delegates: tuple[Variable, ...] = ()
-    """Those of the operands that are delegates."""
+    """The operands that are delegates."""
     names: tuple[str, ...] = ()
     """If it is a body that was not read, the words in it. It may use any member so named."""
     homes: tuple[str, ...] = ()
@@ -337,7 +337,7 @@ Instruction: TypeAlias = (
 
 
 def variables_of(instruction: Instruction) -> tuple[Variable, ...]:
-    """Those that it defines or reads."""
+    """The variables that an instruction defines or reads."""
     return getattr(instruction, "target", NOTHING), *_inputs(instruction)
 
 

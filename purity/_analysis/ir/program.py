@@ -64,7 +64,7 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     is_placeholder: bool = False
     """Whether it gives no result and does nothing, or nothing but throw."""
     result_types: tuple[str, ...] = ()
-    """As a field's `types`."""
+    """The key of its result's type, then the keys of that type's elements and arguments."""
     types_filled: tuple[str, ...] = ()
     """The types of what its `ref` and `out` parameters, and its collections, can be given."""
     pack: str = ""

@@ -22,7 +22,10 @@ EXPRESSIONS: Final = "$expressions"
 REGROUPS: Final = "$regroups"
 """Marks a step that puts elements into groups or tuples, or takes them out of sequences."""
 COMPARISONS: Final = (Protocol.EQUATE.value, Protocol.COMPARE.value)
-"""Each is also a field, with the tokens of the types that the step calls that protocol on."""
+"""The protocols that compare elements.
+
+Each also names a step's field, which holds tokens of the types that it is called on.
+"""
 FIELDS: Final = (STEP, SEQUENCES, EXPRESSIONS, REGROUPS, *COMPARISONS)
 
 
@@ -33,5 +36,8 @@ def new_step(builder: Builder) -> Variable:
 
 
 def new_query(builder: Builder, origin: TypeRef) -> Variable:
-    """It has a step, so that there is an object to call the query's own members on."""
+    """Emits a query of this origin.
+
+    It gets one step, so that there is an object to call the query's own members on.
+    """
     return builder.union(builder.type_token(origin), new_step(builder))

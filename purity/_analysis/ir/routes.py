@@ -7,7 +7,7 @@ whose arguments are the mediator and the message.
 from typing import Final, NamedTuple
 
 ROUTE: Final = "$send "
-"""Begins such a callee."""
+"""The prefix of a callee that names a route."""
 
 
 class Route(NamedTuple):

@@ -51,13 +51,13 @@ class Contents:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.shown: dict[str, dict[Content, None]] = {}
-        """By the key of a field, or of a scanned class that is itself a collection."""
+        """What each field holds, by its key or that of a scanned class that is a collection."""
         self.outlines: dict[str, TypeOutline] = {}
         """A type for each lambda that is made into a comparer, under the lambda's key."""
         self._comparers = Flow(program, with_parts=False)
         self._collections = Flow(program, with_parts=False)
         self._constructors: dict[str, list[str]] = {}
-        """Those that scanned code calls, by the key of their type."""
+        """The constructors that scanned code calls, by the key of their type."""
         for key in program.uses.index.calls:
             if ".#ctor" in key:
                 self._constructors.setdefault(owner_of(key), []).append(key)
@@ -68,7 +68,10 @@ class Contents:
         self.has_kept_comparers = any(token.name == KEEPS for token in tokens)
 
     def _note_stored_types(self) -> None:
-        """Those that a member converts and then stores. Each caller answers for its arguments."""
+        """Notes the types that a member converts and then stores in a field of a vague type.
+
+        The types of arguments are left to each caller.
+        """
         uses, hierarchy = self._program.uses, self._program.hierarchy
         vague = [
             key
@@ -169,7 +172,7 @@ class Contents:
                 yield InVariable(procedure.key, call.target, entry=collection.entry)
 
     def _library_calls(self, place: InVariable) -> Iterator[tuple[Procedure, ir.Call]]:
-        """Those in scanned code that are given this variable."""
+        """The calls of library members, in scanned code, that are given this variable."""
         procedure = self._program.uses.procedures.get(place.procedure)
         if procedure is None:
             return

@@ -12,7 +12,7 @@ from purity._analysis.ir.unseen import emit_results, unseen_call
 from purity._base.vocabulary import Assumption, Cause, Declaration, Effect, EffectOrKind
 
 _MOST_ARGUMENTS: Final = 16
-"""As many as a `Func` takes."""
+"""The most arguments that a delegate is called with: as many as a `Func` takes."""
 
 
 class Declarations:

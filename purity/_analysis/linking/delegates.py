@@ -24,7 +24,7 @@ class _Table(Struct, frozen=True):
 
 
 _Lead: TypeAlias = str | Value | _Table | ir.Closure
-"""A string is a field."""
+"""Somewhere that a delegate may come from. A string is a field's key."""
 
 
 class _OpenError(Exception):

@@ -58,7 +58,7 @@ class Fate(Enum):
 
 
 _Outcome: TypeAlias = Fate | int
-"""A number is that of the parameter in whose container the object is left."""
+"""What a callee does with an object: a fate, or the number of the parameter that it is left in."""
 _Entry: TypeAlias = tuple[str, tuple[int, bool] | None]
 
 
@@ -87,7 +87,7 @@ class Flow:
         self._resolve = cache(program.hierarchy.resolve)
         self.successors: dict[Place, dict[Place, None]] = {}
         self.fates: dict[Fate, dict[InVariable, None]] = {fate: {} for fate in Fate}
-        """Where each befalls an object in a procedure that did not get it from its caller."""
+        """For each fate, the variables where it befalls an object that no caller supplied."""
         self.left_in_arguments: list[InVariable] = []
         """The parameters that such a procedure puts an object into."""
         self._predecessors: dict[Place, list[Place]] = {}
@@ -123,7 +123,7 @@ class Flow:
         return _closure(ends, self._predecessors, admits)
 
     def before(self, places: Iterable[Place]) -> list[Place]:
-        """Those from which one step leads to any of these."""
+        """The places from which one step leads to any of these."""
         return [source for place in places for source in self._predecessors.get(place, ())]
 
     def _add(self, source: Place | None, place: Place) -> None:

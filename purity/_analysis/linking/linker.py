@@ -197,7 +197,10 @@ class Linker:
         return self._as_seen_from(found, caller) if found and self._hides else found
 
     def _resolve(self, request: Request) -> Procedure | None:
-        """Only the receiver's outermost type arguments count, so most requests have a twin."""
+        """Finds or makes the procedure for a dispatched call.
+
+        Only the receiver's outermost type arguments count, so most requests share one answer.
+        """
         name, arguments = request.receiver.name, request.receiver.arguments
         outer = tuple([TypeRef("" if each.is_parameter else each.name) for each in arguments])
         twin = replace(request, receiver=TypeRef(name, outer))

@@ -85,7 +85,7 @@ class Mediators:
         ]
 
     def _matching(self, pattern: str) -> Iterator[_Recipient]:
-        """By a library's type that a class implements, or else by the class's own name."""
+        """The methods that fit a pattern, by a library's type or by their class's own name."""
         type_name, _, method_name = pattern.partition(".")
         for outline in self._types:
             for contract in () if outline.is_abstract else outline.supertypes:

@@ -55,7 +55,7 @@ class Doubts:
 
 
 def _field_name(key: str) -> str:
-    """For a backing field, that of its property."""
+    """A field's simple name or, for a backing field, its property's."""
     return _simple_name(key).removesuffix(">k__BackingField").removeprefix("<")
 
 

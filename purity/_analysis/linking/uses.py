@@ -19,13 +19,13 @@ class Value(Struct, frozen=True, gc=False):
 
 class Index(NamedTuple):
     stores: dict[str, list[Value]]
-    """By field, as are the next two."""
+    """The values that are stored, by field. The next two are by field too."""
     reads: dict[str, list[Value]]
     addresses: dict[str, list[Value]]
     calls: dict[str, list[tuple[Procedure, ir.Call]]]
-    """By the callee that the call names, before dispatch."""
+    """The calls, by the callee that each names before dispatch."""
     closures: dict[str, list[Value]]
-    """By the lambda's key."""
+    """The variables that are given a closure, by its lambda's key."""
 
 
 class Uses:

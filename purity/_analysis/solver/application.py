@@ -276,7 +276,7 @@ class Application:
             frame.write(node, name, change, trace)
 
     def _can_afford(self, question: Question, site: Site) -> bool:
-        """Answers lead to further questions, and not all can be followed."""
+        """Counts a question, and says whether to follow it. Answers may lead to ever more."""
         frame = self.frame
         self._effort += site.via is not None
         if self._effort > limits.MOST_EFFORT and not frame.is_never_pure:

@@ -232,7 +232,10 @@ def _call_kept_comparers(
 
 
 def _without_tokens(app: Application, collections: Nodes) -> Nodes:
-    """Those that only a caller can tell of. One that came from a scanned field has its tokens."""
+    """The collections whose comparer only a caller can know.
+
+    One that came from a scanned field is left out, since its tokens name the comparer.
+    """
     fields = app.frame.linker.fields.keys()
     near = (node for node in collections if type(node) is Outside and _is_near(node))
     return {node: None for node in near if fields.isdisjoint(node.path)}

@@ -14,7 +14,7 @@ from purity._base.vocabulary import EFFECTS_AND_KINDS, Assumption, Blocker
 _Item = TypeVar("_Item")
 
 _END: Final = -1
-"""Stands among the numbers of traces for the end of a chain."""
+"""The trace number that means "no next trace"."""
 
 
 class _Record(Struct, frozen=True, array_like=True, gc=False):

@@ -33,16 +33,16 @@ class Certainty(IntEnum):
     JOINED = auto()
     """One of several overrides or delegates does it, and the procedure's own caller picks which."""
     MAY_BE_UNREACHED = auto()
-    """The same, but the procedure supplies an object or a type that may pick another."""
+    """One of several targets does it, and the procedure supplies what may pick another."""
     MAY_BE_NEW = auto()
     """Widening has joined the old object with a new one, which may be the one written."""
     MERGED = auto()
-    """The same, where objects were merged to keep within a budget."""
+    """The object written may be a new one, since objects were merged to keep within a budget."""
     AMBIGUOUS = auto()
     """Only some of a call's ambiguous candidates do it."""
 
     def through(self, *, joins: bool, picks: bool) -> Certainty:
-        """For a caller that is a stub of several targets, or that may pick among them."""
+        """The certainty in a caller that is a stub of several targets, or may pick among them."""
         if joins and self is Certainty.CERTAIN:
             return Certainty.JOINED
         return Certainty.MAY_BE_UNREACHED if picks and self is Certainty.JOINED else self
@@ -57,7 +57,7 @@ def joins_targets(procedure: Procedure) -> bool:
 
 
 class Trace(Struct, frozen=True, array_like=True, gc=False):
-    """A chain of calls that ends in a deed. It has no lines, so moving code leaves it the same."""
+    """The calls that lead to an effect. It has no lines, so moving code leaves it the same."""
 
     procedure: str
     at: int
@@ -75,7 +75,7 @@ class Trace(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def rank(self) -> tuple[Certainty, int]:
-        """Of the traces of one deed, the surest is kept, and of those the shortest."""
+        """Orders the traces of one effect: the surest is kept, and of those the shortest."""
         return self.certainty, self.length
 
     def called_from(
@@ -86,7 +86,7 @@ class Trace(Struct, frozen=True, array_like=True, gc=False):
 
 
 HEADING: Final = -1
-"""Stands among the numbers of instructions for the procedure as a whole."""
+"""The instruction number that means the procedure as a whole."""
 
 
 class Edge(Struct, frozen=True, array_like=True, gc=False):
@@ -108,30 +108,33 @@ class Sighting(Struct, frozen=True, array_like=True, gc=False):
 
 
 STATIC_STATE: Final = -1
-"""Stands among the numbers of parameters for all static fields."""
+"""The parameter number that means all static fields."""
 UNNAMED: Final = ""
-"""Stands among static fields for those that a summary has merged, or has lost track of."""
+"""The field key for statics that a summary has merged, or has lost track of."""
 
 
 class Facts(Struct, array_like=True, gc=False):
-    """Most of its sets are empty, and an empty `dict` is a third of the size of an empty `set`."""
+    """What a procedure does whoever calls it.
+
+    Its sets are `dict`s: most are empty, and an empty `dict` is a third of the size of a `set`.
+    """
 
     calls: dict[Edge, int] = {}
-    """With the number of the first instruction that makes it."""
+    """Each call, with the number of the first instruction that makes it."""
     effects: dict[EffectOrKind, Trace] = {}
     blockers: dict[Blocker, Sighting] = {}
     assumptions: dict[Assumption, None] = {}
     statics_read: dict[str, int] = {}
     statics_written: dict[str, Trace] = {}
     statics_doubted: dict[str, None] = {}
-    """Those whose write is in doubt. It is no traced effect, but they are no constants."""
+    """The statics that it may write. That is no traced effect, but they are no constants."""
     fields_read: dict[str, None] = {}
-    """Of objects that existed before the call, as are the next two."""
+    """Here and in the next two, the fields are of objects that existed before the call."""
     fields_assigned: dict[str, None] = {}
     fields_written_through: dict[str, None] = {}
-    """Those that lead to an object that was changed."""
+    """The fields that lead to an object that was changed."""
     fields_shared: dict[str, None] = {}
-    """Those that were given an object that existed before the call."""
+    """The fields that were given an object that existed before the call."""
     sharing_calls: dict[str, None] = {}
     """The callees that are handed anything that existed before the call."""
     picking_calls: dict[str, None] = {}

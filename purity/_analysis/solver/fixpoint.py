@@ -49,7 +49,7 @@ class Solver:
         self._clock = count(1)
         self._round = 0
         self._account = Account()
-        """Of the unsettled units."""
+        """The steps that the unsettled units are allowed, and have taken."""
 
     def solve(self, procedure: Procedure) -> None:
         if procedure.key not in self.units:
@@ -74,7 +74,10 @@ class Solver:
         return self._enter(procedure)
 
     def _recall(self, procedure: Procedure, memory: Memory) -> Unit | None:
-        """Meets a remembered component's needs just as evaluating it would, while they agree."""
+        """Takes over a component from an earlier solution, if its callees' summaries are the same.
+
+        The callees are solved in the order in which evaluating it would ask for them.
+        """
         component = memory.component_entered_at(procedure.key)
         if component is None:
             return None
@@ -181,7 +184,7 @@ class Solver:
                 self._invalidate(caller, unit.left)
 
     def _evaluate(self, unit: Unit) -> Frame:
-        """At the finest grain that keeps within the budget."""
+        """Evaluates a unit, at the finest grain that keeps within the budget."""
 
         def summary_of(procedure: Procedure) -> Summary | None:
             callee = self.units.get(procedure.key) or self._meet(procedure)

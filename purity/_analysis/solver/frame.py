@@ -131,7 +131,7 @@ class Frame:
         return {self.universe.fresh(MERGED, inner if inner <= HERE else 0, shape): None}
 
     def trace(self, action: Action, subject: str = "") -> Trace:
-        """Of a deed of the instruction that is running."""
+        """A trace that ends at the instruction that is running."""
         return Trace(self.procedure.key, self.agenda.running, action, subject)
 
     def perform(self, word: EffectOrKind, trace: Trace) -> None:

@@ -9,7 +9,7 @@ WIDEST_SET: Final = 32
 
 STEPS_PER_EVALUATION: Final = 1_000_000
 STEPS_PER_INSTRUCTION: Final = 20
-"""Together, what one evaluation may take before it starts again at a coarser grain."""
+"""With the above, the steps that an evaluation may take before it tries a coarser grain."""
 STEPS_PER_COMPONENT: Final = 5_000_000
 SHARED_STEPS_PER_INSTRUCTION: Final = 2_000
 """Together, what a component may take before its summaries are made as coarse as they can be.

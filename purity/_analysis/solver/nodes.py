@@ -104,7 +104,7 @@ class Token:
 
 
 ANY_TYPE: Final = ir.TypeRef("*")
-"""That of the token which stands for more types than a summary has room for."""
+"""The type of the token that stands for more types than a summary has room for."""
 
 Node: TypeAlias = Outside | Fresh | Token
 Nodes: TypeAlias = dict[Node, None]

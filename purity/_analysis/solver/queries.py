@@ -23,7 +23,7 @@ from purity._analysis.solver.summary import RUN, Pending
 from purity._base.vocabulary import Assumption, Blocker, Cause, Kind
 
 _MOST_PARAMETERS: Final = 3
-"""Of an operator's expression."""
+"""The most parameters that a query operator's expression has."""
 
 
 def unknown_query(node: Node) -> Blocker:

@@ -33,7 +33,7 @@ class UnitRecord(Struct, frozen=True, array_like=True, gc=False):
 
 
 class ComponentRecord(Struct, frozen=True, array_like=True, gc=False):
-    """Its numbers are places among the memo's units."""
+    """A stored component. Its numbers are indexes into the memo's units."""
 
     entry: int
     members: list[int]

@@ -77,7 +77,7 @@ Question: TypeAlias = Invocation | ByType | Virtual
 RUN: Final = ByType(ir.Protocol.QUERY.value, frozenset())
 """The question of a procedure that runs a query which its caller supplies."""
 TYPE_ARGUMENTS: Final = -1
-"""Stands among the numbers of parameters for all the type parameters."""
+"""The parameter number that means all the type parameters."""
 
 
 @dataclass(slots=True)
@@ -112,7 +112,7 @@ class Summary(Struct, eq=False, gc=False):
         return not (self.returns or self.edges or self.writes or self.pending or self.exposed)
 
     def says_the_same_as(self, other: Summary) -> bool:
-        """Traces do not count, or recursion would lengthen them for ever."""
+        """Whether the two agree but for their traces, which recursion would lengthen for ever."""
         return (
             self._writes_in_doubt() == other._writes_in_doubt()
             and self.returns == other.returns

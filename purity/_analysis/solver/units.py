@@ -40,7 +40,10 @@ class Unit:
 
 
 class Component(NamedTuple):
-    """Its summaries follow from its code, its entry and the summaries that it needs, alone."""
+    """Units that call one another in a cycle, or one unit that is in none.
+
+    Their summaries depend only on their code, the entry, and the summaries of `needs`.
+    """
 
     entry: Unit
     members: list[Unit]

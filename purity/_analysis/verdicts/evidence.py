@@ -37,7 +37,7 @@ _DEEDS: Final[dict[str, str]] = {
 
 
 def explain(behaviours: Sequence[Behaviour]) -> Explanation:
-    """The behaviours are those of one member under each target framework."""
+    """Explains one member, from its behaviour under each target framework."""
     effects: dict[EffectOrKind, tuple[Step, ...]] = {}
     blockers: dict[Blocker, tuple[Step, ...]] = {}
     for behaviour in behaviours:

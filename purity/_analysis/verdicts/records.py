@@ -44,7 +44,7 @@ class Judgement(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True):
-    """One link of a chain: at this line, this member calls the next, or does the deed."""
+    """One link of a chain: at this line, this member calls the next, or has the effect."""
 
     member: str
     """A documentation-comment ID."""
@@ -54,7 +54,7 @@ class Step(Struct, frozen=True):
     action: str
     """In words: `calls Cart.Add`, `writes the field Cart.total`."""
     certainty: Certainty = Certainty.CERTAIN
-    """That of the chain from here on."""
+    """The certainty of the chain from here on."""
     pack: str = ""
     """The pack on whose word it rests."""
     is_lazy: bool = False
@@ -73,7 +73,7 @@ class Explanation(Struct, frozen=True):
 
     @property
     def chains(self) -> list[tuple[EffectOrKind, tuple[Step, ...]]]:
-        """Those of the effects, with those of their kinds in place of any that have kinds."""
+        """The chain of each effect or, where an effect has kinds, of each kind."""
         effects, kinds = dict(self.effects), dict(self.kinds)
         return [
             (word, kinds[word] if isinstance(word, Kind) else effects[word])

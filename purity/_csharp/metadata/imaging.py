@@ -1,4 +1,4 @@
-"""Makes the `Image` of an assembly. Decoding its instructions is left to `_il`."""
+"""Makes the `Image` of an assembly. Decoding its instructions is left to `il`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

@@ -60,7 +60,7 @@ class Codebase:
         return self._compilations[build]
 
     def types_in(self, build: Build, file: str) -> Iterable[SourceType]:
-        """Those that have a part in the file."""
+        """The types that have a part in the file."""
         if build not in self._types:
             files = self._types[build] = dict[str, dict[SourceType, None]]()
             for each in self.compilation(build).source_types:

@@ -25,7 +25,7 @@ _BYTES_A_SECOND: Final = 1_000_000
 class Piece(NamedTuple):
     key: Digest
     build: int
-    """Its place among the codebase's builds."""
+    """The index of its build among the codebase's."""
     packed: bytes
 
     def unpack(self) -> Compiled:
@@ -73,7 +73,7 @@ def build_all(codebase: Codebase, run: Run) -> dict[Build, list[Piece]]:
 
 
 def _surface(build: Build, codebase: Codebase, known: Mapping[Build, Digest]) -> Digest:
-    """Covers all that binding a type can see, beyond the type's own text."""
+    """A digest of all that binding a type can see, beyond the type's own text."""
     references, options = codebase.references, codebase.options
     return key_of(
         "build",

@@ -36,7 +36,7 @@ class Prediction(Struct, frozen=True):
     confidence: float | None
     pure_probability: float
     extrapolated: bool = False
-    """Whether the forest never met what blocks this method, so that its hopes are tempered."""
+    """Whether training never imitated what blocks this method, so that its odds were lowered."""
 
 
 class Reason(Struct, frozen=True):

@@ -71,7 +71,7 @@ class Comparison(Struct, frozen=True):
     witnessed: int
     """How many methods took their label from a run."""
     present: Scores | None = None
-    """Those of the forest that was in the folder."""
+    """The scores of the forest that was in the folder."""
 
     @property
     def prefers_shipped(self) -> bool:
@@ -130,7 +130,10 @@ def is_where_scans_look(folder: Path, workspace: Workspace) -> bool:
 
 
 def _present_scores(folder: Path, definition: Definition, examples: Examples) -> Scores | None:
-    """It has learnt many of today's examples, so it counts as no better than it did held out."""
+    """Scores the forest that is in the folder.
+
+    It has learnt many of today's examples, so it counts as no better than it did held out.
+    """
     with suppress(InputError):  # One that cannot be asked is no rival.
         if model := model_in(folder, definition):
             today = ask(model, examples).scores(examples.pure, examples.scored)
@@ -168,7 +171,10 @@ def gather(
 
 
 def _analyses(workspace: Workspace, plan: Plan, random: Random) -> Iterator[tuple[str, Analysis]]:
-    """The plain view first. Each is judged by the laxest definition, which leaves most unknown."""
+    """Analyses the code whole, and then under each mask.
+
+    The laxest definition is used, since it leaves the most methods unknown.
+    """
     options = plan.options.judging_all_by(Definition.SIDE_EFFECT_FREE)
     yield PLAIN, analyse(workspace, options)
     for _ in range(plan.rounds):

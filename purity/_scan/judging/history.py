@@ -21,7 +21,7 @@ class _Stored(Struct, frozen=True, array_like=True):
 
 
 class History(NamedTuple):
-    """All that a worker, which has no cache, needs of one."""
+    """A build set's last solution, as it is sent to a worker, which has no cache."""
 
     stored: _Stored | None
     replaced: Sequence[bytes] = ()
@@ -39,7 +39,7 @@ class History(NamedTuple):
 
 
 def history_key(codebase: Codebase, build_set: int) -> Digest:
-    """A build set has one entry, which each edit that matters replaces."""
+    """The key of a build set's last solution. Edits keep it, so each replaces the entry."""
     options = codebase.options
     builds = [
         (build.project.path, build.target.framework, build.target.variation, build.target.symbols)

@@ -28,11 +28,11 @@ class Judged(NamedTuple):
     judgement: Judgement
     views: tuple[View, ...]
     telling: Finding
-    """The first in which anything blocks it, since that is the one to predict from."""
+    """The first finding in which anything blocks the member: the one to predict from."""
 
 
 class Solutions:
-    """A solution is large. One that was not kept is made again if it is asked for."""
+    """Each build set's solution. They are large, so one that was not kept is made on demand."""
 
     def __init__(
         self, codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], run: Run
@@ -122,7 +122,7 @@ class Solutions:
 
 
 def _solve_apart(codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], task: Task) -> bytes:
-    """Leaves nothing behind, so that memory holds one solution at a time."""
+    """Solves one build set and frees it, so that memory holds one solution at a time."""
     encoded = msgpack.encode(solve(codebase, pieces, task, partial(unreported, ""))[1])
     gc.collect()
     return encoded

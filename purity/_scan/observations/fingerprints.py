@@ -49,7 +49,7 @@ class Texts(dict[str, str]):
 
 
 class Fingerprints:
-    """Those of one analysis's methods, each worked out when it is first needed."""
+    """The fingerprints of one analysis's methods, each worked out when it is first needed."""
 
     def __init__(self, analysis: Analysis, texts: Texts) -> None:
         self._analysis, self._texts = analysis, texts
@@ -60,7 +60,7 @@ class Fingerprints:
             self._namesakes[judgement.id].append(judgement)
 
     def behind(self, judgement: Judgement) -> dict[str, str]:
-        """Those of a method and of its suspects, by ID."""
+        """The fingerprints of a method and of its suspects, by ID."""
         return {each.id: self._of(each) for each in reversed(self._suspects(judgement))}
 
     def unchanged(self, method_id: str, fingerprints: Mapping[str, str]) -> list[Judgement]:
@@ -76,7 +76,7 @@ class Fingerprints:
         return self._libraries[project]
 
     def has_other_library(self, observation: Observation) -> bool:
-        """One that is absent, as before a restore, is not known to have changed."""
+        """Whether a DLL has changed since. One that is absent, as before a restore, has not."""
         now = self.libraries(observation.project) if observation.libraries else {}
         return any(
             name in now and set(digests).isdisjoint(now[name])
@@ -84,7 +84,7 @@ class Fingerprints:
         )
 
     def _dlls_of(self, name: str) -> set[Path]:
-        """Those of the projects that it references count too."""
+        """The DLLs of a project, and of the projects that it references."""
         reached = {name}
         found: set[Path] = set()
         for project in reversed(self._analysis.workspace.projects):
@@ -150,7 +150,7 @@ def _tokens(text: str) -> Iterator[str]:
 
 
 def _first_member(tokens: Iterable[str]) -> Iterator[str]:
-    """Without its attributes, which `purity annotate` adds and removes."""
+    """The first member's tokens, less its attributes, which `purity annotate` adds."""
     depth, has_begun, last = 0, False, "}"
     for token in tokens:
         has_begun |= not depth and token != "["

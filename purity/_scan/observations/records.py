@@ -15,7 +15,7 @@ class Change(Struct, frozen=True):
 
     effect: Effect
     path: str
-    """From the receiver, a parameter or a type: `this.items._size`."""
+    """The location, from the receiver, a parameter or a type: `this.items._size`."""
     before: str
     after: str
 
@@ -47,7 +47,7 @@ class Observation(Struct, frozen=True, omit_defaults=True):
     file: str
     witness: Witness
     fingerprints: dict[str, str]
-    """By ID: those of the method, and of each callee that may have made the change."""
+    """The fingerprints of the method and of each callee that may have made the change, by ID."""
     libraries: dict[str, tuple[str, ...]] = {}
     """By file name: the digests of each build of the DLLs that its project used."""
 

@@ -78,7 +78,10 @@ def keep(
 
 
 def _has_lapsed(observation: Observation, fingerprints: Fingerprints, presence: Presence) -> bool:
-    """A callee that is not found may only have been excluded."""
+    """Whether the code behind a witness has changed or gone.
+
+    A callee that is not found does not count, since it may only have been excluded.
+    """
     if fingerprints.has_other_library(observation):
         return True
     file = observation.file

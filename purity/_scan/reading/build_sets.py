@@ -1,6 +1,6 @@
 """Plans which builds of which projects are analysed together.
 
-A project is judged under each target framework, and in each scenario that `variants` chooses.
+A project is judged under each target framework, and in each scenario that `scenarios` chooses.
 Those that give a project the same code and the same dependencies are one build, analysed once.
 """
 
@@ -33,9 +33,9 @@ class BuildSet:
 
     builds: tuple[Build, ...]
     judged: tuple[Build, ...]
-    """The others are there for their overrides and their members."""
+    """The builds whose members get verdicts. The others supply overrides and callees."""
     policy: Policy = Policy()  # noqa: RUF009  # It is frozen.
-    """Only the files that have this one are judged."""
+    """The policy that it is solved under. Only the files that have it are judged."""
     with_all_tests: bool = False
     """Whether test code is solved even where no judged member reaches it."""
 
@@ -111,7 +111,7 @@ def _builds(
     readings: Readings,
     known: dict[object, Build],
 ) -> list[Build]:
-    """One of each project. A build that is `known` already is used again."""
+    """One build of each project. A build that is `known` already is used again."""
     chosen: dict[str, Build] = {}
     for project in projects:
         target, doubtful = variants[project.name].target, unsettled.get(project.name, ())

@@ -74,7 +74,7 @@ def read_binaries(paths: Sequence[Path]) -> tuple[dict[Path, Content], list[Noti
 
 
 def read_packs(paths: Sequence[Path]) -> tuple[PackFile, ...]:
-    """A pack is called by its file's stem."""
+    """Reads the user's packs. Each is named after its file's stem."""
     packs: dict[str, PackFile] = {}
     for path in dict.fromkeys(paths):
         if not re.fullmatch(r"[\w.-]+", path.stem):

@@ -20,7 +20,7 @@ _WITHOUT_CODE: Final = re.compile(r"(?i)netstandard\.library|microsoft\.(csharp|
 
 
 class PackChoice:
-    """Plain data, until `link` is called."""
+    """Which packs each project uses. It is plain data until `link` is called."""
 
     def __init__(self, inputs: Inputs, own: Sequence[PackFile]) -> None:
         self._own = tuple(own)
@@ -56,7 +56,7 @@ class PackChoice:
 
     @cached_property
     def _known(self) -> Mapping[str, Pack]:
-        """The user's come first, and replace shipped packs of the same name."""
+        """All packs, by name. The user's come first, and replace shipped ones of the same name."""
         own = {file.name: Pack(file.name, file.file, file.text) for file in self._own}
         return own | {name: pack for name, pack in shipped_packs().items() if name not in own}
 
@@ -95,7 +95,10 @@ class PackChoice:
         }
 
     def _uncovered(self, project: Project) -> Iterable[str]:
-        """A restore puts each package in a folder that has its name, perhaps with a version."""
+        """The project's packages that have neither a pack nor a DLL.
+
+        A restore puts each package's DLLs in a folder that has its name, perhaps with a version.
+        """
         parts = {part.lower() for dll in project.assemblies for part in (*dll.parts, dll.stem)}
         folders = {re.sub(r"(\.\d+)+(-.*)?$", "", part) for part in parts}
         return (

@@ -23,7 +23,7 @@ from purity._scan.running.workers import spread
 
 
 class References:
-    """Plain data, until `link` is called."""
+    """The assemblies that a scan uses. It is plain data until `link` is called."""
 
     def __init__(self, inputs: Inputs, run: Run) -> None:
         files, self.notices = read_assemblies(inputs.assemblies, run)
@@ -74,7 +74,7 @@ class References:
             yield link_assemblies(builds[number % len(builds)] for builds in self._builds.values())
 
     def names_for(self, target: Target) -> list[str]:
-        """Of those that a compilation can use, less those that call one that was displaced."""
+        """The names of the assemblies that a build can use, less any that call a displaced one."""
         displaced = (self._displaced[path] for path in target.assemblies if path in self._displaced)
         unusable = {name for lost in displaced for name in self._dependents[lost]}
         names = (self._names[path] for path in target.assemblies if path in self._names)
@@ -99,7 +99,7 @@ class References:
 def read_assemblies(
     contents: Mapping[Path, Content], run: Run
 ) -> tuple[dict[Path, AssemblyFile], list[Notice]]:
-    """Those that can be read, and a notice for each of the others."""
+    """The assemblies that can be read, and a notice for each of the others."""
     keys = {path: key_of("assembly", each.digest) for path, each in contents.items()}
     images = {path: run.cache.get(key) for path, key in keys.items()}
     missing = [(path, contents[path].data) for path, image in images.items() if image is None]

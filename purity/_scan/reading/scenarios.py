@@ -51,7 +51,7 @@ class _Code(NamedTuple):
 
     conditions: tuple[Condition, ...]
     symbols: Counter[str]
-    """With the number of files that test each."""
+    """The symbols, with the number of files that test each."""
 
 
 class Scenarios:
@@ -200,7 +200,7 @@ class Scenarios:
         return _Code(tuple(dict.fromkeys(one for file in files for one in file)), tested)
 
     def _alternatives_at(self, place: tuple[str, int]) -> list[Alternative]:
-        """Those that differ in what the code tests, and nothing else of them."""
+        """A target's alternatives, cut down to the symbols that its code tests."""
         target, tested = self._targets[place], frozenset(self._code(place).symbols)
         alternatives = [
             Alternative(alternative.question, tuple(one & tested for one in alternative.answers))

@@ -37,7 +37,7 @@ class Unsettled(NamedTuple):
     file: str
     lines: tuple[int, ...]
     words: tuple[str, ...]
-    """Those in the code that may be compiled or not. It may use any member so named."""
+    """The words in the code that may be compiled or not. It may use any member so named."""
 
 
 class _Region(NamedTuple):
@@ -59,7 +59,7 @@ class DoubtFinder:
         self.notices: set[Notice] = set()
 
     def unsettled(self, variants: Mapping[str, Variant]) -> dict[str, tuple[Unsettled, ...]]:
-        """By project, for those that have any."""
+        """The doubtful parts of each project's files. Empty if no project has any."""
         regions = {name: dict(self._regions_of(variant)) for name, variant in variants.items()}
         every = [region for own in regions.values() for region in own.values()]
         if not every:
@@ -174,7 +174,7 @@ def _opened(text: str, conditions: frozenset[str]) -> tuple[str, frozenset[int]]
 def _declarations(
     members: Sequence[object], owner: syntax.TypeDeclaration | None
 ) -> Iterator[tuple[syntax.Declaration, syntax.TypeDeclaration | None]]:
-    """Each with the type around it."""
+    """Every declaration, at any depth, with the type around it."""
     for member in members:
         if isinstance(member, syntax.NamespaceDeclaration | syntax.ExtensionBlock):
             yield from _declarations(member.members, owner)

@@ -28,6 +28,6 @@ def blaming(file: str, activity: str) -> Iterator[None]:
 
 
 def worker_died(file: str | None) -> MemoryError:
-    """Without a file, it is left to `blaming` to name the whole scan."""
+    """The error for a worker that died twice. Without a file, `blaming` names the whole scan."""
     cause = "a worker process died twice on it, most likely for want of memory"
     return ExhaustionError(f"{file}: {cause}") if file else DeadWorkerError(cause)

@@ -53,11 +53,11 @@ class Region(Struct, frozen=True):
     policy: Policy
     check: CheckSettings
     files: frozenset[tuple[str, str]]
-    """Each is a project's name and a file's."""
+    """Pairs of a project's name and a file's."""
 
 
 class Options(Struct, frozen=True):
-    """The first three are the scanned folder's policy."""
+    """What a run is asked to do. The first three fields are the scanned folder's policy."""
 
     definition: Definition = Definition.SIDE_EFFECT_FREE
     allowed: frozenset[EffectOrKind] = frozenset()
@@ -84,7 +84,7 @@ class Options(Struct, frozen=True):
         return self.policy
 
     def judging_all_by(self, definition: Definition) -> Self:
-        """With nothing allowed on top. Declarations stay as they are."""
+        """These options with one definition everywhere, and nothing more allowed."""
         regions = tuple(
             replace(region, policy=Policy(definition, declarations=region.policy.declarations))
             for region in self.regions

@@ -48,7 +48,7 @@ _FileWork = TypeVar("_FileWork", bound=FileWork)
 def spread_in_batches(
     work: Callable[[list[_FileWork]], list[_Result]], pieces: Iterable[_FileWork], jobs: int | None
 ) -> Iterator[_Result]:
-    """The same for pieces that are too small to send one by one."""
+    """As `spread`, for work that comes in parts too small to send one by one."""
     batches: list[list[_FileWork]] = []
     room = total = 0.0
     for piece in pieces:
