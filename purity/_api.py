@@ -1,4 +1,4 @@
-"""The public entry point. It checks its arguments and leaves the work to `_scanning`."""
+"""The public entry point. It checks its arguments and leaves the work to `_scan`."""
 
 import os
 from collections.abc import Iterable

@@ -41,7 +41,7 @@ class ProtoRecipe(_Recipe, frozen=True):
 
 Recipe: TypeAlias = RazorRecipe | XamlRecipe | ProtoRecipe
 Recipes: TypeAlias = tuple[tuple[str, Recipe], ...]
-"""Each with the absolute path of its file."""
+"""Pairs of a file's absolute path and its recipe."""
 
 
 def is_razor(file: str) -> bool:

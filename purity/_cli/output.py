@@ -25,7 +25,7 @@ _STANDARD_OUTPUT = 1
 
 
 def chosen_format(options: Namespace, by_suffix: Mapping[str, str], default: str) -> str:
-    """That of `--format`, or else the one that the name of the `--output` file suggests."""
+    """The format that `--format` names, or else that the `--output` file's name suggests."""
     suffix = options.output.suffix.lower() if options.output else ""
     return options.format or by_suffix.get(suffix, default)
 

@@ -1,6 +1,6 @@
 """The fields through which a change to a library's object has further consequences.
 
-The library's models and the lowering store into them, and `_effects/reactions.py` follows them.
+The library's models and the lowering store into them, and `solver/reactions.py` follows them.
 """
 
 from typing import Final

@@ -95,7 +95,7 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
 def _partition(
     app: Application, receivers: Nodes, declared: ir.TypeRef
 ) -> tuple[dict[ir.TypeRef, Nodes], Nodes, Nodes]:
-    """Those whose exact type is known, those of any type, and those of some library's type."""
+    """Sorts receivers: those of a known exact type, of any type, and of some library's type."""
     exact: dict[ir.TypeRef, Nodes] = {}
     unknown: Nodes = {}
     from_library: Nodes = {}

@@ -171,7 +171,7 @@ def _is_kept(advice: Advice, position: int) -> bool:
 
 
 def _fitting_overloads(sought: Sought) -> list[Method]:
-    """Without the extensions of types that the receiver is not."""
+    """The overloads, less the extensions of types that the receiver is not."""
     container = sought.container or shapes.UNKNOWN
     names = {shapes.full_name(base) for base in shapes.lineage(container)}
     return [

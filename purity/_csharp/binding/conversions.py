@@ -38,7 +38,7 @@ class Kind(Enum):
     OTHER = auto()
     """Nullable and pointer conversions, and those of an expression that takes its target's type."""
     NATURAL_FUNCTION = auto()
-    """Of a lambda or a method group, to something that is no delegate type."""
+    """The conversion of a lambda or a method group to something that is no delegate type."""
     DYNAMIC = auto()
     USER_DEFINED = auto()
     DOUBTFUL = auto()

@@ -62,7 +62,7 @@ def taking(
     *,
     has_receiver: bool = False,
 ) -> tuple[Method, ...]:
-    """Those that may take values of these types, each given by position or by name."""
+    """The methods that may take values of these types, each given by position or by name."""
     options = [
         _by_parameter(methods, place, has_receiver and place == 0).within(reach)
         for place, type_ in arguments
@@ -113,7 +113,10 @@ def _related(operators: tuple[Method, ...], type_: Type, is_result: bool) -> lis
 def _by_side(
     operators: tuple[Method, ...], is_result: bool
 ) -> tuple[_Shelves, dict[str, list[int]]]:
-    """By what one side needs, and by each name within its reach, or "" if that is unknown."""
+    """Indexes operators by what one side needs, and by each name within that side's reach.
+
+    An unknown reach is filed under the empty name.
+    """
     sides = [
         (operator.return_type if is_result else operator.parameters[0].type) or shapes.UNKNOWN
         for operator in operators
@@ -187,7 +190,7 @@ def _needs(target: Type, is_inner: bool = False) -> _Needs:
 
 
 def _standard_reach(source: Type) -> frozenset[str]:
-    """By the conversions that are built in. Those of a tuple apply operators to its elements."""
+    """A type's reach by built-in conversions. A tuple's may apply operators to its elements."""
     return _reach(source, bool(shapes.tuple_elements(shapes.strip_nullable(source))))
 
 

@@ -104,7 +104,7 @@ class Inference:
         self._functions = waiting
 
     def _independent(self, ready: list[TypeParameter]) -> list[TypeParameter]:
-        """Those that await no lambda's result; failing that, those that a lambda awaits."""
+        """The type parameters that await no lambda's result, or else those that a lambda awaits."""
         outputs = [p for _, each in self._functions for p in self._unfixed_in(each.return_type)]
         if independent := [each for each in ready if each not in outputs]:
             return independent

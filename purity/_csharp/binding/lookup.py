@@ -130,7 +130,10 @@ def _named(type_: Type, _identity: int, name: str) -> tuple[tuple[Member, ...], 
 
 
 def _declared(owner: NamedType, name: str) -> tuple[Member, ...]:
-    """With the accessors of extension properties, which code may call as static methods."""
+    """A type's own members of a name, with the accessors of extension properties.
+
+    Code may call those as static methods.
+    """
     if not (owner.definition.is_static and name.startswith(("get_", "set_"))):
         return owner.members(name)
     accessors = (

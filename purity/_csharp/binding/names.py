@@ -290,7 +290,7 @@ def _imported(access: _Access) -> Meaning | None:
 def _importable(
     found: tuple[tuple[Type, tuple[Member, ...]], ...],
 ) -> tuple[tuple[Member, ...], list[Member]]:
-    """Of the members found in each imported type: all that it supplies, and those but methods."""
+    """The members that `using static` supplies: all of them, and those that are no methods."""
     members = member_set(
         member
         for imported, named in found

@@ -34,7 +34,7 @@ _THRESHOLDS: Final = sorted(
 
 class _Question(NamedTuple):
     position: int
-    """Of the lambda, among the arguments."""
+    """The lambda's position among the arguments."""
     parameters: Sequence[Parameter]
     branches: _Branches
 

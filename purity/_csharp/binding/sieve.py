@@ -63,7 +63,7 @@ def _has_room(parameters: tuple[Parameter, ...], count: int) -> bool:
 
 @remembered
 def _with_function(methods: tuple[Method, ...], position: int, arity: int) -> tuple[Method, ...]:
-    """Those that may take, at that position, a lambda with so many parameters."""
+    """The methods that may take, at that position, a lambda with so many parameters."""
 
     def may_take(method: Method) -> bool:
         types = [each.type for each in method.parameters[position : position + 1]]

@@ -21,7 +21,7 @@ class UnreadableError(Exception):
 class Instruction(NamedTuple):
     offset: int
     name: str
-    """Without its variant: `ldelem` for `ldelem.ref`, `ldarg` for `ldarg.0`."""
+    """The opcode's name without its variant: `ldelem` for `ldelem.ref`, `ldarg` for `ldarg.0`."""
     variant: str
     operand: int
     """A token, a variable's number or a constant."""

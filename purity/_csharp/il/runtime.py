@@ -26,7 +26,7 @@ def link_runtime(files: Iterable[AssemblyFile]) -> tuple[RuntimeAssembly, ...]:
 
 class RuntimeAssembly(Assembly):
     def insides(self) -> Iterator[TypeDefinition]:
-        """Those of the shipped types that this assembly implements."""
+        """This assembly's own definitions of the base library's types."""
         names = (each for each in self.type_names if self.repeats_base_library(each))
         return filter(None, map(self.defined_type, names))
 

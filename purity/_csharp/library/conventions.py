@@ -96,7 +96,7 @@ def member_keyed(definition: TypeDefinition, key: str) -> Member | None:
 
 
 def methods_named(type_: NamedType, name: str) -> list[Method]:
-    """Those that the type itself declares, accessors included."""
+    """The methods of a name that the type itself declares, accessors included."""
     members = type_.definition.all_members
     named = (each for each in members if each.name == name and isinstance(each, Method))
     return [each.as_member_of(type_) for each in named]

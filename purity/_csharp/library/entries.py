@@ -22,7 +22,7 @@ class Entry(Struct, frozen=True):
 
     effects: frozenset[Effect] = frozenset()
     kinds: frozenset[Kind] = frozenset()
-    """Those that were written. The effect of each is among `effects`."""
+    """The kinds that were written. The effect of each is among `effects`."""
     cause: Cause | None = None
     """Why the member's effects cannot be known, if they cannot."""
     cultural: bool = False
@@ -74,7 +74,7 @@ class Entry(Struct, frozen=True):
     tallies: tuple[str, ...] = ()
     """The sequences whose order does not show in the result."""
     sorts: tuple[str, ...] = ()
-    """Those whose order shows only among ties."""
+    """The sequences whose order shows only among ties."""
     sequences: tuple[str, ...] = ()
     """The parallel queries whose order shows in the result."""
     matches: tuple[str, ...] = ()

@@ -33,7 +33,7 @@ class Fills(NamedTuple):
     proven: Mapping[bound.Node, str]
     """The assignments and calls that fill a cache, each with the key of its field."""
     doubted: Mapping[bound.Node, bound.Unresolved]
-    """Those of compiled code that may, each with what is lowered in its place."""
+    """The stores of compiled code that may fill a cache, each with what is lowered in its place."""
     tests: tuple[tuple[str, int], ...]
     sets: tuple[str, ...]
     sets_for_caller: tuple[str, ...]

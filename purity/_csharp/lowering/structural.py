@@ -48,7 +48,7 @@ def _key(definition: TypeDefinition, name: str) -> str:
 
 
 def _fields(definition: TypeDefinition) -> list[Field]:
-    """Those that may lead to scanned code."""
+    """The instance fields that may lead to scanned code."""
     return [
         field
         for field in definition.all_members

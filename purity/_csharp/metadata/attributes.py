@@ -56,7 +56,7 @@ def method_parent(tables: Tables, table: Table | None, number: int) -> TypeRefer
 
 
 class Attributes:
-    """Those on one row. Row 0 stands for a parameter that has no row, and so has none."""
+    """The attributes on one row. Row 0 stands for a parameter that has no row, and so has none."""
 
     def __init__(self, tables: Tables, table: Table, number: int) -> None:
         self._tables = tables

@@ -110,7 +110,7 @@ class Blob:
         return MethodSignature(returns, parameters, is_vararg, bool(convention & _HAS_THIS), arity)
 
     def signature(self) -> Slot | MethodSignature | tuple[Slot, ...]:
-        """That of a field, of a method, or of a list of local variables or type arguments."""
+        """Reads the signature of a field, a method, or a list of locals or type arguments."""
         convention = self._data[self._position]
         if convention == _FIELD:
             return self.field_signature()

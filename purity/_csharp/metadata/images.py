@@ -39,7 +39,7 @@ class LocalsToken(_Token, frozen=True):
 
 
 class SignatureToken(_Token, frozen=True):
-    """That of a call through a function pointer."""
+    """The signature of a call through a function pointer."""
 
     signature: MethodSignature
 

@@ -139,4 +139,4 @@ _READERS: Final[dict[Table, tuple[int, Callable[[Tables, Table, int], images.Tok
     Table.TypeSpec: (0x1B, _type),
     Table.MethodSpec: (0x2B, _instantiation),
 }
-"""With the byte that stands for each table in a token."""
+"""For each table, the byte that stands for it in a token, and the reader of its rows."""

@@ -1,6 +1,6 @@
 """The signatures of an assembly's types, as plain data in C#'s terms.
 
-Records refer to types by name alone. Linking the names is left to `_symbols`.
+Records refer to types by name alone. Linking the names is left to `symbols`.
 """
 
 from __future__ import annotations
@@ -110,7 +110,7 @@ class ExtensionRecord(_Record, frozen=True):
 
 class MethodRecord(_Record, frozen=True):
     name: str
-    """Of an explicit implementation, without the interface."""
+    """An explicit implementation's name is without its interface."""
     returns: TypeReference | None = None
     parameters: tuple[ParameterRecord, ...] = ()
     type_parameters: tuple[TypeParameterRecord, ...] = ()

@@ -128,7 +128,7 @@ class Parameter(Struct, frozen=True, eq=False):
 
 class _Member(Struct, kw_only=True, eq=False, dict=True):
     name: str
-    """Of an explicit implementation, without the interface."""
+    """An explicit implementation's name is without its interface."""
     owner: NamedType
     accessibility: Accessibility = Accessibility.PUBLIC
     is_static: bool = False
@@ -326,7 +326,7 @@ class Property(_Member, kw_only=True):
 
     @property
     def type_parameters(self) -> tuple[TypeParameter, ...]:
-        """Those of its extension block."""
+        """The type parameters of its extension block."""
         return self.extension_block.type_parameters if self.extension_block else ()
 
     @lazy
@@ -397,7 +397,7 @@ class ExtensionBlock(Struct, frozen=True, eq=False):
     type_parameters: tuple[TypeParameter, ...]
     receiver: Parameter
     group_name: str
-    """Of the hidden type in which documentation IDs place its members, without its arity."""
+    """The name, less its arity, of the hidden type in which documentation IDs place its members."""
 
 
 Member: TypeAlias = Method | Property | Field | Event

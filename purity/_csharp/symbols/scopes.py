@@ -343,7 +343,7 @@ class NamespaceScope(Scope):
                     yield nested
 
     def extension_groups(self, name: str) -> ExtensionGroups:
-        """Those that take an unseen `InternalsVisibleTo` come after all the others."""
+        """Extension members by scope. Any that need an unseen `InternalsVisibleTo` come last."""
         if name not in self._extensions:
             groups = [scope._extensions_here(name) for scope in self._chain]
             seen, unseen = zip(*groups, strict=True)
@@ -377,7 +377,10 @@ def _extensions_in(
     namespaces: tuple[str, ...],
     containers: tuple[TypeDefinition, ...],
 ) -> tuple[_Extensions, _Extensions]:
-    """Those known to be visible, and foreign internal ones. Files that see the same share them."""
+    """The extensions known to be visible, and other assemblies' internal ones.
+
+    Files that see the same ones share the result.
+    """
     declared = merged.extension_members(name)
     found = dict.fromkeys(member for namespace in namespaces for member in declared[namespace])
     for container in containers:

@@ -64,7 +64,10 @@ class Attribute(NamedTuple):
 
 
 def find_attribute(attributes: Iterable[Attribute], name: str) -> Attribute | None:
-    """By its full name. One whose class is missing is known by as much of that as was written."""
+    """Finds an attribute by its full name.
+
+    One whose class is missing is known by as much of that name as was written.
+    """
     for attribute in attributes:
         if attribute.name == name or name.endswith(f".{attribute.name}"):
             return attribute
@@ -153,7 +156,7 @@ class NamedType:
 
     @lazy
     def interfaces(self) -> tuple[NamedType, ...]:
-        """Those in its own base list."""
+        """The interfaces in its own base list."""
         return tuple(each.substitute(self.substitution) for each in self.definition.interfaces)
 
     @lazy

@@ -27,9 +27,9 @@ class Extent(Struct, frozen=True, array_like=True, gc=False):
     first_line: int
     last_line: int
     column: int
-    """Of the name, in characters from 1."""
+    """The name's column, in characters from 1."""
     offset: int
-    """Of the declaration's start, in characters from the start of the text."""
+    """Where the declaration starts, in characters from the start of the text."""
     is_generated: bool = False
     """If a build would generate the declaration, the place is that of what asks for it."""
 
@@ -114,7 +114,7 @@ class TypeDeclaration(Declaration, frozen=True):
     members: tuple[Member, ...] = ()
     is_record: bool = False
     parameters: tuple[Parameter, ...] | None = None
-    """Those of a primary constructor or of a delegate."""
+    """The parameters of a primary constructor or of a delegate."""
     base_call: Body | None = None
     """A primary constructor's arguments to its base, as an `Invocation` of `Base`."""
     returns: Expression | None = None
@@ -154,7 +154,7 @@ class CompilationUnit(Struct, frozen=True, array_like=True, gc=False):
     usings: tuple[UsingDirective, ...] = ()
     members: tuple[NamespaceDeclaration | TypeDeclaration, ...] = ()
     attributes: tuple[Attribute, ...] = ()
-    """Those of the assembly and the module."""
+    """The attributes of the assembly and the module."""
     statements: TopLevelStatements | None = None
     extern_aliases: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()

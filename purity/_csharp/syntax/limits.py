@@ -20,7 +20,7 @@ DEEPEST_CODE: Final = 20_000
 MOST_PROBLEMS: Final = 500
 """After this many errors, the text is taken not to be C#, and the rest of it is not read."""
 DEEPEST_BROKEN_CONTAINER: Final = 100
-"""Of namespaces and types, in a file with errors."""
+"""How deep namespaces and types may nest, in a file with errors."""
 MOST_CONDITION_GROUPS: Final = 500
 """The parentheses and negations in one `#if`."""
 
@@ -28,7 +28,10 @@ LARGEST_TYPE: Final = 2_000
 """In type arguments, nested ones included. Each `var y = (x, x);` doubles a type."""
 
 MOST_TRIALS: Final = 50_000
-"""Of one member's lambdas. Nested lambdas over overloads that differ in their inputs multiply."""
+"""How many bindings of one member's lambdas are tried.
+
+Nested lambdas multiply them, over overloads that differ in their inputs.
+"""
 MOST_REBINDING: Final = 1_000_000
 """The syntax nodes in one member's lambdas, counted for each trial after a lambda's first."""
 MOST_RIVALS: Final = 500

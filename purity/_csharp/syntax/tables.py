@@ -64,7 +64,7 @@ class _Kind(Enum):
     """Or anything else in which an element's position matters."""
     ARRAY = auto()
     INITIALIZER = auto()
-    """Of an object or a collection."""
+    """The initialiser of an object or a collection."""
     COLLECTION = auto()
 
 
@@ -82,7 +82,7 @@ def without_repeats(code: bytes) -> bytes:
 
 @lru_cache(1 << 12)
 def _shape_of(text: bytes) -> Hashable | None:
-    """Of the text between two brackets or commas."""
+    """The shape of the text between two brackets or commas, if that is only a datum."""
     datum = _DATUM.fullmatch(text)
     if datum is None:
         return None
@@ -119,7 +119,7 @@ class _Stretch:
         return self._repeats
 
     def _kind(self, start: int, opening: int, outer: _Kind) -> _Kind:
-        """Of the list at `opening`, in an element that began at `start`."""
+        """The kind of the list at `opening`, in an element that began at `start`."""
         bracket = self._code[opening]
         if bracket == ord("("):
             return _Kind.ARGUMENTS
@@ -208,7 +208,7 @@ class _Stretch:
 
 
 class _Shapes:
-    """Those of one list's elements."""
+    """The shapes of one list's elements."""
 
     def __init__(self, kind: _Kind) -> None:
         self.is_positional = kind is _Kind.ARGUMENTS

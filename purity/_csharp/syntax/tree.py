@@ -116,7 +116,7 @@ class Parameter(Node, frozen=True):
     type: Expression | None = None
     """`None` for an implicitly typed lambda parameter, and for `__arglist`."""
     modifiers: tuple[str, ...] = ()
-    """Of `this`, `params`, `ref`, `out`, `in`, `readonly` and `scoped`."""
+    """Any of `this`, `params`, `ref`, `out`, `in`, `readonly` and `scoped`."""
     default: Expression | None = None
     attributes: tuple[Attribute, ...] = ()
 
@@ -129,7 +129,7 @@ class TypeParameter(Node, frozen=True):
     """`in` or `out`."""
     constraint_types: tuple[Expression, ...] = ()
     constraint_keywords: tuple[str, ...] = ()
-    """Of `class`, `struct`, `unmanaged`, `notnull`, `default`, `new` and `allows ref struct`."""
+    """Any of `class`, `struct`, `unmanaged`, `notnull`, `default`, `new`, `allows ref struct`."""
 
 
 # Expressions
@@ -347,7 +347,7 @@ class Lambda(Node, frozen=True):
     """`None` for `delegate { }`, which fits any parameter list."""
     body: Block | Expression
     modifiers: tuple[str, ...] = ()
-    """Of `async` and `static`."""
+    """Any of `async` and `static`."""
     returns: Expression | None = None
     attributes: tuple[Attribute, ...] = ()
 
@@ -500,7 +500,7 @@ class LocalDeclaration(Node, frozen=True):
     type: Expression
     declarators: tuple[Declarator, ...]
     modifiers: tuple[str, ...] = ()
-    """Of `const`, `using` and `await`."""
+    """Any of `const`, `using` and `await`."""
 
 
 class LocalFunction(Node, frozen=True):

@@ -15,7 +15,7 @@ from purity._project.workspace.text import read_source
 _TYPE_NAME = re.compile(r"\b[A-Z]\w+")
 _GENERATED = re.compile(r"<auto-?generated|\[GeneratedCode|// Generated (from|by)", re.IGNORECASE)
 _LARGEST_SHARE = 0.1
-"""Of the budget, for one type in a project that does not fit whole."""
+"""The most of the budget that one type may take, in a project that does not fit whole."""
 
 
 class _File(Struct, frozen=True):

@@ -58,7 +58,7 @@ class SettingsTree:
         excluding = (layer for layer in reversed(layers) if layer.settings.exclude is not None)
         self._excluding = next(excluding, None)
         self.top = replace(self._merged(layers), exclude=self._top_excludes())
-        """Those of the scanned folder."""
+        """The scanned folder's settings."""
 
     def of_project(self, project: str) -> Settings:
         return self._merged(self._project_layers(project))

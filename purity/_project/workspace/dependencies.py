@@ -44,7 +44,7 @@ def dependencies_of(evaluation: Evaluation) -> Dependencies:
 
 
 def _configured(evaluation: Evaluation) -> Iterator[str]:
-    """Those in `packages.config`. A damaged one names none, as NuGet would restore none."""
+    """The packages in `packages.config`. A damaged one names none, as NuGet would restore none."""
     scope = evaluation.scope
     if path := scope.disk.find(join(scope.folder, "packages.config")):
         with suppress(InputError):

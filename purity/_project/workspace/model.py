@@ -74,7 +74,7 @@ class Target(Struct, frozen=True):
     references: tuple[str, ...]
     """Names of the projects referenced directly."""
     assemblies: tuple[Path, ...]
-    """Those whose types it can name."""
+    """The assemblies whose types it can name."""
     stubs: tuple[Path, ...] = ()
     """Those of `assemblies` that are not the code that runs, and so give signatures only."""
     runtime_assemblies: tuple[Path, ...] = ()

@@ -27,7 +27,7 @@ class Restored(Struct):
     runtime_assemblies: list[str] = []
     sources: list[str] = []
     symbols: set[str] = set()
-    """Those that the packages' own MSBuild files may define."""
+    """The symbols that the packages' own MSBuild files may define."""
     missing: list[str] = []
     """The packages of which some file is not on this machine."""
 

@@ -67,5 +67,5 @@ def composed(path: str) -> str:
 
 
 def folded(path: str) -> str:
-    """The same for all the spellings of a path that a project file may use."""
+    """One form for all the spellings of a path that a project file may use."""
     return composed(path).lower().replace(os.sep, "/")

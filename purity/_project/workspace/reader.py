@@ -33,7 +33,7 @@ class ProjectReader:
         """By project, since a project that is read may turn out not to be needed."""
 
     def _unity_assemblies(self, top: str) -> tuple[str, ...]:
-        """Those of the Unity project in a folder, or else of the packages under it."""
+        """The assemblies of the Unity project in a folder, or else of the packages under it."""
         builds, notices = unity_builds(top, self._disk, self._generated_references)
         self._unity |= builds
         self.notices |= dict.fromkeys(builds, notices)

@@ -56,7 +56,7 @@ def version_named(name: str, newest: int) -> Version:
 
 
 def global_properties(path: str, disk: Disk) -> dict[str, str]:
-    """Those of MSBuild's `-property`, keyed in lower case. Raises `InputError` likewise."""
+    """The properties that `-property` sets, keyed in lower case. May raise `InputError`."""
     options = filter(None, map(_OPTION.fullmatch, _arguments(path, disk, {path})))
     values = (option[2] or "" for option in options if option[1].lower() in ("p", "property"))
     pairs = (pair for value in values for pair in _PROPERTY.findall(value))

@@ -26,7 +26,7 @@ _SOUGHT = (".cs", ".csproj", ".asmdef", *SOLUTION_SUFFIXES, *RAZOR_SUFFIXES)
 
 class Selection(Struct, frozen=True):
     projects: tuple[str, ...] = ()
-    """Those whose every source was asked for."""
+    """The projects whose every source was asked for."""
     enclosing: tuple[str, ...] = ()
     """Projects around the scanned path that compile some of `files`."""
     files: frozenset[str] = frozenset()
@@ -130,7 +130,7 @@ class Selector(Struct, frozen=True):
         return [path for path in dict.fromkeys(projects) if not self._is_generated(path)]
 
     def _is_generated(self, project: str) -> bool:
-        """By Unity, for one of the project's assemblies or for a package that it fetched."""
+        """Whether Unity wrote this project, for one of its assemblies or a package it fetched."""
         if not is_unity_project(top := parent(project), self.disk):
             return False
         is_fetched = (is_within(file, join(top, "Library")) for file in self.compiled_by([project]))

@@ -20,7 +20,10 @@ _Mapping = tuple[str, str, str]
 
 
 def imposed_by(solution: str, disk: Disk) -> list[tuple[str, Properties]]:
-    """Each with its project's path. Raises `InputError` if the solution cannot be read."""
+    """The properties that a solution gives its projects, each with the project's path.
+
+    Raises `InputError` if the solution cannot be read.
+    """
     if solution.lower().endswith(".slnf"):
         solution, _ = filtered_solution(solution, disk)
     read = _in_xml if solution.lower().endswith(".slnx") else _in_text

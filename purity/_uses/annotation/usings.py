@@ -42,7 +42,7 @@ def new_using(
 
 
 def _plain_usings(layout: Layout, top: int, in_namespace: bool) -> Iterator[re.Match[str]]:
-    """Those of the file, or if it has none, those inside its only namespace."""
+    """The file's plain `using`s or, if it has none, those inside its only namespace."""
     code, start = layout.code, top
     header = _NAMESPACE.match(code, top)
     if header and in_namespace and not _NAMESPACE.search(code, header.end()):

@@ -64,7 +64,7 @@ class Body:
 
 
 def bodies_of(programs: tuple[Program, ...]) -> Iterator[Body]:
-    """Those in the reported files. One that several frameworks share comes once."""
+    """The bodies in the reported files. One that several frameworks share comes once."""
     calls: dict[object, dict[str, set[str]]] = {}
     seen: set[tuple[str, bytes]] = set()
     for program in programs:

@@ -49,7 +49,7 @@ def check_nothing(
 
 
 def _rules(settings: LocalSettings) -> tuple[Rule, ...]:
-    """Those that are on for any file."""
+    """The rules that are on for any file."""
     rules = []
     for rule in RULES:
         severities = (_severity(rule.code, chosen) for chosen in settings.distinct)

@@ -42,7 +42,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     """The result of one check."""
 
     rules: tuple[Rule, ...]
-    """Those that ran."""
+    """The rules that ran."""
     findings: tuple[Finding, ...]
     """Sorted by place."""
     notices: tuple[Notice, ...]
@@ -52,7 +52,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     baselined: int
     """How many more the baseline holds."""
     version: str = ""
-    """Of purity."""
+    """The version of purity."""
 
     def count(self, severity: Severity) -> int:
         return sum(each.severity is severity for each in self.findings)

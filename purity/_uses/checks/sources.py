@@ -53,7 +53,7 @@ class Sources:
         return self._shown[file]
 
     def id_of(self, file: str) -> str:
-        """The same whichever path is scanned, as a baseline needs."""
+        """A file's ID, which is the same whichever path is scanned, as a baseline needs."""
         return FILE_ID + readable(relative_name(str(self.path(file)), str(self._home)))
 
     def lines(self, file: str) -> list[str]:

@@ -72,7 +72,7 @@ class _Passage:
 
     @cached_property
     def types(self) -> set[str]:
-        """Those that the file may declare. Top-level statements declare one without a word."""
+        """The types that the file may declare. Top-level statements declare one unnamed."""
         implied = () if _NAMESPACE.search(self.text) else (_TOP_LEVEL,)
         return {*_TYPE.findall(self.text), *implied, *self.implied}
 

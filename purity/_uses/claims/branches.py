@@ -25,7 +25,7 @@ def overriding_names(text: str, lines: Container[int] | None) -> set[str]:
 
 
 def overriding_names_in_markup(text: str) -> set[str]:
-    """The same for Razor, where a quote in the markup starts no string."""
+    """The names of members that may be overrides in Razor, where a quote starts no string."""
     return set(_MAY_OVERRIDE.findall(text))
 
 
@@ -45,7 +45,7 @@ def active_code(text: str, symbols: frozenset[str]) -> str:
 
 
 def all_code(text: str) -> str:
-    """The same for every branch at once."""
+    """The code of every branch of the `#if`s at once."""
     starts = {directive.start() for directive in branch_directives(text)}
     opened = CONDITIONAL.sub(
         lambda found: " " * len(found[0]) if found.start() in starts else found[0], text

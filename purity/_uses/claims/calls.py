@@ -16,7 +16,10 @@ _WAITS: Final = re.compile(r"System\.Threading\..*(?:Wait\w*|Join|Yield)|.*Await
 
 
 def calls_in(program: Program) -> dict[str, set[str]]:
-    """By key, before dispatch, and with those in lambdas. A member that failed to bind has none."""
+    """The keys that each member's code and lambdas call, before dispatch.
+
+    A member that failed to bind has none.
+    """
     calls: dict[str, set[str]] = {}
     for procedure in program.solution.linker.scanned.values():
         named = (each.callee for each in procedure.instructions if type(each) is ir.Call)
@@ -27,7 +30,7 @@ def calls_in(program: Program) -> dict[str, set[str]]:
 def calls_through(
     programs: Sequence[Program], overrides: dict[str, list[Method]]
 ) -> dict[str, set[str]]:
-    """Those of all builds, with a virtual method taken to call its overrides."""
+    """The calls of all builds, with a virtual method taken to call its overrides."""
     calls = {key: {method.key for method in methods} for key, methods in overrides.items()}
     for program in {program.solution: program for program in programs}.values():
         for caller, callees in calls_in(program).items():
@@ -36,7 +39,7 @@ def calls_through(
 
 
 def overrides_in(programs: Sequence[Program]) -> dict[str, list[Method]]:
-    """By a method's key, the others that a call of it can rtarget."""
+    """By a method's key, the other methods that a call of it can reach."""
     found: dict[str, dict[Method, None]] = defaultdict(dict)
     for program in programs:
         for definition in program.compilation.source_types:

@@ -81,7 +81,7 @@ def _overridden(method: Method) -> Iterator[Method]:
 
 
 def _parameterless(owner: TypeDefinition) -> Iterator[Method]:
-    """Those that a caller in another assembly reaches by their names."""
+    """The parameterless members that a caller in another assembly reaches by their names."""
     taken = set()
     bases = (each.definition for each in owner.supertypes if not each.definition.is_interface)
     for definition in (owner, *(each for each in bases if each.is_source)):

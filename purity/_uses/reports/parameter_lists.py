@@ -47,7 +47,7 @@ def distance(written: str, member_id: str) -> int | None:
 
 
 def result_distance(written: str, member_id: str) -> int | None:
-    """The same for the type to which an operator converts."""
+    """How far a written type is from the one to which an operator converts."""
     result = member_id.partition(")~")[2]
     return _distance(_Reader(written).type(), _Reader(result).type()) if result else 0
 

@@ -64,7 +64,7 @@ class Explorer:
         self._tried: set[Steps] = set()
         self._kinds: set[tuple[str, str]] = set()
         self.operations: dict[str, list[Operation]] = defaultdict(list)
-        """Those that may be called, by ID. Instance members join when an object has them."""
+        """The operations that may be called, by ID. Instance members join as objects appear."""
         self.withheld: set[str] = set()
         """The IDs of those that could have been called, but for the plan or `is_usable`."""
         self.reached: set[str] = set()
@@ -101,7 +101,7 @@ class Explorer:
         return [*self.catalogue.makers, *chosen]
 
     def _suppliers(self, others: list[list[Operation]]) -> list[list[Operation]]:
-        """Those that make what the targets need, at whatever remove."""
+        """The operations that make what the targets need, directly or not."""
         types = self.catalogue.types
         owners = {
             each.owner for member, each in self._plan.entries.items() if self._is_target(member)

@@ -17,7 +17,7 @@ class Hazard(Flag):
 
 
 def inspect(runner: Runner, owners: Mapping[str, str]) -> dict[str, Hazard]:
-    """Of each scanned member that was built. `owners` has their types' full names, by ID."""
+    """The hazards of each built, scanned member. `owners` has their types' full names, by ID."""
     built = runner.demand("inspect", {"types": sorted({*owners.values()})}, dict[str, int])
     matching = ScannedIds(owners).matching
     hazards: dict[str, Hazard] = {}

@@ -38,7 +38,7 @@ class ScannedIds:
 
 
 def _names(member: str) -> list[str]:
-    """Those in its parameters and result."""
+    """The names of the types in an ID's parameters and result."""
     return _NAME.findall(member.partition("(")[2])
 
 

@@ -91,7 +91,7 @@ class Operation(Struct, frozen=True, kw_only=True, cache_hash=True):
 
 
 def full_name(type_name: str) -> str:
-    """That of its definition, as in documentation-comment IDs."""
+    """The full name of a type's definition, as in documentation-comment IDs."""
     while (shorter := re.sub(r"<[^<>]*>", "", type_name)) != type_name:
         type_name = shorter
     return type_name.replace("::", ".").lstrip(".")
@@ -119,7 +119,7 @@ class Catalogue:
         self.makers: dict[Operation, None] = {}
         """Harmless operations, not scanned, that make arguments. They grow with `types`."""
         self.assemblies: list[Path] = []
-        """Those under test, and those beside them that they refer to."""
+        """The assemblies under test, and those beside them that they refer to."""
         self.statics = self._list("statics", {"types": sorted(self._supplied)})
         """The constructors and static members of the scanned types."""
 

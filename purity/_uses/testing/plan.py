@@ -81,7 +81,10 @@ def plan_for(
 
 
 def _trusted(scan: Scan, hazards: Mapping[str, Hazard]) -> set[str]:
-    """Those that may call a missing library. Otherwise no prediction could be used or checked."""
+    """The members that may be run though they call a missing library.
+
+    Without them no prediction could be used or checked.
+    """
     predicted = (
         each.id
         for each in scan.report.methods
@@ -137,7 +140,7 @@ def _members(program: Program) -> list[Method | Field]:
 
 
 def _methods(program: Program) -> list[Method]:
-    """Those of the projects that it refers to as well."""
+    """The solved methods of a project, and of the projects that it refers to."""
     compilations = (program.compilation, *program.compilation.references)
     methods = (method for each in compilations for method in each.methods)
     return [each for each in methods if each.key in program.solution.units]

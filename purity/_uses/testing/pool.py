@@ -24,9 +24,9 @@ _LONGEST: Final = 6
 _MOST_OF_A_KIND: Final = 40
 _NULL_SHARE: Final = 0.03
 _TWIN_SHARE: Final = 0.15
-"""Of second objects that are made as the first was, since chance would rarely make them equal."""
+"""The share of second objects that are made as the first was: chance rarely makes them equal."""
 _ALIAS_SHARE: Final = 0.2
-"""Of those that are the very same object."""
+"""The share of second objects that are the first one itself."""
 _VOID: Final = "System::Void"
 
 
@@ -106,7 +106,7 @@ class _Draft:
         # The compiler warns of `x == x`.
         self._alias_share = 0 if operation.form is Form.OPERATOR else _ALIAS_SHARE
         self._size = pool.random.choice((0, 1, 2, 2, 3, 3, 3, 4, 4))
-        """Of every collection, since so many members want theirs to match."""
+        """The size of every collection, since so many members want theirs to match."""
         self._reused: dict[Made, Variable] = {}
         self.steps: Steps = ()
 

@@ -37,7 +37,7 @@ class Document(Struct, frozen=True):
 
 
 class Provenance(Struct, frozen=True):
-    """Of one loaded assembly. Without a portable PDB it has no documents and no symbols."""
+    """What one loaded assembly was built from. Without a portable PDB, that is not known."""
 
     path: str
     name: str
@@ -46,7 +46,7 @@ class Provenance(Struct, frozen=True):
     symbols: frozenset[str] | None = None
 
     def documents_of(self, path: Path) -> list[Document]:
-        """Those with this file's text. Git may have changed its line ends since."""
+        """The documents with this file's text. Git may have changed its line ends since."""
         namesakes = [each for each in self.documents or () if each.file.name == path.name]
         try:
             data = path.read_bytes() if namesakes else b""

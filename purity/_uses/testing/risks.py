@@ -32,7 +32,7 @@ _CALLBACKS: Final = (
 
 
 def charged_risks(solution: Solution, key: str, *, trusts_libraries: bool = False) -> set[Risk]:
-    """Those of the effects and the blockers that the analysis charges to a procedure."""
+    """The risks in the effects and the blockers that the analysis charges to a procedure."""
     behaviour = solution.behaviour(key)
     causes = {each.cause for each in behaviour.blockers} - _HARMLESS
     risks = {Risk.IO} if Effect.IO in behaviour.effects else set()
@@ -87,7 +87,7 @@ def _users(solution: Solution) -> defaultdict[str, list[str]]:
 def _leavers_of_delegates(
     solution: Solution, scanned: list[Procedure], callers: Mapping[str, list[str]], risk: Risk
 ) -> set[str]:
-    """Those that make a delegate with the risk, and leave it for other code to invoke."""
+    """The procedures that make a delegate with the risk, and leave it for other code to invoke."""
     makers: dict[str, list[str]] = defaultdict(list)
     for procedure in scanned:
         for delegate in _delegates_made_by(procedure, solution):

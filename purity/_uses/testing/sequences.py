@@ -16,7 +16,7 @@ BLANK_TEXTS: Final = frozenset(("0", "-0", "", "NaN", "Infinity", "-Infinity"))
 
 class Variable(Struct, frozen=True):
     index: int
-    """That of the step which made it."""
+    """The index of the step that made it."""
 
 
 class Constant(Struct, frozen=True):
@@ -55,7 +55,7 @@ class Step(Struct, frozen=True, cache_hash=True):
 
     @property
     def type(self) -> str | None:
-        """That of its variable."""
+        """The type of its variable."""
         if self.operation:
             return self.operation.result
         assert isinstance(self.inputs[0], Collection)
@@ -83,9 +83,9 @@ class Value(Struct, frozen=True):
     exact: str | None = None
     """The handle of its type, or `None` for null."""
     text: str | None = None
-    """That of a `Constant`, if it is one."""
+    """The text of a `Constant`, if it is one."""
     items: tuple[str, ...] | None = None
-    """Those of a short array or list of constants."""
+    """The elements of a short array or list of constants."""
     digest: int = 0
     """A hash of its nearest state."""
 

@@ -56,7 +56,7 @@ class Speller:
         self.mentioned: set[str] = set()
         """The namespace of each type spelled so far."""
         self.imported: set[str] = set()
-        """Those that the text so far relies on."""
+        """The namespaces that the text so far relies on."""
 
     def type(self, name: str) -> str:
         return re.sub(r"`\d+", "", _TYPE.sub(self._named, _NULLABLE.sub(r"\1?", name)))

@@ -19,7 +19,7 @@ def named_argument(attribute: tree.Attribute, name: str) -> tree.Expression | No
 
 
 def identifier_in(value: tree.Expression | None) -> str | None:
-    """That of `nameof(Name)` or `"Name"`."""
+    """The identifier in `nameof(Name)` or `"Name"`."""
     match value:
         case tree.Literal(value=str(name)) if name.isidentifier():
             return name

@@ -34,7 +34,7 @@ class Attribute(NamedTuple):
     whole: list[Piece]
     """The value as C#, without each `@` that starts an expression."""
     expressions: list[list[Piece]]
-    """Those that the value marks with `@`."""
+    """The expressions that the value marks with `@`."""
 
     @property
     def code(self) -> str:

@@ -58,13 +58,13 @@ def parse_razor(
 
 
 def class_names(file: PurePath) -> tuple[str, ...]:
-    """Those that its class may have. A view's depends on where its project is."""
+    """The names that a file's class may have. A view's depends on where its project is."""
     parts = file.with_suffix("").parts
     return tuple(_identifier("/".join(parts[first:]))[1:] for first in range(len(parts)))
 
 
 def names_in(text: str) -> tuple[str, ...]:
-    """Those that members in this text, which could not be read, may have."""
+    """The names that members may have in this text, which could not be read."""
     return tuple(sorted(set(_MAY_BE_DECLARED.findall(text))))
 
 

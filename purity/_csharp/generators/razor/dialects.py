@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 class Dialect(NamedTuple):
     is_component: bool
     directives: frozenset[str]
-    """Those that take the rest of their line."""
+    """The directives that take the rest of their line."""
     member_blocks: frozenset[str]
     usings: tuple[str, ...]
     literal: str

@@ -27,7 +27,7 @@ class Document:
         self.directives: Final[list[Directive]] = []
         self.members: Final[list[Piece]] = []
         self.statements: list[Piece] = []
-        """Those that render the markup."""
+        """The statements that render the markup."""
         self.flaws: Final[list[Flaw]] = []
         self.unclosed: Final[set[int]] = set()
         """The offsets of the elements that turned out to have no end tag."""

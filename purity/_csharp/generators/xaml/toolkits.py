@@ -64,7 +64,7 @@ def _forms(root: str) -> Toolkit:
 
 
 def toolkits(presentation: str) -> dict[str, Toolkit]:
-    """By XML namespace. The project says which toolkit the shared one stands for."""
+    """The toolkits, by XML namespace. The project says which the shared one stands for."""
     avalonia = "global::Avalonia.Markup.Xaml.AvaloniaXamlLoader.Load(this)"
     return {
         "http://schemas.microsoft.com/dotnet/2021/maui": _forms("Microsoft.Maui.Controls"),

@@ -44,7 +44,7 @@ class Meaning(Struct, frozen=True):
     pack: str
     line: Line
     clauses: tuple[str, ...]
-    """Those of the table's language."""
+    """The clauses that are in the table's language."""
     entry: Entry
     gives: str = ""
     """The result's type in C#, for a member without a signature."""

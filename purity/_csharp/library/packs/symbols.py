@@ -33,7 +33,7 @@ class PackSet:
         self._libraries: dict[str, PackLibrary] = {}
 
     def libraries(self, names: Iterable[str]) -> list[PackLibrary]:
-        """Those of some packs, and of the stored signatures that they use."""
+        """The libraries of some packs, and of the stored signatures that they use."""
         found: dict[str, None] = {}
         for pack in map(self.packs.__getitem__, names):
             own = f"pack {pack.name}"
@@ -55,7 +55,7 @@ class PackSet:
         return self.libraries(names)
 
     def kind_of(self, pack: Pack, full_name: str) -> str | None:
-        """That of a type which the pack's lines can name."""
+        """The kind, such as `class`, of a type which the pack's lines can name."""
         for library in self.visible_from(pack):
             if library.pack is None:
                 if stored := library.defined_type(full_name):

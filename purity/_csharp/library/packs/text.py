@@ -52,7 +52,7 @@ def expanded(text: str, line: Line) -> list[str]:
 
 
 def split_at_commas(text: str) -> Iterator[str]:
-    """Those within a type's or a parameter list's brackets do not count."""
+    """Splits at the commas that are outside the brackets of types and parameter lists."""
     depth = start = 0
     for position, character in enumerate(text):
         if character in "<([":

@@ -134,7 +134,7 @@ def _sources(items: Sequence[Item], evaluation: Evaluation) -> tuple[str, ...]:
 
 
 def _generated_sources(evaluation: Evaluation) -> tuple[str, ...]:
-    """Those that the last Release build left, or else the last Debug one."""
+    """The generated sources that the last Release build left, or else the last Debug one."""
     scope, release = evaluation.scope, evaluation.get("IntermediateOutputPath")
     for written in (release, _LAST_RELEASE.sub("Debug", release)):
         folder = join(scope.folder, written)

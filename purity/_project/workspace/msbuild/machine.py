@@ -35,7 +35,7 @@ class _GlobalJson(Struct):
 
 
 def pinned_sdks(path: str) -> Sdks:
-    """Those that a `global.json` allows. Raises `InputError` if it is damaged."""
+    """The SDKs that a `global.json` allows. Raises `InputError` if it is damaged."""
     pin = read_json(path, _GlobalJson, "a global.json file").sdk or _Pin()
     major, policy = parse_version(pin.version)[0], pin.roll_forward.lower()
     if not major or policy in ("major", "latestmajor"):
@@ -73,7 +73,7 @@ class Machine(Struct, frozen=True):
         return 18 if sdk >= 10 else 17 if sdk >= 6 else 16
 
     def newest_language(self) -> int:
-        """That of the newest SDK that may be used: SDK 10 has C# 14."""
+        """The C# version of the newest SDK that may be used: SDK 10 has C# 14."""
         return (self.sdks.newest or max(_SDKS)) + _LANGUAGE_LEAD
 
     def default_language(self, framework: str) -> str:

@@ -40,7 +40,7 @@ class Layout(Struct):
     definitions: dict[str, Definition] = {}
     scripts: dict[str, list[str]] = {}
     paths: dict[str, str] = {}
-    """By each name that a reference may use."""
+    """The path of each assembly, by each name that a reference may use."""
     damaged: set[str] = set()
     libraries: list[str] = []
 

@@ -37,7 +37,7 @@ class Packages(Struct, frozen=True):
     is_complete: bool = False
     """If not, any other package may be installed as a dependency of these."""
     folders: tuple[str, ...] = ()
-    """Of those whose source the project holds, or names by its path."""
+    """The folders of the packages whose source the project holds, or names by its path."""
 
     def satisfy(self, name: str, expression: str) -> bool | None:
         """Whether a package is there in a version within a range; `None` if that is not known."""

@@ -13,7 +13,7 @@ from purity._scan.subjects import subjects_of
 
 
 def locally_pure(scan: Scan) -> set[str]:
-    """Those that assign no field, and call only automatic getters and harmless framework code."""
+    """The methods that assign no field, and call only automatic getters and harmless .NET code."""
     passed = set()
     for program in subjects_of(scan):
         solution = program.solution

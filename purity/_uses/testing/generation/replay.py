@@ -46,7 +46,7 @@ class _Failures(Struct):
     """What came of running one test."""
 
     lines: list[int]
-    """Those of the assertions that failed."""
+    """The lines of the assertions that failed."""
     threw: bool
 
 

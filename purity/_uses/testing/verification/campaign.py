@@ -32,9 +32,9 @@ class Results(Struct):
     """How many sequences called each between snapshots."""
     witnesses: dict[str, Witness] = field(default_factory=dict)
     fillers: set[str] = field(default_factory=set)
-    """Those seen to fill a cache."""
+    """The methods that were seen to fill a cache."""
     finishers: set[str] = field(default_factory=set)
-    """Those that returned at least once, and did not only throw."""
+    """The methods that returned at least once, and did not only throw."""
     lost: int = 0
     """How many calls ended the process, or ran out of time or memory."""
     blocked: dict[str, str] = field(default_factory=dict)

@@ -31,7 +31,7 @@ _RISKS: Final = {
     Risk.UNSEEN: ("may run code that was not seen", Risk.UNSEEN),
     Risk.UNPROVEN: ("may run code not proven free of input and output", Risk.UNSEEN),
 }
-"""Each with the permit that lifts it."""
+"""The words for each risk, and the permit that lifts it."""
 
 
 def as_findings(findings: Findings, plan: Plan) -> list[Line]:
