@@ -7,10 +7,12 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Literal
 
+from msgspec.structs import replace
+
 from purity._analysis.verdicts.definitions import allowed_effects
 from purity._base.vocabulary import Definition
 from purity._csharp.library.entries import Entry
-from purity._csharp.library.table import Table
+from purity._csharp.library.table import Rule, Table
 from purity._forest.metrics.catalogue import words
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -68,12 +70,15 @@ class Namesakes:
         """`hidden` holds patterns of masked types, whose entries would give the answer away."""
         self._all: Counter[str] = Counter()
         self._having: dict[str, Counter[str]] = {quality: Counter() for quality in QUALITIES}
+        previous: Sequence[Rule] = ()
         for section in table.sections:
             if any(_overlaps(name, pattern) for name in section.types for pattern in hidden):
                 continue
-            for rule in section.rules:
-                if rule.entry.cause is None:
-                    self._add({each.name.strip("*#") for each in rule.patterns} - {""}, rule.entry)
+            if not _repeats(section.rules, previous):
+                for names, entry in _without_kinds(section.rules):
+                    if entry.cause is None:
+                        self._add({name.strip("*#") for name in names} - {""}, entry)
+            previous = section.rules
 
     def _add(self, names: set[str], entry: Entry) -> None:
         keys = [*names, *{verb_of(name) + "*" for name in names}]
@@ -92,6 +97,31 @@ class Namesakes:
         for key in (verb_of(name) + "*", name):
             share = (having.get(key, 0) + share) / (self._all.get(key, 0) + 1)
         return share
+
+
+def _differ_only_in_kind(first: Entry, second: Entry) -> bool:
+    return first.kinds != second.kinds and replace(first, kinds=second.kinds) == second
+
+
+def _repeats(rules: Sequence[Rule], previous: Sequence[Rule]) -> bool:
+    """Whether a section is the one before it again, for types of another kind."""
+    return len(rules) == len(previous) and all(
+        rule.patterns == other.patterns and _differ_only_in_kind(rule.entry, other.entry)
+        for rule, other in zip(rules, previous, strict=True)
+    )
+
+
+def _without_kinds(rules: Sequence[Rule]) -> list[tuple[set[str], Entry]]:
+    """Neighbouring lines that differ only in kind count as one, since no metric knows kinds."""
+    lines: list[tuple[set[str], Entry]] = []
+    for rule in rules:
+        names = {pattern.name for pattern in rule.patterns}
+        if lines and _differ_only_in_kind(lines[-1][1], rule.entry):
+            earlier, _ = lines.pop()
+            if names != {"*"}:
+                names |= earlier
+        lines.append((names, rule.entry))
+    return lines
 
 
 def _overlaps(first: str, second: str) -> bool:
