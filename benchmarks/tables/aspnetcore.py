@@ -55,7 +55,9 @@ class Framework:
 
     def __init__(self, paths: Sequence[Path], packs: Iterable[Pack]) -> None:
         self.assemblies: Final = link_assemblies(read_runtime(paths))
-        self._packs = PackSet(packs, self.assemblies)
+        # Without the assemblies, a stored type's bases are stored too, and pass on their entries.
+        self._stored = PackSet(packs)
+        self._packs = PackSet(self._stored.packs.values(), self.assemblies)
 
     def derive(self, assembly: Assembly) -> Iterator[tuple[str, str]]:
         """The ID and clauses of each plain accessor and constructor that has no line."""
@@ -87,7 +89,7 @@ class Framework:
 
     def _members(self, assembly: Assembly) -> Iterator[tuple[Method, Method]]:
         """Each implementation, with the stored signature that it has."""
-        stores = self._packs.libraries(["aspnetcore"])
+        stores = self._stored.libraries(["aspnetcore"])
         for name, store in product(assembly.type_names, stores):
             stored = store.defined_type(name)
             compiled = assembly.defined_type(name) if stored else None

@@ -18,6 +18,8 @@ WRONG = """format 1
 signatures aspnetcore
 [Microsoft.AspNetCore.Authorization.AuthorizationHandlerContext]
 Fail() : pure
+[Microsoft.AspNetCore.Authorization.IAuthorizationHandler]
+HandleAsync : pure
 [Microsoft.AspNetCore.Authorization.AuthorizationOptions]
 AddPolicy : writes this, keeps configurePolicy
 """
@@ -41,6 +43,7 @@ def test_no_entry_is_purer_than_the_code(paths):
 def test_wrong_entries_are_caught(paths):
     faults = overclaims(Framework(paths, [Pack("aspnetcore", "wrong.pack", WRONG)]))
     assert any("Context.Fail: the IL writes this" in fault for fault in faults)
+    assert any("AssertionRequirement.HandleAsync" in fault for fault in faults)  # It inherits one.
     assert any("the IL runs configurePolicy" in fault for fault in faults)
 
 

@@ -58,7 +58,17 @@ def curated_entry(member: Method | Field) -> Entry | None:
         for candidate in methods_named(base, member.name)
         if candidate.is_overridable and has_same_parameters(candidate, member)
     )
-    return next(filter(None, map(curated_entry, implemented)), None)
+    for candidate in implemented:
+        if entry := curated_entry(candidate):
+            return None if _describes_one_body(candidate, entry) else entry
+    return None
+
+
+def _describes_one_body(method: Method, entry: Entry) -> bool:
+    """A pack's line for a class's own code, often an empty hook, does not cover its overrides."""
+    owner = method.owner.definition
+    has_body = not (owner.is_interface or method.is_abstract)
+    return isinstance(owner, PackType) and has_body and entry.cause is None
 
 
 def pack_meaning(member: Method | Field) -> Meaning | None:
