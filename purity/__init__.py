@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from purity._api import scan
     from purity._base.errors import InputError, Notice
     from purity._base.vocabulary import Basis, Cause, Definition, Effect, Kind, Level, Verdict
-    from purity._scan.records import Blocker, Method, Report, Summary
+    from purity._scan.records import Blocker, Endpoint, Method, Report, Summary
 
 __version__ = "0.2.0"
 
@@ -20,6 +20,7 @@ __all__ = [
     "Cause",
     "Definition",
     "Effect",
+    "Endpoint",
     "InputError",
     "Kind",
     "Level",

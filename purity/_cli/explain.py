@@ -8,29 +8,47 @@ from purity._base.vocabulary import Basis
 from purity._cli import terminal
 from purity._cli.running import scan_with
 from purity._cli.sources import source_lines
+from purity._scan.judging.endpoints import Address
 from purity._scan.observations.standing import witnesses_for
+from purity._scan.reporting import static_record
 from purity._scan.scanning import Scan
 from purity._uses.reports.explanation import as_explanation
 from purity._uses.reports.lookup import find_method
+from purity._uses.reports.routes import find_endpoint, is_route
 from purity._uses.reports.text import BLANK, Line, line, strong
 from purity._uses.reports.witnesses import as_evidence
 
 
 def run(options: Namespace) -> None:
     scan = scan_with(options)
-    report, judgements = scan.report, scan.analysis.judgements
-    source = source_lines(scan)
     lines: list[Line] = []
-    for judgement in find_method(options.method, judgements):
-        method = report.methods[judgements.index(judgement)]
-        evidence = scan.analysis.explain(judgement)
-        lines += [BLANK] if lines else []
-        reasons = [] if method.pure_probability is None else _forest_reasons(scan, judgement)
-        lines += as_explanation(method, evidence, reasons, report, source)
-        if method.basis is Basis.OBSERVED:
-            witness = witnesses_for(scan.root, scan.analysis)[judgement]
-            lines += [BLANK, line(strong("What purity verify saw")), *as_evidence(witness, "  ")]
+    if is_route(options.method):
+        lines = _of_endpoint(scan, find_endpoint(options.method, list(scan.analysis.endpoints)))
+    else:
+        for judgement in find_method(options.method, scan.analysis.judgements):
+            lines += [BLANK] if lines else []
+            lines += _of_method(scan, judgement)
     terminal.show(terminal.fitted(lines, sys.stdout))
+
+
+def _of_method(scan: Scan, judgement: Judgement, route: str | None = None) -> list[Line]:
+    method = scan.report.methods[scan.analysis.judgements.index(judgement)]
+    evidence = scan.analysis.explain(judgement)
+    reasons = [] if method.pure_probability is None else _forest_reasons(scan, judgement)
+    lines = as_explanation(method, evidence, reasons, scan.report, source_lines(scan), route)
+    if method.basis is Basis.OBSERVED:
+        witness = witnesses_for(scan.root, scan.analysis)[judgement]
+        lines += [BLANK, line(strong("What purity verify saw")), *as_evidence(witness, "  ")]
+    return lines
+
+
+def _of_endpoint(scan: Scan, address: Address) -> list[Line]:
+    analysis = scan.analysis
+    if handler := analysis.listed_handler(address):
+        return _of_method(scan, handler, address.route)
+    code = static_record(analysis.endpoints[address], analysis.options)
+    evidence = analysis.explain_endpoint(address)
+    return as_explanation(code, evidence, [], scan.report, source_lines(scan), address.route)
 
 
 def _forest_reasons(scan: Scan, judgement: Judgement) -> list[str]:

@@ -73,6 +73,7 @@ _is_scan_text = _matching(
     r"(?:[\d,]+ of )?[\d,]+ methods? in [\d,]+ files?\. Pure means .*\n"
     r"(?:(?:.*\n)*One verdict: .*\n)?",
     r"No methods to show\.\n| +Line +Verdict +Basis +Conf +Method\n(?:\n.+\n(?: *\d+  .*\n)++)++",
+    r"No endpoints to show\.\n| +Line +Verdict +Route +Handler\n(?:\n.+\n(?: *\d+  .*\n)++)++",
     r"(?:M:.*\t(?:-|\d\.\d\d)\t\w+\n)++",
     r"<!doctype html>\n(?:.*\n){1,9}<title>Purity of (?s:.*)</html>\n",
 )

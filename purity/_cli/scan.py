@@ -2,11 +2,13 @@
 
 from argparse import Namespace
 
+from purity._base.errors import InputError
 from purity._base.vocabulary import EFFECTS_AND_KINDS, Verdict
 from purity._cli import outputs
 from purity._cli.output import check_destination, chosen_format, deliver
 from purity._cli.running import report_with, scan_with
 from purity._scan.scanning import Scan
+from purity._uses.reports.endpoints import as_endpoint_table
 from purity._uses.reports.formats import FORMATS, PAGE, Document
 from purity._uses.reports.selection import Selection
 
@@ -22,7 +24,12 @@ def run(options: Namespace) -> None:
         min_confidence=options.min_confidence,
     )
     name = chosen_format(options, _FORMATS_BY_SUFFIX, "summary")
-    if name == PAGE:
+    if options.endpoints and name != "json":
+        if name not in ("summary", "table"):
+            raise InputError(f"--endpoints has no {name} format; choose table or json")
+        table = as_endpoint_table(selection.of(report_with(options)))
+        deliver(table, options.output, outputs.SCAN)
+    elif name == PAGE:
         deliver(_page(scan_with(options), selection), options.output, outputs.SCAN)
     else:
         deliver(

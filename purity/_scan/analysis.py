@@ -16,7 +16,8 @@ from purity._project.workspace.model import Project, Target, Workspace
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.pieces import build_all
 from purity._scan.compiling.stand_ins import readable_members
-from purity._scan.judging.build_set import Place
+from purity._scan.judging.build_set import Place, View
+from purity._scan.judging.endpoints import UNLISTED_KINDS, Address
 from purity._scan.judging.joining import Solutions
 from purity._scan.reading.build_sets import plan_build_sets, split_by_policy
 from purity._scan.reading.inputs import Inputs, read_inputs
@@ -55,6 +56,8 @@ class Analysis:
         self.packs = codebase.packs
         judgements = (each.judgement for each in solutions.judged.values())
         self.judgements = tuple(sorted(judgements, key=lambda j: (j.file, j.line, j.id, j.project)))
+        endpoints = map(solutions.endpoints.__getitem__, sorted(solutions.endpoints))
+        self.endpoints = {found.address: found.judgement for found in endpoints}
         self.files = len({each.source.name for each in codebase.parsed if each.source.listed})
         self.notices = tuple(sorted(set(notices)))
         self._codebase = codebase
@@ -70,7 +73,21 @@ class Analysis:
         return self.options.policy_for(judgement.project, judgement.file)
 
     def explain(self, judgement: Judgement) -> Explanation:
-        views = self._judged[Place.of(judgement)].views
+        return self._explain(self._judged[Place.of(judgement)].views)
+
+    def explain_endpoint(self, address: Address) -> Explanation:
+        found = self._solutions.endpoints[address.identity]
+        if not found.views:
+            return Explanation((), tuple((blocker, ()) for blocker in found.judgement.blockers), ())
+        return self._explain(found.views)
+
+    def listed_handler(self, address: Address) -> Judgement | None:
+        """That of the endpoint's code, if it is one of the listed members."""
+        judgement = self.endpoints[address]
+        judged = self._judged.get(Place.of(judgement))
+        return judged.judgement if judged and judgement.kind not in UNLISTED_KINDS else None
+
+    def _explain(self, views: Iterable[View]) -> Explanation:
         return evidence.explain(
             [self._solutions[each.build_set].behaviour(each.key) for each in views]
         )

@@ -76,6 +76,23 @@ class Method(Struct, frozen=True, kw_only=True, omit_defaults=True):
             force_setattr(self, "allowed", _words(self.allowed))
 
 
+class Endpoint(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The answer for one route of a controller's action, a page's handler or a mapped delegate."""
+
+    route: str
+    """A verb and a template, as in `GET /carts/{id}`. `{?}` is a part that is no constant."""
+    file: str
+    line: int
+    member: str | None
+    """The ID of its code; `None` for a lambda or a local function."""
+    verdict: Verdict
+    effects: tuple[Effect, ...]
+    kinds: tuple[Kind, ...]
+    basis: Basis = Basis.STATIC
+    confidence: float | None = None
+    """That of a prediction; `None` for any other basis."""
+
+
 class Summary(Struct, frozen=True, kw_only=True):
     """A report's counts. `predicted` overlaps those of the verdicts."""
 
@@ -106,6 +123,8 @@ class Report(Struct, frozen=True, kw_only=True):
     """The names of the packs that were used."""
     unknown_packages: tuple[str, ...] = ()
     """The packages that have neither a pack nor a DLL."""
+    endpoints: tuple[Endpoint, ...] = ()
+    """Sorted by file, line and route."""
 
     def __post_init__(self) -> None:
         force_setattr(self, "allowed", _words(self.allowed))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from purity._base.vocabulary import EFFECTS_AND_KINDS, Basis, EffectOrKind, Verd
 from purity._project.settings.model import ForestChoice
 from purity._scan.analysis import Analysis
 from purity._scan.observations.standing import overturned, witnesses_for
-from purity._scan.records import Blocker, Method, Report
+from purity._scan.records import Blocker, Endpoint, Method, Report
 from purity._scan.running.options import Options, Policy
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def report_of(
     That is `model`, which `forest` names, or else the project's own.
     """
     options, judgements = analysis.options, analysis.judgements
-    methods = [_static_record(judgement, options) for judgement in judgements]
+    methods = [static_record(judgement, options) for judgement in judgements]
     if forest and any(method.verdict is Verdict.UNKNOWN for method in methods):
         # A scan with nothing to predict never loads NumPy.
         from purity._forest.learning.store import project_model
@@ -52,8 +53,32 @@ def report_of(
         notices=analysis.notices,
         packs=analysis.packs.used,
         unknown_packages=analysis.packs.uncovered,
+        endpoints=_endpoints(analysis, methods),
     )
     return report, model
+
+
+def _endpoints(analysis: Analysis, methods: Sequence[Method]) -> tuple[Endpoint, ...]:
+    """An endpoint whose code is listed has that method's verdict, however it was reached."""
+    listed = dict(zip(analysis.judgements, methods, strict=True)) if analysis.endpoints else {}
+    endpoints = []
+    for address, judgement in analysis.endpoints.items():
+        handler = analysis.listed_handler(address)
+        code = listed[handler] if handler else static_record(judgement, analysis.options)
+        endpoints.append(
+            Endpoint(
+                route=address.route,
+                file=address.file,
+                line=address.line,
+                member=address.member,
+                verdict=code.verdict,
+                effects=code.effects,
+                kinds=code.kinds,
+                basis=code.basis,
+                confidence=code.confidence if code.basis is Basis.PREDICTED else None,
+            )
+        )
+    return tuple(endpoints)
 
 
 @cache
@@ -61,7 +86,7 @@ def _allowed_by(policy: Policy) -> tuple[EffectOrKind, ...]:
     return tuple(filter(policy.tolerated.__contains__, EFFECTS_AND_KINDS.values()))
 
 
-def _static_record(judgement: Judgement, options: Options) -> Method:
+def static_record(judgement: Judgement, options: Options) -> Method:
     policy = options.policy_for(judgement.project, judgement.file)
     differs = policy.definition is not options.definition or (
         policy.allowed != options.allowed and policy.tolerated != options.policy.tolerated

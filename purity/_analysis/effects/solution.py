@@ -113,6 +113,8 @@ class Solution:
         )
         _add_writes(behaviour, summary)
         _add_questions(behaviour, summary)
+        if unit.procedure.role is Role.LAMBDA:
+            _add_captures(behaviour)
         is_impure = not self._forbidden.isdisjoint((*behaviour.effects, *behaviour.kinds))
         if is_impure:
             behaviour.blockers.pop(MERGED_WRITE, None)  # One more write would change nothing.
@@ -210,6 +212,15 @@ def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
             behaviour.effects.setdefault(_CHANGES.get(change, written), trace)
             if change is Change.DISPOSE:
                 behaviour.kinds.setdefault(Kind.OTHER, trace)
+
+
+def _add_captures(behaviour: Behaviour) -> None:
+    """To a lambda that is judged by itself, the variables that it captures are its own object."""
+    procedure = behaviour.procedure
+    for at, instruction in enumerate(procedure.instructions):
+        if isinstance(instruction, ir.Load) and instruction.base == 0:
+            trace = Trace(procedure.key, at, Action.PERFORMS, Effect.USES_THIS)
+            behaviour.effects.setdefault(Effect.USES_THIS, trace)
 
 
 def _add_questions(behaviour: Behaviour, summary: Summary) -> None:

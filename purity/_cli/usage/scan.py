@@ -12,6 +12,7 @@ EXAMPLES = (
     "scan Shop.sln --output purity.html",
     "scan src --format table --verdict impure --name Cart",
     "scan --format table --effect io:database",
+    "scan --endpoints",
     "scan --format list --min-confidence 0.95 --output pure.txt",
 )
 
@@ -27,6 +28,9 @@ def declare(parser: ArgumentParser) -> None:
         help="%(choices)s (default: summary, or json, csv or html for a FILE that ends so)",
     )
     flags.output_file(output.add_argument)
+    output.add_argument(
+        "--endpoints", action="store_true", help="show a table of ASP.NET Core's endpoints"
+    )
     output.add_argument(
         "--verdict",
         action="append",

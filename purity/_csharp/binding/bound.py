@@ -77,6 +77,8 @@ class Operation(Node):
     operator: str
     """As written (`+`, `==`, `!`, `&&`, `is`); pattern tests use the operator they amount to."""
     operands: tuple[Node, ...]
+    texts: tuple[str, ...] = ()
+    """Of an interpolated string, what comes before each operand and after the last."""
 
 
 class Convert(Node):

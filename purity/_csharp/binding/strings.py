@@ -51,7 +51,7 @@ class Interpolated(Pending):
 
     def _joined(self, type_: Type, invariant: bool) -> Node:
         parts = tuple(formatted(each, invariant) for each in self.holes)
-        return bound.Operation(self.line, type_, "+", parts)
+        return bound.Operation(self.line, type_, "+", parts, self.syntax.texts)
 
 
 def bind_interpolation(context: Context, syntax: tree.InterpolatedString) -> Node:

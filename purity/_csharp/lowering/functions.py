@@ -178,8 +178,11 @@ def _forwarder(
     context.member.plan.adopt(function)
 
     def emit(inner: Context) -> None:
-        captured = (held, inner.builder.load(0, _capture(0)))
-        emit_body(inner, [captured, *((local, index) for index, local in enumerate(parameters, 1))])
+        is_static = isinstance(origin, bound.MethodReference) and origin.receiver is None
+        captured = [] if is_static else [(held, inner.builder.load(0, _capture(0)))]
+        emit_body(
+            inner, [*captured, *((local, index) for index, local in enumerate(parameters, 1))]
+        )
 
     return _closure(context, origin, function, emit)
 

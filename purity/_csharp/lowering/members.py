@@ -1,7 +1,7 @@
 """Lowers one member. The table here is the one place that says which rule takes which node."""
 
 from collections.abc import Mapping
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -63,8 +63,14 @@ _ROLES: Final = {
 }
 
 
-def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> list[Procedure]:
-    """The member's own procedure, then those of its lambdas."""
+class Lowered(NamedTuple):
+    procedures: list[Procedure]
+    """The member's own, then those of its lambdas."""
+    lambda_keys: Mapping[bound.Function | bound.Node, str]
+    """The key of the procedure of each lambda, local function and method group."""
+
+
+def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> Lowered:
     signature = source_signature(method, is_test=is_test)
     by_address = not method.is_static and signature.formals[0].is_address
     this = bound.Local("this", method.owner, RefKind.REF if by_address else RefKind.VALUE)
@@ -92,7 +98,7 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     procedure = builder.finish(signature)
     if signature.role is Role.CONSTRUCTOR and is_imported(method.owner.definition):
         procedure = unseen(procedure, Cause.EXTERN)
-    return [procedure, *member.lambdas]
+    return Lowered([procedure, *member.lambdas], member.lambda_keys)
 
 
 def source_signature(method: Method, *, is_test: bool) -> Procedure:

@@ -109,6 +109,9 @@ def _evaluate(scope: Scope | None, syntax: tree.Node) -> _Value:
         case tree.SizeOf(type=tree.PredefinedType(keyword=keyword)) if keyword in _INTEGERS:
             values = _INTEGERS[keyword]
             return _Value((values.stop - values.start).bit_length() // 8, "int")
+        case tree.InterpolatedString():
+            holes = [_evaluate(scope, hole.value).value for hole in syntax.holes]
+            return _Value("".join(map(operator.add, syntax.texts, (*holes, ""))), "string")
         case tree.Checked():
             return _evaluate(scope, syntax.operand)
         case tree.Invocation(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from purity._csharp.syntax.tree import Literal
@@ -11,6 +12,7 @@ _SIMPLE_ESCAPES = dict(zip("0abefnrtv", "\0\a\b\x1b\f\n\r\t\v", strict=True))
 _LINE_END = re.compile("(\r\n|[\r\n\x85\u2028\u2029])")
 _WORD = re.compile(r"(?<!\w)(?!\d)(?:\w++|\\[uU])++")
 _LAST_CODE_POINT = 0x10FFFF
+_HOLE = "\uffff"  # It is no character, so no text has it.
 
 _INTEGER_LIMITS = {"int": 2**31, "uint": 2**32, "long": 2**63, "ulong": 2**64}
 _INTEGER_KINDS = {
@@ -80,6 +82,17 @@ def string(line: int, spelling: str) -> Literal:
     if not value.isascii():
         value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return Literal(line, kind, value)
+
+
+def around_holes(spellings: Sequence[str]) -> tuple[str, ...]:
+    """The texts of an interpolated string. The first and the last spelling have its quotes."""
+    prefix, quote, rest = _HOLE.join(spellings).partition('"')
+    spelling = prefix.replace("$", "") + quote + rest
+    if not spelling.startswith('"""'):
+        spelling = spelling.replace("{{", "{").replace("}}", "}")
+    texts = str(string(0, spelling).value).split(_HOLE, len(spellings) - 1)
+    # A raw string that is indented wrongly may lose a hole with its margin.
+    return *texts, *[""] * (len(spellings) - len(texts))
 
 
 def _dedent(content: str) -> str:

@@ -149,9 +149,9 @@ class Interpolation(Node, frozen=True):
 
 
 class InterpolatedString(Node, frozen=True):
-    """Only the holes are kept: the text between them has no effect."""
-
     holes: tuple[Interpolation, ...]
+    texts: tuple[str, ...]
+    """What comes before each hole, and after the last."""
 
 
 class This(Node, frozen=True):

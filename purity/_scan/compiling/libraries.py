@@ -147,7 +147,7 @@ def lower_compiled(assembly: Assembly, method: Method) -> list[Procedure]:
     cause, subject = Cause.UNCATALOGUED if assembly.image.is_reference else Cause.EXTERN, ""
     try:
         if function := raise_method(assembly, method):
-            return lower_member(method, function, is_test=False)
+            return lower_member(method, function, is_test=False).procedures
         if method.is_abstract and not assembly.image.is_reference:
             cause = Cause.UNIMPLEMENTED
     except UnreadableError:

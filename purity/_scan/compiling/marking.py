@@ -37,7 +37,9 @@ def mark_unsettled(
             if names := tuple(word for part in own for word in part.words):
                 compiled.procedures.append(_unread_code(definition, blocker, names))
     compiled.procedures[:] = (
-        unseen(procedure, *blockers[procedure.key]) if procedure.key in blockers else procedure
+        unseen(procedure, *blockers[procedure.member])
+        if procedure.member in blockers
+        else procedure
         for procedure in compiled.procedures
     )
 

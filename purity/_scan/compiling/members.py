@@ -12,6 +12,10 @@ from purity._base.vocabulary import Blocker, Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
 from purity._csharp.binding.walk import written_calls
+from purity._csharp.endpoints.controllers import actions_of
+from purity._csharp.endpoints.facts import Facts
+from purity._csharp.endpoints.mapping import mapper_of
+from purity._csharp.endpoints.pages import handlers_of
 from purity._csharp.lowering.members import lower_member, source_signature
 from purity._csharp.lowering.outlines import outline_of
 from purity._csharp.symbols.compilation import Compilation
@@ -35,10 +39,11 @@ class Compiled(Struct, array_like=True, gc=False):
     procedures: list[Procedure]
     types: list[TypeOutline]
     listings: list[Listing]
+    endpoints: Facts
 
 
 def compile_(types: Iterable[SourceType], *, is_test: bool, with_calls: bool) -> Compiled:
-    compiled = Compiled([], [], [])
+    compiled = Compiled([], [], [], Facts())
     losses: dict[Compilation, Blocker] = {}
     for definition in types:
         if loss := _compile_type(definition, compiled, is_test, with_calls):
@@ -82,6 +87,9 @@ def _failure(error: Exception) -> Blocker:
 def _outline_type(definition: SourceType, compiled: Compiled, is_test: bool) -> Blocker | None:
     """Returns the failure, if any, for the type's members to report."""
     try:
+        if not is_test:
+            compiled.endpoints.actions += actions_of(definition)
+            compiled.endpoints.page_handlers += handlers_of(definition)
         compiled.types.append(outline_of(definition, is_test=is_test))
     except Exception as error:
         failure = _failure(error)
@@ -112,7 +120,10 @@ def _compile_method(
         if source and isinstance(source.body, tree.Failure):
             syntax_error = Blocker(source.body.cause, source.body.message)
         function = bind_body(method)
-        procedures = lower_member(method, function, is_test=is_test) if function else []
+        if function:
+            procedures, lambda_keys = lower_member(method, function, is_test=is_test)
+            if not is_test and (mapper := mapper_of(method, function, lambda_keys)):
+                compiled.endpoints.mappers.append(mapper)
         if source and source.is_listed:
             listing = _listing(method, function if with_calls else None, failure or syntax_error)
     except Exception as error:

@@ -17,6 +17,7 @@ from purity._base.vocabulary import Basis, Declaration, EffectOrKind, Verdict
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.members import Compiled
 from purity._scan.compiling.pieces import Piece
+from purity._scan.judging.endpoints import Address, Located, endpoints_in, unfollowed
 from purity._scan.judging.history import History, history_entry
 from purity._scan.reading.build_sets import Build, BuildSet
 from purity._scan.running.options import Options
@@ -60,8 +61,16 @@ class Finding(Struct, frozen=True, array_like=True, gc=False):
     """Given for an unknown member only."""
 
 
+class EndpointFinding(Struct, frozen=True, array_like=True, gc=False):
+    address: Address
+    judgement: Judgement
+    views: tuple[View, ...]
+    """One for each build set that has found the endpoint's code."""
+
+
 class Outcome(Struct, frozen=True, array_like=True, gc=False):
     findings: list[Finding]
+    endpoints: list[EndpointFinding]
     matched: set[Declaration]
     history: bytes | None
     """A new entry for the cache."""
@@ -102,7 +111,12 @@ def solve(
     entry = history_entry(solution.memo, code) if solution.memo else None
     solution.memo = None
     findings = [_finding(*each, solution, policy.tolerated) for each in wanted]
-    return solution, Outcome(findings, declarations.matched, entry)
+    by_build = {build: [code[piece] for piece in pieces[build]] for build in build_set.builds}
+    endpoints = [
+        _endpoint_finding(located, task, solution, policy.tolerated)
+        for located in endpoints_in(build_set, by_build, options)
+    ]
+    return solution, Outcome(findings, endpoints, declarations.matched, entry)
 
 
 def _own_declarations(options: Options) -> Callable[[Procedure], tuple[Declaration, ...]] | None:
@@ -134,6 +148,17 @@ def _wanted(
         for key, (listing, bound_in) in members.items():
             if (project, listing.id, listing.file) not in task.settled:
                 yield project, listing, View(task.build_set, bound_in, key)
+
+
+def _endpoint_finding(
+    located: Located, task: Task, solution: Solution, allowed: frozenset[EffectOrKind]
+) -> EndpointFinding:
+    address, project, listing = located
+    if listing.key not in solution.units:
+        return EndpointFinding(address, unfollowed(project, listing), ())
+    view = View(task.build_set, 0, listing.key)  # Only a listed member's build is asked for.
+    judgement = _finding(project, listing, view, solution, allowed).judgement
+    return EndpointFinding(address, judgement, (view,))
 
 
 def _finding(

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from purity._analysis.effects.solution import Solution
 from purity._analysis.verdicts.judging import join
@@ -15,7 +16,16 @@ from purity._base.deep_stack import run_deep
 from purity._base.vocabulary import Declaration, Verdict
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.pieces import Piece
-from purity._scan.judging.build_set import Finding, Outcome, Place, Task, View, solve
+from purity._scan.judging.build_set import (
+    EndpointFinding,
+    Finding,
+    Outcome,
+    Place,
+    Task,
+    View,
+    solve,
+)
+from purity._scan.judging.endpoints import Identity
 from purity._scan.judging.history import history_key, read_history
 from purity._scan.reading.build_sets import Build
 from purity._scan.running.run import Run, unreported
@@ -38,6 +48,7 @@ class Solutions:
         self, codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], run: Run
     ) -> None:
         self.judged: dict[Place, Judged] = {}
+        self.endpoints: dict[Identity, EndpointFinding] = {}
         self.matched: set[Declaration] = set()
         self._codebase, self._pieces = codebase, pieces
         self._tasks: dict[int, Task] = {}
@@ -119,6 +130,18 @@ class Solutions:
                 )
             else:
                 self.judged[place] = Judged(found.judgement, (found.view,), found)
+        for endpoint in outcome.endpoints:
+            self._note_endpoint(endpoint)
+
+    def _note_endpoint(self, found: EndpointFinding) -> None:
+        known = self.endpoints.setdefault(found.address.identity, found)
+        if known != found:
+            first = known.judgement
+            allowed = self._codebase.options.policy_for(first.project, first.file).tolerated
+            judgement, views = join(first, found.judgement, allowed), (*known.views, *found.views)
+            aliases = sorted({*known.address.aliases, *found.address.aliases})
+            address = replace(found.address, aliases=tuple(aliases))
+            self.endpoints[address.identity] = EndpointFinding(address, judgement, views)
 
 
 def _solve_apart(codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], task: Task) -> bytes:

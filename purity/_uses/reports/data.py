@@ -43,6 +43,7 @@ def as_json(report: Report) -> str:
         "summary": _encoded(report.summary),
         "notices": _record_lines(report.notices),
         "methods": _record_lines(report.methods),
+        "endpoints": _record_lines(report.endpoints),
     }
     rows = ",\n".join(f'  "{key}": {value}' for key, value in fields.items())
     return defused(f"{{\n{rows}\n}}\n", in_json)

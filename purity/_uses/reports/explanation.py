@@ -32,7 +32,10 @@ def as_explanation(
     forest_reasons: Sequence[str],
     report: Report,
     source: SourceLine,
+    route: str | None = None,
 ) -> list[Line]:
+    """`route` is given if the method is explained as an endpoint's code."""
+
     def effects(chains: Sequence[tuple[EffectOrKind, Sequence[Step]]], tone: Tone) -> list[Line]:
         return [
             each
@@ -64,26 +67,27 @@ def as_explanation(
         ),
         "Assumptions": [line(f"  {ASSUMPTIONS[each]}") for each in explanation.assumptions],
     }
-    lines = _heading(method, method.definition or report.definition, explanation.assumptions)
+    lines = _heading(method, method.definition or report.definition, explanation.assumptions, route)
     for title, body in sections.items():
         lines += [BLANK, line(strong(title)), *body] if body else []
     return lines
 
 
 def _heading(
-    method: Method, definition: Definition, assumptions: Sequence[Assumption]
+    method: Method, definition: Definition, assumptions: Sequence[Assumption], route: str | None
 ) -> list[Line]:
     confidence = "" if method.confidence is None else f", confidence {confidence_text(method)}"
+    label = "Mapped in" if method.kind == "lambda" else "ID"
     return [
         line(
-            strong(signature(method.id)),
+            strong(route or signature(method.id)),
             " is ",
             Span(method.verdict, VERDICT_TONES[method.verdict]),
             f" ({method.basis}{confidence})",
         ),
         *(line(sentence) for sentence in grounds(method, assumptions)),
         BLANK,
-        line(faint("  ID          "), method.id),
+        *([line(faint(f"  {label:<12}"), method.id)] if method.id else []),
         line(faint("  Source      "), f"{method.file}:{method.line}, in {method.project}"),
         line(faint("  Definition  "), definition),
         line(faint("  Level       "), method.level),

@@ -1,4 +1,4 @@
-"""Narrows a report to the methods that the user asked to see."""
+"""Narrows a report to the methods and endpoints that the user asked to see."""
 
 from fnmatch import fnmatchcase
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._base.vocabulary import EffectOrKind, Verdict
-from purity._scan.records import Method, Report
+from purity._scan.records import Endpoint, Method, Report
 from purity._uses.reports.names import full_name
 
 
@@ -19,20 +19,38 @@ class Selection(Struct, frozen=True):
     effects: tuple[EffectOrKind, ...] = ()
 
     def admits(self, method: Method) -> bool:
-        if self.verdicts and method.verdict not in self.verdicts:
+        return self._admits_answer(method, method.confidence) and (
+            not self.names or self._names_any(method.id, full_name(method.id))
+        )
+
+    def admits_endpoint(self, endpoint: Endpoint) -> bool:
+        """A name may be that of its route or of its member."""
+        is_decided = endpoint.verdict is not Verdict.UNKNOWN
+        member = (endpoint.member, full_name(endpoint.member)) if endpoint.member else ()
+        return self._admits_answer(endpoint, endpoint.confidence or float(is_decided)) and (
+            not self.names or self._names_any(endpoint.route, *member)
+        )
+
+    def _admits_answer(self, answer: Method | Endpoint, confidence: float | None) -> bool:
+        if self.verdicts and answer.verdict not in self.verdicts:
             return False
-        if self.effects and {*method.effects, *method.kinds}.isdisjoint(self.effects):
+        if self.effects and {*answer.effects, *answer.kinds}.isdisjoint(self.effects):
             return False
-        if self.min_confidence is not None and (method.confidence or 0.0) < self.min_confidence:
-            return False
-        return not self.names or any(_mentions(method.id, name) for name in self.names)
+        return self.min_confidence is None or (confidence or 0.0) >= self.min_confidence
+
+    def _names_any(self, *texts: str) -> bool:
+        return any(_mentions(text, name) for text in texts for name in self.names)
 
     def pure_by_default(self) -> "Selection":
         """Whoever asks for an effect wants the methods that have it, which are seldom pure."""
         return self if self.verdicts or self.effects else replace(self, verdicts=(Verdict.PURE,))
 
     def of(self, report: Report) -> Report:
-        return replace(report, methods=tuple(filter(self.admits, report.methods)))
+        return replace(
+            report,
+            methods=tuple(filter(self.admits, report.methods)),
+            endpoints=tuple(filter(self.admits_endpoint, report.endpoints)),
+        )
 
     def of_ids(self, report: Report) -> Report:
         """Keep one record an ID, for an output that does not say which project it means.
@@ -50,7 +68,7 @@ class Selection(Struct, frozen=True):
         return replace(report, methods=tuple(weakest.values()))
 
 
-def _mentions(member_id: str, name: str) -> bool:
+def _mentions(text: str, name: str) -> bool:
     # Brackets mean arrays here, not character classes.
     pattern = f"*{name.casefold().replace('[', '[[]')}*"
-    return any(fnmatchcase(text.casefold(), pattern) for text in (member_id, full_name(member_id)))
+    return fnmatchcase(text.casefold(), pattern)

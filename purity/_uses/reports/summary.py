@@ -38,7 +38,7 @@ def as_summary(report: Report, path: str, scanned: Sequence[Method]) -> list[Lin
     """`path` is as the user would type it again, and `scanned` the methods before any filter."""
     lines = [headline(report, len(report.methods), len(scanned))]
     if methods := report.methods:
-        remarks = [*_failures(methods), *_libraries(report)]
+        remarks = [*_failures(methods), *_libraries(report), *_endpoints(report)]
         for section in (
             _verdicts(methods),
             [*_levels(methods), *_kinds(methods)],
@@ -162,6 +162,12 @@ def _libraries(report: Report) -> list[Line]:
         for title, names in lists.items()
         if names
     ]
+
+
+def _endpoints(report: Report) -> list[Line]:
+    counts = Counter(endpoint.verdict for endpoint in report.endpoints)
+    verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+    return [line(strong("Endpoints"), f": {verdicts}", faint(" (--endpoints)"))] if counts else []
 
 
 def _as_many_as_fit(names: Sequence[str], width: int) -> str:

@@ -123,8 +123,8 @@ def cases(table):
     int (int x = 1) => x --> Lambda([Parameter(x, int, [], 1)], x, [], int)
     delegate { } --> Lambda(None, Block([]))
     $"{{a}} {b,-1:x2} \" {"}"}" --> InterpolatedString([Interpolation(b, (-1), x2),
-        Interpolation(})])
-    @$"\""{(a ? b : c)}" --> InterpolatedString([Interpolation(Conditional(a, b, c))])
+        Interpolation(})], [{a} ,  " , ])
+    @$"\""{(a ? b : c)}" --> InterpolatedString([Interpolation(Conditional(a, b, c))], [\", ])
     from _ in a select 1 --> Query([FromClause(None, _, a), SelectClause(1)])
     from a in b group c by d into e select f
         --> Query([FromClause(None, e, Query([FromClause(None, a, b), GroupClause(c,
@@ -142,7 +142,7 @@ def test_expressions(code, expected):
 
 def test_raw_interpolation_counts_braces():
     assert show(read('=> $$"""{a} {{{b:x}}} "" """;')) == (
-        "InterpolatedString([Interpolation(b, None, x)])"
+        'InterpolatedString([Interpolation(b, None, x)], [{a} {, } "" ])'
     )
 
 

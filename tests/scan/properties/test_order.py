@@ -28,7 +28,9 @@ def digests(seed):
         methods = [each for each in definition.all_members if isinstance(each, Method)]
         for method in Random(seed).sample(methods, len(methods)):
             function = bind_body(method)
-            compiled[method.key] = function and lower_member(method, function, is_test=False)
+            compiled[method.key] = (
+                function and lower_member(method, function, is_test=False).procedures
+            )
         compiled[definition.key] = outline_of(definition)
     for key, value in sorted(compiled.items()):
         encoded = msgpack.encode(value, order="deterministic")

@@ -1,5 +1,6 @@
 """Puts a Razor file's code into a class, which is named and derived as its directives say."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath, PurePosixPath
@@ -15,6 +16,7 @@ from purity._csharp.generators.razor.reading import read
 from purity._csharp.syntax.declarations import CompilationUnit, Problem
 
 _VIEW_NAMESPACE: Final = "AspNetCoreGeneratedDocument"
+_METADATA: Final = "global::Microsoft.AspNetCore.Razor.Hosting.RazorCompiledItemMetadata"
 _VIEW_SERVICES: Final = {
     "Html": f"global::{MVC}.Rendering.IHtmlHelper<TModel>",
     "Json": f"global::{MVC}.Rendering.IJsonHelper",
@@ -129,6 +131,10 @@ def _view(
     services |= _injections(directives)
     typed = {key: (_with_model(type_, model), line) for key, (type_, line) in services.items()}
     base = "RazorPages.Page" if is_page else "Razor.RazorPage<TModel>"
+    for page in _named(directives, "page")[:1]:
+        route = page.value if page.value.startswith('"') else '""'
+        yield from _between(f'[{_METADATA}("RouteTemplate",', route, ")]", page.line)
+        yield Piece(f'[{_METADATA}("Identifier", {json.dumps(f"/{path}")})]', page.line)
     yield Piece(f"internal sealed class {name}", 1)
     yield from _bases(directives, f"global::{MVC}.{base}", model)
     heading = "public override async global::System.Threading.Tasks.Task ExecuteAsync()"

@@ -208,8 +208,13 @@ def _boolean(source: Source, node: Node) -> tree.Literal:
 
 
 def _interpolated_string(source: Source, node: Node) -> tree.InterpolatedString:
-    holes = [_interpolation(source, hole) for hole in find_all(node, "interpolation")]
-    return tree.InterpolatedString(source.line(node), tuple(holes))
+    holes = find_all(node, "interpolation")
+    edges = (edge for hole in holes for edge in (hole.start_byte, hole.end_byte))
+    offsets = node.start_byte, *edges, node.end_byte
+    spans = map(slice, offsets[::2], offsets[1::2])
+    texts = literals.around_holes([source.text[span] for span in spans])
+    converted = tuple(_interpolation(source, hole) for hole in holes)
+    return tree.InterpolatedString(source.line(node), converted, texts)
 
 
 def _interpolation(source: Source, node: Node) -> tree.Interpolation:

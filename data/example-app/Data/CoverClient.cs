@@ -1,0 +1,7 @@
+namespace Lending.Data;
+
+public class CoverClient(HttpClient http)
+{
+    public Task<byte[]> Fetch(string isbn) =>
+        http.GetByteArrayAsync($"https://covers.example/{isbn}.jpg");
+}

@@ -1,0 +1,1 @@
+"""Finds ASP.NET Core's endpoints: which code answers which route."""

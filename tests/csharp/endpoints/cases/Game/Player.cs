@@ -1,0 +1,4 @@
+public class PlayerController
+{
+    public void Jump(Result result) => result.Map("jumped", () => 1);
+}
