@@ -88,7 +88,10 @@ def around_holes(spellings: Sequence[str]) -> tuple[str, ...]:
     """The texts of an interpolated string. The first and the last spelling have its quotes."""
     prefix, quote, rest = _HOLE.join(spellings).partition('"')
     spelling = prefix.replace("$", "") + quote + rest
-    if not spelling.startswith('"""'):
+    if spelling.startswith('"""'):
+        others = prefix.count("$") - 1  # A hole is given with only one of its pairs of braces.
+        spelling = spelling.replace("{" * others + _HOLE + "}" * others, _HOLE)
+    else:
         spelling = spelling.replace("{{", "{").replace("}}", "}")
     texts = str(string(0, spelling).value).split(_HOLE, len(spellings) - 1)
     # A raw string that is indented wrongly may lose a hole with its margin.
