@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 
 from purity._analysis.effects.exposure import changed_unseen
 from purity._analysis.effects.statics import closure, stored_by
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Role
-from purity._analysis.linking.flow import Flow
+from purity._analysis.linking.flow import Flow, InField, InVariable
 from purity._analysis.linking.linker import Linker
 from purity._analysis.solver.facts import Facts
 from purity._analysis.solver.units import Unit
@@ -48,8 +49,7 @@ def private_caches(linker: Linker) -> dict[str, str]:
     useful = {
         key for field, keys in fillers.items() if readers.get(field, keys) - keys for key in keys
     }
-    # Such a table answers one key with the value that was computed for another.
-    loose = {field for procedure in procedures.values() for field in procedure.loosely_keys}
+    loose = _loosely_keyed(linker) if fillers else set()
     return {
         field: filler
         for field, (filler, *others) in fillers.items()
@@ -57,6 +57,33 @@ def private_caches(linker: Linker) -> dict[str, str]:
         and (filler in useful or not procedures[filler].returns_nothing)
         and all(serves(reader, filler, field) for reader in readers.get(field, ()))
     }
+
+
+def _loosely_keyed(linker: Linker) -> set[str]:
+    """The fields with a table that may answer one key with the value computed for another."""
+    sites = chain.from_iterable(linker.program.uses.index.calls.values())
+    makers = [(caller, call) for caller, call in sites if call.is_loose]
+    tables = [
+        InVariable(caller.key, call.arguments[0] if ".#ctor" in call.callee else call.target)
+        for caller, call in makers
+    ]
+    # A scanned class that gives its base class the comparer is such a table wherever it is made.
+    classes = {
+        subtype
+        for caller, call in makers
+        if call.on_this and ".#ctor" in call.callee
+        for subtype in (caller.owner, *linker.hierarchy.scanned_subtypes(caller.owner))
+    }
+    tables += [
+        InVariable(key, made.target)
+        for key, procedure in (linker.scanned.items() if classes else ())
+        for made in procedure.instructions
+        if type(made) is ir.New and made.type in classes
+    ]
+    flow = Flow(linker.program, with_parts=False)
+    flow.follow(tables)
+    fields = (place for place in flow.successors if type(place) is InField)
+    return {place.field for place in fields if not place.is_inside}
 
 
 def false_caches(

@@ -5,14 +5,22 @@ from functools import partial
 from typing import Final
 
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.program import Procedure, Role, name_of, owner_of
+from purity._analysis.ir.program import Procedure, Role, is_key, name_of, owner_of
 from purity._analysis.linking.flow import Fate, Flow, InField, InVariable, Place, places_of
 from purity._analysis.linking.linker import Linker
+from purity._analysis.linking.uses import Value
 from purity._analysis.solver.nodes import Origin, Outside
 from purity._analysis.solver.summary import Change, Summary
 from purity._analysis.solver.units import Unit
 
 _READ_ONLY_VIEWS: Final = "|System.Collections.ObjectModel.ReadOnly"
+_VIEW_GETTERS: Final = (".AsReadOnly", "Dictionary`2.get_Keys", "Dictionary`2.get_Values")
+_OBJECT: Final = "|System.Object"
+_ARRAY: Final = "|System.Array"
+_COLLECTORS: Final = tuple(
+    f"System.Linq.Enumerable.To{name}" for name in ("Array", "Dictionary", "HashSet", "List")
+)
+"""Each gives a collection that can be changed, as an array can."""
 _VALUE_TYPE: Final = "|System.ValueType"
 
 
@@ -204,6 +212,55 @@ def open_to_change(
     return found | {start.field for start in containers if start in handed_over}
 
 
+def open_to_casts(
+    fields: Iterable[str], is_mutable: Callable[[str], bool], linker: Linker
+) -> set[str]:
+    """Those whose mutable objects outsiders get as `object` or an interface, and can cast back."""
+    uses, hierarchy = linker.program.uses, linker.hierarchy
+
+    def hides(types: tuple[str, ...]) -> bool:
+        return any(type_ == _OBJECT or hierarchy.is_interface(type_) for type_ in types[:1])
+
+    def is_exit(place: Place) -> bool:
+        if isinstance(place, InField):
+            field = linker.fields[place.field]
+            return field.is_exposed and not place.is_inside and hides(field.types)
+        procedure = linker.program.procedure(place.procedure)
+        return (
+            place in flow.fates[Fate.RETURNED]
+            and _is_public(procedure)
+            and hides(procedure.result_types)
+        )
+
+    def is_unwrapped(place: Place) -> bool:
+        if type(place) is not InVariable or place.procedure not in uses.procedures:
+            return True
+        makers = uses.definitions(Value(place.procedure, place.variable))
+        return not (makers and all(map(_is_read_only, makers)))
+
+    starts = [
+        InField(field) for field in fields if any(map(is_mutable, _classes_in(field, linker)))
+    ]
+    flow = Flow(linker.program, with_parts=False)
+    flow.follow(starts)
+    reaching = {*flow.leading_to(filter(is_exit, flow.successors), is_unwrapped)}
+    return {start.field for start in starts if start in reaching}
+
+
+def _classes_in(field: str, linker: Linker) -> Iterator[str]:
+    """The types of a field's own object: as it is declared, and as scanned code makes it."""
+    uses, types = linker.program.uses, _changeable_types(field, linker)
+    if types != linker.fields[field].types:
+        return
+    yield from types[:1]
+    for store in uses.index.stores.get(field, ()):
+        for made in uses.definitions(store) if store.variable != ir.NOTHING else ():
+            if type(made) is ir.New and is_key(made.type):
+                yield made.type
+            elif _is_collection(made):
+                yield _ARRAY
+
+
 def lent_to_unseen_code(fields: Container[str], linker: Linker) -> set[str]:
     """The fields that unseen code gets by `ref`, and so may assign."""
     addresses = linker.program.uses.index.addresses
@@ -227,6 +284,12 @@ def _changeable_types(field: str, linker: Linker) -> tuple[str, ...]:
     return outline.types[1:] if makers and all(map(_is_read_only, makers)) else outline.types
 
 
+def _is_collection(made: ir.Instruction) -> bool:
+    if type(made) is ir.Call:
+        return name_of(made.callee) in _COLLECTORS
+    return type(made) is ir.New and made.is_array
+
+
 def _is_empty(made: ir.Instruction) -> bool:
     if type(made) is ir.Call:
         return name_of(made.callee) == "System.Array.Empty"
@@ -235,6 +298,6 @@ def _is_empty(made: ir.Instruction) -> bool:
 
 def _is_read_only(made: ir.Instruction) -> bool:
     if type(made) is ir.Call:
-        is_view = made.callee.startswith("|") and name_of(made.callee).endswith(".AsReadOnly")
+        is_view = made.callee.startswith("|") and name_of(made.callee).endswith(_VIEW_GETTERS)
         return is_view or owner_of(made.callee).startswith(_READ_ONLY_VIEWS)
     return type(made) is ir.New and made.type.startswith(_READ_ONLY_VIEWS)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Container, Iterable, Iterator,
 from purity._analysis.effects.exposure import (
     Mutability,
     changed_unseen,
+    open_to_casts,
     open_to_change,
 )
 from purity._analysis.ir import instructions as ir
@@ -57,7 +58,11 @@ class Statics:
 
     def mutable(self) -> set[str]:
         is_mutable = Mutability(self._units, self._linker).of
-        return self.changing | open_to_change(self._others, self._flow, is_mutable, self._linker)
+        return (
+            self.changing
+            | open_to_change(self._others, self._flow, is_mutable, self._linker)
+            | open_to_casts(self._others, is_mutable, self._linker)
+        )
 
 
 def stored_by(unit: Unit) -> Iterator[str]:

@@ -131,8 +131,17 @@ class Protocol(Enum):
     """The overrides that a library's class may call when it changes its own object."""
     CONSULT = "$consult"
     """Those that it may call when it only reads."""
+    SERVE = "$serve"
+    """The overrides that the library may call on an object that it does not change. The key of the
+    type as which it has the object follows, after a space."""
+    INSTANTIATE = "$instantiate"
+    """The constructors and setters that reading an attribute may run."""
     SERIALIZE = "$serialize"
     """The getters that a subclass adds to the base class whose name follows, after a space."""
+
+
+SERVING: Final = f"{Protocol.SERVE.value} "
+"""Begins the callee of each call of that protocol."""
 
 
 class Dispatch(Enum):
@@ -183,6 +192,8 @@ class New(_Instruction, frozen=True):
     """The exact type's key, `LIBRARY_OBJECT` or `ANY_OBJECT`."""
     is_empty: bool = False
     """Whether it is an array without cells."""
+    is_array: bool = False
+    """Whether it is one with cells, and not a read-only collection that the compiler makes."""
 
 
 class Closure(_Instruction, frozen=True):
@@ -273,6 +284,8 @@ class Call(_Instruction, frozen=True):
     """Whether the callee may reach the storage behind an `out` argument by another name too."""
     guards_itself: bool = False
     """Whether it is a library's call that stores only where nothing is stored yet."""
+    is_loose: bool = False
+    """Whether it gives the library a comparer that may take different keys for one."""
 
 
 class Invoke(_Instruction, frozen=True):

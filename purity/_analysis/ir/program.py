@@ -75,8 +75,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """The storage that they give a value, and never count up or down."""
     sets_for_caller: tuple[str, ...] = ()
     """The part of that storage which is given an argument, or is a field of one."""
-    loosely_keys: tuple[str, ...] = ()
-    """The private fields that it gives a table whose comparer may take different keys for one."""
+    is_lazy: bool = False
+    """Whether it returns a sequence, and does its work each time that this is enumerated."""
     is_locking: bool = False
     """Whether it is a library's member that takes or releases a lock."""
     is_hash: bool = False

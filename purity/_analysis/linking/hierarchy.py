@@ -31,7 +31,7 @@ class Target(NamedTuple):
     generics: ir.Generics = ir.INHERITED
     muted: ir.Effects = ir.NO_EFFECTS
     is_doubtful: bool = False
-    """Whether it runs only if a missing class derives from the receiver's type."""
+    """Whether it may never run: that depends on a missing class, or on the library's own code."""
 
 
 class Resolution(NamedTuple):
@@ -115,6 +115,7 @@ class Hierarchy:
             return Resolution((), (missing,) if receiver.is_missing else ())
         is_exact = request.is_exact or own.is_sealed or protocol is Protocol.CONSTRUCT
         admitted = [own] if is_exact else [own, *self._admitted(request)]
+        is_doubtful = protocol in (Protocol.SERVE, Protocol.INSTANTIATE)
         targets: dict[Target, None] = {}
         blockers: dict[Blocker, None] = {}
         for outline in admitted:
@@ -124,7 +125,7 @@ class Hierarchy:
                     protocol is Protocol.EQUATE and key.endswith("GetHashCode")
                 )
                 muted = _UNSEEN_HASH if is_lookup else ir.NO_EFFECTS
-                targets[Target(key, self._generics(own, key), muted)] = None
+                targets[Target(key, self._generics(own, key), muted, is_doubtful)] = None
             if keys is not None and _may_inherit_unseen(outline, keys, protocol):
                 member = protocol.name.lower() if protocol else _simple_name(callee)
                 blockers[Blocker(Cause.UNRESOLVED, f"{outline.missing_base}.{member}")] = None

@@ -26,8 +26,10 @@ from purity._analysis.linking.delegates import DelegateFields
 from purity._analysis.linking.flow import Program
 from purity._analysis.linking.hierarchy import Hierarchy, Request, Resolution, Target
 from purity._analysis.linking.implementers import Implementers
+from purity._analysis.linking.keepers import keeper_stubs
 from purity._analysis.linking.mediators import NEXT, Mediators
 from purity._analysis.linking.outs import SHARING, sharing_outs, with_shared_outs
+from purity._analysis.linking.sequences import StoredSequences
 from purity._analysis.linking.stubs import needs_stub, stub_for, tokens_stub
 from purity._analysis.linking.unseen_uses import Doubts
 from purity._analysis.linking.uses import Uses
@@ -103,13 +105,25 @@ class Linker:
         """The answers that `held_by` has given, as keys."""
         contents = Contents(self.program)
         of_lambdas.update(contents.outlines)
+        sequences = StoredSequences(self.program)
+        of_lambdas.update(sequences.outlines)
+        for field, shown in sequences.shown.items():
+            contents.shown.setdefault(field, {}).update(dict.fromkeys(shown))
+        self._served = {
+            callee
+            for outline in outlines.values()
+            for callee in outline.implementations
+            if callee.startswith(ir.SERVING)
+        }
         self.has_kept_comparers = contents.has_kept_comparers
         self._tokens = {
             holder: tokens_stub(holder, shown) for holder, shown in contents.shown.items()
         }
-        self.admit((*self._tokens.values(), NEXT))
-        self.token_stubs: Final = tuple(sorted(stub.key for stub in self._tokens.values()))
-        """The keys of the stubs that give fields their tokens."""
+        self._keepers = keeper_stubs(self.program, self._served)
+        on_reads = (*self._tokens.values(), *self._keepers.values())
+        self.admit((*on_reads, *sequences.stubs.values(), NEXT))
+        self.token_stubs: Final = tuple(sorted(stub.key for stub in on_reads))
+        """The keys of the stubs that the reads of fields call."""
 
     def extended(self, procedures: Iterable[Procedure]) -> "Linker":
         """Another linker, for a program that has some further procedures."""
@@ -131,7 +145,7 @@ class Linker:
         if linked is None and key.startswith(SHARING):
             linked = self._linked[key] = sharing_outs(self.procedure(key.removeprefix(SHARING)))
         if linked is None:
-            linked = self._with_tokens(with_shared_outs(self._find(key)))
+            linked = self._with_tokens(with_shared_outs(self._without_idle_offers(self._find(key))))
             if declarations := self.declarations.for_code(linked):
                 effects = declarations.of_member(key) if linked.member == key else None
                 if effects is None:
@@ -149,10 +163,23 @@ class Linker:
         supplied = next((procedure for procedure in fieldwise if procedure.key == key), None)
         return supplied or self.scanned.get(key) or self._libraries.procedure(key)
 
+    def _without_idle_offers(self, procedure: Procedure) -> Procedure:
+        """Leaves out a library's calls of overrides where no scanned type has any."""
+        if procedure.role is not Role.LIBRARY:
+            return procedure
+        kept = (
+            step
+            for step in procedure.instructions
+            if type(step) is not ir.Call
+            or not step.callee.startswith(ir.SERVING)
+            or step.callee in self._served
+        )
+        return replace(procedure, instructions=tuple(kept))
+
     def _with_tokens(self, procedure: Procedure) -> Procedure:
-        """Adds to each read of a field the tokens of what scanned code shows to be there."""
+        """Adds to each read of a field what scanned code shows to be there, as tokens or calls."""
         calls = []
-        for instruction in procedure.instructions if self._tokens else ():
+        for instruction in procedure.instructions if self._tokens or self._keepers else ():
             if type(instruction) is ir.Load or type(instruction) is ir.Static:
                 holder = instruction.field
             elif type(instruction) is ir.TypeToken:
@@ -161,6 +188,9 @@ class Linker:
                 continue
             if stub := self._tokens.get(holder):
                 calls.append(ir.Call(instruction.target, stub.key, (), procedure.line))
+            is_read = type(instruction) is not ir.Static or instruction.is_read
+            if is_read and (stub := self._keepers.get(holder)):
+                calls.append(ir.Call(ir.NOTHING, stub.key, (instruction.target,), procedure.line))
         return (
             replace(procedure, instructions=(*procedure.instructions, *calls))
             if calls

@@ -33,6 +33,8 @@ _ENUMERATOR_MEMBERS: Final = {
     ),
 }
 _SYNCHRONOUS, _ASYNCHRONOUS = _ENUMERATOR_MEMBERS
+KEPT_PARTS: Final = "#parts"
+"""The field that stands for all that a stored object was made with."""
 _DOUBTFUL: Final = 2
 """A doubtful target is the first of this many rivals. The other does nothing."""
 
@@ -54,6 +56,9 @@ def stub_for(resolution: Resolution, callees: Sequence[Procedure]) -> Procedure:
             builder.copy(result, arguments[0])
         if resolution.protocol is Protocol.FORMAT:
             arguments[1:] = [NOTHING] * (len(arguments) - 1)  # The library's own buffer.
+        if resolution.protocol is Protocol.SERVE:
+            types = callee.parameter_types[1:]
+            arguments[1:] = [1 if _may_be_given(type_) else NOTHING for type_ in types]
         if _takes_address(callee):
             arguments[0] = builder.address(0, ir.Addressing.VALUE)
         rival = ir.Rival(builder.variable(), 0, _DOUBTFUL) if target.is_doubtful else None
@@ -95,6 +100,11 @@ def named(stub: Procedure) -> Procedure:
     """A stub is named after its code, so that its key means the same in every solution."""
     key = f"stub {digest_of(msgpack.encode(stub)).hex()}"
     return replace(stub, key=key, member=key)
+
+
+def _may_be_given(type_: str) -> bool:
+    """Whether the library may pass on a caller's value, and not a buffer of its own."""
+    return type_ == "|System.Object" or (bool(type_) and not type_.startswith("|"))
 
 
 def _gets_enumerator(callee: Procedure) -> bool:

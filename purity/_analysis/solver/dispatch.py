@@ -12,7 +12,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.program import is_key, owner_of
+from purity._analysis.ir.program import Role, is_key, owner_of
 from purity._analysis.linking.contents import COMPARER_MEMBERS, KEEPS
 from purity._analysis.solver import limits
 from purity._analysis.solver.application import Application, Site
@@ -145,6 +145,9 @@ def call_by_type(
 ) -> None:
     call = Virtual(callee, ir.UNKNOWN_TYPE, generics, None, is_static=False)
     receivers, rest = arguments[0], arguments[1:]
+    if callee.startswith(ir.SERVING):
+        _serve(app, callee, arguments, site)
+        return
     is_query = any(map(is_origin, receivers))
     if callee == ir.Protocol.QUERY.value or (is_query and callee == ir.Protocol.ENUMERATE.value):
         for protocol, values in run_query(app, receivers, site).items():
@@ -202,6 +205,21 @@ def call_by_type(
             frame.block(NEW_T, site.trace(frame, Action.IS_BLOCKED))
         elif is_merged or any(isinstance(node, Outside) for node in untyped):
             frame.facts.assumptions.update(dict.fromkeys(assumptions_about(callee)))
+
+
+def _serve(app: Application, callee: str, arguments: Sequence[Nodes], site: Site) -> None:
+    """A library's member leaves the call to scanned code, where it is an ordinary virtual one."""
+    frame = app.frame
+    receivers: Nodes = {node: None for node in arguments[0] if not is_origin(node)}
+    if not receivers:
+        return
+    given = (receivers, *arguments[1:])
+    if frame.procedure.role in (Role.LIBRARY, Role.STUB):
+        trace = site.trace(frame, Action.INVOKES, callee)
+        frame.summary.add_pending(ByType(callee, frozenset()), Pending(given, site.muted, trace))
+    else:
+        served = ir.TypeRef(callee.removeprefix(ir.SERVING))
+        call_virtual(app, Virtual(callee, served, ir.NO_GENERICS, None, False), given, site)
 
 
 def _declarer(callee: str) -> ir.TypeRef:

@@ -46,7 +46,7 @@ from purity._base.vocabulary import (
     effect_of,
 )
 
-AMBIGUITY: Final = Blocker(Cause.AMBIGUOUS, "overloads that disagree")
+AMBIGUITY: Final = Blocker(Cause.AMBIGUOUS, "an overload or override that may not run")
 _INESCAPABLE: Final = frozenset(
     word
     for word in EFFECTS_AND_KINDS.values()

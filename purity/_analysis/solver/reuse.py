@@ -98,9 +98,7 @@ def _without_lines(procedure: Procedure) -> Procedure:
 
 
 def _heading(procedure: Procedure) -> Procedure:
-    return replace(
-        procedure, instructions=(), variable_count=0, prepared_by=(), looks_up=(), loosely_keys=()
-    )
+    return replace(procedure, instructions=(), variable_count=0, prepared_by=(), looks_up=())
 
 
 class Memory:

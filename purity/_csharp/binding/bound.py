@@ -61,6 +61,8 @@ class Constant(Node):
     """A value that refers to nothing: a literal, `default`, `nameof`, `typeof`, `sizeof`."""
 
     value: bool | int | float | str | None = None
+    named: Type | None = None
+    """The operand of `typeof`."""
 
 
 class This(Node):
@@ -70,8 +72,8 @@ class This(Node):
 class Operation(Node):
     """A built-in operator or test.
 
-    The result holds no reference, with two exceptions that the type reveals: pointer arithmetic
-    and combining delegates yield their operands.
+    The result holds no reference, with exceptions that the type reveals: pointer arithmetic and
+    combining delegates yield their operands, and a `FormattableString` holds them.
     """
 
     operator: str
@@ -97,6 +99,10 @@ class Format(Node):
     """With its own type, not converted to `object`."""
     invariant: bool = False
     """Whether a format provider is supplied, so that the current culture is not read."""
+    specifier: str = ""
+    """What follows the colon in an interpolation."""
+    is_kept: bool = False
+    """Whether it yields the operand itself, for a `FormattableString` to keep."""
 
 
 class NewArray(Node):

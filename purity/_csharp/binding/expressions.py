@@ -135,7 +135,8 @@ def _default(context: Context, syntax: tree.Default) -> Node:
 
 
 def _type_of(context: Context, syntax: tree.TypeOf) -> Node:
-    return bound.Constant(syntax.line, core.well_known("System.Type"))
+    named = context.scope.resolve_type(syntax.type)
+    return bound.Constant(syntax.line, core.well_known("System.Type"), named=named)
 
 
 def _size_of(context: Context, syntax: tree.SizeOf) -> Node:

@@ -15,7 +15,7 @@ from purity._csharp.symbols import core
 from purity._csharp.symbols.types import NamedType, Type, TypeKind
 from purity._csharp.syntax import tree
 
-_DEFERRED = ("System.FormattableString", "System.IFormattable")
+DEFERRED_STRINGS = ("System.FormattableString", "System.IFormattable")
 
 
 class Interpolated(Pending):
@@ -27,7 +27,7 @@ class Interpolated(Pending):
         return bool(self.holes)
 
     def fit(self, target: Type) -> Conversion | None:
-        if shapes.full_name(target) in _DEFERRED or shapes.has_attribute(target, HANDLER):
+        if shapes.full_name(target) in DEFERRED_STRINGS or shapes.has_attribute(target, HANDLER):
             return conversions.OTHER
         return conversions.standard(core.keyword_type("string"), target)
 
@@ -38,7 +38,7 @@ class Interpolated(Pending):
     def complete(self, target: Type) -> Node:
         if shapes.has_attribute(target, HANDLER):
             return self.handled(target, False)
-        if shapes.full_name(target) in _DEFERRED:
+        if shapes.full_name(target) in DEFERRED_STRINGS:
             # The culture is chosen later, by whatever turns the result into text.
             return self._joined(target, True)
         return convert(self._joined(core.keyword_type("string"), False), target)
@@ -50,7 +50,11 @@ class Interpolated(Pending):
         return self._joined(handler, has_provider)
 
     def _joined(self, type_: Type, invariant: bool) -> Node:
-        parts = tuple(formatted(each, invariant) for each in self.holes)
+        is_kept = shapes.full_name(type_) in DEFERRED_STRINGS
+        parts = tuple(
+            formatted(value, invariant, hole.format or "", is_kept=is_kept)
+            for value, hole in zip(self.holes, self.syntax.holes, strict=True)
+        )
         return bound.Operation(self.line, type_, "+", parts, self.syntax.texts)
 
 
@@ -59,7 +63,9 @@ def bind_interpolation(context: Context, syntax: tree.InterpolatedString) -> Nod
     return Interpolated(syntax.line, core.keyword_type("string"), context, syntax, holes)
 
 
-def formatted(value: Node, invariant: bool = False) -> Node:
+def formatted(
+    value: Node, invariant: bool = False, specifier: str = "", *, is_kept: bool = False
+) -> Node:
     """The text of a value."""
     string = core.keyword_type("string")
     if value.type is string or (type(value) is bound.Constant and value.type is None):
@@ -67,7 +73,7 @@ def formatted(value: Node, invariant: bool = False) -> Node:
     if value.type is None or _has_unseen_text(value.type):
         subject = shapes.describe_member(value.type, "ToString")
         return unresolved(value.line, subject, value, is_call=True, type_=string)
-    return bound.Format(value.line, string, value, invariant)
+    return bound.Format(value.line, string, value, invariant, specifier, is_kept)
 
 
 def _has_unseen_text(type_: Type) -> bool:

@@ -40,13 +40,18 @@ class Entry(Struct, frozen=True):
     """It is a mode that tells a member which `finishes` a stream only to read it."""
     is_locking: bool = False
     """It takes or releases a lock."""
+    instantiates: bool = False
+    """It makes the attributes that it reads."""
+    converts: tuple[str, ...] = ()
+    """The objects that it uses as `IConvertible`."""
     enumerates: tuple[str, ...] = ()
     """The receiver, where a member of an interface shows the order of its elements."""
     adopts: tuple[str, ...] = ()
     """The nodes, or sequences of them, that are changed by being given a parent."""
     disposes: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()
-    """The `ref` and span parameters that, against the default, are not written."""
+    """The `ref` and span parameters that are not written, and the objects whose overrides are not
+    called. Both are against the default."""
     returns: tuple[str, ...] = ()
     """What the result is, or is a view of: names, `fresh`, `static`, `database` or `unknown`."""
     keeps: tuple[str, ...] = ()
@@ -119,7 +124,7 @@ _EFFECTS: Final = {
     )
 }
 _CAUSES: Final = {"unknown": Cause.UNCATALOGUED, "reflects": Cause.REFLECTION}
-_ADJECTIVES: Final = ("pure", "cultural", "reading", "locking", *_EFFECTS, *_CAUSES)
+_ADJECTIVES: Final = ("pure", "cultural", "reading", "locking", "instantiates", *_EFFECTS, *_CAUSES)
 _METHODS: Final = r"(?: [\w*]+\.[\w*]+)+"
 _SENDS: Final = re.compile(
     rf"sends (?P<sends>\S+)(?: to(?P<handlers>{_METHODS}))?(?: through(?P<stages>{_METHODS}))?"
@@ -131,6 +136,7 @@ VERBS: Final = (
     "changes",
     "amends",
     "finishes",
+    "converts",
     "enumerates",
     "adopts",
     "disposes",
@@ -196,6 +202,7 @@ def parse_clauses(text: str, where: str) -> Entry:
         cultural="cultural" in adjectives,
         is_reading="reading" in adjectives,
         is_locking="locking" in adjectives,
+        instantiates="instantiates" in adjectives,
         **names,
     )
 

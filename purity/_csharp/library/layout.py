@@ -40,6 +40,16 @@ _HASHED_IMPLEMENTATIONS: Final = {
 _UNTYPED_SEQUENCES: Final = frozenset(
     ("System.Collections.IEnumerable", "System.Collections.IEnumerator")
 )
+LAZY_SEQUENCES: Final = (
+    "System.Collections.IEnumerable",
+    "System.Collections.Generic.IEnumerable`1",
+    "System.Collections.Generic.IAsyncEnumerable`1",
+    "System.Linq.IOrderedEnumerable`1",
+    "System.Linq.IOrderedAsyncEnumerable`1",
+    "System.Linq.ParallelQuery`1",
+    "System.Linq.OrderedParallelQuery`1",
+)
+"""The types as which the library returns a sequence that it has not worked out yet."""
 
 
 def is_named(type_: Type | None, *full_names: str) -> bool:

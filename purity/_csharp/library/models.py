@@ -6,6 +6,7 @@ assumed here of every member, and so what an entry need not say.
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
+from functools import reduce
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
@@ -22,8 +23,10 @@ from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of, formals_of, signature_of
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.flows import Flows
+from purity._csharp.library.overrides import served_within
 from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.library.packs.virtuals import call_virtuals, virtuals_named
+from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method, MethodKind, RefKind
 from purity._csharp.symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
 
@@ -66,7 +69,10 @@ def model_of(method: Method, entry: Entry | None = None, packs: PackSet | None =
     builder = Builder(len(procedure.formals))
     _Model(builder, method, entry).emit(packs)
     is_hash = entry.performed == [Kind.HASH]
-    procedure = builder.finish(replace(procedure, is_locking=entry.is_locking, is_hash=is_hash))
+    is_lazy = layout.is_named(method.return_type, *layout.LAZY_SEQUENCES)
+    procedure = builder.finish(
+        replace(procedure, is_lazy=is_lazy, is_locking=entry.is_locking, is_hash=is_hash)
+    )
     return unseen(procedure, entry.cause) if entry.cause else procedure
 
 
@@ -97,6 +103,7 @@ class _Model:
             self._call_back(operand, result)
             self._write(operand)
             self._call_overrides(operand)
+            self._offer(operand)
             if operand.is_in(entry.adopts):
                 self._adopt(self._value_of(operand), operand.type)
         if layout.is_query_interface(self._method.return_type):
@@ -254,6 +261,22 @@ class _Model:
             self._builder.call_by_type(Protocol.REACT.value, operand.variable, given, given, given)
         elif operand.formal.is_receiver and not is_accessor:
             self._builder.call_by_type(Protocol.CONSULT.value, operand.variable)
+
+    def _offer(self, operand: _Operand) -> None:
+        """Whatever has an object as a type with virtual members may call them, now or later."""
+        method, type_ = self._method, operand.type
+        if operand.formal.is_out or operand.is_in(self._entry.reads):
+            return
+        if operand.formal.is_receiver and (self._is_constructor or method.is_abstract):
+            return
+        others = (other for other in self._operands if not other.formal.is_receiver)
+        given = [other for other in others if isinstance(other.type, TypeParameter)]
+        if operand.is_in(self._entry.converts):
+            type_ = core.well_known("System.IConvertible")
+        for path, served in served_within(type_, is_receiver=operand.formal.is_receiver):
+            value = reduce(self._builder.load, path, self._value_of(operand))
+            values = self._builder.union(*(other.variable for other in given))
+            self._builder.call_by_type(ir.SERVING + served.definition.key, value, values)
 
     def _call_disposers(self, receiver: Variable) -> None:
         """A class's `Dispose()` leaves the work to virtual members, which a subclass overrides."""
@@ -436,6 +459,8 @@ class _Model:
 
     def _view_of(self, operand: _Operand) -> Variable:
         type_ = self._method.owner if self._is_constructor else self._method.return_type
+        if type(type_) is ArrayType and type_.element in lineage(operand.type):
+            return self._builder.new(holding=operand.variable)  # As a delegate lists its parts.
         if operand.formal.is_address:
             wants_address = self._method.returns_ref or layout.is_view(type_)
             return operand.variable if wants_address else self._value_of(operand)

@@ -45,7 +45,7 @@ class Site(NamedTuple):
 
 
 def _spelling(node: bound.Node) -> object:
-    detail = (getattr(node, name, None) for name in ("local", "value", "operator"))
+    detail = (getattr(node, name, None) for name in ("local", "value", "named", "operator"))
     member = (
         getattr(node, "field", None)
         or getattr(node, "property", None)

@@ -16,9 +16,8 @@ from purity._analysis.ir.program import name_of
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
-from purity._csharp.binding.walk import children, walk
-from purity._csharp.library.layout import is_named
-from purity._csharp.library.models import COMPARERS
+from purity._csharp.binding.walk import children
+from purity._csharp.library.layout import mentions
 from purity._csharp.lowering.cache_flow import Candidates, behaves_as_cache
 from purity._csharp.lowering.cache_guards import Guards, chosen_by_caller, guards_itself
 from purity._csharp.lowering.cache_sites import Site, cache_field, fill_at, lookup_at, may_fill
@@ -26,7 +25,7 @@ from purity._csharp.lowering.places import as_field
 from purity._csharp.lowering.storage import StoragePlan
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import Method, MethodKind, RefKind
-from purity._csharp.symbols.types import Accessibility
+from purity._csharp.symbols.types import Accessibility, Type
 
 
 class Fills(NamedTuple):
@@ -99,36 +98,19 @@ def _proven(
 
 def _tells_instantiations_apart(method: Method, site: Site) -> bool:
     """A type argument is an input like any other, so `typeof(T)` must be in the key."""
-    types = [key for key in site.keys if type(key) is bound.Constant]
-    return len(method.type_parameters) <= sum(is_named(key.type, "System.Type") for key in types)
-
-
-def loosely_keyed(plan: StoragePlan) -> tuple[str, ...]:
-    """The fields that are given a table whose comparer may take different keys for one."""
-    return tuple(
-        field
-        for scope in plan.scopes.values()
-        for node in scope.nodes
-        if type(node) is bound.Assign and (field := cache_field(node.place))
-        if any(map(_takes_loose_comparer, walk(bound.Function((), node.value, None))))
+    types = [named for key in site.keys for named in _types_in(key)]
+    return all(
+        any(mentions(named, parameter) for named in types) for parameter in method.type_parameters
     )
 
 
-def _takes_loose_comparer(node: bound.Node) -> bool:
-    constructor = node.constructor if type(node) is bound.New else None
-    return constructor is not None and any(
-        is_named(parameter.type, *COMPARERS) and not _is_exact(argument)
-        for parameter, argument in zip(constructor.parameters, children(node), strict=False)
-    )
-
-
-def _is_exact(comparer: bound.Node) -> bool:
-    match comparer:
-        case bound.Convert(operand=inner):
-            return _is_exact(inner)
-        case bound.PropertyAccess(property=member) if not member.owner.definition.is_source:
-            return member.name in ("Default", "Ordinal", "Instance")
-    return type(comparer) is bound.Constant
+def _types_in(key: bound.Node) -> Iterator[Type]:
+    """The operands of `typeof` that a key is made of, and that it therefore tells apart."""
+    if type(key) is bound.Constant and key.named:
+        yield key.named
+    elif type(key) is bound.Convert or type(key) is bound.NewAggregate:
+        for part in children(key):
+            yield from _types_in(part)
 
 
 def preparations(method: Method, function: bound.Function, plan: StoragePlan) -> tuple[str, ...]:

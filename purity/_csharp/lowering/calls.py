@@ -13,7 +13,7 @@ from purity._csharp.library.conventions import formals_of
 from purity._csharp.lowering import hidden_calls, library_calls, mediators, places, punning, queries
 from purity._csharp.lowering.aliases import passed_twice
 from purity._csharp.lowering.cache_guards import guards_itself
-from purity._csharp.lowering.comparers import uses_kept_comparer
+from purity._csharp.lowering.comparers import takes_loose_comparer, uses_kept_comparer
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.receivers import dispatch_for, dispatch_on_value
 from purity._csharp.lowering.storage import Storage
@@ -160,6 +160,7 @@ def new(context: Context, node: bound.New) -> Variable:
             generics=layout.generics_of(constructor),
             rival=context.rival,
             shares_outs=_may_share_outs(context, constructor, node.arguments),
+            is_loose=takes_loose_comparer(constructor, node.arguments),
         )
     )
     return builder.union(builder.load(cell) if receiver.is_address else made, wrapped)
@@ -241,6 +242,7 @@ def _call(
         rival=context.rival,
         qualifier=layout.type_ref(qualifier) if type(qualifier) is TypeParameter else None,
         shares_outs=shares_outs and dispatch is Dispatch.DIRECT,
+        is_loose=takes_loose_comparer(method, operands[-len(method.parameters) :]),
     )
     builder.emit(instruction)
     if uses_kept_comparer(method):

@@ -1,10 +1,13 @@
-"""Says which library members run the comparer that their collection was made with."""
+"""Says which library members take a collection's comparer, and which run it."""
 
 import re
+from collections.abc import Sequence
 from typing import Final
 
+from purity._csharp.binding import bound
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of
+from purity._csharp.library.models import COMPARERS
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import Method, MethodKind
 from purity._csharp.symbols.types import NamedType
@@ -34,3 +37,20 @@ def _uses_kept_comparer(method: Method) -> bool:
         not method.is_static or method.name == "Contains"
     )
     return may_be_keyed or _KEYED.search(collection.definition.full_name) is not None
+
+
+def takes_loose_comparer(method: Method, arguments: Sequence[bound.Node]) -> bool:
+    """Whether a library's member is given a comparer that may take different keys for one."""
+    return not method.owner.definition.is_source and any(
+        layout.is_named(parameter.type, *COMPARERS) and not _is_exact(argument)
+        for parameter, argument in zip(method.parameters, arguments, strict=False)
+    )
+
+
+def _is_exact(comparer: bound.Node) -> bool:
+    match comparer:
+        case bound.Convert(operand=inner):
+            return _is_exact(inner)
+        case bound.PropertyAccess(property=member) if not member.owner.definition.is_source:
+            return member.name in ("Default", "Ordinal", "Instance")
+    return type(comparer) is bound.Constant

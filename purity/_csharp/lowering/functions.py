@@ -212,6 +212,7 @@ def _closure(
             parameter_types=(),
             line=function.body.line,
             is_exposed=True,
+            is_lazy=function.is_iterator,
         )
         member.lambdas.append(builder.finish(signature))
     closure = context.builder.variable()

@@ -18,6 +18,7 @@ from purity._csharp.library.entries import Entry
 from purity._csharp.library.models import CULTURES
 from purity._csharp.lowering import concurrency, locale, ordering, serialization
 from purity._csharp.lowering.context import Context
+from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.types import ArrayType, NamedType, Type
 
@@ -46,6 +47,8 @@ def complete(
     if entry is None:
         return passed
     locale.charge(context, method, entry, written)
+    if entry.instantiates:
+        _instantiate_attributes(context, method, written)
     completed = []
     for position, (argument, value) in enumerate(zip(written, passed, strict=False)):
         if value != NOTHING:
@@ -77,6 +80,20 @@ def typed(context: Context, collection: Variable, type_: Type | None) -> Variabl
     if not (layout.is_library_interface(type_) and layout.is_unordered(type_)):
         return collection
     return context.builder.union(collection, context.builder.type_token(layout.type_ref(type_)))
+
+
+def _instantiate_attributes(
+    context: Context, method: Method, written: Sequence[bound.Node]
+) -> None:
+    """Those of the type that the call asks for, or else of any."""
+    filters = (
+        argument.named
+        for parameter, argument in zip(method.parameters, written, strict=False)
+        if parameter.name == "attributeType" and type(argument) is bound.Constant
+    )
+    asked = (type_ for type_ in (*method.type_arguments, *filters) if isinstance(type_, NamedType))
+    declared = layout.type_ref(next(asked, core.well_known("System.Attribute")))
+    _call(context, ir.Protocol.INSTANTIATE.value, declared, context.builder.new(ir.ANY_OBJECT))
 
 
 def _is_reading(mode: bound.Node) -> bool:

@@ -14,7 +14,7 @@ from purity._csharp.library import layout
 from purity._csharp.library.conventions import signature_of
 from purity._csharp.lowering import calls, functions, places, values
 from purity._csharp.lowering.cache_sites import only_looked_up
-from purity._csharp.lowering.caches import find_fills, loosely_keyed, preparations
+from purity._csharp.lowering.caches import find_fills, preparations
 from purity._csharp.lowering.context import Context, MemberContext, Rule
 from purity._csharp.lowering.outlines import is_exposed, is_imported, types_within
 from purity._csharp.lowering.placeholders import is_placeholder
@@ -82,7 +82,7 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     signature = replace(
         signature,
         prepared_by=preparations(method, function, plan),
-        loosely_keys=loosely_keyed(plan),
+        is_lazy=function.is_iterator,
         tests=fills.tests,
         sets=fills.sets,
         sets_for_caller=fills.sets_for_caller,

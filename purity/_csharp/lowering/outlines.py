@@ -3,8 +3,10 @@
 import re
 from typing import Final
 
+from purity._analysis.ir.instructions import SERVING
 from purity._analysis.ir.program import FieldOutline, TypeOutline, id_of
 from purity._csharp.library import layout
+from purity._csharp.library.overrides import overrides_served
 from purity._csharp.lowering.protocols import protocols_of
 from purity._csharp.lowering.reflected import is_reflected
 from purity._csharp.lowering.serialization import subclass_slots
@@ -45,6 +47,9 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
         protocol.value: (*found,) for protocol, found in protocols_of(definition, table).items()
     }
     implementations.update((name, _keys(targets)) for name, targets in protocols.items())
+    if definition.is_source:
+        served = overrides_served(definition, table)
+        implementations |= {SERVING + key: _keys((*found,)) for key, found in served.items()}
     if fieldwise := fieldwise_procedures(definition):
         for name, targets in (
             *((slot.key, found) for slot, found in table.items()),

@@ -8,6 +8,7 @@ from purity._csharp.binding.creation import copy_constructor
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import methods_named
 from purity._csharp.library.models import COMPARERS
+from purity._csharp.library.overrides import ENDS_OF_LIFE
 from purity._csharp.symbols import core
 from purity._csharp.symbols.hierarchy import VirtualTable
 from purity._csharp.symbols.members import CONSTRUCTOR, Method, MethodKind
@@ -55,7 +56,6 @@ _BY_NAME: Final = {
     ("ToString", 2): Protocol.FORMAT,
 }
 """With the number of parameters."""
-_ENDS_OF_LIFE: Final = ("Close", "Dispose", "DisposeAsync", "Finalize")
 
 
 def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protocol, list[Method]]:
@@ -83,6 +83,8 @@ def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protoc
         )
         found[Protocol.REACT] = overrides = list(dict.fromkeys(_overrides_of_libraries(table)))
         found[Protocol.CONSULT] = [each for each in overrides if each.kind is MethodKind.GETTER]
+        if any(layout.is_named(base, "System.Attribute") for base in definition.supertypes):
+            found[Protocol.INSTANTIATE] = list(_attribute_makers(definition))
         copier = copy_constructor(definition.type) if definition.is_record else None
         found[Protocol.COPY] = [copier] if copier and not copier.synthesis else []
         if definition.has_missing_ancestor:
@@ -94,6 +96,16 @@ def protocols_of(definition: TypeDefinition, table: VirtualTable) -> dict[Protoc
         found[Protocol.HASH] = methods_named(core.keyword_type("object"), "GetHashCode")
     found.setdefault(Protocol.ENUMERATE, []).extend(layout.unordered_enumerators(definition))
     return found
+
+
+def _attribute_makers(definition: TypeDefinition) -> Iterator[Method]:
+    """Its constructors, and the setters that a named argument may call."""
+    for owner in (definition, *(base.definition for base in definition.supertypes)):
+        for member in owner.all_members if owner.is_source and not owner.is_interface else ():
+            if isinstance(member, Method) and not member.is_static:
+                is_own_constructor = member.kind is MethodKind.CONSTRUCTOR and owner is definition
+                if is_own_constructor or member.kind is MethodKind.SETTER:
+                    yield member
 
 
 def _scanned(methods: Iterable[Method]) -> list[Method]:
@@ -115,5 +127,5 @@ def _overrides_of_libraries(table: VirtualTable) -> Iterator[Method]:
     for slot, targets in table.items():
         owner = slot.owner.definition
         is_hook = not (owner.is_source or owner.is_interface or owner.is_value_type)
-        if is_hook and not layout.is_object(slot.owner) and slot.name not in _ENDS_OF_LIFE:
+        if is_hook and not layout.is_object(slot.owner) and slot.name not in ENDS_OF_LIFE:
             yield from (each for each in targets if each.owner.definition.is_source)

@@ -2,9 +2,10 @@
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Protocol, Variable
-from purity._base.vocabulary import Assumption, Cause, Effect
+from purity._base.vocabulary import Assumption, Cause, Effect, Kind
 from purity._csharp.binding import bound
 from purity._csharp.binding.anonymous import AnonymousType
+from purity._csharp.binding.strings import DEFERRED_STRINGS
 from purity._csharp.library import layout
 from purity._csharp.lowering import (
     by_name,
@@ -17,7 +18,9 @@ from purity._csharp.lowering import (
 )
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.identity import identity_test
+from purity._csharp.lowering.locale import shows_zone
 from purity._csharp.symbols.types import (
+    ArrayType,
     FunctionPointerType,
     MissingType,
     NamedType,
@@ -47,6 +50,8 @@ def operation(context: Context, node: bound.Operation) -> Variable:
         hidden_calls.on_cast(context, node.operands[0].type, None)
     if type(node.type) is PointerType or layout.is_delegate(node.type):
         return context.builder.union(*operands)
+    if layout.is_named(node.type, *DEFERRED_STRINGS):
+        return context.builder.new(holding=context.builder.union(*operands))
     return NOTHING
 
 
@@ -130,10 +135,12 @@ def _forgets_type(source: Type, target: Type | None) -> bool:
 
 
 def format_(context: Context, node: bound.Format) -> Variable:
+    if shows_zone(node.operand.type, node.specifier):
+        context.builder.perform(Kind.ENVIRONMENT)
     value = context.value(node.operand)
     with context.builder.muting(*((Effect.READS_CULTURE,) if node.invariant else ())):
         calls.follow(context, Protocol.FORMAT, value, node.operand.type)
-    return NOTHING
+    return value if node.is_kept else NOTHING
 
 
 def new_array(context: Context, node: bound.NewArray) -> Variable:
@@ -144,7 +151,10 @@ def new_array(context: Context, node: bound.NewArray) -> Variable:
         context.builder.emit(empty := ir.New(context.builder.variable(), ir.LIBRARY_OBJECT, True))
         return empty.target
     elements = [context.value(element) for element in node.elements]
-    return context.builder.new(holding=context.builder.union(*elements))
+    builder, is_array = context.builder, type(node.type) is ArrayType
+    builder.emit(made := ir.New(builder.variable(), ir.LIBRARY_OBJECT, is_array=is_array))
+    builder.link(made.target, ir.CONTENT, builder.union(*elements))
+    return made.target
 
 
 def new_aggregate(context: Context, node: bound.NewAggregate) -> Variable:

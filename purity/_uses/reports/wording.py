@@ -38,7 +38,7 @@ CAUSES = {
     Cause.REFLECTION: "a call or access through reflection",
     Cause.UNIMPLEMENTED: "a member that nothing scanned implements",
     Cause.OPEN_DELEGATE: "a delegate that outside code can set",
-    Cause.AMBIGUOUS: "overloads that are ambiguous and disagree",
+    Cause.AMBIGUOUS: "a choice between overloads or overrides that disagree",
     Cause.POINTER: "a write through a pointer of unknown origin",
     Cause.UNSUPPORTED: "C# that purity does not handle",
     Cause.VARIANT: "code that varies by build",

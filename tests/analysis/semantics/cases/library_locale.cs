@@ -45,6 +45,7 @@ public static class Zones
     public static string Offset(DateTime d) => d.ToString("HH:mm zzz", CultureInfo.InvariantCulture); // expect pure nondeterministic
     public static string RoundTrip(DateTime d) => d.ToString("o", CultureInfo.InvariantCulture); // expect pure nondeterministic
     public static string Given(DateTime d, string format) => d.ToString(format, CultureInfo.InvariantCulture); // expect pure nondeterministic
+    public static string Hole(DateTime d) => string.Create(CultureInfo.InvariantCulture, $"{d:zzz}"); // expect pure nondeterministic
     public static string Composite(DateTime d) => string.Format(CultureInfo.InvariantCulture, "{0:K}", d); // expect pure nondeterministic
 
     public static string Day(DateTime d) => d.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture); // expect pure deterministic=pure

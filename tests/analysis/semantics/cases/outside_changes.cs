@@ -143,3 +143,24 @@ public class Reflected
     public void Set(int n) => GetType().GetField("size").SetValue(this, n);
     public int Square => square ??= size * size; // expect impure writes-this
 }
+
+public class BehindCasts
+{
+    static readonly List<int> boxed = [1], viewed = [1], wrapped = [1], copied = [1];
+    public static readonly IReadOnlyList<int> Listed = new List<int> { 1 };
+    public static readonly IReadOnlyList<int> Arrayed = new[] { 1 };
+    public static readonly object Gate = new();
+    static readonly Dictionary<int, int> keyed = new() { [1] = 1 };
+    public IEnumerable<int> Keys() => keyed.Keys; // expect pure no-reads-static
+    public object Get() => boxed;
+    public IReadOnlyList<int> View() => viewed;
+    public IReadOnlyList<int> Wrap() => wrapped.AsReadOnly();
+    public IReadOnlyList<int> Copy() => copied.ToArray();
+    public static int Boxed() => boxed.Count; // expect pure reads-static
+    public static int Viewed() => viewed.Count; // expect pure reads-static
+    public static int OfList() => Listed.Count; // expect pure reads-static
+    public static int OfArray() => Arrayed.Count; // expect pure reads-static
+    public static int Wrapped() => wrapped.Count; // expect pure no-reads-static
+    public static int Copied() => copied.Count; // expect pure no-reads-static
+    public static bool Gated() => Gate != null; // expect pure no-reads-static
+}

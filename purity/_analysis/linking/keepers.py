@@ -1,0 +1,81 @@
+"""Finds the fields whose library objects were handed an object with scanned overrides.
+
+The member that hands it over is charged with them. But the library may keep the object, as an
+`XmlDocument` does its resolver, and so they may run for any member that uses the field.
+"""
+
+from collections.abc import Container, Iterator
+
+from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.builder import Builder
+from purity._analysis.ir.program import Formal, Procedure, Role
+from purity._analysis.linking.flow import Flow, InField, InVariable, Place, Program
+from purity._analysis.linking.stubs import KEPT_PARTS, named
+from purity._analysis.linking.uses import Value
+
+
+def keeper_stubs(program: Program, served: Container[str]) -> dict[str, Procedure]:
+    """By field, a procedure that is given the field's object and runs what that may keep."""
+    holders: dict[tuple[str, str], list[Place]] = {}
+    for key, sites in program.uses.index.calls.items() if served else ():
+        offers = [*_offers(program, key, served)]
+        for caller, call in sites if offers else ():
+            for callee, position in offers if not caller.is_test else ():
+                argument = Value(caller.key, call.arguments[position])
+                for type_ in _classes(program, argument, callee.removeprefix(ir.SERVING)):
+                    holders.setdefault((callee, type_), []).extend(_holders(program, caller, call))
+    flow, kept = Flow(program, with_parts=False), dict[str, list[tuple[str, str]]]()
+    for offer, starts in holders.items():
+        flow.follow(starts)
+        for place in flow.reached_from(starts):
+            if type(place) is InField and not place.is_inside:
+                kept.setdefault(place.field, []).append(offer)
+    return {field: _stub(field, offers) for field, offers in kept.items()}
+
+
+def _offers(program: Program, key: str, served: Container[str]) -> Iterator[tuple[str, int]]:
+    """The calls of overrides that a library's member makes on its arguments, with the positions."""
+    if not key.startswith("|"):
+        return
+    model = program.procedure(key)
+    elements = {step.target: step.base for step in model.instructions if type(step) is ir.Load}
+    for step in model.instructions:
+        if type(step) is ir.Call and step.callee in served:
+            position = elements.get(step.arguments[0], step.arguments[0])
+            if position < len(model.formals) and not model.formals[position].is_receiver:
+                yield step.callee, position
+
+
+def _classes(program: Program, argument: Value, declared: str) -> set[str]:
+    """What an argument may be. One that is known only by an interface is usually just copied."""
+    if argument.variable == ir.NOTHING:
+        return set()
+    hierarchy, makers = program.hierarchy, program.uses.definitions(argument)
+    made = {maker.type for maker in makers if type(maker) is ir.New}
+    is_known = bool(makers) and all(type(maker) is ir.New and maker.type for maker in makers)
+    scanned = set(filter(hierarchy.is_scanned, made))
+    return scanned if is_known or hierarchy.is_interface(declared) else {declared}
+
+
+def _holders(program: Program, caller: Procedure, call: ir.Call) -> Iterator[Place]:
+    """The result or, if the member has none of its own, the receiver."""
+    yield InVariable(caller.key, call.target)
+    if call.is_static or not (call.target == ir.NOTHING or ".#ctor" in call.callee):
+        return
+    receiver = Value(caller.key, call.arguments[0])
+    for maker in program.uses.definitions(receiver) if receiver.variable != ir.NOTHING else ():
+        if isinstance(maker, ir.Load | ir.Static) and maker.field in program.fields:
+            yield InField(maker.field)
+        elif isinstance(maker, ir.New | ir.Call):
+            yield InVariable(caller.key, maker.target)
+
+
+def _stub(field: str, offers: list[tuple[str, str]]) -> Procedure:
+    builder = Builder(1)
+    parts, virtual = (builder.load(0, KEPT_PARTS),), ir.Dispatch.VIRTUAL
+    for callee, type_ in sorted(offers):
+        declared = ir.TypeRef(type_)
+        builder.emit(
+            ir.Call(ir.NOTHING, callee, parts, 0, dispatch=virtual, receiver_type=declared)
+        )
+    return named(builder.finish(Procedure(field, Role.STUB, (Formal("0"),), 1, (), "")))
