@@ -7,9 +7,9 @@ from itertools import filterfalse
 from purity._base.errors import InputError, Notice
 from purity._base.recipes import is_razor
 from purity._project.workspace.builds import Build, Properties
-from purity._project.workspace.dependencies import dependencies_of
 from purity._project.workspace.frameworks import DEFAULT_FRAMEWORK, implicit_symbols
 from purity._project.workspace.model import Alternative, Variation
+from purity._project.workspace.msbuild.dependencies import dependencies_of
 from purity._project.workspace.msbuild.generation import recipes_of
 from purity._project.workspace.msbuild.items import Item, evaluate_items
 from purity._project.workspace.msbuild.options import language_of, response_options
