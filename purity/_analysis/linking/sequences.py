@@ -138,10 +138,14 @@ class _Search:
             case ir.Closure() if part is _Part.DELEGATE:
                 self._run_again(self._uses.procedures[step.procedure])
             case ir.TypeToken():
-                if part is _Part.SEQUENCE and self._program.hierarchy.is_scanned(step.type.name):
+                outline = self._program.hierarchy.scanned(step.type.name)
+                is_collection = outline and outline.implementations.get(ir.Protocol.ENUMERATE.value)
+                if part is _Part.SEQUENCE and is_collection:
                     self.classes[step.type.name] = None
             case _ if part is _Part.DELEGATE:
                 self._give_up()
+            case ir.Load() if step.field == ir.CONTENT:
+                yield _Lead(Value(procedure.key, step.base), _Part.CONTAINER)
             case ir.Call() if is_key(step.callee):
                 for callee in self._callees(procedure, step):
                     yield from self._returned(procedure, step, callee, part)
@@ -168,14 +172,19 @@ class _Search:
             if is_scanned or any(type(step) is ir.Perform for step in callee.instructions):
                 self._run_again(callee)
             for formal, argument in zip(callee.formals, call.arguments, strict=False):
-                given = _Part.DELEGATE if formal.is_delegate else _Part.SEQUENCE
-                yield _Lead(Value(caller.key, argument), given)
+                parts = (_Part.DELEGATE,) if formal.is_delegate else (part, _Part.CONTAINER)
+                yield from (_Lead(Value(caller.key, argument), given) for given in parts)
         elif is_scanned:
             self._entered.setdefault(callee.key, []).append((caller, call))
             for parameter in self._parameters.get(callee.key, ()):
                 yield from _argument(caller, call, parameter)
             returns = (step for step in callee.instructions if type(step) is ir.Return)
             yield from (_Lead(Value(callee.key, step.source), part) for step in returns)
+        elif not any(type(step) is ir.New for step in callee.instructions):
+            # A library's member that makes nothing returns an element, as an indexer does.
+            yield from (
+                _Lead(Value(caller.key, given), _Part.CONTAINER) for given in call.arguments[:1]
+            )
 
     def _run_again(self, code: Procedure) -> None:
         """What it captured or was given is now a part of the sequence. Delegates run apart."""
@@ -206,9 +215,6 @@ def _deposits(step: ir.Instruction, container: ir.Variable) -> tuple[ir.Variable
     """What an instruction may put into a collection."""
     if type(step) is ir.Store and step.base == container:
         return (step.source,)
-    is_member = type(step) is ir.Call and step.callee.startswith("|") and not step.is_static
-    return (
-        step.arguments[1:]
-        if is_member and type(step) is ir.Call and step.arguments[0] == container
-        else ()
-    )
+    if type(step) is ir.Call and is_key(step.callee) and not step.is_static:
+        return step.arguments[1:] if step.arguments[:1] == (container,) else ()
+    return ()

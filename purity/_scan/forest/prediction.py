@@ -201,7 +201,9 @@ def _decide(
     for index, judgement in enumerate(asked):
         probability = float(probabilities[index])
         verdict, confidence = Verdict.UNKNOWN, None
-        if says_pure[index]:
+        # A forbidden effect was seen in code that may run, and the metrics do not show it.
+        is_suspect = any(blocker.cause is Cause.AMBIGUOUS for blocker in judgement.blockers)
+        if says_pure[index] and not is_suspect:
             verdict = Verdict.CONDITIONAL if judgement.conditions else Verdict.PURE
             confidence = probability
         elif says_impure[index]:

@@ -21,7 +21,15 @@ public static class Statics
     static readonly IEnumerable<int> listed = Loud().Take(2).ToList().Where(x => x > 0), copied = Copy(Loud().Take(2));
     static readonly IEnumerable<int> mapped = Map(Quiet(), x => hits++), doubled = Map(Quiet(), x => 2 * x);
     static readonly Dictionary<int, IEnumerable<int>> table = new() { [0] = Loud() };
+    static readonly IEnumerable<int> picked = new List<IEnumerable<int>> { Loud() }[0];
+    static readonly IEnumerable<int> flat = new[] { Loud() }.SelectMany(xs => xs);
+    static readonly Box<IEnumerable<int>> box = new(Loud()), quietBox = new(Quiet());
+    class Box<T>(T value) { public readonly T Value = value; }
 
+    public static int Picked() => picked.First(); // expect impure writes-static
+    public static int Flat() => flat.First(); // expect impure writes-static
+    public static int Boxed() => box.Value.First(); // expect impure writes-static
+    public static int QuietlyBoxed() => quietBox.Value.First(); // expect pure
     public static int First() => loud.First(); // expect impure writes-static
     public static int Loop() { foreach (var x in loud) return x; return 0; } // expect impure writes-static
     public static int Filtered() => filtered.Sum(); // expect impure writes-static
