@@ -53,7 +53,7 @@ def _simple_name(type_: Type | None) -> str:
     return type_.name.rpartition(".")[2] if isinstance(type_, MissingType) else ""
 
 
-def roles_in(name: str, operands: Sequence[bound.Node]) -> tuple[str, ...]:
+def roles_in(name: str, operands: Sequence[bound.Node], *, is_on_builder: bool) -> tuple[str, ...]:
     """The framework's names for the arguments of an unbound call, if they look like its own."""
     if not operands:
         return ()
@@ -66,7 +66,7 @@ def roles_in(name: str, operands: Sequence[bound.Node]) -> tuple[str, ...]:
             return ("handler",)
         case "MapMethods", 3:
             return "pattern", "httpMethods", "handler"
-        case "Map", 2:  # Many libraries have a `Map`.
+        case "Map", 2 if not is_on_builder:  # Many libraries have a `Map`.
             is_path = isinstance(first, bound.Constant) and str(first.value).startswith("/")
             return ("pattern", "handler") if is_path and _is_function(last) else ()
         case _, 2 if name in MAPPED_VERBS and starts_with_text:

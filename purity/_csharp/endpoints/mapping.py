@@ -75,6 +75,8 @@ class _Reader:
         match node:
             case bound.Constant(value=str(text)):
                 return text
+            case bound.Constant(value=int(number)) if node.type is core.keyword_type("int"):
+                return str(number)
             case bound.Variable():
                 return self._locals.get(node.local, builders.unseen(node.type))
             case bound.FieldAccess(receiver=None):
@@ -196,7 +198,8 @@ class _Reader:
         is_untyped = receiver.type is None or isinstance(receiver.type, MissingType)
         if not (is_untyped or builders.is_builder(receiver.type) or isinstance(builder, Call)):
             return builders.unseen(node.type)
-        roles = builders.roles_in(name, node.operands)
+        is_certain = isinstance(builder, Group) or builders.is_builder(receiver.type)
+        roles = builders.roles_in(name, node.operands, is_on_builder=is_certain)
         given = dict(zip(roles, zip(node.operands, arguments, strict=True), strict=False))
         if group := self._route(name, builder, given, node.line):
             return group

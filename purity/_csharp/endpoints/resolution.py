@@ -11,6 +11,7 @@ from purity._csharp.endpoints.conventions import ConventionalRoute, templates_fo
 from purity._csharp.endpoints.facts import Call, Facts, Handler, Mapper, PageHandler, Site, Term
 
 _MOST_VALUES: Final = 256
+_LONGEST_TEXT: Final = 2000
 _MOST_CALLS: Final = 1000
 """Of one mapper, with different arguments. Later ones are read as if the caller were unseen."""
 
@@ -145,7 +146,9 @@ class _Mapped:
                 return _distinct(found, UNKNOWN)
             case facts.Concatenation(parts):
                 texts = (_texts(self._values(part, arguments)) for part in parts)
-                return _distinct(map("".join, product(*texts)), UNKNOWN)
+                whole = map("".join, product(*texts))
+                kept = (text if len(text) <= _LONGEST_TEXT else UNKNOWN for text in whole)
+                return _distinct(kept, UNKNOWN)
             case facts.Group(parent, prefix):
                 parents = _prefixes(self._values(parent, arguments))
                 pairs = product(parents, _texts(self._values(prefix, arguments)))

@@ -37,6 +37,7 @@ def test_json_holds_the_contract():
         "format": 1,
         "definition": "side-effect-free",
         "allowed": list(SIDE_EFFECT_FREE),
+        "endpoints": [],
         "summary": {
             "files": 1,
             "methods": 1,

@@ -35,6 +35,8 @@ v1.Secured().MapGet("me", () => 1); // endpoint GET /v1/secure/me
 v1.MapGet(() => 1, "wrapped"); // endpoint GET /v1/wrapped pure
 v1.MapGet(() => Console.Beep()); // endpoint GET /v1 impure
 v1.FromAPackage().MapGroup("far").MapAway();
+const int Version = 2;
+v1.FromAPackage().MapGroup($"v{Version}").Map("any", () => 1); // endpoint ANY /v1/v2/any
 MapTwins(v1, "left");
 MapTwins(v1, "right");
 foreach (IModule module in new IModule[] { new Module() })
