@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Final
 
 from benchmarks.tables.effects import findings, read_runtime
-from benchmarks.tables.entries import Finding, abridge, disagreements
+from benchmarks.tables.entries import Finding, abridge, disagreements, encode_clauses
+from benchmarks.tables.runtime import is_substantial
 from purity._analysis.ir.program import Procedure
 from purity._base.deep_stack import run_deep
 from purity._base.errors import InputError
 from purity._base.files import replace_file
 from purity._base.vocabulary import Effect
 from purity._csharp.il.assemblies import Assembly, link_assemblies
-from purity._csharp.il.raising import is_substantial
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import curated_entry, is_named_in
-from purity._csharp.library.derived import ASPNETCORE, derived_path, pack_clauses
+from purity._csharp.library.derived import ASPNETCORE, derived_path
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.packs.format import Pack, shipped_packs
 from purity._csharp.library.packs.symbols import PackSet
@@ -158,7 +158,7 @@ def _report(framework: Framework, output: Path, *, checks: bool) -> None:
             print(fault, flush=True)
         return
     clauses = dict(chain.from_iterable(map(framework.derive, framework.assemblies)))
-    replace_file(output, pack_clauses(clauses))
+    replace_file(output, encode_clauses(clauses))
     print(f"Wrote {len(clauses)} entries to {output}")
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from benchmarks.tables.entries import Finding, abridge, disagreements
+from benchmarks.tables.entries import Finding, abridge, disagreements, encode_clauses
+from benchmarks.tables.runtime import RuntimeAssembly, is_abstracted, is_substantial, link_runtime
 from purity._analysis.effects.solution import Solution
 from purity._analysis.ir.program import Procedure, Role
 from purity._analysis.ir.unseen import unseen
@@ -20,10 +21,8 @@ from purity._base.errors import InputError
 from purity._base.files import replace_file
 from purity._base.vocabulary import Cause
 from purity._csharp.il.assemblies import AssemblyFile
-from purity._csharp.il.raising import is_substantial
-from purity._csharp.il.runtime import RuntimeAssembly, is_abstracted, link_runtime
 from purity._csharp.library.conventions import curated_entry, signature_of
-from purity._csharp.library.derived import derived_path, pack_clauses
+from purity._csharp.library.derived import derived_path
 from purity._csharp.symbols.library import base_library
 from purity._csharp.symbols.members import Method
 from purity._scan.compiling.libraries import LibraryIndex
@@ -119,7 +118,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         paths = assemblies_at(options.folder)
         with collector_paused():
             derivation = run_deep(lambda: derive(paths, compares=options.compare))
-        replace_file(options.output, pack_clauses(derivation.clauses))
+        replace_file(options.output, encode_clauses(derivation.clauses))
     except (InputError, OSError) as error:
         parser.exit(2, f"error: {error}\n")
     for line in sorted(derivation.disagreements):

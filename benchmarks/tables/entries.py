@@ -4,14 +4,18 @@ An entry says far less than a summary. Where it would say something false, or lo
 object, there is no entry, and the member stays unknown.
 """
 
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Final, NamedTuple
+
+from msgspec import msgpack
 
 from purity._analysis.effects.solution import Behaviour
 from purity._analysis.solver.nodes import Node, Origin, Outside
 from purity._analysis.solver.summary import Change, Summary
 from purity._base.vocabulary import Effect, effect_of, with_kinds
 from purity._csharp.library import layout
+from purity._csharp.library.derived import VERSION, DerivedFile
 from purity._csharp.library.entries import Entry
 from purity._csharp.symbols.members import Method, MethodKind, Parameter, RefKind
 from purity._csharp.symbols.types import NamedType
@@ -185,3 +189,9 @@ def disagreements(finding: Finding, entry: Entry) -> Iterator[str]:
     if finding.is_fully_seen and not finding.method.is_overridable:
         for name in sorted(stated - direct - inner):
             yield f"the table writes {name}, and the IL does not"
+
+
+def encode_clauses(clauses: Mapping[str, str]) -> bytes:
+    """The file that `read_clauses` reads."""
+    file = DerivedFile(VERSION, dict(sorted(clauses.items())))
+    return zlib.compress(msgpack.encode(file), level=9)

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from sklearn.metrics import precision_recall_curve
 
 from benchmarks.training import plots
 from benchmarks.training.study import Study, importances
 from purity import __version__
-from purity._forest.learning.evaluation import mean_of, recall_at
+from purity._forest.learning.evaluation import mean_of
 from purity._forest.learning.fitting import PURE_PRECISION
-from purity._forest.learning.forest import Flags
+from purity._forest.learning.forest import Flags, Floats
 from purity._forest.learning.scores import Scores
 from purity._forest.metrics.catalogue import metrics
 from purity._forest.metrics.names import type_name
@@ -184,3 +185,9 @@ def _table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         [str(cell).replace("|", "\\|").replace("<", "&lt;") for cell in line] for line in lines
     )
     return "\n".join(f"| {' | '.join(line)} |" for line in escaped)
+
+
+def recall_at(precision: float, votes: Floats, pure: Flags) -> float:
+    """The best recall that any cut of these votes gives at this precision or better."""
+    precisions, recalls, _ = precision_recall_curve(pure, votes)
+    return float(recalls[precisions >= precision].max())

@@ -7,6 +7,7 @@ kept as they arrive, under a digest of all that they depend on, and a later run 
 import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
 
 from joblib import Parallel, delayed
@@ -18,7 +19,7 @@ from benchmarks.training.study import conduct
 from purity._base.assets import asset_folder
 from purity._base.errors import InputError
 from purity._base.vocabulary import Definition
-from purity._forest.learning.arrays import write_atomically
+from purity._forest.learning.arrays import pack, unpack, write_atomically
 from purity._forest.learning.examples import Examples
 from purity._forest.learning.excerpt import paths_in
 from purity._forest.learning.store import save_model
@@ -82,14 +83,25 @@ def _harvest(
     digest = _digest(tool.encode() + layout, paths_in(workspace.projects))
     paths = {each: cache / folder.name / f"{each}.{digest}.npz" for each in Definition}
     try:
-        found = {each: Examples.from_bytes(path.read_bytes()) for each, path in paths.items()}
+        found = {each: decode_examples(path.read_bytes()) for each, path in paths.items()}
     except (OSError, ValueError):
         found = gather(workspace, folder.name, plan)
         for each, path in paths.items():
             for stale in path.parent.glob(f"{each}.*.npz"):
                 stale.unlink()
-            write_atomically(path, found[each].to_bytes())
+            write_atomically(path, encode_examples(found[each]))
     return folder.name, found
+
+
+def encode_examples(examples: Examples) -> bytes:
+    return pack({field.name: getattr(examples, field.name) for field in fields(examples)})
+
+
+def decode_examples(data: bytes) -> Examples:
+    arrays = unpack(data)
+    if list(arrays) != [field.name for field in fields(Examples)]:
+        raise ValueError("it does not hold examples")
+    return Examples(**arrays)
 
 
 def _tool_digest(plan: Plan) -> str:

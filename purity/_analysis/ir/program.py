@@ -148,6 +148,11 @@ def name_of(key: str) -> str:
     return id_of(key)[2:].partition("(")[0].partition("~")[0].partition("``")[0]
 
 
+def simple_name_of(key: str) -> str:
+    """A member's name without its type: `Total`."""
+    return name_of(key).rpartition(".")[2]
+
+
 def owner_of(key: str) -> str:
     """The key of the type that declares a member."""
     return f"{key.rpartition('|')[0]}|{name_of(key).rpartition('.')[0]}"

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import Protocol, TypeRef
-from purity._analysis.ir.program import TypeOutline, id_of, name_of, owner_of
+from purity._analysis.ir.program import TypeOutline, id_of, name_of, owner_of, simple_name_of
 from purity._base.vocabulary import Blocker, Cause, Effect
 
 _OBJECT: Final = "|System.Object"
@@ -60,7 +60,7 @@ class Hierarchy:
         self._strays: dict[str, list[tuple[TypeOutline, str]]] = {}
         for outline in scanned.values():
             for key in outline.stray_overrides:
-                self._strays.setdefault(_simple_name(key), []).append((outline, key))
+                self._strays.setdefault(simple_name_of(key), []).append((outline, key))
             for supertype in outline.supertypes:
                 self._subtypes.setdefault(supertype.name, []).append((outline, supertype))
 
@@ -127,7 +127,7 @@ class Hierarchy:
                 muted = _UNSEEN_HASH if is_lookup else ir.NO_EFFECTS
                 targets[Target(key, self._generics(own, key), muted, is_doubtful)] = None
             if keys is not None and _may_inherit_unseen(outline, keys, protocol):
-                member = protocol.name.lower() if protocol else _simple_name(callee)
+                member = protocol.name.lower() if protocol else simple_name_of(callee)
                 blockers[Blocker(Cause.UNRESOLVED, f"{outline.missing_base}.{member}")] = None
         if own.is_source and not (is_exact or protocol) and self._may_be_unread(callee):
             blockers[Blocker(Cause.SYNTAX_ERROR, f"an override of {name_of(callee)}")] = None
@@ -147,14 +147,14 @@ class Hierarchy:
 
     def _strays_like(self, request: Request) -> Iterator[str]:
         """The overrides that a call runs if a missing class derives from its receiver's type."""
-        for outline, key in self._strays.get(_simple_name(request.callee), ()):
+        for outline, key in self._strays.get(simple_name_of(request.callee), ()):
             is_visible = request.from_test or not outline.is_test
             is_admitted = self.is_below(outline.key, request.receiver.name)
             if is_visible and not is_admitted and _may_override(key, request.callee):
                 yield key
 
     def _may_be_unread(self, callee: str) -> bool:
-        name = _simple_name(callee).removeprefix("get_").removeprefix("set_")
+        name = simple_name_of(callee).removeprefix("get_").removeprefix("set_")
         return name in self._unread or (name == "Item" and "this" in self._unread)
 
     def _admitted(self, request: Request) -> Iterator[TypeOutline]:
@@ -198,7 +198,7 @@ class Hierarchy:
 
     def _own_strays(self, outline: TypeOutline, callee: str) -> tuple[str, ...]:
         """What runs on exactly this type, should its missing base class have the member."""
-        namesakes = (key for _, key in self._strays.get(_simple_name(callee), ()))
+        namesakes = (key for _, key in self._strays.get(simple_name_of(callee), ()))
         slots = (key for key in namesakes if _may_override(key, callee))
         return tuple(key for slot in slots for key in outline.implementations.get(slot, ()))
 
@@ -220,10 +220,6 @@ class Hierarchy:
         if inherited is None and not receiver.is_source:
             return ir.INHERITED  # A library's interface, for which its usual class stands in.
         return ir.Generics(inherited or (), None)
-
-
-def _simple_name(key: str) -> str:
-    return name_of(key).rpartition(".")[2]
 
 
 def _may_override(key: str, declared: str) -> bool:

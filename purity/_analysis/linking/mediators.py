@@ -1,7 +1,6 @@
 """Finds the scanned handlers and stages that fit a message, and writes the code that runs them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Final, NamedTuple
 
@@ -14,13 +13,14 @@ from purity._analysis.ir.program import (
     Role,
     TypeOutline,
     id_of,
-    name_of,
     owner_of,
+    simple_name_of,
 )
 from purity._analysis.ir.routes import Route
 from purity._analysis.linking.hierarchy import Hierarchy, Request
 from purity._analysis.linking.stubs import named
 from purity._base.vocabulary import Assumption, Cause
+from purity._base.wildcards import matches
 
 _OBJECT: Final = "|System.Object"
 _MEDIATOR, _MESSAGE = 0, 1
@@ -90,9 +90,9 @@ class Mediators:
         for outline in self._types:
             for contract in () if outline.is_abstract else outline.supertypes:
                 is_library = not self._hierarchy.is_scanned(contract.name)
-                if is_library and _simple_name(id_of(contract.name)) == type_name:
+                if is_library and _type_name(id_of(contract.name)) == type_name:
                     yield from self._implementing(outline, contract, method_name)
-            if "*" in type_name and fnmatchcase(_simple_name(id_of(outline.key)), type_name):
+            if "*" in type_name and matches(type_name, _type_name(id_of(outline.key))):
                 yield from self._conventional(outline, method_name)
 
     def _implementing(
@@ -189,12 +189,12 @@ def _message_type(method: Procedure) -> str:
 
 
 def _is_called(key: str, pattern: str) -> bool:
-    return fnmatchcase(_simple_name(name_of(key)), pattern)
+    return matches(pattern, simple_name_of(key))
 
 
 def _is_open(type_: TypeRef) -> bool:
     return type_.is_parameter or not type_.name
 
 
-def _simple_name(full_name: str) -> str:
+def _type_name(full_name: str) -> str:
     return full_name.rpartition(".")[2].partition("`")[0]

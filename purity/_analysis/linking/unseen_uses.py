@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.program import Procedure, name_of, owner_of
+from purity._analysis.ir.program import Procedure, owner_of, simple_name_of
 
 _SETS_FIELD: Final = "|M:System.Reflection.FieldInfo.SetValue"
 
@@ -49,15 +49,11 @@ class Doubts:
         return _field_name(field) in self._unread_names
 
     def may_call(self, procedure: Procedure) -> bool:
-        name = _simple_name(procedure.key)
+        name = simple_name_of(procedure.key)
         is_named = name in self._called or name.removeprefix("set_") in self._assigned
         return is_named or procedure.owner in self._unread_types
 
 
 def _field_name(key: str) -> str:
     """A field's simple name or, for a backing field, its property's."""
-    return _simple_name(key).removesuffix(">k__BackingField").removeprefix("<")
-
-
-def _simple_name(key: str) -> str:
-    return name_of(key).rpartition(".")[2]
+    return simple_name_of(key).removesuffix(">k__BackingField").removeprefix("<")

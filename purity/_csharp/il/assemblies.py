@@ -95,7 +95,7 @@ class Assembly(Library):
         found = filter(None, map(self.find_type, names))
         return (each for each in found if definition in each.ancestors)
 
-    # What code here means by a member. `runtime` needs other answers.
+    # What code here means by a member. The base library's own code needs other answers.
 
     def public_face(self, type_: NamedType) -> NamedType:
         """The type of `this` in a type's code."""

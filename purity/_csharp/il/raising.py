@@ -21,7 +21,7 @@ from purity._csharp.symbols.types import NamedType
 
 def raise_method(assembly: Assembly, method: Method) -> bound.Function | None:
     """`None` if it has no code, or only a stub. Raises `UnreadableError`."""
-    body = _body_of(assembly, method)
+    body = body_of(assembly, method)
     if body is None or _is_stub(body, Tokens(assembly, method)):
         return None
     parameters = tuple(
@@ -34,7 +34,7 @@ def raise_method(assembly: Assembly, method: Method) -> bound.Function | None:
     # A label tells lowering that the steps may run in any order.
     steps = [bound.Label(LINE, None), *_raise(assembly, method, body, arguments, machine)]
     for part in machine.parts():
-        if (code := _body_of(assembly, part)) is None:
+        if (code := body_of(assembly, part)) is None:
             raise UnreadableError("a state machine without code")
         if machine.builder and code.regions:
             # The outermost handler hands an exception to whoever awaits, so it does escape.
@@ -53,14 +53,7 @@ def raise_method(assembly: Assembly, method: Method) -> bound.Function | None:
     )
 
 
-def is_substantial(assembly: Assembly, method: Method) -> bool:
-    """Whether it has code that neither always throws nor just returns a constant."""
-    body = _body_of(assembly, method)
-    names = {each.name for each in body.instructions} if body else set()
-    return "ret" in names and not names.isdisjoint(("ldarg", "ldarga", "ldsfld", "call", "newobj"))
-
-
-def _body_of(assembly: Assembly, method: Method) -> Body | None:
+def body_of(assembly: Assembly, method: Method) -> Body | None:
     offset = assembly.code.bodies.get(method.row)
     return read_body(assembly.data, offset) if offset else None
 

@@ -20,7 +20,7 @@ BASE_LIBRARY: Final = "derived"
 ASPNETCORE: Final = "aspnetcore-derived"
 
 
-class _File(Struct):
+class DerivedFile(Struct):
     version: int
     clauses: dict[str, str]
     """By member's ID, as they would be written in the table."""
@@ -40,13 +40,9 @@ def _shipped(framework: str) -> Mapping[str, str]:
     return read_clauses(derived_path(framework))
 
 
-def pack_clauses(clauses: Mapping[str, str]) -> bytes:
-    return zlib.compress(msgpack.encode(_File(VERSION, dict(sorted(clauses.items())))), level=9)
-
-
 def read_clauses(path: Path) -> Mapping[str, str]:
     try:
-        file = msgpack.decode(zlib.decompress(path.read_bytes()), type=_File)
+        file = msgpack.decode(zlib.decompress(path.read_bytes()), type=DerivedFile)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (zlib.error, DecodeError) as error:

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from purity._base.assets import asset_folder
 from purity._base.errors import InputError
+from purity._base.wildcards import matches
 from purity._csharp.library.entries import Entry, parse_clauses
 
 FORMAT: Final = "format 1"
@@ -40,7 +41,7 @@ class MemberPattern(Struct, frozen=True):
     parameters: tuple[str, ...] | None
 
     def matches(self, name: str, parameter_types: Sequence[str]) -> bool:
-        return _glob(self.name, name) and (
+        return matches(self.name, name) and (
             self.parameters is None or _fits(self.parameters, parameter_types)
         )
 
@@ -132,7 +133,7 @@ class Table:
         if type_name not in self._by_type:
             self._by_type[type_name] = (
                 *self._exact.get(type_name, ()),
-                *(section for name, section in self._wildcards if _glob(name, type_name)),
+                *(section for name, section in self._wildcards if matches(name, type_name)),
             )
         return self._by_type[type_name]
 
@@ -185,18 +186,6 @@ def _parse_pattern(word: str, where: str) -> MemberPattern:
     if parameters is None:
         return MemberPattern(name, None)
     return MemberPattern(name, tuple(parameters.split(",")) if parameters else ())
-
-
-def _glob(pattern: str, name: str) -> bool:
-    # Compiling each pattern, as `fnmatch` does, would dominate a small scan.
-    prefix, star, rest = pattern.partition("*")
-    if not star:
-        return pattern == name
-    if not name.startswith(prefix):
-        return False
-    if "*" not in rest:
-        return name.endswith(rest, len(prefix))
-    return any(_glob(rest, name[start:]) for start in range(len(prefix), len(name) + 1))
 
 
 def _fits(pattern: Sequence[str], types: Sequence[str]) -> bool:

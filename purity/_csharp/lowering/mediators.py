@@ -28,7 +28,7 @@ def send(
             if is_receiver
             else is_named_in(entry.sends, method, index - first)
         ):
-            type_ = _written_type(operand)
+            type_ = _narrowest_type(operand)
             builder.emit(
                 ir.Call(
                     response,
@@ -46,7 +46,7 @@ def send(
     return response
 
 
-def _written_type(message: bound.Node) -> Type | None:
+def _narrowest_type(message: bound.Node) -> Type | None:
     """The narrowest of the types that it is converted from and to."""
     while type(message) is bound.Convert and _widens(message.operand.type, message.type):
         message = message.operand

@@ -14,7 +14,7 @@ from purity._csharp.metadata.attributes import Attributes, method_parent
 from purity._csharp.metadata.blobs import Blob, referenced_type
 from purity._csharp.metadata.reader import blaming, read_types
 from purity._csharp.metadata.records import MethodSignature, Named, Slot, TypeRecord, TypeReference
-from purity._csharp.metadata.store import pack
+from purity._csharp.metadata.store import encode_types
 from purity._csharp.metadata.tables import METHOD_DEF_OR_REF, MalformedError, Table, Tables
 
 _NOT_IL: Final = 0x1007
@@ -40,7 +40,7 @@ def read_image(path: Path, data: bytes) -> images.Image:
                 for number in tables.numbers(Table.AssemblyRef)
             ),
             is_reference,
-            pack(types),
+            encode_types(types),
             frozenset(
                 each.full_name
                 for each in types

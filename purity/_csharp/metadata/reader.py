@@ -26,12 +26,6 @@ _KINDS_BY_BASE: Final[dict[TypeReference | None, Kind]] = {
 _DAMAGE: Final = (LookupError, ValueError, AttributeError, RecursionError, struct.error)
 
 
-def read_assembly(path: Path) -> list[TypeRecord]:
-    """The public and protected types, with their public and protected members."""
-    with blaming(path):
-        return read_types(Tables(path.read_bytes()), whole=False)
-
-
 @contextmanager
 def blaming(path: Path) -> Iterator[None]:
     """Turns each way in which reading an assembly can fail into an `InputError`."""

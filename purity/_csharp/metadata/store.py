@@ -40,7 +40,7 @@ _INDEX_DECODER: Final = msgpack.Decoder(Index)
 _TYPE_DECODER: Final = msgpack.Decoder(TypeRecord)
 
 
-def pack(types: Iterable[TypeRecord]) -> bytes:
+def encode_types(types: Iterable[TypeRecord]) -> bytes:
     """The file's bytes, which do not depend on the order of `types`, if their names differ."""
     records = sorted({each.full_name: each for each in types}.items())
     chunks = [_compress(record) for _, record in records]

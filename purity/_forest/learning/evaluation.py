@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from joblib import Parallel, delayed
-from sklearn.metrics import precision_recall_curve
 
 from purity._base.vocabulary import Definition
 from purity._forest.learning.examples import Examples
@@ -80,12 +79,6 @@ def bins(probabilities: Floats, pure: Flags) -> list[tuple[float, float, int]]:
         (float(probabilities[inside].mean()), float(pure[inside].mean()), int(inside.sum()))
         for inside in members
     ]
-
-
-def recall_at(precision: float, votes: Floats, pure: Flags) -> float:
-    """The best recall that any cut of these votes gives at this precision or better."""
-    precisions, recalls, _ = precision_recall_curve(pure, votes)
-    return float(recalls[precisions >= precision].max())
 
 
 def mean_of(values: Flags | Floats) -> float | None:

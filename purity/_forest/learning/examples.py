@@ -9,7 +9,6 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from purity._forest.learning.arrays import pack, unpack
 from purity._forest.learning.forest import Flags, Indices, Matrix
 
 PLAIN = "plain"
@@ -90,16 +89,6 @@ class Examples:
             fold_of[group] = loads.argmin()
             loads[fold_of[group]] += sizes[group]
         return [fold_of[groups] == fold for fold in range(len(loads))]
-
-    def to_bytes(self) -> bytes:
-        return pack({field.name: getattr(self, field.name) for field in fields(self)})
-
-    @staticmethod
-    def from_bytes(data: bytes) -> Examples:
-        arrays = unpack(data)
-        if list(arrays) != [field.name for field in fields(Examples)]:
-            raise ValueError("it does not hold examples")
-        return Examples(**arrays)
 
     @staticmethod
     def join(parts: Sequence[Examples]) -> Examples:

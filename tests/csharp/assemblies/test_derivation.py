@@ -4,9 +4,10 @@ import pytest
 
 import purity
 from benchmarks.tables.effects import main
+from benchmarks.tables.entries import encode_clauses
 from purity import InputError
 from purity._csharp.library.conventions import curated_entry
-from purity._csharp.library.derived import derived_path, pack_clauses, read_clauses
+from purity._csharp.library.derived import derived_path, read_clauses
 from purity._csharp.library.entries import parse_clauses
 from purity._csharp.symbols.library import base_library
 
@@ -46,6 +47,6 @@ def test_a_scan_uses_the_shipped_entries(tmp_path):
 
 
 def test_a_damaged_file_is_named(tmp_path):
-    (tmp_path / "derived.bin").write_bytes(pack_clauses({"M:A.B": "pure"})[:-3])
+    (tmp_path / "derived.bin").write_bytes(encode_clauses({"M:A.B": "pure"})[:-3])
     with pytest.raises(InputError, match=r"derived\.bin: the derived entries are damaged"):
         read_clauses(tmp_path / "derived.bin")

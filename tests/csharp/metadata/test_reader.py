@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.tables.signatures import read_assembly
 from purity._base.errors import InputError
-from purity._csharp.metadata.reader import read_assembly
-from purity._csharp.metadata.store import Store, pack
+from purity._csharp.metadata.store import Store, encode_types
 from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.ids import type_id
 from purity._csharp.symbols.library import Library, base_library
@@ -33,7 +33,9 @@ def assembly(dotnet, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def library(assembly):
-    return Library("Sample", Store(pack(read_assembly(assembly)), "Sample"), [base_library()])
+    return Library(
+        "Sample", Store(encode_types(read_assembly(assembly)), "Sample"), [base_library()]
+    )
 
 
 def describe_type(definition):

@@ -5,11 +5,11 @@ import pytest
 from benchmarks.tables.signatures import main
 from purity._base.errors import InputError
 from purity._csharp.metadata.records import MethodRecord, Named, TypeRecord
-from purity._csharp.metadata.store import VERSION, Store, pack
+from purity._csharp.metadata.store import VERSION, Store, encode_types
 
 PLAIN = TypeRecord("A.B.Plain", "A.B", "Plain", "class", base_type=Named("System.Object"))
 EXTENDING = TypeRecord("E", "", "E", "class", methods=(MethodRecord("M", is_extension=True),))
-DATA = pack([PLAIN, EXTENDING])
+DATA = encode_types([PLAIN, EXTENDING])
 MARK_SIZE = DATA.index(b"\n") + 1
 
 
@@ -21,7 +21,7 @@ def test_round_trip():
 
 
 def test_the_bytes_do_not_depend_on_order():
-    assert pack([EXTENDING, PLAIN]) == DATA
+    assert encode_types([EXTENDING, PLAIN]) == DATA
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from purity._csharp.library.packs.checking import check_pack, idle_entries
+from purity._csharp.library.packs.checking import check_pack
 from purity._csharp.library.packs.format import Pack, shipped_packs
 from purity._csharp.library.packs.symbols import PackSet
 from tests.analysis.semantics.test_cases import faults
+from tests.csharp.packs.lint import idle_entries, shadowed_entries
 
 CASES = sorted((Path(__file__).parent / "cases").glob("*.cs"))
 
@@ -24,7 +25,24 @@ def test_a_pack_has_no_mistake(packs, name):
     assert pack.namespaces
     assert set(pack.needs) <= packs.packs.keys()
     check_pack(packs, pack)
-    assert list(idle_entries(packs, pack)) == []
+    assert list(shadowed_entries(pack)) == []
+
+
+@pytest.mark.parametrize("name", [name for name, pack in shipped_packs().items() if pack.stores])
+def test_every_name_is_in_the_stored_signatures(packs, name):
+    assert list(idle_entries(packs, packs.packs[name])) == []
+
+
+def test_a_line_that_an_earlier_one_hides_is_found():
+    text = """format 1
+[Acme.Client]
+Get* Load(String) : pure
+GetAll Load Load(String) G* : io:network
+"""
+    assert list(shadowed_entries(Pack("own", "own.pack", text))) == [
+        "own.pack:4: GetAll is decided at own.pack:3",
+        "own.pack:4: Load is decided at own.pack:3",
+    ]
 
 
 def test_no_type_is_declared_twice(packs):

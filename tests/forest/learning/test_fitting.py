@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.training.card import recall_at
+from benchmarks.training.corpus import decode_examples, encode_examples
 from purity._base.vocabulary import Definition
 from purity._forest.learning import evaluation
-from purity._forest.learning.evaluation import Answers, ask, recall_at
+from purity._forest.learning.evaluation import Answers, ask
 from purity._forest.learning.examples import Examples, Label
 from purity._forest.learning.fitting import TooFewExamplesError, calibrate, fit, threshold_for
 from purity._forest.learning.growing import Recipe, balance, flatten, random_forest
@@ -124,7 +126,7 @@ def test_no_model_sees_the_repository_that_it_is_scored_on(monkeypatch, model, s
 
 def test_links_follow_their_rows(synthetic):
     part = replace(synthetic(3), links=np.array([[0, 2], [1, 2]], np.int32))
-    joined = Examples.from_bytes(Examples.join([part, part]).to_bytes())
+    joined = decode_examples(encode_examples(Examples.join([part, part])))
     assert joined.links.tolist() == [[0, 2], [1, 2], [3, 5], [4, 5]]
     assert joined.where(np.arange(6) != 1).links.tolist() == [[0, 1], [2, 4], [3, 4]]
 

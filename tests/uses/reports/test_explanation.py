@@ -77,7 +77,7 @@ def test_each_chain_is_shown_with_its_source():
     [
         (pure(), "Everything it does was seen"),
         (pure(basis=Basis.DECLARED), "purity.toml"),
-        (pure(verdict=Verdict.CONDITIONAL, conditions=("f", "g")), "passed as f, g are"),
+        (pure(verdict=Verdict.CONDITIONAL, conditions=("f", "g")), "passed as f, g is."),
         (unknown(), "is unknown (static)\nNo forbidden effect was traced"),
         (unknown(pure_probability=0.5), "50.0%: too unsure"),
         (predicted(), "97.0%: a guess, not a proof"),

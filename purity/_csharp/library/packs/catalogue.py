@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from purity._csharp.library.packs.format import Meaning, Pack, Section, matches
+from purity._base.wildcards import matches
+from purity._csharp.library.packs.format import Meaning, Pack, Section
 
 
 class Match(NamedTuple):

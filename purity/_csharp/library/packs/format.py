@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from purity._base.assets import asset_folder
 from purity._base.errors import InputError
+from purity._base.wildcards import matches
 from purity._csharp.library.entries import VERBS, Entry, parse_clauses
 from purity._csharp.library.packs.text import Line, expanded, lines_of, split_at_commas
 from purity._csharp.library.table import MemberPattern
@@ -199,10 +200,6 @@ class Pack:
 def shipped_packs() -> dict[str, Pack]:
     paths = sorted((asset_folder("data") / "packs").glob(f"*{SUFFIX}"))
     return {path.stem: Pack(path.stem, path.name, path.read_text("utf-8")) for path in paths}
-
-
-def matches(pattern: str, name: str) -> bool:
-    return MemberPattern(pattern, None).matches(name, ())
 
 
 def _is_within(name: str, namespaces: Sequence[str]) -> bool:

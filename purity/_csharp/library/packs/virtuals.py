@@ -6,10 +6,10 @@ from itertools import product
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.builder import Builder
 from purity._analysis.ir.instructions import NOTHING, Variable
+from purity._base.wildcards import matches
 from purity._csharp.binding.shapes import lineage
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import formals_of
-from purity._csharp.library.packs.format import matches
 from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.types import NamedType, Type

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from purity._csharp.il.assemblies import Assembly, AssemblyFile
+from purity._csharp.il.raising import body_of
 from purity._csharp.library.conventions import curated_entry
 from purity._csharp.library.table import load_table
 from purity._csharp.symbols.library import base_library
@@ -53,6 +54,13 @@ class RuntimeAssembly(Assembly):
             return member.is_overridable or curated_entry(member) is not None
         is_inside = owner.full_name in base_library().type_names
         return not (member.is_overridable and (is_inside or owner.is_interface))
+
+
+def is_substantial(assembly: Assembly, method: Method) -> bool:
+    """Whether it has code that neither always throws nor just returns a constant."""
+    body = body_of(assembly, method)
+    names = {instruction.name for instruction in body.instructions} if body else set()
+    return "ret" in names and not names.isdisjoint(("ldarg", "ldarga", "ldsfld", "call", "newobj"))
 
 
 def is_abstracted(full_name: str) -> bool:
