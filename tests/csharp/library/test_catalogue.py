@@ -141,7 +141,15 @@ def test_every_name_in_a_clause_belongs_to_a_member(decided):
         yield from member.operands
         if verb == "returns":
             yield from ("fresh", "static", "unknown")
-        if verb in ("formats", "equates", "hashes", "compares", "scatters"):
+        if verb in (
+            "formats",
+            "equates",
+            "hashes",
+            "compares",
+            "scatters",
+            "serializes",
+            "deserializes",
+        ):
             yield from member.generics
 
     assert [
