@@ -4,9 +4,11 @@ Serialisers, containers and engines each mark such members with attributes of th
 attribute counts, unless it is known to be inert.
 """
 
+from collections.abc import Container, Iterable
 from typing import Final
 
 from purity._csharp.symbols.members import Field, Member, Method
+from purity._csharp.symbols.types import Attribute
 
 _INERT_NAMESPACES: Final = (
     "System.Diagnostics.",
@@ -15,6 +17,9 @@ _INERT_NAMESPACES: Final = (
     "System.Runtime.Versioning.",
     "System.Security.",
 )
+_SERIALIZED_WHOLE: Final = ("Serializable", "DataContract")
+"""On a type, these offer its instance fields to a serialiser."""
+_LEFT_OUT: Final = ("NonSerialized", "IgnoreDataMember")
 # By simple name, which is all that is known of one whose package or using directive is missing.
 _INERT: Final = frozenset(
     name
@@ -40,9 +45,23 @@ def is_reflected(member: Member) -> bool:
         return False
     associated = member.associated if isinstance(member, Field | Method) else None
     attributes = (*member.attributes, *(associated.attributes if associated else ()))
-    return not all(_is_inert(attribute.name) for attribute in attributes)
+    if not all(_is_inert(attribute.name) for attribute in attributes):
+        return True
+    return (
+        isinstance(member, Field)
+        and not member.is_static
+        and _has_any(member.owner.definition.attributes, _SERIALIZED_WHOLE)
+        and not _has_any(attributes, _LEFT_OUT)
+    )
+
+
+def _has_any(attributes: Iterable[Attribute], names: Container[str]) -> bool:
+    return any(_simple(attribute.name) in names for attribute in attributes)
+
+
+def _simple(name: str) -> str:
+    return name.rpartition(".")[2].removesuffix("Attribute")
 
 
 def _is_inert(name: str) -> bool:
-    simple = name.rpartition(".")[2].removesuffix("Attribute")
-    return simple in _INERT or name.startswith(_INERT_NAMESPACES)
+    return _simple(name) in _INERT or name.startswith(_INERT_NAMESPACES)

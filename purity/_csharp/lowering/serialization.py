@@ -9,16 +9,20 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Final
 
+from msgspec.structs import replace
+
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Variable
 from purity._base.vocabulary import Cause, Kind
 from purity._csharp.binding import bound
+from purity._csharp.binding.shapes import lineage
 from purity._csharp.library import layout
-from purity._csharp.library.conventions import formals_of, is_named_in
+from purity._csharp.library.conventions import formals_of, is_named_in, methods_named
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.packs.advice import PackAdviser
 from purity._csharp.library.packs.restored import complete_meaning
 from purity._csharp.lowering.context import Context
+from purity._csharp.lowering.serialization_hooks import has_hook, is_transparent
 from purity._csharp.symbols.members import CONSTRUCTOR, Field, Method, MethodKind, Property
 from purity._csharp.symbols.scopes import scope_of
 from purity._csharp.symbols.types import (
@@ -30,10 +34,19 @@ from purity._csharp.symbols.types import (
     TypeKind,
 )
 
-_HOOK: Final = re.compile(r"Converter|Resolver|Polymorphic|DerivedType|On(Des|S)erializ|OnError")
-"""In the name of an attribute or an interface that has the serialiser run further code."""
 _ZONED: Final = ("System.DateTime", "System.DateTimeOffset")
 """Reading or writing one as text may use the local time zone."""
+_DICTIONARIES: Final = (
+    "System.Collections.Generic.IDictionary`2",
+    "System.Collections.Generic.IReadOnlyDictionary`2",
+)
+_SETS: Final = (
+    "System.Collections.Generic.ISet`1",
+    "System.Collections.Generic.IReadOnlySet`1",
+    "System.Collections.Immutable.IImmutableSet`1",
+)
+_READ_ONLY: Final = re.compile(r"ReadOnly|Immutable|Frozen|IEnumerable|^Object$")
+"""In the name of a library's type whose value a serialiser replaces, and does not fill."""
 _MOST_TYPES: Final = 200
 _OPTIONS: Final = "System.Text.Json.JsonSerializerOptions"
 _READ_BY_REFLECTION: Final = "|M:System.Reflection.PropertyInfo.GetValue(System.Object)"
@@ -83,7 +96,7 @@ def subclass_slots(definition: TypeDefinition) -> dict[str, tuple[str, ...]]:
         members = [member for member in _serialized(subclass) if member.owner == subclass]
         getters = (member.getter for member in members if isinstance(member, Property))
         added += (getter.definition.key for getter in getters if getter and _has_code(getter))
-        if _has_hook(subclass) or any(_may_hold_code(member.type) for member in members):
+        if has_hook(subclass) or any(_may_hold_code(member.type) for member in members):
             added.append(_READ_BY_REFLECTION)
         slots[_slot_of(base)] = tuple(dict.fromkeys(added))
     return slots
@@ -94,7 +107,7 @@ def _slot_of(base: NamedType) -> str:
 
 
 def _may_hold_code(type_: Type | None) -> bool:
-    if not _is_transparent(type_, is_reading=True):
+    if not is_transparent(type_, is_reading=True):
         return True
     if isinstance(type_, NamedType) and type_.definition.is_source:
         return type_.definition.kind is not TypeKind.ENUM
@@ -104,47 +117,111 @@ def _may_hold_code(type_: Type | None) -> bool:
 def _visit(
     context: Context, serializer: Method, root: Type | None, value: Variable, *, is_reading: bool
 ) -> None:
-    builder = context.builder
-    given = builder.union(value, builder.load(value, ir.REACHABLE))
-    subject = given if is_reading else builder.union(given, builder.new())
+    builder, is_package = context.builder, bool(serializer.owner.definition.assembly)
+    # The objects that the serialiser does not make itself.
+    existing = builder.variable()
+    builder.copy(existing, value, builder.load(value, ir.REACHABLE))
     reached, is_seen = [root], True
     for type_ in reached:
-        if len(reached) > _MOST_TYPES or not _is_transparent(type_, is_reading=is_reading):
+        if len(reached) > _MOST_TYPES or not is_transparent(type_, is_reading=is_reading):
             is_seen = False
             break
         if layout.is_named(type_, *_ZONED):
             builder.perform(Kind.ENVIRONMENT)
         reached += (part for part in dict.fromkeys(_parts(type_)) if part not in reached)
+        is_made = not is_reading and _scanned_lineage(type_)
+        made = builder.new(layout.type_ref(type_).name) if is_made else NOTHING
+        subject = builder.union(existing, made)
         for accessor in _code_in(type_, is_reading=is_reading):
-            _call(context, accessor, subject)
-        if serializer.owner.definition.assembly and (is_reading or value != NOTHING):
-            _call_subclasses(context, type_, subject)
+            _call(context, accessor, made if accessor.kind is MethodKind.CONSTRUCTOR else subject)
+        _use_collection(context, type_, existing, is_reading=is_reading)
+        if is_package:
+            for helper in _helpers_of(type_, is_reading=is_reading):
+                _call(context, helper, subject)
+            if is_made:
+                builder.copy(existing, *_populate(context, type_, subject))
+            if is_reading or value != NOTHING:
+                _call_subclasses(context, type_, subject)
     if not is_seen:
-        _give_up(context, serializer, subject)
+        _give_up(context, serializer, existing)
+
+
+def _use_collection(
+    context: Context, type_: Type | None, existing: Variable, *, is_reading: bool
+) -> None:
+    """Reading a collection enumerates it and formats its keys. Filling one compares them."""
+    builder = context.builder
+    if is_reading and layout.is_sequence_interface(type_):
+        builder.call_by_type(ir.Protocol.ENUMERATE.value, existing)
+    bases = lineage(type_) if isinstance(type_, NamedType) else ()
+    keyed = _DICTIONARIES if is_reading else (*_DICTIONARIES, *_SETS)
+    key = next((base.arguments[0] for base in bases if layout.is_named(base, *keyed)), None)
+    if key is None:
+        return
+    is_sorted = any("Sorted" in base.definition.name for base in bases)
+    lookup = ir.Protocol.COMPARE if is_sorted else ir.Protocol.EQUATE
+    protocol = ir.Protocol.FORMAT if is_reading else lookup
+    for part in filter(_scanned_lineage, _key_parts(key)):
+        keys = builder.union(existing, builder.new(layout.type_ref(part).name))
+        _call_virtual(context, protocol.value, part, keys, keys)
+
+
+def _key_parts(key: Type) -> Iterator[Type]:
+    """A tuple or a nullable value passes the work on to what it holds."""
+    yield key
+    if isinstance(key, NamedType) and not key.definition.is_source:
+        for argument in key.arguments:
+            yield from _key_parts(argument)
+
+
+def _helpers_of(type_: Type | None, *, is_reading: bool) -> Iterator[Method]:
+    """A package's serialiser finds cycles with `Equals`, and may convert a scalar by a cast."""
+    for owner in _scanned_lineage(type_):
+        for name in ("Equals",) if is_reading else ("op_Implicit", "op_Explicit"):
+            for method in methods_named(owner, name):
+                if not method.definition.synthesis and (is_reading or method.return_type == owner):
+                    yield method
+
+
+def _populate(context: Context, type_: Type | None, subject: Variable) -> Iterator[Variable]:
+    """A package's serialiser fills the objects that members already hold. Gives those objects."""
+    builder = context.builder
+    for member in _serialized(type_):
+        if not _can_be_filled(member.type):
+            continue
+        if isinstance(member, Field):
+            held = builder.load(subject, member.definition.key)
+        elif member.getter:
+            _call(context, member.getter, subject, held := builder.variable())
+        else:
+            continue
+        builder.store(held)
+        yield held
+
+
+def _can_be_filled(type_: Type) -> bool:
+    if not isinstance(type_, NamedType) or type_.is_value_type:
+        return False
+    is_fixed = not type_.definition.is_source and _READ_ONLY.search(type_.definition.name)
+    return layout.holds_references(type_) and not is_fixed
 
 
 def _give_up(context: Context, serializer: Method, subject: Variable) -> None:
     builder, name = context.builder, f"{serializer.owner.definition.full_name}.{serializer.name}"
-    operands = () if subject == NOTHING else (subject,)
-    builder.emit(ir.Opaque(NOTHING, Cause.REFLECTION, name, builder.line, operands=operands))
+    builder.emit(ir.Opaque(NOTHING, Cause.REFLECTION, name, builder.line, operands=(subject,)))
 
 
 def _call_subclasses(context: Context, type_: Type | None, subject: Variable) -> None:
     if not isinstance(type_, NamedType) or type_.is_value_type:
         return
     if type_.definition.is_source and not type_.definition.is_sealed:
-        builder = context.builder
-        builder.emit(
-            ir.Call(
-                NOTHING,
-                _slot_of(type_),
-                (subject,),
-                builder.line,
-                builder.muted,
-                ir.Dispatch.VIRTUAL,
-                receiver_type=layout.type_ref(type_),
-            )
-        )
+        _call_virtual(context, _slot_of(type_), type_, subject)
+
+
+def _call_virtual(context: Context, callee: str, type_: Type, *arguments: Variable) -> None:
+    builder, declared = context.builder, layout.type_ref(type_)
+    call = ir.Call(NOTHING, callee, arguments, builder.line, builder.muted, ir.Dispatch.VIRTUAL)
+    builder.emit(replace(call, receiver_type=declared))
 
 
 def _is_null(argument: bound.Node) -> bool:
@@ -153,24 +230,24 @@ def _is_null(argument: bound.Node) -> bool:
     return type(argument) is bound.Constant and argument.value is None
 
 
-def _call(context: Context, accessor: Method, subject: Variable) -> None:
-    builder, definition = context.builder, accessor.definition
-    this, *others = formals_of(definition)
-    receiver = builder.new() if accessor.kind is MethodKind.CONSTRUCTOR else subject
-    is_virtual = accessor.is_overridable
+def _call(context: Context, method: Method, subject: Variable, result: Variable = NOTHING) -> None:
+    builder, definition = context.builder, method.definition
+    arguments = []
+    for formal in formals_of(definition):
+        value = subject if formal.is_receiver else builder.new()
+        arguments.append(builder.new(holding=value) if formal.is_address else value)
+    is_virtual = method.is_overridable
     builder.emit(
         ir.Call(
-            NOTHING,
+            result,
             definition.key,
-            (
-                builder.new(holding=receiver) if this.is_address else receiver,
-                *(builder.new() for _ in others),
-            ),
+            tuple(arguments),
             builder.line,
             builder.muted,
             ir.Dispatch.VIRTUAL if is_virtual else ir.Dispatch.DIRECT,
-            layout.generics_of(accessor),
-            layout.type_ref(accessor.owner if is_virtual else None),
+            layout.generics_of(method),
+            layout.type_ref(method.owner if is_virtual else None),
+            is_static=method.is_static,
         )
     )
 
@@ -179,34 +256,6 @@ def written_type(argument: bound.Node) -> Type | None:
     while type(argument) is bound.Convert and layout.is_object(argument.type):
         argument = argument.operand
     return argument.type
-
-
-def _is_transparent(type_: Type | None, *, is_reading: bool) -> bool:
-    """Whether the type says what code a serialiser will run."""
-    if isinstance(type_, ArrayType):
-        return True
-    if not isinstance(type_, NamedType):
-        return False
-    definition = type_.definition
-    if not definition.is_source:
-        is_container = layout.slots(type_) or type_.nullable_underlying
-        is_plain = is_container or not layout.holds_references(type_)
-        return bool(is_plain) or (layout.is_object(type_) and not is_reading)
-    if definition.is_abstract or definition.missing_ancestors:
-        return False
-    return definition.kind is TypeKind.ENUM or not _has_hook(type_)
-
-
-def _has_hook(type_: NamedType) -> bool:
-    definition = type_.definition
-    members = (
-        member for owner in _scanned_lineage(type_) for member in owner.definition.all_members
-    )
-    names = (
-        *(attribute.name for member in (definition, *members) for attribute in member.attributes),
-        *(base.definition.name for base in type_.supertypes),
-    )
-    return any(map(_HOOK.search, names))
 
 
 def _scanned_lineage(type_: Type | None) -> list[NamedType]:

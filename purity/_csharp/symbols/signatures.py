@@ -76,6 +76,11 @@ def read_attributes(scope: Scope, syntax: Sequence[tree.Attribute]) -> tuple[Att
         Attribute(
             _attribute_name(scope, each.name),
             tuple(_arguments(scope, (a.value for a in each.arguments if a.name is None))),
+            tuple(
+                scope.resolve_type(argument.value.type)
+                for argument in each.arguments
+                if argument.name and isinstance(argument.value, tree.TypeOf)
+            ),
         )
         for each in syntax
         if each.target != "return"

@@ -61,6 +61,8 @@ class Attribute(NamedTuple):
     """The class's full name. If it is missing, the name as written, ending in `Attribute`."""
     arguments: tuple[ConstantValue | Type, ...] = ()
     """The positional ones, with arrays spread. One that cannot be evaluated is `None`."""
+    named_types: tuple[Type, ...] = ()
+    """The operands of `typeof` among the named arguments."""
 
 
 def find_attribute(attributes: Iterable[Attribute], name: str) -> Attribute | None:
