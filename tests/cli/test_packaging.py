@@ -31,6 +31,11 @@ def test_a_wheel_scans_from_outside_the_checkout(folder, run):
         "-c", "from purity._base.assets import *; print(asset_folder('models').parent.name)"
     )
     assert assets.strip() == b"_shipped"
+    key = "-c", "from purity._base.cache.keys import key_of; print(key_of('a'))"
+    before = python(*key)
+    [record] = folder.glob("*.dist-info/RECORD")
+    record.write_bytes(record.read_bytes().replace(b".pack,sha256=", b".pack,sha256=0"))
+    assert python(*key) != before
     report = python("-m", "purity", "scan", "purity/_shipped/data/example", "--format", "json")
     expected = run("scan", CHECKOUT / "data" / "example", "--format", "json").out
     assert json.loads(report) == json.loads(expected)

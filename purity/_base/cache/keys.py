@@ -14,7 +14,7 @@ from purity._base.assets import asset_folder
 
 Digest: TypeAlias = bytes
 
-_GRAMMAR_PACKAGES: Final = ("tree_sitter", "tree_sitter_c_sharp")
+_READING_PACKAGES: Final = ("chardet", "tree_sitter", "tree_sitter_c_sharp")
 _ENCODER: Final = msgpack.Encoder(enc_hook=os.fsencode, order="deterministic")
 
 
@@ -34,21 +34,33 @@ def key_of(kind: str, *inputs: object) -> Digest:
 def _version() -> Digest:
     """Taken from the files themselves, so that nobody has a number to remember to raise."""
     digest = xxh3_128()
-    assets = asset_folder("data"), asset_folder("features"), asset_folder("models")
-    for folder in (Path(__file__).parents[2], *assets):
+    home = Path(__file__).parents[2]
+    folders = [home]
+    if recorded := _recorded_assets(home.parent):
+        digest.update(recorded)
+    else:
+        folders += asset_folder("data"), asset_folder("features"), asset_folder("models")
+    for folder in folders:
         for file in _files_in(os.fspath(folder)):
             with open(file, "rb", buffering=0) as stream:  # noqa: PTH123  # Twice as quick.
                 digest.update(stream.read())
-    for package in _GRAMMAR_PACKAGES:
+    for package in _READING_PACKAGES:
         spec = find_spec(package)
-        for home in (spec and spec.submodule_search_locations) or ():
-            digest.update(str([*map(os.path.getsize, _files_in(home))]).encode())
+        for location in (spec and spec.submodule_search_locations) or ():
+            digest.update(str([*map(os.path.getsize, _files_in(location))]).encode())
     return digest.digest()
+
+
+def _recorded_assets(site: Path) -> bytes:
+    """The assets' hashes, as an installed wheel lists them. Nothing in a checkout."""
+    records = sorted(site.glob("purity_csharp-*.dist-info/RECORD"))
+    lines = (line for record in records for line in record.read_bytes().splitlines())
+    return b"\n".join(line for line in lines if line.startswith(b"purity/_shipped/"))
 
 
 def _files_in(folder: str) -> Iterator[str]:
     with os.scandir(folder) as entries:
-        for entry in sorted(entries, key=lambda each: each.name):
+        for entry in sorted(entries, key=lambda entry: entry.name):
             if entry.is_file():
                 yield entry.path
             elif entry.name not in ("__pycache__", "_shipped", "example"):

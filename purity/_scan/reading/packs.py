@@ -8,6 +8,7 @@ from typing import Final
 from purity._base.cache.keys import key_of
 from purity._csharp.il.assemblies import Assembly
 from purity._csharp.library.packs.checking import check_pack
+from purity._csharp.library.packs.coverage import CoverageIndex, shipped_coverage
 from purity._csharp.library.packs.format import Pack, shipped_packs
 from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.symbols.library import base_library
@@ -16,6 +17,7 @@ from purity._scan.reading.inputs import Inputs
 from purity._scan.running.options import PackFile
 
 _USING: Final = re.compile(rb"using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)[^;\n(]*;")
+_QUALIFIED_NAME: Final = re.compile(rb"(?<![\w.])\w++(?:\.\w++)++")
 _WITHOUT_CODE: Final = re.compile(r"(?i)netstandard\.library|microsoft\.(csharp|net\..*|bcl\..*)")
 
 
@@ -40,7 +42,9 @@ class PackChoice:
         """The packages that have neither pack nor DLL, those of test projects last."""
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_known"}
+        return {
+            name: value for name, value in vars(self).items() if name not in ("_known", "_index")
+        }
 
     def link(self, assemblies: Sequence[Assembly]) -> PackSet:
         """Packs that share stored signatures each describe a part of them, so all are linked."""
@@ -59,6 +63,13 @@ class PackChoice:
         """All packs, by name. The user's come first, and replace shipped ones of the same name."""
         own = {file.name: Pack(file.name, file.file, file.text) for file in self._own}
         return own | {name: pack for name, pack in shipped_packs().items() if name not in own}
+
+    @cached_property
+    def _index(self) -> CoverageIndex:
+        """A user's pack is for the projects that name it, unless it replaces a shipped one."""
+        shipped = shipped_coverage()
+        own = {file.name: self._known[file.name].coverage for file in self._own}
+        return CoverageIndex({name: own.get(name, shipped[name]) for name in shipped})
 
     def _check_own(self) -> None:
         for file in self._own:
@@ -81,18 +92,14 @@ class PackChoice:
         if stated.are_complete and not (names or wanted):
             return wanted
         # A package brings others with it, and only the code shows which of those are used.
-        texts = [inputs.sources[s.path].data for s in project.sources if s.path in inputs.sources]
-        texts += (using.encode() for target in project.targets for using in target.usings)
-        imported = {name.decode() for text in texts for name in _USING.findall(text)}
-        # A user's pack is for the projects that name it, unless it replaces a shipped one.
-        offered = {name: self._known[name] for name in shipped_packs()}
-        return wanted | {
-            name
-            for name, pack in offered.items()
-            if any(map(pack.covers_package, names))
-            or any(map(pack.covers_namespace, imported))
-            or (not stated.are_complete and _is_named_in(texts, pack))
-        }
+        files = (inputs.sources[s.path].data for s in project.sources if s.path in inputs.sources)
+        texts = [*files, *{using.encode() for target in project.targets for using in target.usings}]
+        index = self._index
+        chosen = wanted.union(*map(index.for_package, names))
+        chosen.update(*map(index.for_namespace, _found_in(texts, _USING)))
+        if not stated.are_complete:
+            chosen.update(*map(index.for_qualified_name, _found_in(texts, _QUALIFIED_NAME)))
+        return chosen
 
     def _uncovered(self, project: Project) -> Iterable[str]:
         """The project's packages that have neither a pack nor a DLL.
@@ -106,18 +113,13 @@ class PackChoice:
             for package in project.dependencies.packages
             if package.lower() not in folders
             and not _is_in_base_library(package)
-            and not any(pack.covers_package(package) for pack in self._known.values())
+            and not any(self._index.for_package(package))
+            and not any(self._known[file.name].coverage.has_package(package) for file in self._own)
         )
 
 
-def _is_named_in(texts: Sequence[bytes], pack: Pack) -> bool:
-    for prefix in (f"{namespace}.".encode() for namespace in pack.namespaces):
-        holding = (text for text in texts if prefix in text)
-        qualified = re.compile(rb"(?<![\w.])" + re.escape(prefix) + rb"\w[\w.]*")
-        names = (name.decode() for text in holding for name in qualified.findall(text))
-        if any(map(pack.covers_namespace, names)):
-            return True
-    return False
+def _found_in(texts: Iterable[bytes], pattern: re.Pattern[bytes]) -> Iterable[str]:
+    return map(bytes.decode, set[bytes]().union(*map(pattern.findall, texts)))
 
 
 def _is_in_base_library(package: str) -> bool:

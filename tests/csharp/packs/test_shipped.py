@@ -5,8 +5,12 @@ from pathlib import Path
 import pytest
 
 from purity._csharp.library.packs.checking import check_pack
+from purity._csharp.library.packs.coverage import shipped_coverage
 from purity._csharp.library.packs.format import Pack, shipped_packs
 from purity._csharp.library.packs.symbols import PackSet
+from purity._project.workspace.loader import load_workspace
+from purity._scan.reading.inputs import read_inputs
+from purity._scan.reading.packs import PackChoice
 from tests.analysis.semantics.test_cases import faults
 from tests.csharp.packs.lint import idle_entries, shadowed_entries
 
@@ -21,8 +25,9 @@ def packs():
 @pytest.mark.parametrize("name", shipped_packs())
 def test_a_pack_has_no_mistake(packs, name):
     pack = packs.packs[name]
-    assert pack.packages
-    assert pack.namespaces
+    assert pack.coverage.packages
+    assert pack.coverage.namespaces
+    assert vars(shipped_coverage()[name]) == vars(pack.coverage)
     assert set(pack.needs) <= packs.packs.keys()
     check_pack(packs, pack)
     assert list(shadowed_entries(pack)) == []
@@ -62,6 +67,19 @@ Log Lgo IsEnabled(String) : logs
         "own.pack:4: no member matches Lgo",
         "own.pack:4: no member matches IsEnabled",
     ]
+
+
+def test_every_pack_is_chosen_by_a_case():
+    choices = (PackChoice(read_inputs(load_workspace(path)), ()) for path in CASES)
+    assert shipped_packs().keys() - {name for choice in choices for name in choice.used} == set()
+
+
+def test_choosing_no_pack_parses_none(tmp_path):
+    path = tmp_path / "plain.cs"
+    path.write_text("using System.IO; class C { } // As Newtonsoft.Json does.", encoding="utf-8")
+    shipped_packs.cache_clear()
+    assert PackChoice(read_inputs(load_workspace(path)), ()).used == ()
+    assert shipped_packs.cache_info().misses == 0
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)

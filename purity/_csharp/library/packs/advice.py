@@ -27,7 +27,7 @@ class PackAdviser:
         self._results: dict[tuple[str, int], TypeReference] = {}
 
     def covers(self, namespace: str) -> bool:
-        return any(pack.covers_namespace(namespace) for pack in self._catalogue.packs)
+        return any(pack.coverage.has_namespace(namespace) for pack in self._catalogue.packs)
 
     def describes(self, type_name: str) -> bool:
         return bool(self._catalogue.sections_of(type_name))
@@ -86,7 +86,7 @@ def result_reference(packs: PackSet, meaning: Meaning) -> TypeReference:
     def matched(full_name: str) -> str | None:
         return named(full_name) or ("class" if packs.catalogue.sections_of(full_name) else None)
 
-    namespaces = (*pack.usings, *pack.namespaces)
+    namespaces = (*pack.usings, *pack.coverage.namespaces)
     try:
         return Names(named, namespaces, meaning.line, (), _TYPE_ARGUMENTS).type(syntax)
     except InputError:  # A wildcard would match under any namespace, so the name must be full.

@@ -1,6 +1,6 @@
 """Reads a pack: its preamble, its sections and their lines. C# is left to `signatures`.
 
-Every scan with a package reads every preamble, so all else is parsed when it is first needed.
+A scan that uses one pack reads every preamble, so all else is parsed when it is first needed.
 """
 
 import re
@@ -10,21 +10,26 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from purity._base.assets import asset_folder
 from purity._base.errors import InputError
-from purity._base.wildcards import matches
 from purity._csharp.library.entries import VERBS, Entry, parse_clauses
-from purity._csharp.library.packs.text import Line, expanded, lines_of, split_at_commas
+from purity._csharp.library.packs.coverage import Coverage
+from purity._csharp.library.packs.text import (
+    COMMENT,
+    SUFFIX,
+    Line,
+    expanded,
+    lines_of,
+    shipped_texts,
+    split_at_commas,
+)
 from purity._csharp.library.table import MemberPattern
 
 FORMAT: Final = 1
-SUFFIX: Final = ".pack"
 STORES: Final = ("aspnetcore",)
 """The files of signatures in `data/dotnet` that a pack may take its types from."""
 TRAITS: Final = ("immutable", "view", "sink", "unordered", "database")
 
 _LISTS: Final = ("packages", "namespaces", "except", "needs", "signatures", "using")
-_COMMENT: Final = re.compile(r"#(?!ctor).*")
 _SECTION_START: Final = re.compile(r"\n(?=\[)")
 _HEADER_END: Final = re.compile(r"\n(?![ \t]+\S)")
 _KEYWORDS: Final = re.compile(
@@ -139,10 +144,8 @@ class Pack:
         self._macros: dict[str, str] = {}
         self.places: dict[str, Line] = {}
         """Where each word of the preamble's lists is written."""
-        lists = self._read_preamble(lines_of(file, 1, _COMMENT.sub("", text[:end])))
-        self.packages = tuple(package.lower() for package in lists["packages"])
-        self.namespaces, self.needs = lists["namespaces"], lists["needs"]
-        self._excepted = lists["except"]
+        lists = self._read_preamble(lines_of(file, 1, COMMENT.sub("", text[:end])))
+        self.coverage, self.needs = Coverage(lists), lists["needs"]
         self.stores, self.usings = lists["signatures"], lists["using"]
         for store in {*self.stores}.difference(STORES):
             raise self.places[store].error(f"no signatures {store!r}; there are {STORES[0]}'s")
@@ -170,16 +173,10 @@ class Pack:
             return text
         return re.sub(r"\w+", lambda word: self._macros.get(word[0], word[0]), text)
 
-    def covers_package(self, package: str) -> bool:
-        return any(matches(pattern, package.lower()) for pattern in self.packages)
-
-    def covers_namespace(self, namespace: str) -> bool:
-        return _is_within(namespace, self.namespaces) and not _is_within(namespace, self._excepted)
-
     @cached_property
     def sections(self) -> tuple[Section, ...]:
         sections, number = [], self._body_line
-        for text in _SECTION_START.split(_COMMENT.sub("", self._body)) if self._body else ():
+        for text in _SECTION_START.split(COMMENT.sub("", self._body)) if self._body else ():
             sections.append(Section(self, number, text))
             number += text.count("\n") + 1
         return tuple(sections)
@@ -198,12 +195,7 @@ class Pack:
 
 @cache
 def shipped_packs() -> dict[str, Pack]:
-    paths = sorted((asset_folder("data") / "packs").glob(f"*{SUFFIX}"))
-    return {path.stem: Pack(path.stem, path.name, path.read_text("utf-8")) for path in paths}
-
-
-def _is_within(name: str, namespaces: Sequence[str]) -> bool:
-    return any(f"{name}.".startswith(f"{namespace}.") for namespace in namespaces)
+    return {name: Pack(name, name + SUFFIX, text) for name, text in shipped_texts().items()}
 
 
 def _check_format(file: str, lines: Sequence[Line]) -> None:

@@ -1,10 +1,16 @@
 """Splits a pack's text into logical lines, and expands the braces that stand for a family."""
 
+import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Final, NamedTuple
 
+from purity._base.assets import asset_folder
 from purity._base.errors import InputError
+
+SUFFIX: Final = ".pack"
+COMMENT: Final = re.compile(r"#(?!ctor).*")
 
 _MOST_EXPANSIONS: Final = 2000
 _CHOICE: Final = re.compile(r"\{([^{};]*,[^{};]*)\}")
@@ -23,6 +29,18 @@ class Line(NamedTuple):
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.where}: {message}")
+
+
+@cache
+def shipped_texts() -> dict[str, str]:
+    """By the pack's name. Every scan may come here, and `pathlib` is slower."""
+    texts = {}
+    with os.scandir(asset_folder("data") / "packs") as entries:
+        for name, path in sorted((entry.name, entry.path) for entry in entries):
+            if name.endswith(SUFFIX):
+                with open(path, encoding="utf-8") as stream:  # noqa: PTH123
+                    texts[name.removesuffix(SUFFIX)] = stream.read()
+    return texts
 
 
 def lines_of(file: str, first: int, text: str) -> list[Line]:
