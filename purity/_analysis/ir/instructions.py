@@ -328,6 +328,8 @@ class Opaque(_Instruction, frozen=True):
     """If it is a body that was not read, the words in it. It may use any member so named."""
     homes: tuple[str, ...] = ()
     """The missing namespaces that `subject` may be in."""
+    switch: str = ""
+    """A `Type.Member`. If there is one, the code exists only in a program that calls it."""
 
 
 Instruction: TypeAlias = (

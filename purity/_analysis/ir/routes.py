@@ -8,6 +8,9 @@ from typing import Final, NamedTuple
 
 ROUTE: Final = "$send "
 """The prefix of a callee that names a route."""
+REGISTERED: Final = "$registered "
+"""Begins the type of a token which says that a class whose code is unseen is registered. The simple
+name of the interface follows, and the class is the type's argument."""
 
 
 class Route(NamedTuple):
@@ -17,12 +20,15 @@ class Route(NamedTuple):
     """If there are any patterns, some scanned method must match."""
     stages: tuple[str, ...]
     """What runs before, after or around a handler."""
+    constructs: bool = False
+    """Whether their constructors run too."""
 
     @property
     def callee(self) -> str:
-        return f"{ROUTE}{' '.join(self.handlers)};{' '.join(self.stages)}"
+        made = "new" if self.constructs else ""
+        return f"{ROUTE}{' '.join(self.handlers)};{' '.join(self.stages)};{made}"
 
     @classmethod
     def of(cls, callee: str) -> "Route":
-        handlers, _, stages = callee.removeprefix(ROUTE).partition(";")
-        return cls(tuple(handlers.split()), tuple(stages.split()))
+        handlers, stages, made = callee.removeprefix(ROUTE).split(";")
+        return cls(tuple(handlers.split()), tuple(stages.split()), bool(made))

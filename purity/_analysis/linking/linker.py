@@ -20,6 +20,7 @@ from purity._analysis.ir.program import (
 )
 from purity._analysis.ir.routes import ROUTE
 from purity._analysis.ir.unseen import unseen
+from purity._analysis.linking.configuration import Configuration
 from purity._analysis.linking.contents import Contents
 from purity._analysis.linking.declarations import Declarations, declared, with_declared_calls
 from purity._analysis.linking.delegates import DelegateFields
@@ -29,6 +30,7 @@ from purity._analysis.linking.implementers import Implementers
 from purity._analysis.linking.keepers import keeper_stubs
 from purity._analysis.linking.mediators import NEXT, Mediators
 from purity._analysis.linking.outs import SHARING, sharing_outs, with_shared_outs
+from purity._analysis.linking.proxies import LOADER, Proxies
 from purity._analysis.linking.sequences import StoredSequences
 from purity._analysis.linking.stubs import needs_stub, stub_for, tokens_stub
 from purity._analysis.linking.unseen_uses import Doubts
@@ -93,7 +95,15 @@ class Linker:
         self._libraries = libraries
         self._hides = hides
         self._implementers = Implementers(outlines.values(), self.scanned)
-        self._mediators = Mediators(outlines.values(), self.scanned, self.hierarchy)
+        self.configuration = Configuration(uses)
+        registered = self.configuration.registered
+        self._mediators = Mediators(outlines.values(), self.scanned, self.hierarchy, registered)
+        self._proxies = Proxies(self.program, outlines.values(), self.configuration)
+        self.unseen_code: Final = (
+            *sorted(self._proxies.navigations),
+            *(f"{contract} {name}" for contract, names in registered.items() for name in names),
+        )
+        """Names what libraries add to the dispatched calls of this program."""
         self._delegates = DelegateFields(
             uses, self.delegate_fields, libraries.procedure, self.doubts
         )
@@ -121,7 +131,7 @@ class Linker:
         }
         self._keepers = keeper_stubs(self.program, self._served)
         on_reads = (*self._tokens.values(), *self._keepers.values())
-        self.admit((*on_reads, *sequences.stubs.values(), NEXT))
+        self.admit((*on_reads, *sequences.stubs.values(), NEXT, LOADER))
         self.token_stubs: Final = tuple(sorted(stub.key for stub in on_reads))
         """The keys of the stubs that the reads of fields call."""
 
@@ -164,12 +174,12 @@ class Linker:
         return supplied or self.scanned.get(key) or self._libraries.procedure(key)
 
     def _without_idle_offers(self, procedure: Procedure) -> Procedure:
-        """Leaves out a library's calls of overrides where no scanned type has any."""
+        """Leaves out a library's calls of overrides and hooks that the program does not have."""
         if procedure.role is not Role.LIBRARY:
             return procedure
         kept = (
             step
-            for step in procedure.instructions
+            for step in self.configuration.applied_to(procedure)
             if type(step) is not ir.Call
             or not step.callee.startswith(ir.SERVING)
             or step.callee in self._served
@@ -242,8 +252,14 @@ class Linker:
             if self._awaits_implementation(twin, resolution):
                 blocker = Blocker(Cause.UNIMPLEMENTED, name_of(twin.callee))
                 resolution = resolution._replace(blockers=(*resolution.blockers, blocker))
+            if not twin.is_exact and self._is_proxied(resolution):
+                loader = Target(LOADER.key, is_doubtful=self._proxies.may_be_off)
+                resolution = resolution._replace(targets=(*resolution.targets, loader))
             self._dispatched[twin] = self._joining(resolution)
         return self._dispatched[twin]
+
+    def _is_proxied(self, resolution: Resolution) -> bool:
+        return any(target.key in self._proxies.navigations for target in resolution.targets)
 
     def _awaits_implementation(self, request: Request, resolution: Resolution) -> bool:
         """A public interface that has only placeholders gets its real code from its users."""

@@ -45,8 +45,14 @@ NEXT: Final = _next_stub()
 
 class Mediators:
     def __init__(
-        self, types: Iterable[TypeOutline], scanned: Mapping[str, Procedure], hierarchy: Hierarchy
+        self,
+        types: Iterable[TypeOutline],
+        scanned: Mapping[str, Procedure],
+        hierarchy: Hierarchy,
+        registered: Mapping[str, Sequence[str]],
     ) -> None:
+        """`registered` names the unseen classes that a container has, by their interface."""
+        self._registered = registered
         self._types, self._scanned, self._hierarchy = types, scanned, hierarchy
         self._recipients: dict[str, list[_Recipient]] = {}
 
@@ -62,15 +68,65 @@ class Mediators:
         if route.handlers and not handlers:
             subject = f"a handler of {id_of(message.name).lstrip('?') or 'the message'}"
             builder.emit(ir.Opaque(response, Cause.UNIMPLEMENTED, subject, 0, operands=(0, 1)))
-        for stage in self._fitting(route.stages, request):
+        stages = self._fitting(route.stages, request)
+        for stage in stages:
             builder.emit(ir.Closure(next_ := builder.variable(), NEXT.key))
             builder.link(next_, ir.CONTENT, response)
             others = builder.union(builder.new(), builder.load(response))
             builder.copy(response, _call(builder, stage, message, services, others, next_))
+        for recipient in (*handlers, *stages) if route.constructs else ():
+            self._construct(builder, recipient, message, services)
+        for subject in dict.fromkeys(self._unseen(route, request, [*handlers, *stages])):
+            builder.emit(ir.Opaque(response, Cause.UNRESOLVED, subject, 0, operands=(0, 1)))
         builder.emit(ir.Assume(Assumption.CLOSED_WORLD))
         builder.give_back(response)
         formals = (Formal("mediator"), Formal("message"))
         return named(builder.finish(Procedure("", Role.STUB, formals, 2, (), "")))
+
+    def _construct(
+        self, builder: Builder, recipient: _Recipient, message: TypeRef, services: Variable
+    ) -> None:
+        for constructor in self._members.get((recipient.owner.key, Role.CONSTRUCTOR), ()):
+            made = builder.new(recipient.owner.key)
+            arguments = (made, *(services for _ in constructor.formals[1:]))
+            generics = _generics(recipient._replace(method=constructor), message)
+            builder.emit(ir.Call(ir.NOTHING, constructor.key, arguments, 0, generics=generics))
+
+    def _unseen(self, route: Route, request: Request, found: Sequence[_Recipient]) -> Iterator[str]:
+        """Names the code that may receive the message, and that was not scanned."""
+        patterns = [pattern.split(".") for pattern in (*route.handlers, *route.stages)]
+        for type_name, _ in patterns:
+            yield from self._registered.get(type_name, ())
+        names = [name for type_name, name in patterns if "*" not in type_name]
+        known = {(recipient.owner.key, recipient.method.key) for recipient in found}
+        for outline in self._incomplete if names else ():
+            if (request.from_test or not outline.is_test) and any(
+                self._may_receive(outline, method, names, request.receiver)
+                for method in self._methods_of(outline)
+                if (outline.key, method.key) not in known
+            ):
+                yield f"{outline.missing_base}, a base of {id_of(outline.key)}"
+
+    @cached_property
+    def _incomplete(self) -> list[TypeOutline]:
+        """The classes that a missing ancestor may make recipients."""
+        return [type_ for type_ in self._types if type_.missing_base and not type_.is_abstract]
+
+    def _may_receive(
+        self, outline: TypeOutline, method: Procedure, names: Sequence[str], message: TypeRef
+    ) -> bool:
+        """It may be the handling method itself, or an override that the missing one calls."""
+        accepted = _message_type(method)
+        is_named = any(_is_called(method.key, name) for name in names)
+        if accepted.startswith("!"):
+            return is_named
+        is_hook = self._hierarchy.is_scanned(accepted) and self._is_stray(method)
+        is_candidate = bool(accepted) and (is_named or is_hook)
+        return is_candidate and self._fits(message, TypeRef(accepted), outline)
+
+    def _is_stray(self, method: Procedure) -> bool:
+        owner = self._hierarchy.scanned(method.owner)
+        return owner is not None and method.key in owner.stray_overrides
 
     def _fitting(self, patterns: Sequence[str], request: Request) -> list[_Recipient]:
         for pattern in patterns:
@@ -107,17 +163,19 @@ class Mediators:
                 yield from (_Recipient(outline, method, accepted) for method in own or methods)
 
     def _conventional(self, outline: TypeOutline, method_name: str) -> Iterator[_Recipient]:
+        for method in self._methods_of(outline):
+            if _is_called(method.key, method_name) and _message_type(method):
+                yield _Recipient(outline, method, TypeRef(_message_type(method)))
+
+    def _methods_of(self, outline: TypeOutline) -> Iterator[Procedure]:
         for owner in (outline.key, *(supertype.name for supertype in outline.supertypes)):
-            for method in self._methods.get(owner, ()):
-                if _is_called(method.key, method_name) and _message_type(method):
-                    yield _Recipient(outline, method, TypeRef(_message_type(method)))
+            yield from self._members.get((owner, Role.METHOD), ())
 
     @cached_property
-    def _methods(self) -> dict[str, list[Procedure]]:
-        found: dict[str, list[Procedure]] = {}
+    def _members(self) -> dict[tuple[str, Role], list[Procedure]]:
+        found: dict[tuple[str, Role], list[Procedure]] = {}
         for procedure in self._scanned.values():
-            if procedure.role is Role.METHOD:
-                found.setdefault(procedure.owner, []).append(procedure)
+            found.setdefault((procedure.owner, procedure.role), []).append(procedure)
         return found
 
     def _fits(self, message: TypeRef, accepted: TypeRef, owner: TypeOutline) -> bool:
@@ -141,6 +199,8 @@ class Mediators:
         if ancestor.name == _OBJECT or _is_open(type_) or _is_open(ancestor):
             return True
         outline, own = self._hierarchy.outline(type_.name), ir.Generics(type_.arguments)
+        if ancestor.is_missing and outline and outline.missing_base:
+            return True
         supertypes = map(own.apply, outline.supertypes if outline else ())
         return any(
             base.name == ancestor.name and all(map(self._is_a, base.arguments, ancestor.arguments))

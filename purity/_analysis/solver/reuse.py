@@ -46,6 +46,8 @@ class Memo(Struct, frozen=True, array_like=True, gc=False):
     caches: frozenset[str]
     held: dict[str, tuple[str, ...] | None]
     token_stubs: tuple[str, ...]
+    unseen_code: tuple[str, ...]
+    switches: dict[str, bool]
     stubs: list[Procedure]
     tables: Tables
     units: list[UnitRecord]
@@ -148,7 +150,9 @@ def still_applies(memo: Memo, edits: Edits, environment: Environment) -> bool:
         procedure = linker.scanned.get(record.key) if record.key in edits.headings else None
         if procedure and procedure.role is not Role.LAMBDA:
             return False
-    if memo.token_stubs != linker.token_stubs:
+    if (memo.token_stubs, memo.unseen_code) != (linker.token_stubs, linker.unseen_code):
+        return False
+    if any(linker.configuration.calls(member) != is_on for member, is_on in memo.switches.items()):
         return False
     for field in memo.held:
         linker.held_by(field)
@@ -169,6 +173,8 @@ def memo_of(components: Sequence[Component], environment: Environment) -> Memo:
         frozenset(environment.caches),
         {**environment.linker.held},
         environment.linker.token_stubs,
+        environment.linker.unseen_code,
+        dict(sorted(environment.linker.configuration.answers.items())),
         [each.procedure for each in units if _is_stub(each.procedure)],
         encoder.tables(),
         records,

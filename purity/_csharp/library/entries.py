@@ -102,6 +102,12 @@ class Entry(Struct, frozen=True):
     handlers: tuple[str, ...] = ()
     """That code, as in a `Route`."""
     stages: tuple[str, ...] = ()
+    constructs: bool = False
+    """It has those handlers and stages made for the message."""
+    registers: tuple[str, ...] = ()
+    """The simple names of the interfaces as which it registers the type that it is given."""
+    heeds: tuple[str, ...] = ()
+    """The members, as `Type.Member`, by which a program gives it further code to run."""
 
     @property
     def performed(self) -> list[EffectOrKind]:
@@ -124,7 +130,11 @@ _EFFECTS: Final = {
     )
 }
 _CAUSES: Final = {"unknown": Cause.UNCATALOGUED, "reflects": Cause.REFLECTION}
-_ADJECTIVES: Final = ("pure", "cultural", "reading", "locking", "instantiates", *_EFFECTS, *_CAUSES)
+_ADJECTIVES: Final = (
+    *("pure", "cultural", "reading", "locking", "instantiates", "constructs"),
+    *_EFFECTS,
+    *_CAUSES,
+)
 _METHODS: Final = r"(?: [\w*]+\.[\w*]+)+"
 _SENDS: Final = re.compile(
     rf"sends (?P<sends>\S+)(?: to(?P<handlers>{_METHODS}))?(?: through(?P<stages>{_METHODS}))?"
@@ -183,8 +193,12 @@ def parse_clauses(text: str, where: str) -> Entry:
             case [word] if word.partition(":")[0] in DEFAULT_KINDS:
                 kinds.add(kind := _kind(word, where))
                 adjectives.append(kind.effect)
-            case ["calls", *members] if members and all(map(_VIRTUAL.fullmatch, members)):
-                names["calls"] = (*names.get("calls", ()), *members)
+            case ["calls" | "heeds" as verb, *members] if members and all(
+                map(_VIRTUAL.fullmatch, members)
+            ):
+                names[verb] = (*names.get(verb, ()), *members)
+            case ["registers", *types] if types and all(map(str.isidentifier, types)):
+                names["registers"] = (*names.get("registers", ()), *types)
             case [verb, *operands] if verb in VERBS and operands and all(map(_is_name, operands)):
                 names[verb] += tuple(operands)
             case _:
@@ -203,6 +217,7 @@ def parse_clauses(text: str, where: str) -> Entry:
         is_reading="reading" in adjectives,
         is_locking="locking" in adjectives,
         instantiates="instantiates" in adjectives,
+        constructs="constructs" in adjectives,
         **names,
     )
 

@@ -95,6 +95,9 @@ class _Model:
         entry, builder = self._entry, self._builder
         for effect in entry.performed:
             builder.perform(effect)
+        for member in entry.heeds:
+            subject = f"what {member} is given"
+            builder.emit(ir.Opaque(NOTHING, Cause.REFLECTION, subject, 0, switch=member))
         if entry.cultural and not self._has_culture:
             builder.perform(Effect.READS_CULTURE)
         # Every supply must be known before anything draws on it.
@@ -357,7 +360,7 @@ class _Model:
             builder.store(value)
             if _has_events(self._method.owner):  # A node's events bubble up to its parent.
                 builder.link(value, links.LISTENERS, self._operands[0].variable)
-            if layout.is_object(type_):  # It may be a sequence of nodes.
+            if layout.is_named(type_, "System.Object", "System.Array"):  # It may hold nodes.
                 builder.store(builder.load(value))
 
     def _hold_arguments(self, holder: Variable) -> None:

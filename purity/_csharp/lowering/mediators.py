@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Variable
-from purity._analysis.ir.routes import Route
+from purity._analysis.ir.routes import REGISTERED, Route
 from purity._csharp.binding import bound
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import is_named_in
 from purity._csharp.library.entries import Entry
+from purity._csharp.library.packs.symbols import PackType
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method
-from purity._csharp.symbols.types import NamedType, Type, TypeParameter
+from purity._csharp.symbols.source_types import SourceType
+from purity._csharp.symbols.types import MissingType, NamedType, Type, TypeParameter
 
 
 def send(
@@ -32,7 +34,7 @@ def send(
             builder.emit(
                 ir.Call(
                     response,
-                    Route(entry.handlers, entry.stages).callee,
+                    Route(entry.handlers, entry.stages, entry.constructs).callee,
                     (call.arguments[0], value),
                     builder.line,
                     builder.muted,
@@ -57,6 +59,32 @@ def _widens(source: Type | None, target: Type | None) -> bool:
     if isinstance(source, NamedType) and isinstance(target, NamedType):
         return layout.is_object(target) or target.definition in source.definition.ancestors
     return source is not None
+
+
+def note_registration(
+    context: Context, method: Method, entry: Entry, written: Sequence[bound.Node]
+) -> None:
+    """Marks a call that registers a class which is not scanned, since a mediator may run it.
+
+    A call that names a pack's type and then a class is taken to register the one as the other.
+    """
+    named = (argument.named for argument in written if type(argument) is bound.Constant)
+    types = [*method.type_arguments, *filter(None, named)]
+    if not (types and _is_unseen(types[-1])):
+        return
+    services = (type_.definition for type_ in types[:-1] if isinstance(type_, NamedType))
+    for name in (
+        *entry.registers,
+        *(service.name for service in services if isinstance(service, PackType)),
+    ):
+        context.builder.type_token(ir.TypeRef(REGISTERED + name, (layout.type_ref(types[-1]),)))
+
+
+def _is_unseen(type_: Type) -> bool:
+    """Whether it is missing, or is known only from an assembly."""
+    if isinstance(type_, NamedType):
+        return type_.definition.is_source and not isinstance(type_.definition, SourceType)
+    return isinstance(type_, MissingType)
 
 
 def _upper_bound(type_: Type | None) -> Type | None:

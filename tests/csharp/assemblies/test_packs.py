@@ -1,4 +1,4 @@
-"""A restore settles more than a pack alone, and contradicts nothing."""
+"""A restore settles more than a pack alone, and contradicts only its wildcards."""
 
 import purity
 
@@ -11,6 +11,8 @@ LIBRARY = """namespace Acme {
         public static void Fill(this int[] cells) { }
         public static int Half(int number) => number / 2;
         public static void Send() { }
+        public static int Next() => calls++;
+        public static int Named() => calls++;
         public static string Write(object subject) => null;
     }
 }"""
@@ -22,6 +24,7 @@ int Twice(int n, bool isChecked = false) => pure
 void Fill(this int[] target) => writes target
 string Write(object value) => serializes value
 Send : io:network
+Named Nex* : vouched
 """
 CODE = """using Acme;
 class C {
@@ -32,6 +35,8 @@ class C {
     long Contract(IClock clock) => clock.Now();
     void Added() => Maths.Send();
     string Getter() => Maths.Write(this);
+    int Vouched() => Maths.Named();
+    int Corrected() => Maths.Next();
     int Settled() => Maths.Half(2);
 }"""
 
@@ -48,6 +53,6 @@ def test_a_pack_stands_above_the_assembly(tmp_path, compile_library):
     def verdicts(**options):
         return [m.verdict for m in purity.scan(folder, static_only=True, **options).methods]
 
-    agreed = ["impure", "pure", "impure", "pure", "impure", "impure"]
-    assert verdicts() == [*agreed, "unknown"]
-    assert verdicts(reference=dll) == [*agreed, "pure"]
+    agreed = ["impure", "pure", "impure", "pure", "impure", "impure", "pure"]
+    assert verdicts() == [*agreed, "pure", "unknown"]
+    assert verdicts(reference=dll) == [*agreed, "impure", "pure"]

@@ -176,6 +176,7 @@ def test_verdicts(tmp_path, code):
         ("format 1\n[A]\nF : calls IGone.Run", ":3: no virtual member"),
         ("format 1\n[A]\nF : gives Gone", ":3: no type Gone"),
         ("format 1\n[A]\nF : writes item, vouched", ":3: without a signature"),
+        ("format 1\n[A]\nF : forks $0, vouched", ":3: 'forks' needs a signature"),
         ("format 1\n[A]\nint F() => pure", ":3: a signature needs a header"),
         ("format 1\n[class A]\nint F(int a) : pure", ":3: 'F(int' is not a member"),
         ("format 1\n[class A]\nint F(( => pure", ":3: not one declaration in C#"),

@@ -42,6 +42,11 @@ _MEMBER_PATTERN: Final = re.compile(r"(#ctor|[\w*]+)(?:\(([^()]*)\))?")
 _SIGNATURE: Final = re.compile(r"=>|;\s*\}?$")
 _MACRO: Final = re.compile(r"let ([A-Z][A-Z0-9_]+) *= *(.+)")
 _OPERAND_BY_NAME: Final = re.compile(r"this|arguments|fresh|static|\$\d+")
+_VERBS_BY_NAME: Final = (
+    *("writes", "consumes", "changes", "adopts", "disposes", "reads", "returns", "keeps", "runs"),
+    *("holds", "wraps", "owns", "formats", "equates", "hashes", "compares"),
+)
+"""Those that can be applied to a member without a signature."""
 
 
 class Meaning(Struct, frozen=True):
@@ -261,12 +266,13 @@ def _meaning(pack: Pack, line: Line, text: str) -> Meaning:
     clauses = tuple(clause for clause in written if clause not in (*given, "vouched"))
     entry = parse_clauses(", ".join(clauses), line.where) if clauses else Entry()
     if is_vouched := "vouched" in written:
-        if entry.calls:
-            raise line.error("'calls' needs a signature, and cannot be vouched for")
         if entry.serializes or entry.deserializes:
             raise line.error("a serialiser needs a signature, and cannot be vouched for")
         if entry.sends:
             raise line.error("a mediator needs a signature, and cannot be vouched for")
+        for verb in (*VERBS, "calls", "heeds", "registers"):
+            if getattr(entry, verb) and verb not in _VERBS_BY_NAME:
+                raise line.error(f"{verb!r} needs a signature, and cannot be vouched for")
         for name in (name for verb in VERBS for name in getattr(entry, verb)):
             if not _OPERAND_BY_NAME.fullmatch(name):
                 raise line.error(f"without a signature, write {name!r} by position: $0, $1, ...")

@@ -7,13 +7,14 @@ from purity._analysis.ir.builder import Builder
 from purity._analysis.ir.program import Procedure
 from purity._csharp.library.conventions import entry_of, methods_named, pack_meaning, simple_name
 from purity._csharp.library.entries import VERBS, Entry
+from purity._csharp.library.packs.catalogue import Match
 from purity._csharp.library.packs.format import Meaning
 from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.symbols.members import Method
 
 
 def complete_meaning(packs: PackSet, method: Method) -> Meaning | None:
-    """What replaces the method's code: the entry of its signature in a pack, or a vouched one."""
+    """What replaces the method's code: its signature's entry, or a vouched line that names it."""
     own = packs.own_type(method.owner.definition.full_name)
     types = _types_of(method)
     for namesake in methods_named(own.type, method.name) if own else ():
@@ -23,15 +24,19 @@ def complete_meaning(packs: PackSet, method: Method) -> Meaning | None:
         is_alike &= len(namesake.type_parameters) == len(method.type_parameters)
         if is_alike and (meaning := pack_meaning(namesake)) and (entry := entry_of(namesake)):
             return replace(meaning, entry=_by_position(entry, namesake, method))
-    meaning = partial_meaning(packs, method)
-    return meaning if meaning and meaning.is_vouched else None
+    found = _match(packs, method)
+    return found.meaning if found and found.names_member and found.meaning.is_vouched else None
 
 
 def partial_meaning(packs: PackSet, method: Method) -> Meaning | None:
     """The line that would apply by name, if the assembly were not there."""
-    owner, name = method.owner.definition, method.name.replace(".", "#")
-    found = packs.catalogue.match(owner.full_name, name, _types_of(method))
+    found = _match(packs, method)
     return found.meaning if found else None
+
+
+def _match(packs: PackSet, method: Method) -> Match | None:
+    owner, name = method.owner.definition, method.name.replace(".", "#")
+    return packs.catalogue.match(owner.full_name, name, _types_of(method))
 
 
 def with_effects(procedure: Procedure, meaning: Meaning) -> Procedure:

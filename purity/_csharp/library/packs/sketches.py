@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Final
 
 from purity._analysis.ir import instructions as ir
+from purity._analysis.ir import links
 from purity._analysis.ir.builder import Builder
 from purity._analysis.ir.instructions import NOTHING, Protocol, Variable
 from purity._analysis.ir.program import SKETCH, Formal, Procedure, Role, name_of
@@ -49,7 +50,9 @@ def sketch(key: str) -> Procedure:
     model.emit_effects()
     if trust:
         model.emit_defaults()
-    builder.give_back(model.result(is_vouched=bool(trust)))
+    result = model.result(is_vouched=bool(trust))
+    model.attach(result)
+    builder.give_back(result)
     return builder.finish(Procedure(key, Role.LIBRARY, formals, 0, (), key, pack=pack))
 
 
@@ -111,6 +114,15 @@ class _Sketch:
         for holder in holders:
             others = (variable for variable in self._arguments if variable != holder)
             builder.link(holder, ir.CONTENT, builder.union(*others))
+
+    def attach(self, result: Variable) -> None:
+        """Ties the result, or a receiver that is set up, to the operands that it goes on using."""
+        entry, is_set_up = self._entry, self._member.startswith(("#ctor", "set_"))
+        holder = self._builder.union(result, self._receiver if is_set_up else NOTHING)
+        ties = ((entry.holds, ir.CONTENT), (entry.wraps, links.WRAPPED), (entry.owns, links.OWNED))
+        for names, field in ties:
+            for variable in self._named(names):
+                self._builder.link(holder, field, variable)
 
     def result(self, *, is_vouched: bool) -> Variable:
         builder, returns, receiver = self._builder, self._entry.returns, self._receiver

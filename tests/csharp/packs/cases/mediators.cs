@@ -5,6 +5,7 @@ using System.Threading;
 using System.Threading.Tasks;
 using MediatR;
 using MediatR.Pipeline;
+using Microsoft.Extensions.DependencyInjection;
 
 public interface IAudited { }
 public record Double(int N) : IRequest<int>;
@@ -69,4 +70,13 @@ public class Callers(IMediator mediator, ISender sender)
     public Task Open() => mediator.Publish(new Opened()); // expect impure io:file io:wait no-io:console
     public Task Base(Event e) => mediator.Publish(e); // expect impure io:file io:wait io:console
     public static Task Direct(IRequestHandler<Orphan, int> handler) => handler.Handle(new Orphan(), default); // expect unknown
+}
+
+public static class Registration
+{
+    public static void Add(IServiceCollection services)
+    {
+        services.AddMediatR(options => options.AddOpenBehavior(typeof(Passing<,>)));
+        services.AddTransient(typeof(IPipelineBehavior<,>), typeof(RequestPreProcessorBehavior<,>));
+    }
 }

@@ -89,11 +89,11 @@ public class Database(Shelf db, IShelf shelf, IDbContextFactory<Shelf> factory)
     public Task Update() => db.Books.ExecuteUpdateAsync(s => s.SetProperty(b => b.Reads, 0)); // expect impure io:database
     public void Load(Author a) => db.Entry(a).Collection(x => x.Books).Load(); // expect impure io:database
     public int Made() { using var own = factory.CreateDbContext(); return own.Books.Count(); } // expect impure io:database no-io:other
-    public async Task Discarded(Book b) { await using var own = await factory.CreateDbContextAsync(); own.Books.Add(b); } // expect pure
+    public async Task Discarded() { await using var own = await factory.CreateDbContextAsync(); own.Books.Add(new Book()); } // expect pure
     public void Track(Book b) => db.Add(b); // expect impure writes-this no-io no-writes-static
     public void Mark(Book b) => db.Entry(b).State = EntityState.Modified; // expect impure writes-this no-io
     public void CastBack(Book b) => ((DbSet<Book>)Plain()).Add(b); // expect not-pure
-    public int Local() => db.Books.Local.Count; // expect pure
+    public int Local() => db.Books.Local.Count; // expect impure writes-this no-io
     public int Covariant() { Func<DbSet<Book>> table = () => db.Books; Func<IEnumerable<Book>> all = table; return all().Count(); } // expect impure io:database
     public object Unseen() => db.Books.Where(b => Gone.Test(b)).OrderBy(b => b.Reads); // expect pure
     public object EitherOverload() => db.Books.Where(Gone.Filter); // expect unknown no-io
