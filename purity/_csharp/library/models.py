@@ -27,7 +27,7 @@ from purity._csharp.library.overrides import served_within
 from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.library.packs.virtuals import call_virtuals, virtuals_named
 from purity._csharp.symbols import core
-from purity._csharp.symbols.members import Method, MethodKind, RefKind
+from purity._csharp.symbols.members import CONSTRUCTOR, Method, MethodKind, RefKind
 from purity._csharp.symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
 
 COMPARERS: Final = tuple(
@@ -429,7 +429,7 @@ class _Model:
         type_ = method.return_type
         named = [each for each in self._operands if each.is_in(returns)]
         if named:
-            return builder.union(*(self._view_of(operand) for operand in named))
+            return builder.union(*map(self._view_of, named), *self._parts_returned())
         if type_ is None or not (method.returns_ref or layout.holds_references(type_)):
             return NOTHING
         if self._entry.handlers:
@@ -459,6 +459,16 @@ class _Model:
             return made
         parts = self._aliases_of_receiver()
         return builder.union(made, *(parts[:1] if type_.is_open else parts))
+
+    def _parts_returned(self) -> tuple[Variable, ...]:
+        """In a pack, `returns this` with a result of another type means any part of the object."""
+        method, type_ = self._method, self._method.return_type
+        is_part = "this" in self._entry.returns and type_ not in (None, *lineage(method.owner))
+        is_packed = bool(method.owner.definition.assembly)
+        if not (is_part and is_packed and layout.holds_references(type_)) or method.is_static:
+            return ()
+        parts = self._builder.union(*self._aliases_of_receiver())
+        return (self._builder.new(holding=parts) if _is_made_by(method.owner, type_) else parts,)
 
     def _view_of(self, operand: _Operand) -> Variable:
         type_ = self._method.owner if self._is_constructor else self._method.return_type
@@ -536,6 +546,16 @@ def _disposers_of(method: Method) -> Iterator[Method]:
                 is_close = shape == ("Close", 0) and method.name != "Close"
                 if (is_close or shape == ("Dispose", 1)) and entry_of(member):
                     yield member
+
+
+def _is_made_by(owner: NamedType, part: Type | None) -> bool:
+    """Whether a part is of a sealed class that nobody else can make, or hand to its owner."""
+    if not (isinstance(part, NamedType) and part.definition.is_sealed):
+        return False
+    members = (member for base in lineage(owner) for member in base.definition.all_members)
+    methods = (member for member in members if isinstance(member, Method))
+    is_taken = any(parameter.type == part for method in methods for parameter in method.parameters)
+    return not (is_taken or part.definition.members(CONSTRUCTOR))
 
 
 def _is_immutable(type_: Type) -> bool:

@@ -37,6 +37,13 @@ Tick : vouched
 void Each<T>(this Box<T> box, Visit<T> visit) => pure
 [delegate void Acme.Visit<T>(T item)]
 
+[class Acme.Report]
+#ctor(object[] faults) => pure
+IList<object> Faults { get; } => returns this
+[Acme.Summary]
+#ctor : vouched
+get_Faults : returns this, gives IList<object>, vouched
+
 [Acme.*Client]
 *Async : io:network
 Retry : gives bool
@@ -66,6 +73,9 @@ class Loud : IClock { public long Now() { System.Console.Beep(); return 0; }
     public void Tick() => System.Console.Beep(); }
 class C {
     object Own() { var b = new Box<int>(tag: "a"); b.Add(1); b[0] = 2; return b; } // expect pure
+    void Part(Cell c) => ((Cell)new Report([c]).Faults[0]).N++; // expect impure writes-argument
+    void Named(Cell c) => ((Cell)new Summary(new[] { c }).Faults[0]).N++; // expect impure
+    void OwnPart() => ((Cell)new Report([new Cell()]).Faults[0]).N++; // expect pure
     void Theirs(Box<int> b) => b[0] = 1; // expect impure writes-argument
     void Flows(Box<Cell> b) => b.LastOrDefault().N++; // expect impure writes-argument
     async void Twin(Box<Cell> b) => (await b.FirstAsync(1)).N++; // expect impure writes-argument

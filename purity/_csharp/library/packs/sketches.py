@@ -128,7 +128,10 @@ class _Sketch:
         builder, returns, receiver = self._builder, self._entry.returns, self._receiver
         is_getter, is_fresh = self._member.startswith("get_"), "fresh" in returns
         if named := self._named(returns):
-            return builder.union(*named)
+            is_part = is_getter and receiver in named
+            return builder.union(
+                *named, builder.load(receiver, ir.REACHABLE) if is_part else NOTHING
+            )
         if "static" in returns or (is_getter and receiver == NOTHING and not is_fresh):
             is_shared = is_vouched or "static" in returns
             return builder.static(f"|M:{self._name}") if is_shared else NOTHING
