@@ -2,8 +2,7 @@
 
 Starting an interpreter and importing the analyser takes as long as scanning a small library does.
 So where it is safe the workers are forked, and inherit both the code and their common input.
-Elsewhere loky starts them, since the standard library would run a calling script again in each.
-loky's executor is not used: it takes the symbols that a worker gathers for a leak, and replaces it.
+Elsewhere each is a new interpreter.
 """
 
 import gc
@@ -17,13 +16,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Final, TypeVar
 
 from joblib import cpu_count
-from joblib.externals.loky.backend import get_context
 
 from purity._base.deep_stack import run_deep
 from purity._scan.running.exhaustion import worker_died
+from purity._scan.running.interpreters import Interpreters
 from purity._scan.running.interrupts import STOPPERS
 
 _Piece = TypeVar("_Piece")
@@ -78,7 +78,17 @@ def _pool(work: Callable[[Any], Any], workers: int) -> Iterator[Executor]:
     """Ctrl-C ends its workers at once, and is raised in place of whatever that causes."""
     strangers, interrupted = {*multiprocessing.active_children()}, threading.Event()
 
+    start = partial(_start, work, os.getpid())
+    executor = (
+        ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), start)
+        if _can_fork()
+        else Interpreters(workers, start)
+    )
+
     def kill() -> None:
+        if isinstance(executor, Interpreters):
+            executor.kill()
+            return
         for process in {*multiprocessing.active_children()} - strangers:
             process.terminate()
 
@@ -86,8 +96,7 @@ def _pool(work: Callable[[Any], Any], workers: int) -> Iterator[Executor]:
         interrupted.set()
         kill()
 
-    context = multiprocessing.get_context("fork") if _can_fork() else get_context("loky")
-    with ProcessPoolExecutor(workers, context, _start, (work, os.getpid())) as executor:
+    with executor:
         STOPPERS.add(interrupt)
         try:
             yield executor

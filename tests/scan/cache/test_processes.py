@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from random import Random
 
@@ -14,6 +15,7 @@ import pytest
 from purity import scan
 from purity._scan.judging import joining as solutions
 from purity._scan.running import pools, workers
+from purity._scan.running.interpreters import Interpreters
 from tests.scan.cache.programs import Program
 
 # A scan that uses workers however small it is, and whose workers can be made to hang.
@@ -77,6 +79,17 @@ def test_every_stage_gives_the_same_in_workers(program, monkeypatch, forks):
     monkeypatch.setattr(pools, "_can_fork", lambda: asked.append(True) or forks)
     assert scan(program, jobs=2, cache=False, calls=True) == expected
     assert len(asked) == 3
+
+
+def test_a_new_interpreter_passes_on_results_errors_and_its_death():
+    with Interpreters(1, int) as executor:
+        assert executor.submit(os.getpid).result() != os.getpid()
+        assert executor.submit(print, "not a reply").result() is None
+        with pytest.raises(ValueError, match="invalid literal"):
+            executor.submit(int, "one").result()
+        for call in (executor.submit(os._exit, 9), executor.submit(int)):
+            with pytest.raises(BrokenExecutor):
+                call.result()
 
 
 def _die_in_a_worker(piece):
