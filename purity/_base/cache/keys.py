@@ -36,7 +36,7 @@ def _version() -> Digest:
     digest = xxh3_128()
     home = Path(__file__).parents[2]
     folders = [home]
-    if recorded := _recorded_assets(home.parent):
+    if asset_folder("data").is_relative_to(home) and (recorded := _recorded_assets(home.parent)):
         digest.update(recorded)
     else:
         folders += asset_folder("data"), asset_folder("features"), asset_folder("models")
@@ -52,7 +52,7 @@ def _version() -> Digest:
 
 
 def _recorded_assets(site: Path) -> bytes:
-    """The assets' hashes, as an installed wheel lists them. Nothing in a checkout."""
+    """The assets' hashes, as an installed wheel lists them. An installer may keep no list."""
     records = sorted(site.glob("purity_csharp-*.dist-info/RECORD"))
     lines = (line for record in records for line in record.read_bytes().splitlines())
     return b"\n".join(line for line in lines if line.startswith(b"purity/_shipped/"))

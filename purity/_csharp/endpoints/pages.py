@@ -12,10 +12,8 @@ from purity._csharp.symbols.members import Property
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import NamedType, TypeDefinition
 
-_HANDLER: Final = re.compile(rf"On({'|'.join(map(str.title, VERBS))})(?![^A-Z])(.*?)(?:Async)?")
-_FOLDERS: Final = re.compile(
-    r"(?:.*?/)??(?:areas/(?P<area>[^/]+)/)?pages/(?P<page>.+)", re.IGNORECASE
-)
+_HANDLER: Final = rf"On({'|'.join(map(str.title, VERBS))})(?![^A-Z])(.*?)(?:Async)?"
+_FOLDERS: Final = r"(?i)(?:.*?/)??(?:areas/(?P<area>[^/]+)/)?pages/(?P<page>.+)"
 
 
 def handlers_of(definition: SourceType) -> Iterator[PageHandler]:
@@ -29,7 +27,7 @@ def handlers_of(definition: SourceType) -> Iterator[PageHandler]:
         return
     site = Site(definition.parts[0].file, definition.parts[0].syntax.line)
     for method in reflection.public_methods(owner):
-        name = _HANDLER.fullmatch(method.name)
+        name = re.fullmatch(_HANDLER, method.name)
         if name and not reflection.named(reflection.method_attributes(method), "NonHandler"):
             yield PageHandler(
                 name[1].upper(), routes, name[2], Handler(method.key, method.id, site)
@@ -61,7 +59,7 @@ def _routes(view: SourceType) -> tuple[str, ...]:
     if templates.is_absolute(template):
         return (templates.joined(template),)
     file = PurePosixPath(metadata["Identifier"]).with_suffix("")
-    found = _FOLDERS.fullmatch(str(file))
+    found = re.fullmatch(_FOLDERS, str(file))
     folders = (found["area"] or "", found["page"]) if found else (UNKNOWN, file.name)
     path = PurePosixPath(templates.joined(*folders))
     paths = (path.parent, path) if path.name.lower() == "index" else (path,)

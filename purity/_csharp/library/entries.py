@@ -136,7 +136,7 @@ _ADJECTIVES: Final = (
     *_CAUSES,
 )
 _METHODS: Final = r"(?: [\w*]+\.[\w*]+)+"
-_SENDS: Final = re.compile(
+_SENDS: Final = (
     rf"sends (?P<sends>\S+)(?: to(?P<handlers>{_METHODS}))?(?: through(?P<stages>{_METHODS}))?"
 )
 _VIRTUAL: Final = re.compile(r"[\w*]+\.[\w*]+")
@@ -232,7 +232,7 @@ def _kind(word: str, where: str) -> Kind:
 
 
 def _parse_sends(clause: str, where: str) -> dict[str, tuple[str, ...]]:
-    found = _SENDS.fullmatch(clause)
+    found = re.fullmatch(_SENDS, clause)
     if not (found and _is_name(found["sends"]) and (found["handlers"] or found["stages"])):
         raise InputError(
             f"{where}: {clause!r} is not like 'sends message to IHandler.Handle through IStage.Run'"

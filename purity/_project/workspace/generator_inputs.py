@@ -25,7 +25,7 @@ from purity._project.workspace.paths import (
 )
 from purity._project.workspace.text import read_source
 
-_PROTO_IMPORT: Final = re.compile(r"""^\s*import\s+(?:\w+\s+)?["']([^"'\0]+)["']""", re.MULTILINE)
+_PROTO_IMPORT: Final = r"""(?m)^\s*import\s+(?:\w+\s+)?["']([^"'\0]+)["']"""
 
 
 def razor_recipes(names: dict[str, str], root_namespace: str) -> Recipes:
@@ -75,7 +75,7 @@ def proto_imports(file: str, roots: Sequence[str], disk: Disk) -> tuple[str, ...
 
 def _imported(file: str, roots: Sequence[str], disk: Disk) -> Iterator[str]:
     with suppress(InputError):  # The scan reports it, when it reads the file as a source.
-        for name in _PROTO_IMPORT.findall(read_source(Path(file))):
+        for name in re.findall(_PROTO_IMPORT, read_source(Path(file))):
             places = (disk.find(join(root, name)) for root in (*roots, parent(file)))
             if path := next(filter(None, places), None):
                 yield path

@@ -12,8 +12,8 @@ from purity._project.workspace.paths import join, parent
 from purity._project.workspace.solution_files import filtered_solution
 from purity._project.workspace.text import read_source
 
-_PROJECT = re.compile(r'Project\("[^"]*"\)\s*=\s*"[^"]*"\s*,\s*"([^"]*)"\s*,\s*"([^"]*)"')
-_MAPPING = re.compile(r"(?im)^\s*(\{[\w-]+\})\.Release\|[^=\n]*\.ActiveCfg\s*=([^|\n]*)\|(.*)")
+_PROJECT = r'Project\("[^"]*"\)\s*=\s*"[^"]*"\s*,\s*"([^"]*)"\s*,\s*"([^"]*)"'
+_MAPPING = r"(?im)^\s*(\{[\w-]+\})\.Release\|[^=\n]*\.ActiveCfg\s*=([^|\n]*)\|(.*)"
 
 _Mapping = tuple[str, str, str]
 """A project as it is written, its configuration and its platform."""
@@ -42,8 +42,8 @@ def imposed_by(solution: str, disk: Disk) -> list[tuple[str, Properties]]:
 
 def _in_text(solution: str) -> Iterator[_Mapping]:
     text = read_source(Path(solution))
-    projects = {guid.lower(): written for written, guid in _PROJECT.findall(text)}
-    for guid, configuration, platform in _MAPPING.findall(text):
+    projects = {guid.lower(): written for written, guid in re.findall(_PROJECT, text)}
+    for guid, configuration, platform in re.findall(_MAPPING, text):
         if written := projects.get(guid.lower()):
             yield written, configuration.strip(), platform.strip()
 

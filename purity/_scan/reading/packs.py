@@ -16,9 +16,9 @@ from purity._project.workspace.model import Project
 from purity._scan.reading.inputs import Inputs
 from purity._scan.running.options import PackFile
 
-_USING: Final = re.compile(rb"using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)[^;\n(]*;")
-_QUALIFIED_NAME: Final = re.compile(rb"(?<![\w.])\w++(?:\.\w++)++")
-_WITHOUT_CODE: Final = re.compile(r"(?i)netstandard\.library|microsoft\.(csharp|net\..*|bcl\..*)")
+_USING: Final = rb"using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)[^;\n(]*;"
+_QUALIFIED_NAME: Final = rb"(?<![\w.])\w++(?:\.\w++)++"
+_WITHOUT_CODE: Final = r"(?i)netstandard\.library|microsoft\.(csharp|net\..*|bcl\..*)"
 
 
 class PackChoice:
@@ -118,11 +118,11 @@ class PackChoice:
         )
 
 
-def _found_in(texts: Iterable[bytes], pattern: re.Pattern[bytes]) -> Iterable[str]:
-    return map(bytes.decode, set[bytes]().union(*map(pattern.findall, texts)))
+def _found_in(texts: Iterable[bytes], pattern: bytes) -> Iterable[str]:
+    return map(bytes.decode, set[bytes]().union(*map(re.compile(pattern).findall, texts)))
 
 
 def _is_in_base_library(package: str) -> bool:
     library = base_library()
     is_part = package in library.namespaces or package in library.type_names
-    return is_part or _WITHOUT_CODE.fullmatch(package) is not None
+    return is_part or re.fullmatch(_WITHOUT_CODE, package) is not None

@@ -30,18 +30,19 @@ STORES: Final = ("aspnetcore",)
 TRAITS: Final = ("immutable", "view", "sink", "unordered", "database")
 
 _LISTS: Final = ("packages", "namespaces", "except", "needs", "signatures", "using")
-_SECTION_START: Final = re.compile(r"\n(?=\[)")
-_HEADER_END: Final = re.compile(r"\n(?![ \t]+\S)")
-_KEYWORDS: Final = re.compile(
+# The patterns are compiled on first use, since a scan without packs needs none.
+_SECTION_START: Final = r"\n(?=\[)"
+_HEADER_END: Final = r"\n(?![ \t]+\S)"
+_KEYWORDS: Final = (
     r"(?:(?:static|sealed|abstract|readonly|ref)\s+)*(class|struct|interface|enum|delegate)\s"
 )
-_DECLARED_NAME: Final = re.compile(r"\s*([\w.]+)(<[^<>]*>)?")
-_DELEGATE_NAME: Final = re.compile(r".*?\s([\w.]+)(<[^<>()]*>)?\(")
-_TYPE_PATTERN: Final = re.compile(r"[\w.*`]+")
-_MEMBER_PATTERN: Final = re.compile(r"(#ctor|[\w*]+)(?:\(([^()]*)\))?")
-_SIGNATURE: Final = re.compile(r"=>|;\s*\}?$")
-_MACRO: Final = re.compile(r"let ([A-Z][A-Z0-9_]+) *= *(.+)")
-_OPERAND_BY_NAME: Final = re.compile(r"this|arguments|fresh|static|\$\d+")
+_DECLARED_NAME: Final = r"\s*([\w.]+)(<[^<>]*>)?"
+_DELEGATE_NAME: Final = r".*?\s([\w.]+)(<[^<>()]*>)?\("
+_TYPE_PATTERN: Final = r"[\w.*`]+"
+_MEMBER_PATTERN: Final = r"(#ctor|[\w*]+)(?:\(([^()]*)\))?"
+_SIGNATURE: Final = r"=>|;\s*\}?$"
+_MACRO: Final = r"let ([A-Z][A-Z0-9_]+) *= *(.+)"
+_OPERAND_BY_NAME: Final = r"this|arguments|fresh|static|\$\d+"
 _VERBS_BY_NAME: Final = (
     *("writes", "consumes", "changes", "adopts", "disposes", "reads", "returns", "keeps", "runs"),
     *("holds", "wraps", "owns", "formats", "equates", "hashes", "compares"),
@@ -89,12 +90,12 @@ class Declaration(NamedTuple):
 class Section:
     def __init__(self, pack: "Pack", number: int, text: str) -> None:
         self.pack, self._text = pack, text
-        (self.header,) = lines_of(pack.file, number, _HEADER_END.split(text, maxsplit=1)[0])
+        (self.header,) = lines_of(pack.file, number, re.split(_HEADER_END, text, maxsplit=1)[0])
         inside = self.header.text[1:-1].strip()
         if not (inside and self.header.text.endswith("]")):
             raise self.header.error("expected types, or a declaration, between '[' and ']'")
         self.declarations: tuple[Declaration, ...] = ()
-        if _KEYWORDS.match(inside):
+        if re.match(_KEYWORDS, inside):
             texts = expanded(pack.with_macros(inside), self.header)
             self.declarations = tuple(_declaration(text, self.header) for text in texts)
             self.types = tuple(declaration.full_name for declaration in self.declarations)
@@ -128,13 +129,13 @@ class Section:
         return tuple(
             _rule(self.pack, line)
             for line in lines
-            if line.text not in TRAITS and not _SIGNATURE.search(line.text)
+            if line.text not in TRAITS and not re.search(_SIGNATURE, line.text)
         )
 
     @cached_property
     def signatures(self) -> dict[int, Signature]:
         """By the line's number."""
-        lines = [line for line in self._lines if _SIGNATURE.search(line.text)]
+        lines = [line for line in self._lines if re.search(_SIGNATURE, line.text)]
         if lines and not self.declarations:
             raise lines[0].error("a signature needs a header such as [class Acme.Client] above it")
         return {line.number: _signature(self.pack, line) for line in lines}
@@ -143,7 +144,7 @@ class Section:
 class Pack:
     def __init__(self, name: str, file: str, text: str) -> None:
         self.name, self.file = name, file
-        first_section = _SECTION_START.search(text)
+        first_section = re.search(_SECTION_START, text)
         end = first_section.start() if first_section else len(text)
         self._body, self._body_line = text[end + 1 :], text.count("\n", 0, end) + 2
         self._macros: dict[str, str] = {}
@@ -160,7 +161,7 @@ class Pack:
         lists: dict[str, list[str]] = {key: [] for key in _LISTS}
         for line in lines[1:]:
             key, *words = line.text.split()
-            if macro := _MACRO.fullmatch(line.text):
+            if macro := re.fullmatch(_MACRO, line.text):
                 self._macros[macro[1]] = self.with_macros(macro[2])
             elif key in lists and words:
                 names = [name for word in words for name in expanded(word, line)]
@@ -181,7 +182,7 @@ class Pack:
     @cached_property
     def sections(self) -> tuple[Section, ...]:
         sections, number = [], self._body_line
-        for text in _SECTION_START.split(COMMENT.sub("", self._body)) if self._body else ():
+        for text in re.split(_SECTION_START, COMMENT.sub("", self._body)) if self._body else ():
             sections.append(Section(self, number, text))
             number += text.count("\n") + 1
         return tuple(sections)
@@ -212,9 +213,9 @@ def _check_format(file: str, lines: Sequence[Line]) -> None:
 
 
 def _declaration(text: str, header: Line) -> Declaration:
-    keywords = _KEYWORDS.match(text)
+    keywords = re.match(_KEYWORDS, text)
     pattern = _DELEGATE_NAME if keywords and keywords[1] == "delegate" else _DECLARED_NAME
-    name = pattern.match(text, keywords.end()) if keywords else None
+    name = re.compile(pattern).match(text, keywords.end()) if keywords else None
     if not (keywords and name):
         raise header.error("expected a type's full name, as in [class Acme.Client]")
     arity = f"`{name[2].count(',') + 1}" if name[2] else ""
@@ -230,7 +231,7 @@ def _words(text: str) -> list[str]:
 def _type_patterns(text: str, header: Line) -> Iterator[str]:
     for word in _words(text):
         for name in expanded(word, header):
-            if not _TYPE_PATTERN.fullmatch(name):
+            if not re.fullmatch(_TYPE_PATTERN, name):
                 raise header.error(f"{name!r} is not a type, such as Acme.Box`1 or Acme.*Client")
             yield name
 
@@ -250,7 +251,7 @@ def _rule(pack: Pack, line: Line) -> Rule:
     patterns = []
     for word in _words(pack.with_macros(members)):
         for member in expanded(word, line):
-            if not (found := _MEMBER_PATTERN.fullmatch(member)):
+            if not (found := re.fullmatch(_MEMBER_PATTERN, member)):
                 raise line.error(
                     f"{member!r} is not a member, such as Add or Parse(String,..). "
                     "A signature has '=>' before its clauses"
@@ -274,7 +275,7 @@ def _meaning(pack: Pack, line: Line, text: str) -> Meaning:
             if getattr(entry, verb) and verb not in _VERBS_BY_NAME:
                 raise line.error(f"{verb!r} needs a signature, and cannot be vouched for")
         for name in (name for verb in VERBS for name in getattr(entry, verb)):
-            if not _OPERAND_BY_NAME.fullmatch(name):
+            if not re.fullmatch(_OPERAND_BY_NAME, name):
                 raise line.error(f"without a signature, write {name!r} by position: $0, $1, ...")
     gives = given[0].removeprefix("gives ") if given else ""
     return Meaning(pack.name, line, clauses, entry, gives, is_vouched)

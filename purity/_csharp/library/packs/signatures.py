@@ -43,7 +43,7 @@ _TASK: Final = "System.Threading.Tasks.Task"
 _TOKEN: Final = ParameterRecord(
     "cancellationToken", Named("System.Threading.CancellationToken"), is_optional=True
 )
-_EXTENSION: Final = re.compile(r"(\w+)\s*(?:<[^()<>]*>)?\s*\(\s*this\s")
+_EXTENSION: Final = r"(\w+)\s*(?:<[^()<>]*>)?\s*\(\s*this\s"
 
 _Member = MethodRecord | records.PropertyRecord | records.FieldRecord | records.EventRecord
 
@@ -113,7 +113,7 @@ def extension_names(section: Section) -> Iterator[str]:
     """Finds them without parsing, since binding asks every library for them."""
     for signature in section.signatures.values() if section.may_extend else ():
         for text in signature.texts:
-            if found := _EXTENSION.search(text):
+            if found := re.search(_EXTENSION, text):
                 yield found[1]
                 if text.startswith(_ASYNC_TWIN):
                     yield f"{found[1]}Async"
