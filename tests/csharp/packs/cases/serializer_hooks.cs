@@ -78,6 +78,8 @@ public static class Hooks
     public static object ReusesField(string text) => JsonConvert.DeserializeObject<ReusingField>(text); // expect impure writes-static
     public static object ReusesWithin(string text) => JsonConvert.DeserializeObject<Outer>(text); // expect impure writes-static
     public static object Replaces(string text) => JsonConvert.DeserializeObject<Viewing>(text); // expect pure
+    public static void Aliased(string text) => Stj.Deserialize<Reusing>(text).Numbers.Add(1); // expect not-pure
+    public static void AliasedWithin(string text) => JsonConvert.DeserializeObject<List<Reusing>>(text)[0].Numbers.Add(1); // expect not-pure
     public static object Skips(string text) => Stj.Deserialize<Reusing>(text); // expect pure
 }
 
