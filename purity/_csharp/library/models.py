@@ -24,8 +24,8 @@ from purity._csharp.library.conventions import entry_of, formals_of, signature_o
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.flows import Flows
 from purity._csharp.library.overrides import served_within
+from purity._csharp.library.pack_members.virtuals import call_virtuals, virtuals_named
 from purity._csharp.library.packs.symbols import PackSet
-from purity._csharp.library.packs.virtuals import call_virtuals, virtuals_named
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import CONSTRUCTOR, Method, MethodKind, RefKind
 from purity._csharp.symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter

@@ -7,7 +7,7 @@ from purity._analysis.ir.instructions import NOTHING, Variable
 from purity._csharp.binding import bound
 from purity._csharp.binding.by_name import homes_of
 from purity._csharp.library import layout
-from purity._csharp.library.packs.sketches import Operand, sketch_key
+from purity._csharp.library.pack_members.sketches import Operand, sketch_key
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols.advice import Advice
 from purity._csharp.symbols.scopes import scope_of

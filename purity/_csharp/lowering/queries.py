@@ -17,7 +17,7 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.shapes import lineage
 from purity._csharp.library import layout
 from purity._csharp.library.entries import Entry
-from purity._csharp.library.packs.advice import PackAdviser
+from purity._csharp.library.pack_members.advice import PackAdviser
 from purity._csharp.lowering import by_name
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols import core

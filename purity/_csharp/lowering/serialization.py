@@ -19,8 +19,8 @@ from purity._csharp.binding.shapes import lineage
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import formals_of, is_named_in, methods_named
 from purity._csharp.library.entries import Entry
-from purity._csharp.library.packs.advice import PackAdviser
-from purity._csharp.library.packs.restored import complete_meaning
+from purity._csharp.library.pack_members.advice import PackAdviser
+from purity._csharp.library.pack_members.restored import complete_meaning
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.serialization_hooks import has_hook, is_transparent
 from purity._csharp.symbols.members import CONSTRUCTOR, Field, Method, MethodKind, Property

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Final
 
 from purity._csharp.il.assemblies import Assembly
-from purity._csharp.library.packs.advice import PackAdviser
+from purity._csharp.library.pack_members.advice import PackAdviser
 from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.symbols.caching import forget
 from purity._csharp.symbols.compilation import Compilation

@@ -18,9 +18,13 @@ from purity._csharp.il.assemblies import Assembly
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of, member_keyed, pack_meaning, signature_of
 from purity._csharp.library.models import model_of
+from purity._csharp.library.pack_members.restored import (
+    complete_meaning,
+    partial_meaning,
+    with_effects,
+)
+from purity._csharp.library.pack_members.sketches import sketch
 from purity._csharp.library.packs.format import Meaning
-from purity._csharp.library.packs.restored import complete_meaning, partial_meaning, with_effects
-from purity._csharp.library.packs.sketches import sketch
 from purity._csharp.library.packs.symbols import PackSet
 from purity._csharp.lowering.members import lower_member
 from purity._csharp.lowering.outlines import outline_of

@@ -7,7 +7,7 @@ from typing import Final
 
 from purity._base.cache.keys import key_of
 from purity._csharp.il.assemblies import Assembly
-from purity._csharp.library.packs.checking import check_pack
+from purity._csharp.library.pack_members.checking import check_pack
 from purity._csharp.library.packs.coverage import CoverageIndex, shipped_coverage
 from purity._csharp.library.packs.format import Pack, shipped_packs
 from purity._csharp.library.packs.symbols import PackSet

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from purity._csharp.library.packs.checking import check_pack
+from purity._csharp.library.pack_members.checking import check_pack
 from purity._csharp.library.packs.coverage import shipped_coverage
 from purity._csharp.library.packs.format import Pack, shipped_packs
 from purity._csharp.library.packs.symbols import PackSet

@@ -1,9 +1,9 @@
 """Reads the whole of a pack, which a scan does only as far as it needs, to find its mistakes."""
 
-from purity._csharp.library.packs.advice import result_reference
+from purity._csharp.library.pack_members.advice import result_reference
+from purity._csharp.library.pack_members.virtuals import virtuals_named
 from purity._csharp.library.packs.format import Pack
 from purity._csharp.library.packs.symbols import PackSet
-from purity._csharp.library.packs.virtuals import virtuals_named
 from purity._csharp.symbols.types import TypeDefinition
 
 

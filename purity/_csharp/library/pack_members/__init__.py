@@ -1,0 +1,1 @@
+"""What packs say of the members that code calls. `packs` reads them, and knows only their text."""
