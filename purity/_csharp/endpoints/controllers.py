@@ -8,7 +8,8 @@ from purity._base.routes import ANY_VERB, UNKNOWN, VERBS
 from purity._csharp.endpoints import reflection, templates
 from purity._csharp.endpoints.facts import Action, Handler, Site
 from purity._csharp.endpoints.reflection import MVC, Attribute, named
-from purity._csharp.symbols.members import Method
+from purity._csharp.symbols.caching import remembered
+from purity._csharp.symbols.members import Method, MethodKind
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import Accessibility, TypeKind
 
@@ -28,10 +29,7 @@ def actions_of(definition: SourceType) -> Iterator[Action]:
         return
     attributes = reflection.class_attributes(definition)
     has_suffix = definition.name.lower().endswith(_SUFFIX)
-    is_marked = reflection.derives_from(definition, f"{MVC}.ControllerBase") or any(
-        marker.name == "ApiController" or not marker.is_missing
-        for marker in named(attributes, "Controller", "ApiController")
-    )
+    is_marked = _is_marked(definition)
     if not (has_suffix or is_marked) or named(attributes, "NonController"):
         return
     prefixes = [selector.template for selector in _selectors(attributes)]
@@ -52,6 +50,29 @@ def actions_of(definition: SourceType) -> Iterator[Action]:
             template = template and templates.with_tokens(template, values)
             for verb in verbs or (ANY_VERB,):
                 yield Action(verb, template, values, handler, is_by_name)
+
+
+def may_be_action(method: Method) -> bool:
+    """Whether it is an action of its own class, or would be one of a subclass."""
+    definition = method.owner.definition
+    is_offered = method.accessibility is Accessibility.PUBLIC and not method.is_static
+    if not (
+        is_offered and method.kind is MethodKind.ORDINARY and isinstance(definition, SourceType)
+    ):
+        return False
+    if not (_is_marked(definition) or definition.name.lower().endswith(_SUFFIX)):
+        return False
+    attributes = reflection.method_attributes(method)
+    is_routed = _is_marked(definition) or bool(named(attributes, *_ROUTING))
+    return is_routed and not method.type_parameters and _is_action(method, attributes)
+
+
+@remembered
+def _is_marked(definition: SourceType) -> bool:
+    return reflection.derives_from(definition, f"{MVC}.ControllerBase") or any(
+        marker.name == "ApiController" or not marker.is_missing
+        for marker in named(reflection.class_attributes(definition), "Controller", "ApiController")
+    )
 
 
 def _may_be_controller(definition: SourceType) -> bool:

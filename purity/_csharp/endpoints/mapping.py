@@ -22,16 +22,26 @@ _MOST_LOCAL_CALLS: Final = 1000
 LambdaKeys = Mapping[bound.Function | bound.Node, str]
 
 
-def mapper_of(method: Method, function: bound.Function, keys: LambdaKeys) -> Mapper | None:
-    """`keys` has those of the procedures that lowering made of its lambdas and method groups."""
+def may_map_routes(method: Method) -> bool:
     source = method.source
     if source is None or not isinstance(source.body, bytes):
-        return None
-    if not (_TELLING_NAMES.search(source.body) or builders.takes_builder(method)):
+        return False
+    return bool(_TELLING_NAMES.search(source.body)) or builders.takes_builder(method)
+
+
+def mapper_of(
+    method: Method, function: bound.Function, keys: LambdaKeys, handler_keys: LambdaKeys
+) -> Mapper | None:
+    """`keys` has those of the procedures that lowering made of its lambdas and method groups.
+
+    `handler_keys` has the procedures that replace some of them as endpoints.
+    """
+    source = method.source
+    if source is None:
         return None
     unseen = tuple(builders.unseen(parameter.type) for parameter in method.parameters)
     mapper = Mapper(method.key, method.name if method.is_extension else "", unseen)
-    result = _Reader(mapper, source.file, keys).read(function)
+    result = _Reader(mapper, source.file, keys, handler_keys).read(function)
     if builders.is_builder(method.return_type):
         mapper.result = result
     parts = mapper.mappings, mapper.conventions, mapper.calls, mapper.result
@@ -41,8 +51,11 @@ def mapper_of(method: Method, function: bound.Function, keys: LambdaKeys) -> Map
 class _Reader:
     """Runs through a body once, in order, and notes what it maps in the mapper."""
 
-    def __init__(self, mapper: Mapper, file: str, keys: LambdaKeys) -> None:
-        self._mapper, self._file, self._keys = mapper, file, keys
+    def __init__(
+        self, mapper: Mapper, file: str, keys: LambdaKeys, handler_keys: LambdaKeys
+    ) -> None:
+        self._mapper, self._file = mapper, file
+        self._keys, self._handler_keys = {**keys, **handler_keys}, handler_keys
         self._locals: dict[bound.Local, Term] = {}
         self._results: dict[bound.Function, list[Term]] = {}
         """What each function that is running has returned, the innermost last."""
@@ -166,7 +179,9 @@ class _Reader:
             line = self._declarations.get(node.function, node.line)
             return Handler(self._keys.get(node.function, ""), None, Site(self._file, line))
         method = node.method
-        is_own_code = method.source is not None and not node.is_virtual
+        is_own_code = method.source is not None and not (
+            node.is_virtual or node in self._handler_keys
+        )
         key = method.key if is_own_code else self._keys.get(node, "")
         return Handler(key, method.id, Site(self._file, node.line))
 

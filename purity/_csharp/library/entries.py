@@ -93,6 +93,8 @@ class Entry(Struct, frozen=True):
     """What has its properties read by reflection, at any depth."""
     deserializes: tuple[str, ...] = ()
     """What is made, or has its properties assigned, by reflection."""
+    renders: tuple[str, ...] = ()
+    """What a response will show. The queries in it are charged here."""
     scatters: tuple[str, ...] = ()
     """The generic parameters whose values' hashes, computed earlier, decide an order."""
     makes: tuple[str, ...] = ()
@@ -172,6 +174,7 @@ VERBS: Final = (
     "compares",
     "serializes",
     "deserializes",
+    "renders",
     "scatters",
     "makes",
     "sends",

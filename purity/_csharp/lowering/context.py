@@ -32,7 +32,10 @@ class MemberContext(Struct):
     """The assignments and calls that look like the filling of a cache, with its field."""
     stand_ins: Mapping[bound.Node, bound.Unresolved]
     """What is lowered in place of those that may be, in compiled code."""
+    may_map_routes: bool = False
     lambda_keys: dict[bound.Function | bound.Node, str] = {}
+    handler_keys: dict[bound.Function | bound.Node, str] = {}
+    """For the lambdas that return a query, the version that also runs it, as an endpoint does."""
     lambdas: list[Procedure] = []
     untyped_queries: set[bound.Local] = set()
     """The locals that hold what an unknown operator made of a query."""
@@ -44,7 +47,16 @@ class MemberContext(Struct):
 
 
 class Context:
-    def __init__(self, member: MemberContext, function: bound.Function, builder: Builder) -> None:
+    def __init__(
+        self,
+        member: MemberContext,
+        function: bound.Function,
+        builder: Builder,
+        *,
+        is_handler: bool = False,
+    ) -> None:
+        self.is_handler = is_handler
+        """Whether the function's result is a web response."""
         self.member = member
         self.function = function
         self.builder = builder

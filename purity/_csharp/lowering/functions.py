@@ -14,6 +14,7 @@ from purity._csharp.library import layout
 from purity._csharp.lowering.aliases import is_unscoped
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.hidden_calls import run_task_builder
+from purity._csharp.lowering.responses import returns_query
 from purity._csharp.lowering.storage import Storage
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method, Parameter, RefKind
@@ -198,12 +199,12 @@ def _closure(
     emit: Callable[[Context], None],
 ) -> Variable:
     member = context.member
-    if origin not in member.lambda_keys:
-        key = member.lambda_keys[origin] = f"{member.method.key}/{len(member.lambda_keys)}"
+
+    def lower(key: str, *, is_handler: bool) -> None:
         formals = (_CLOSURE, *(Formal(local.name) for local in function.parameters))
         builder = Builder(len(formals))
         builder.line = function.body.line
-        emit(Context(member, function, builder))
+        emit(Context(member, function, builder, is_handler=is_handler))
         signature = replace(
             member.signature,
             key=key,
@@ -215,6 +216,13 @@ def _closure(
             is_lazy=function.is_iterator,
         )
         member.lambdas.append(builder.finish(signature))
+
+    if origin not in member.lambda_keys:
+        key = member.lambda_keys[origin] = f"{member.method.key}/{len(member.lambda_keys)}"
+        lower(key, is_handler=False)
+        if member.may_map_routes and returns_query(function):
+            member.handler_keys[origin] = f"{key}/handler"
+            lower(member.handler_keys[origin], is_handler=True)
     closure = context.builder.variable()
     context.builder.emit(ir.Closure(closure, member.lambda_keys[origin]))
     _remember_type_arguments(context, closure)

@@ -16,7 +16,14 @@ from purity._csharp.library import layout
 from purity._csharp.library.conventions import entry_of, is_named_in, library_entry
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.models import CULTURES
-from purity._csharp.lowering import concurrency, locale, mediators, ordering, serialization
+from purity._csharp.lowering import (
+    concurrency,
+    locale,
+    mediators,
+    ordering,
+    responses,
+    serialization,
+)
 from purity._csharp.lowering.context import Context
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method
@@ -44,6 +51,10 @@ def complete(
         serialization.run_accessors(context, method, described, written, passed)
     if described:
         mediators.note_registration(context, method, described, written)
+    if described and described.renders:
+        for position, (argument, value) in enumerate(zip(written, passed, strict=False)):
+            if is_named_in(described.renders, method, position):
+                responses.render(context, argument, value)
     if described and described.amends:
         _amend(context, method, described, written, passed)
     if entry is None:

@@ -68,16 +68,32 @@ class Lowered(NamedTuple):
     """The member's own, then those of its lambdas."""
     lambda_keys: Mapping[bound.Function | bound.Node, str]
     """The key of the procedure of each lambda, local function and method group."""
+    handler_keys: Mapping[bound.Function | bound.Node, str]
+    """Those of the procedures that stand for some of them as endpoints."""
 
 
-def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> Lowered:
+def lower_member(
+    method: Method,
+    function: bound.Function,
+    *,
+    is_test: bool,
+    is_action: bool = False,
+    may_map_routes: bool = False,
+) -> Lowered:
     signature = source_signature(method, is_test=is_test)
     by_address = not method.is_static and signature.formals[0].is_address
     this = bound.Local("this", method.owner, RefKind.REF if by_address else RefKind.VALUE)
     plan = StoragePlan(function, this)
     fills = find_fills(method, function, plan)
     member = MemberContext(
-        method, signature, plan, _RULES, calls.unread_result, fills.proven, fills.doubted
+        method,
+        signature,
+        plan,
+        _RULES,
+        calls.unread_result,
+        fills.proven,
+        fills.doubted,
+        may_map_routes,
     )
     signature = replace(
         signature,
@@ -94,11 +110,11 @@ def lower_member(method: Method, function: bound.Function, *, is_test: bool) -> 
     builder.line = signature.line
     parameters = function.parameters if method.is_static else (this, *function.parameters)
     numbered = [(local, index) for index, local in enumerate(parameters)]
-    functions.emit_body(Context(member, function, builder), numbered)
+    functions.emit_body(Context(member, function, builder, is_handler=is_action), numbered)
     procedure = builder.finish(signature)
     if signature.role is Role.CONSTRUCTOR and is_imported(method.owner.definition):
         procedure = unseen(procedure, Cause.EXTERN)
-    return Lowered([procedure, *member.lambdas], member.lambda_keys)
+    return Lowered([procedure, *member.lambdas], member.lambda_keys, member.handler_keys)
 
 
 def source_signature(method: Method, *, is_test: bool) -> Procedure:

@@ -6,7 +6,7 @@ a subclass also offers what it adds to each of its bases, in a slot that the sol
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Final
 
 from msgspec.structs import replace
@@ -15,14 +15,17 @@ from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Variable
 from purity._base.vocabulary import Cause, Kind
 from purity._csharp.binding import bound
+from purity._csharp.binding.anonymous import AnonymousType
 from purity._csharp.binding.shapes import lineage
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import formals_of, is_named_in, methods_named
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.pack_members.advice import PackAdviser
 from purity._csharp.library.pack_members.restored import complete_meaning
+from purity._csharp.lowering import queries
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.serialization_hooks import has_hook, is_transparent
+from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import CONSTRUCTOR, Field, Method, MethodKind, Property
 from purity._csharp.symbols.scopes import scope_of
 from purity._csharp.symbols.types import (
@@ -87,6 +90,64 @@ def run_accessors(
             _give_up(context, method, NOTHING)  # Options may bring converters.
 
 
+def holds_query(type_: Type | None) -> bool:
+    """Whether serialising a value of this type may run a query."""
+    return bool(_query_holders(type_))
+
+
+def run_queries(context: Context, root: Type | None, value: Variable) -> Variable:
+    """Runs the queries that serialising a value meets, at any depth. Gives their rows."""
+    builder, rows = context.builder, []
+    values = {type_: builder.variable() for type_ in _query_holders(root)}
+    if root and root in values:
+        builder.copy(values[root], value)
+    for type_, holder in values.items():
+        if queries.is_query(context, type_):
+            rows.append(queries.run(context, queries.as_query(context, holder, type_)))
+        for place, part in _places(type_):
+            if part in values:
+                builder.copy(values[part], _read(context, holder, place))
+    return builder.union(*rows)
+
+
+@remembered
+def _query_holders(root: Type | None) -> tuple[Type, ...]:
+    """The types within `root` that are queries, or that lead to one."""
+    reached = [root] if root and layout.holds_references(root) else []
+    owners: dict[Type, list[Type]] = {root: [] for root in reached}
+    for type_ in islice(reached, _MOST_TYPES):
+        for _, part in _places(type_):
+            if part not in owners:
+                reached.append(part)
+            owners.setdefault(part, []).append(type_)
+    holders = [type_ for type_ in reached[:_MOST_TYPES] if layout.is_queryable(type_)]
+    for holder in holders:
+        holders += (owner for owner in dict.fromkeys(owners[holder]) if owner not in holders)
+    return tuple(holders)
+
+
+def _places(type_: Type) -> Iterator[tuple[str | Method, Type]]:
+    """The fields and getters through which a serialiser reaches a value's parts."""
+    yield from layout.slots(type_)
+    if isinstance(type_, NamedType) and isinstance(type_.definition, AnonymousType):
+        fields = (member for member in type_.definition.all_members if isinstance(member, Field))
+        yield from zip((field.key for field in fields), type_.arguments, strict=True)
+    for member in _serialized(type_):
+        if isinstance(member, Field):
+            yield member.definition.key, member.type
+        elif member.backing_field and member.is_automatic and not member.is_overridable:
+            yield member.backing_field.definition.key, member.type
+        elif member.getter:
+            yield member.getter, member.type
+
+
+def _read(context: Context, holder: Variable, place: str | Method) -> Variable:
+    if isinstance(place, str):
+        return context.builder.load(holder, place)
+    _call(context, place, holder, part := context.builder.variable())
+    return part
+
+
 def subclass_slots(definition: TypeDefinition) -> dict[str, tuple[str, ...]]:
     """For each scanned base class, what a serialiser runs beyond that class's own members."""
     slots: dict[str, tuple[str, ...]] = {}
@@ -121,8 +182,15 @@ def _visit(
     # The objects that the serialiser does not make itself.
     existing = builder.variable()
     builder.copy(existing, value, builder.load(value, ir.REACHABLE))
+    if is_reading:
+        builder.copy(existing, run_queries(context, root, value))
     reached, is_seen = [root], True
     for type_ in reached:
+        if is_reading and type_ in _query_holders(root) and queries.is_query(context, type_):
+            rows = [row for _, row in layout.slots(type_)] if type_ else []
+            is_seen &= bool(rows)
+            reached += (row for row in rows if row not in reached)
+            continue
         if len(reached) > _MOST_TYPES or not is_transparent(type_, is_reading=is_reading):
             is_seen = False
             break

@@ -15,6 +15,7 @@ from purity._csharp.lowering import (
     places,
     punning,
     queries,
+    responses,
 )
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.identity import identity_test
@@ -302,7 +303,9 @@ def loop(context: Context, node: bound.Loop) -> Variable:
 
 def return_(context: Context, node: bound.Return) -> Variable:
     if node.value:
-        context.builder.copy(context.result, context.value(node.value))
+        context.builder.copy(context.result, value := context.value(node.value))
+        if context.is_handler:
+            responses.render(context, node.value, value)
     return NOTHING
 
 

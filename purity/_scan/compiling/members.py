@@ -12,9 +12,9 @@ from purity._base.vocabulary import Blocker, Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
 from purity._csharp.binding.walk import written_calls
-from purity._csharp.endpoints.controllers import actions_of
+from purity._csharp.endpoints.controllers import actions_of, may_be_action
 from purity._csharp.endpoints.facts import Facts
-from purity._csharp.endpoints.mapping import mapper_of
+from purity._csharp.endpoints.mapping import mapper_of, may_map_routes
 from purity._csharp.endpoints.pages import handlers_of
 from purity._csharp.lowering.members import lower_member, source_signature
 from purity._csharp.lowering.outlines import outline_of
@@ -121,8 +121,15 @@ def _compile_method(
             syntax_error = Blocker(source.body.cause, source.body.message)
         function = bind_body(method)
         if function:
-            procedures, lambda_keys = lower_member(method, function, is_test=is_test)
-            if not is_test and (mapper := mapper_of(method, function, lambda_keys)):
+            may_map = not is_test and may_map_routes(method)
+            procedures, lambda_keys, handler_keys = lower_member(
+                method,
+                function,
+                is_test=is_test,
+                is_action=may_be_action(method),
+                may_map_routes=may_map,
+            )
+            if may_map and (mapper := mapper_of(method, function, lambda_keys, handler_keys)):
                 compiled.endpoints.mappers.append(mapper)
         if source and source.is_listed:
             listing = _listing(method, function if with_calls else None, failure or syntax_error)

@@ -64,7 +64,7 @@ def _lower(probe: Probe, number: int) -> list[Procedure]:
     method.key = f"{host.key}~probe{number}"
     with _passed_as(probe.inputs.items()):
         function = bound.Function(tuple(probe.inputs), probe.code, None)
-        procedures, _ = lower_member(
+        procedures, *_ = lower_member(
             method, function, is_test=probe.body.build.program.project.is_test
         )
     return [replace(each, member=host.key) for each in procedures]

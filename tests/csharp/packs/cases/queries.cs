@@ -125,3 +125,19 @@ public class Memory(IQueryable<Book> stored, Expression<Func<Book, bool>> filter
     public int Either(Book[] books, IQueryable<Book> q) => (q ?? books.AsQueryable()).Count(); // expect conditional conditions=q
     public object Provider(Book[] books) => books.AsQueryable().Provider.Execute(null); // expect unknown
 }
+
+public class Page { public IQueryable<int> Rows { get; set; } public Page Next { get; set; } }
+public class Loud { public int Volume { get { Console.Beep(); return 1; } } }
+
+public class Serialised(Shelf shelf, DbSet<Loud> loud)
+{
+    static string Json(IQueryable<int> q) => System.Text.Json.JsonSerializer.Serialize(q); // expect conditional conditions=q
+    public string Table() => System.Text.Json.JsonSerializer.Serialize(shelf.Books); // expect impure io:database
+    public string Built() => System.Text.Json.JsonSerializer.Serialize(shelf.Books.Select(b => b.Reads)); // expect impure io:database
+    public string Anonymous() => System.Text.Json.JsonSerializer.Serialize(new { rows = shelf.Books.Where(b => b.Reads > 0) }); // expect impure io:database
+    public string Nested() => System.Text.Json.JsonSerializer.Serialize(new[] { new Page { Next = new Page { Rows = shelf.Books.Select(b => b.Reads) } } }); // expect impure io:database
+    public string Getters() => System.Text.Json.JsonSerializer.Serialize(loud); // expect impure io:database io:console
+    public string Passed() => Json(shelf.Books.Select(b => b.Reads)); // expect impure io:database
+    public string InMemory(int[] numbers) => Json(numbers.AsQueryable()); // expect pure
+    public string Stored(Holder holder) => System.Text.Json.JsonSerializer.Serialize(holder); // expect not-pure
+}

@@ -73,7 +73,7 @@ public static class Hooks
     public static string EnumConverter(Odd odd) => JsonConvert.SerializeObject(odd); // expect unknown
     public static string Inherited(Inheriting value) => JsonConvert.SerializeObject(value); // expect unknown
     public static string Forces(Lazy<int> lazy) => Stj.Serialize(lazy); // expect not-pure
-    public static string Queries(IQueryable<int> query) => Stj.Serialize(query); // expect not-pure
+    public static string Queries(IQueryable<int> query) => Stj.Serialize(query); // expect conditional conditions=query
     public static object Reuses(string text) => JsonConvert.DeserializeObject<Reusing>(text); // expect impure writes-static
     public static object ReusesField(string text) => JsonConvert.DeserializeObject<ReusingField>(text); // expect impure writes-static
     public static object ReusesWithin(string text) => JsonConvert.DeserializeObject<Outer>(text); // expect impure writes-static
