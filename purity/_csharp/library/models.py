@@ -25,7 +25,7 @@ from purity._csharp.library.entries import Entry
 from purity._csharp.library.flows import Flows
 from purity._csharp.library.overrides import served_within
 from purity._csharp.library.pack_members.virtuals import call_virtuals, virtuals_named
-from purity._csharp.library.packs.symbols import PackSet
+from purity._csharp.library.packs.symbols import PackSet, PackType
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import CONSTRUCTOR, Method, MethodKind, RefKind
 from purity._csharp.symbols.types import ArrayType, NamedType, PointerType, Type, TypeParameter
@@ -105,8 +105,9 @@ class _Model:
         for operand, result in zip(self._operands, results, strict=True):
             self._call_back(operand, result)
             self._write(operand)
-            self._call_overrides(operand)
-            self._offer(operand)
+            if not _is_empty_hook(self._method, entry):
+                self._call_overrides(operand)
+                self._offer(operand)
             if operand.is_in(entry.adopts):
                 self._adopt(self._value_of(operand), operand.type)
         if layout.is_query_interface(self._method.return_type):
@@ -525,6 +526,12 @@ def _operands_of(method: Method) -> Iterator[_Operand]:
     for position, parameter in enumerate(method.parameters):
         index, names = first + position, (parameter.name, f"${position}", "arguments")
         yield _Operand(index, formals[index], parameter.type, names, parameter.ref_kind)
+
+
+def _is_empty_hook(method: Method, entry: Entry) -> bool:
+    """A pack's virtual method that has no result and no effect exists only to be overridden."""
+    is_hook = method.is_overridable and not method.is_abstract and method.return_type is None
+    return is_hook and isinstance(method.owner.definition, PackType) and entry == Entry()
 
 
 def _invites_overrides(type_: Type) -> bool:

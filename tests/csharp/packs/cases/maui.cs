@@ -23,3 +23,18 @@ public class Home : ContentPage
     public static int Saved() => Preferences.Default.Get("a", 0); // expect impure io
     public static bool IsPhone() => DeviceInfo.Idiom == DeviceIdiom.Phone; // expect pure nondeterministic
 }
+
+public abstract class Hooked : ContentPage
+{
+    protected override void OnAppearing() { base.OnAppearing(); } // expect pure
+}
+
+public class QuietPage : Hooked
+{
+    protected override void OnDisappearing() { base.OnDisappearing(); } // expect pure
+}
+
+public class LoudPage : Hooked
+{
+    protected override void OnAppearing() { base.OnAppearing(); System.Console.Beep(); } // expect impure io:console
+}
