@@ -26,10 +26,19 @@ ENABLING_CONTROLLERS: Final = frozenset(
         *("MapControllers", "UseMvc", *CONVENTIONS, *DEFAULT_CONVENTIONS),
     )
 )
+CONFIGURING: Final = ("Map", "MapWhen", "UseWhen", "UseEndpoints", "UseMvc")
+"""The methods that give a builder to their last argument, if that has one of the names below."""
+CONFIGURATIONS: Final = ("configuration", "configure", "configureRoutes")
 
 _GROUP: Final = "RouteGroupBuilder"
 _BUILDERS: Final = frozenset(
-    (_GROUP, "IEndpointRouteBuilder", "IVersionedEndpointRouteBuilder", "WebApplication")
+    (
+        _GROUP,
+        "IEndpointRouteBuilder",
+        "IVersionedEndpointRouteBuilder",
+        "WebApplication",
+        "IApplicationBuilder",
+    )
 )
 
 

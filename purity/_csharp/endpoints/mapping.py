@@ -12,6 +12,7 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children, walk
 from purity._csharp.endpoints import builders, facts, terms
 from purity._csharp.endpoints.facts import Call, Convention, Group, Handler, Mapper, Site, Term
+from purity._csharp.library import layout
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Field, Method
 from purity._csharp.symbols.types import MissingType
@@ -188,6 +189,8 @@ class _Reader:
     def _call(self, node: bound.Call) -> Term:
         method = node.method
         owner = method.owner.definition
+        if _configures(method):
+            return self._configure(node)
         receiver = self._value(node.receiver) if node.receiver else None
         arguments = tuple(self._value(argument) for argument in node.arguments)
         gives_builder = builders.is_builder(node.type)
@@ -205,6 +208,25 @@ class _Reader:
         if gives_builder and first and builders.is_builder(first.type):
             return arguments[0] if receiver is None else receiver
         return builders.unseen(node.type)
+
+    def _configure(self, node: bound.Call) -> Term:
+        """Runs a delegate on a branch of the pipeline, or on the builder itself."""
+        *leading, delegate = node.arguments
+        names = (parameter.name for parameter in node.method.parameters)
+        given = dict(zip(names, map(self._value, map(_path_text, leading)), strict=False))
+        builder = branch = next(iter(given.values()))
+        if "pathMatch" in given:
+            branch = terms.bounded(Group(builder, given["pathMatch"]), terms.UNKNOWN_GROUP)
+        self._mapper.uses_controllers |= node.method.name in builders.ENABLING_CONTROLLERS
+        while isinstance(delegate, bound.Convert):
+            delegate = delegate.operand
+        if isinstance(delegate, bound.Lambda):
+            self._run(delegate.function, (branch,))
+        elif isinstance(delegate, bound.MethodReference):
+            self._mapper.calls.append(Call(delegate.method.key, (branch,)))
+        else:
+            self._value(delegate)
+        return builder
 
     def _unbound_call(self, node: bound.Unresolved, receiver: bound.Node) -> Term:
         name = node.subject.rpartition(".")[2]
@@ -256,6 +278,24 @@ class _Reader:
             node = node.operand
         fields = node.fields if isinstance(node, bound.NewAggregate) else ()
         return {field.name.lower(): self._value(value) for field, value in fields}
+
+
+def _configures(method: Method) -> bool:
+    return (
+        method.name in builders.CONFIGURING
+        and method.owner.definition.namespace == "Microsoft.AspNetCore.Builder"
+        and method.is_extension
+        and method.parameters[-1].name in builders.CONFIGURATIONS
+    )
+
+
+def _path_text(node: bound.Node) -> bound.Node:
+    """The string of which a `PathString` is made."""
+    is_path = layout.is_named(node.type, "Microsoft.AspNetCore.Http.PathString")
+    if is_path and isinstance(node, bound.Call | bound.New) and len(node.arguments) == 1:
+        is_wrapper = isinstance(node, bound.New) or node.method.name == "op_Implicit"
+        return node.arguments[0] if is_wrapper else node
+    return node
 
 
 def _misfits(overload: bound.Node) -> int:
