@@ -22,6 +22,7 @@ from purity._csharp.symbols.types import (
     find_attribute,
 )
 
+FORMATTABLE_STRING: Final = "System.FormattableString"
 QUERYABLE: Final = "System.Linq.IQueryable"
 _INLINE_ARRAY: Final = "System.Runtime.CompilerServices.InlineArrayAttribute"
 _SEQUENCES: Final = frozenset(

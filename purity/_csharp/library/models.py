@@ -395,8 +395,17 @@ class _Model:
             if parameter.name in names:
                 self._dispatch_on(protocol, self._flows.produce(parameter), parameter)
         for operand in self._operands:
-            if operand.is_in(names):
-                self._dispatch_on(protocol, self._value_of(operand), operand.type)
+            if not operand.is_in(names):
+                continue
+            value = self._value_of(operand)
+            if protocol is Protocol.FORMAT and layout.is_named(
+                operand.type, layout.FORMATTABLE_STRING
+            ):
+                # The culture is the member's own affair, as `Invariant` shows.
+                with self._builder.muting(Effect.READS_CULTURE):
+                    self._builder.call_by_type(protocol.value, self._builder.load(value))
+            else:
+                self._dispatch_on(protocol, value, operand.type)
 
     def _reveal_hashes(self) -> None:
         """Asks whether a key's hash is per process. No key is hashed again, so none is passed."""

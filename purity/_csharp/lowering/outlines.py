@@ -11,6 +11,7 @@ from purity._csharp.lowering.protocols import protocols_of
 from purity._csharp.lowering.reflected import is_reflected
 from purity._csharp.lowering.serialization import subclass_slots
 from purity._csharp.lowering.structural import fieldwise_key, fieldwise_procedures
+from purity._csharp.symbols import core
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.hierarchy import virtual_table
 from purity._csharp.symbols.members import CONSTRUCTOR, Field, Member, Method
@@ -171,6 +172,8 @@ def types_within(type_: Type | None) -> tuple[str, ...]:
     """The keys of a type, and of its elements and type arguments at any depth."""
     if isinstance(type_, ArrayType):
         inner: tuple[Type, ...] = (type_.element,)
+    elif layout.is_named(type_, layout.FORMATTABLE_STRING):
+        inner = (core.keyword_type("object"),)
     elif isinstance(type_, NamedType) and not layout.is_delegate(type_):
         inner = type_.arguments
     else:

@@ -141,7 +141,11 @@ def format_(context: Context, node: bound.Format) -> Variable:
     value = context.value(node.operand)
     with context.builder.muting(*((Effect.READS_CULTURE,) if node.invariant else ())):
         calls.follow(context, Protocol.FORMAT, value, node.operand.type)
-    return value if node.is_kept else NOTHING
+    if not node.is_kept:
+        return NOTHING
+    type_, builder = node.operand.type, context.builder
+    is_noted = type_ is not None and _may_run_scanned_code(type_)
+    return builder.union(value, builder.type_token(layout.type_ref(type_))) if is_noted else value
 
 
 def new_array(context: Context, node: bound.NewArray) -> Variable:

@@ -75,3 +75,16 @@ public static class Calls
     public static double Rolled() => new Dice().NextDouble(); // expect impure writes-static
     public static int FreshSubclass() { var xs = new Ints(); xs.Twice(1); return xs.Count; } // expect pure
 }
+
+public class Postponed
+{
+    readonly FormattableString loud = $"{new Shown()}";
+    readonly FormattableString quiet = $"{1} {"a"}";
+    FormattableString assigned;
+    public void Keep(Shown s) { assigned = $"{s}"; }
+    public string Later() => loud.ToString(); // expect impure writes-static
+    public string Assigned() => assigned.ToString(null); // expect impure writes-static
+    public string Invariant() => FormattableString.Invariant(loud); // expect impure writes-static
+    public string Hole() => $"{loud}"; // expect impure writes-static
+    public string Quiet() => quiet.ToString(); // expect pure
+}
