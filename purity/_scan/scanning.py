@@ -25,6 +25,7 @@ from purity._scan.reading.inputs import Inputs, read_inputs
 from purity._scan.records import Report
 from purity._scan.running.options import Options, Progress
 from purity._scan.running.run import Run, cache_for, unreported
+from purity._scan.running.workers import collector_paused
 
 if TYPE_CHECKING:
     from purity._forest.learning.model import Model
@@ -117,8 +118,9 @@ def _answer_key(inputs: Inputs, options: Options, forest: ForestChoice | None) -
 
 
 def _scan(inputs: Inputs, run: Run, forest: ForestChoice | None) -> Scan:
-    from purity._scan.analysis import analyse_inputs
-    from purity._scan.reporting import report_of
+    with collector_paused():  # Importing makes many objects, and frees none.
+        from purity._scan.analysis import analyse_inputs
+        from purity._scan.reporting import report_of
 
     root, model = inputs.workspace.root, None
     if forest and forest.model is not None:

@@ -112,6 +112,8 @@ def _spread_effect(
     for unit, known in reach.items():
         if trace := known.effects.get(effect):
             queues[trace.certainty].append((unit, trace))
+    if not any(queues.values()):
+        return
     muted_as = effect_of(effect)
     needs_this, rival_callees = effect is Effect.USES_THIS, cache(_rival_callees)
 

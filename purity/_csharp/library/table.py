@@ -84,12 +84,13 @@ class Table:
     def __init__(self, sections: Iterable[Section]) -> None:
         self.sections = tuple(sections)
         self._exact: dict[str, list[Section]] = {}
-        self._wildcards: list[tuple[str, Section]] = []
+        self._wildcards: list[tuple[str, str, Section]] = []
+        """Each with the text before its first star, which rules out most types cheaply."""
         self._by_type: dict[str, tuple[Section, ...]] = {}
         for section in self.sections:
             for name in section.types:
                 if "*" in name:
-                    self._wildcards.append((name, section))
+                    self._wildcards.append((name.partition("*")[0], name, section))
                 else:
                     self._exact.setdefault(name, []).append(section)
 
@@ -133,7 +134,11 @@ class Table:
         if type_name not in self._by_type:
             self._by_type[type_name] = (
                 *self._exact.get(type_name, ()),
-                *(section for name, section in self._wildcards if matches(name, type_name)),
+                *(
+                    section
+                    for prefix, name, section in self._wildcards
+                    if type_name.startswith(prefix) and matches(name, type_name)
+                ),
             )
         return self._by_type[type_name]
 
