@@ -196,6 +196,7 @@ def test_verdicts(tmp_path, code):
         ("format 1\n[class A]\nT F<T>() => deserializes U", ":3: no member of this line"),
         ("format 1\n[class A]\nobject P { get; } => returns frsh", ":3: no member of this line"),
         ("format 1\n[class A]\nvoid F(int[] a);\nF : writes b", ":4: no member of this line"),
+        ("format 1\n[static class A]\nvoid F(this int[] a) => writes this", ":3: no member of"),
         ("format 1\n[class A : A]", ":2: A derives from itself"),
         ("format 1\n[A]\n" + "{a,b}" * 30 + " : pure", ":3: the braces stand for too many"),
     ],

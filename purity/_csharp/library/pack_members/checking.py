@@ -76,7 +76,7 @@ def _check_names(meaning: Meaning, methods: Sequence[Method]) -> None:
 
 
 def _names_in(method: Method) -> Iterator[str]:
-    yield from ("this", "arguments")
+    yield from ("arguments",) if method.is_static else ("this", "arguments")
     for position, parameter in enumerate(method.parameters):
         yield from (parameter.name, f"${position}")
     generic = (*method.type_parameters, *method.owner.definition.type_parameters)
