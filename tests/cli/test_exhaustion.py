@@ -30,7 +30,7 @@ def folder(tmp_path):
 @pytest.mark.parametrize(
     ("module", "name", "message"),
     [
-        (reading, "parse", "A.cs: ran out of memory while parsing it"),
+        (reading, "parse_source", "A.cs: ran out of memory while parsing it"),
         (building, "compile_", "A.cs: ran out of memory while binding it"),
         (solutions, "solve", "{folder}: ran out of memory while analysing it"),
     ],
@@ -88,8 +88,8 @@ import os
 from purity._scan.reading import parsing as reading
 from purity._scan.running import workers
 workers._BATCH_SECONDS, workers._SECONDS_WORTH_WORKERS = 1e-9, 0
-parse = reading.parse
-reading.parse = lambda text, symbols: os._exit(9) if "B" in text else parse(text, symbols)"""
+parse = reading.parse_source
+reading.parse_source = lambda text, *rest: os._exit(9) if "B" in text else parse(text, *rest)"""
     done = scan_after(setup, folder, "--jobs", "2")
     assert done.returncode == 3
     assert done.stderr.startswith("purity: B.cs: a worker process died")

@@ -95,8 +95,8 @@ def test_each_form_of_call_is_written(files, name, pattern):
 
 def test_an_observer_is_pure_and_reads_no_static_variable(suite):
     observers = {o.name for case in suite.cases for each in case.assertions for o in each.observers}
-    assert {"get_Size", "get_IsBlank"} <= observers
-    assert not {"Peek", "get_Spare"} & observers
+    assert "get_Size" in observers
+    assert not {"Peek", "get_Spare", "get_IsBlank"} & observers
 
 
 def test_only_what_repeats_is_asserted(suite, files):
