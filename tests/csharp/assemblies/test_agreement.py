@@ -16,7 +16,10 @@ from purity._scan.compiling.libraries import LibraryIndex
 from tests.folders import CASES, CONFORMANCE
 
 ALLOWED = allowed_effects(Definition.SIDE_EFFECT_FREE)
-SHOWN_ONLY_BY_SOURCE = {"M:BlindSpots.Cases.FieldComparer(System.String)"}
+SHOWN_ONLY_BY_SOURCE = {
+    "M:BlindSpots.Cases.FieldComparer(System.String)",
+    *(f"M:Callbacks.Postponed.{name}" for name in ("Later", "Assigned", "Invariant", "Hole")),
+}
 """What a field of an assembly holds is not searched for, so `object-methods` covers it."""
 
 
