@@ -51,6 +51,11 @@ def takes_builder(method: Method) -> bool:
     return any(is_builder(parameter.type) for parameter in method.parameters)
 
 
+def is_pipeline(parameters: Sequence[Type | None]) -> bool:
+    """Whether a delegate with these parameters could configure a branch."""
+    return [*map(_simple_name, parameters)] == ["IApplicationBuilder"]
+
+
 def unseen(type_: Type | None) -> Term:
     """A value of unknown origin. A builder that need not be a group is taken as the application."""
     return UNKNOWN_GROUP if _simple_name(type_) == _GROUP else UNKNOWN

@@ -63,6 +63,9 @@ class _Reader:
         self._entered: list[bound.Function] = []
         self._declarations: dict[bound.Function, int] = {}
         """The line of each local function."""
+        self._pipelines: dict[Term, bound.Lambda | bound.MethodReference] = {}
+        """The delegates that configure a pipeline. Each is read where it is given its builder."""
+        self._applied: set[Term] = set()
 
     def read(self, function: bound.Function) -> Term:
         blocks = (node for node in walk(function) if isinstance(node, bound.Sequence))
@@ -73,7 +76,22 @@ class _Reader:
         for local_function in self._declarations:
             if local_function not in self._entered:
                 self._run(local_function, ())
+        while waiting := [term for term in self._pipelines if term not in self._applied]:
+            self._apply(waiting[0], terms.UNKNOWN_GROUP)  # Other code may give it any branch.
         return result
+
+    def _apply(self, delegates: Term, builder: Term) -> None:
+        """Runs those of the delegates that configure a pipeline."""
+        for term in delegates.options if isinstance(delegates, facts.Choice) else (delegates,):
+            if delegate := self._pipelines.get(term):
+                self._applied.add(term)
+                self._give(delegate, builder)
+
+    def _give(self, delegate: bound.Lambda | bound.MethodReference, builder: Term) -> None:
+        if isinstance(delegate, bound.Lambda):
+            self._run(delegate.function, (builder,))
+        else:
+            self._mapper.calls.append(Call(delegate.method.key, (builder,)))
 
     def _run(self, function: bound.Function, arguments: Iterable[Term]) -> Term:
         is_spent = len(self._entered) > _MOST_LOCAL_CALLS and function in self._entered
@@ -174,9 +192,19 @@ class _Reader:
         self._locals |= unknown
 
     def _delegate(self, node: bound.Lambda | bound.MethodReference) -> Handler:
+        handler = self._handler(node)
+        callee = node.function if isinstance(node, bound.Lambda) else node.method
+        is_local_function = isinstance(node, bound.Lambda) and node.is_local_function
+        if builders.is_pipeline([parameter.type for parameter in callee.parameters]):
+            self._pipelines[handler] = node
+            if is_local_function:
+                self._applied.add(handler)  # This may be its declaration, which is no use of it.
+        elif isinstance(node, bound.Lambda) and not is_local_function:
+            self._run(node.function, ())
+        return handler
+
+    def _handler(self, node: bound.Lambda | bound.MethodReference) -> Handler:
         if isinstance(node, bound.Lambda):
-            if not node.is_local_function:
-                self._run(node.function, ())
             line = self._declarations.get(node.function, node.line)
             return Handler(self._keys.get(node.function, ""), None, Site(self._file, line))
         method = node.method
@@ -194,6 +222,8 @@ class _Reader:
         receiver = self._value(node.receiver) if node.receiver else None
         arguments = tuple(self._value(argument) for argument in node.arguments)
         gives_builder = builders.is_builder(node.type)
+        for argument in () if owner.is_source else arguments:
+            self._apply(argument, UNKNOWN)  # A host gives it the application itself.
         if owner.is_source:
             if gives_builder or builders.takes_builder(method):
                 return self._hand_over(Call(method.key, arguments), node, is_wanted=gives_builder)
@@ -220,18 +250,18 @@ class _Reader:
         self._mapper.uses_controllers |= node.method.name in builders.ENABLING_CONTROLLERS
         while isinstance(delegate, bound.Convert):
             delegate = delegate.operand
-        if isinstance(delegate, bound.Lambda):
-            self._run(delegate.function, (branch,))
-        elif isinstance(delegate, bound.MethodReference):
-            self._mapper.calls.append(Call(delegate.method.key, (branch,)))
+        if isinstance(delegate, bound.Lambda | bound.MethodReference):
+            self._give(delegate, branch)
         else:
-            self._value(delegate)
+            self._apply(self._value(delegate), branch)
         return builder
 
     def _unbound_call(self, node: bound.Unresolved, receiver: bound.Node) -> Term:
         name = node.subject.rpartition(".")[2]
         builder = self._value(receiver)
         arguments = tuple(self._value(operand) for operand in node.operands)
+        for argument in arguments:
+            self._apply(argument, terms.UNKNOWN_GROUP if name == "Map" else UNKNOWN)
         is_untyped = receiver.type is None or isinstance(receiver.type, MissingType)
         if not (is_untyped or builders.is_builder(receiver.type) or isinstance(builder, Call)):
             return builders.unseen(node.type)
