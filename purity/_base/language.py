@@ -25,3 +25,5 @@ class Language(Struct, frozen=True):
     version: Version = Version.SPANS
     is_checked: bool = False
     """Whether code outside `checked` and `unchecked` uses the checked operators."""
+    older: tuple[Version, ...] = ()
+    """The other versions that may compile the code, since `latest` depends on the SDK."""

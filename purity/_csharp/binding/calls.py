@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from purity._csharp.binding import bound, lookup, origins, overloads, shapes
+from purity._csharp.binding import bound, lookup, origins, overloads, shapes, versions
 from purity._csharp.binding.arguments import arrange, as_operands, is_late_bound, join, supply
 from purity._csharp.binding.bound import Node
 from purity._csharp.binding.by_name import Sought, advised
@@ -44,6 +44,13 @@ def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool 
         selection = group.fallback(arguments)
         if not selection.candidates:
             return _unresolved_call(group, arguments)
+    candidates = selection.candidates
+    for version in versions.older_versions(context, group.methods, candidates):
+        older = group.select(arguments, version=version)
+        rivals = versions.rivals(candidates, older.candidates)
+        if rivals and older.is_extension != selection.is_extension:
+            return _unresolved_call(group, arguments)
+        candidates = [*candidates, *rivals]
     receiver = group.receiver
     if selection.is_extension and receiver:
         arguments = [Argument(receiver), *arguments]
@@ -70,7 +77,7 @@ def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool 
             is_written and not context.body.is_initializer,
         )
 
-    return join(selection.candidates, receiver, arguments, build)
+    return join(candidates, receiver, arguments, build)
 
 
 def _unresolved_call(group: MethodGroup, arguments: Sequence[Argument]) -> Node:
@@ -95,12 +102,11 @@ def choose(
     context: Context, methods: tuple[Method, ...], arguments: Sequence[Argument]
 ) -> list[Candidate]:
     """Resolves among overloads that are all known. The last resort is the only possible one."""
-    request = Request(arguments, version=context.version)
-    found = overloads.resolve(methods, request)
+    found = versions.resolve(context, methods, arguments)
     if found:
         return found
     context.frame.flaws += 1
-    return overloads.sole(methods, request)
+    return overloads.sole(methods, Request(arguments, version=context.version))
 
 
 def construct(

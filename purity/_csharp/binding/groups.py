@@ -11,6 +11,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from purity._base.language import Version
 from purity._csharp.binding import bound, conversions, lookup, overloads, shapes, sieve
 from purity._csharp.binding.bound import Node
 from purity._csharp.binding.candidates import Candidate, Request, Use, keeps_representation
@@ -53,8 +54,12 @@ class MethodGroup(PendingFunction):
     def subject(self) -> str:
         return shapes.describe_member(self.container, self.name)
 
-    def select(self, arguments: Sequence[Argument], use: Use = Use.CALL) -> Selection:
-        request = Request(arguments, self.type_arguments, False, use, self.context.version)
+    def select(
+        self, arguments: Sequence[Argument], use: Use = Use.CALL, version: Version | None = None
+    ) -> Selection:
+        request = Request(
+            arguments, self.type_arguments, False, use, version or self.context.version
+        )
         methods = self.methods
         if self.is_unsubstituted:
             methods = self._substituted(sieve.by_argument_types(methods, request))
@@ -107,7 +112,6 @@ class MethodGroup(PendingFunction):
             request,
             arguments=[receiver, *request.arguments],
             has_receiver=True,
-            version=self.context.version,
         )
         stand_ins, originals = _with_receivers(methods)
         return [

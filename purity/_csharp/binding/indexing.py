@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from purity._csharp.binding import bound, calls, lookup, overloads, shapes
+from purity._csharp.binding import bound, calls, lookup, overloads, shapes, versions
 from purity._csharp.binding.arguments import (
     arrange,
     as_operands,
@@ -83,7 +83,7 @@ def element(
     members = () if is_dynamic else lookup.find(context.scope, container, INDEXER)
     stand_ins, indexers = _stand_ins(members)
     request = Request(arguments, version=context.version)
-    candidates = overloads.resolve(stand_ins, request)
+    candidates = versions.resolve(context, stand_ins, arguments)
     if not candidates:
         if len(arguments) == 1 and (
             found := _by_pattern(context, line, receiver, arguments[0].value)

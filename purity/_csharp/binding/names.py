@@ -220,6 +220,8 @@ def _simple_name(access: _Access) -> Meaning:
     found = _in_scope(scope, name, len(access.type_arguments), access.is_invoked, has_this)
     may_be_keyword = name == "field" and (context.version >= Version.SPANS or not found)
     if may_be_keyword and (storage := _backing_field(context)):
+        if found and scope.compilation.language.older:
+            return MissingType(name)  # An older compiler takes the other `field`.
         return access.of((storage,), this(context, access.line), storage.owner)
     if isinstance(found, _Enclosed):
         members, container, is_own = found

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Final
 
-from purity._csharp.binding import bound, lookup, overloads, predefined, shapes
+from purity._csharp.binding import bound, lookup, predefined, shapes, versions
 from purity._csharp.binding.aggregates import tuple_items
 from purity._csharp.binding.arguments import arrange, join, positional
 from purity._csharp.binding.bound import Node
 from purity._csharp.binding.by_name import Sought, advised
-from purity._csharp.binding.candidates import Candidate, Request
+from purity._csharp.binding.candidates import Candidate
 from purity._csharp.binding.coercion import cast, classify, convert
 from purity._csharp.binding.context import Context
 from purity._csharp.binding.conversions import IDENTITY
@@ -218,11 +218,11 @@ def _call(
     context: Context, line: int, methods: tuple[Method, ...], operands: Sequence[Node]
 ) -> Node | None:
     arguments = positional(*operands)
-    candidates = overloads.resolve(methods, Request(arguments, version=context.version))
+    candidates = versions.resolve(context, methods, arguments)
     is_lifted = not candidates and any(shapes.is_nullable(each.type) for each in operands)
     if is_lifted:
         arguments = positional(*map(_unwrapped, operands))
-        candidates = overloads.resolve(methods, Request(arguments, version=context.version))
+        candidates = versions.resolve(context, methods, arguments)
     if not candidates or not all(_is_sure(each, operands) for each in candidates):
         return None
     qualifier = next((each.type for each in operands if type(each.type) is TypeParameter), None)

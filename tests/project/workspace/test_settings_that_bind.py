@@ -71,7 +71,7 @@ BEFORE_13 = BEFORE_14 | {"Params", "Priority"}
     ("framework", "version", "writing"),
     [
         ("net10.0", "", set()),
-        ("net8.0", "latest", set()),
+        ("net10.0", "latest", set()),
         ("net10.0", "13", BEFORE_14),
         ("net9.0", "", BEFORE_14),
         ("net8.0", "", BEFORE_13),
@@ -84,6 +84,41 @@ def test_the_language_version(scanned, framework, version, writing):
     methods = scanned({"a.csproj": text, "A.cs": VERSIONED}).methods
     own = (one for one in methods if one.id.startswith("M:A.") and "writes-static" in one.effects)
     assert {method.id[4:].partition("(")[0] for method in own} == writing
+
+
+@pytest.mark.parametrize("version", ["latest", "default", "preview", "latestMajor"])
+@pytest.mark.parametrize(
+    ("framework", "doubtful"), [("net8.0", BEFORE_13), ("net9.0", BEFORE_14), ("net10.0", set())]
+)
+def test_the_latest_version_is_that_of_any_sdk(verdicts, version, framework, doubtful):
+    text = project(f"<LangVersion>{version}</LangVersion>", framework=framework)
+    found = verdicts({"a.csproj": text, "A.cs": VERSIONED})
+    for name in {*BEFORE_13, "Handler"} - {"set_Field"}:
+        assert found[f"A.{name}"] == ("unknown" if name in doubtful else "pure"), name
+
+
+def test_each_kind_of_use_is_bound_as_by_any_sdk(verdicts):
+    source = """using System; using System.Linq;
+    class K { static int n, field;
+        public K(Span<int> x) { n++; }
+        public K(ReadOnlySpan<int> x) { }
+        int this[Span<int> x] => n++;
+        int this[ReadOnlySpan<int> x] => 0;
+        public static int operator +(K k, Span<int> x) => n++;
+        public static int operator +(K k, ReadOnlySpan<int> x) => 0;
+        static int Same(Span<int> x) => 0;
+        static int Same(ReadOnlySpan<int> x) => 0;
+        static K Made(int[] a) => new K(a);
+        int Indexed(int[] a) => this[a];
+        int Added(int[] a) => this + a;
+        int Field => field;
+        static int Agreed(int[] a) => Same(a);
+        static bool Library(int[] a) => a.Contains(1); }"""
+    text = project("<LangVersion>latest</LangVersion>", framework="net8.0")
+    found = verdicts({"a.csproj": text, "K.cs": source})
+    for name in ("Made", "Indexed", "Added", "get_Field"):
+        assert found[f"K.{name}"] == "unknown", name
+    assert found["K.Agreed"] == found["K.Library"] == "pure"
 
 
 def test_the_latest_version_is_that_of_the_pinned_sdk(verdicts):

@@ -76,6 +76,11 @@ class Machine(Struct, frozen=True):
         """The C# version of the newest SDK that may be used: SDK 10 has C# 14."""
         return (self.sdks.newest or max(_SDKS)) + _LANGUAGE_LEAD
 
+    def oldest_language(self, framework: str) -> int:
+        """The C# version of the oldest SDK that may be used, and that knows the framework."""
+        oldest = (self.sdks.newest or max(min(_SDKS), self.sdks.oldest)) + _LANGUAGE_LEAD
+        return max(oldest, parse_version(self.default_language(framework))[0])
+
     def default_language(self, framework: str) -> str:
         """As the compiler's own targets choose it."""
         parsed = parse_framework(framework)

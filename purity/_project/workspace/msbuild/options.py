@@ -28,11 +28,15 @@ def language_of(evaluation: Evaluation, options: CompilerOptions) -> Language:
     machine = evaluation.scope.machine
     written = options.version or evaluation.get("LangVersion")
     if UNKNOWN in written:
-        version = machine.inquiry.ask("the language version", sorted(Version, reverse=True))
+        version = oldest = machine.inquiry.ask(
+            "the language version", sorted(Version, reverse=True)
+        )
     else:
         version = version_named(written, machine.newest_language())
+        oldest = version_named(written, machine.oldest_language(evaluation.get("TargetFramework")))
+    older = tuple(other for other in Version if oldest <= other < version)
     if options.is_checked is not None:
-        return Language(version, options.is_checked)
+        return Language(version, options.is_checked, older)
     if UNKNOWN in evaluation.get("CheckForOverflowUnderflow"):
-        return Language(version, machine.guess("arithmetic is checked"))
-    return Language(version, evaluation.is_set("CheckForOverflowUnderflow"))
+        return Language(version, machine.guess("arithmetic is checked"), older)
+    return Language(version, evaluation.is_set("CheckForOverflowUnderflow"), older)
