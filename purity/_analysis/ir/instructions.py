@@ -121,6 +121,8 @@ class Protocol(Enum):
     ENUMERATE = "$enumerate"
     QUERY = "$query"
     """Running an `IQueryable`. The solver does this itself, by the query's origin."""
+    RENDER = "$render"
+    """Running a value only if it turns out to be a query, as a response does with an `object`."""
     DISPOSE = "$dispose"
     """What a loop runs on its enumerator when it ends."""
     CONSTRUCT = "$construct"

@@ -28,8 +28,8 @@ from purity._analysis.solver.nodes import (
     Outside,
     Token,
 )
-from purity._analysis.solver.queries import is_origin, run_query
-from purity._analysis.solver.summary import TYPE_ARGUMENTS, ByType, Pending, Virtual
+from purity._analysis.solver.queries import is_origin, query_parts, run_query
+from purity._analysis.solver.summary import RUN, TYPE_ARGUMENTS, ByType, Pending, Virtual
 from purity._base.vocabulary import Assumption, Blocker, Cause, Effect
 
 _OBJECT: Final = ir.TypeRef("|System.Object")
@@ -148,6 +148,9 @@ def call_by_type(
     if callee.startswith(ir.SERVING):
         _serve(app, callee, arguments, site)
         return
+    if callee == ir.Protocol.RENDER.value:
+        _render(app, receivers, site)
+        return
     is_query = any(map(is_origin, receivers))
     if callee == ir.Protocol.QUERY.value or (is_query and callee == ir.Protocol.ENUMERATE.value):
         for protocol, values in run_query(app, receivers, site).items():
@@ -207,6 +210,18 @@ def call_by_type(
             frame.facts.assumptions.update(dict.fromkeys(assumptions_about(callee)))
 
 
+def _render(app: Application, values: Nodes, site: Site) -> None:
+    """Runs the queries among the values. Only a caller knows whether its own are queries."""
+    frame = app.frame
+    if any(map(is_origin, values)):
+        call_by_type(app, RUN.callee, ir.NO_GENERICS, (query_parts(frame, values),), site)
+    asked: Nodes = {node: None for node in values if type(node) is Outside and node.is_callers}
+    if asked:
+        question = ByType(ir.Protocol.RENDER.value, frozenset())
+        trace = site.trace(frame, Action.INVOKES, question.callee)
+        frame.summary.add_pending(question, Pending((asked,), site.muted, trace))
+
+
 def _serve(app: Application, callee: str, arguments: Sequence[Nodes], site: Site) -> None:
     """A library's member leaves the call to scanned code, where it is an ordinary virtual one."""
     frame = app.frame
@@ -261,7 +276,7 @@ def _without_tokens(app: Application, collections: Nodes) -> Nodes:
 
 def assumptions_about(callee: str) -> tuple[Assumption, ...]:
     """What is taken on trust when nobody knows the type for a call by type."""
-    if callee in _HOOKS:
+    if callee in _HOOKS or callee == ir.Protocol.RENDER.value:
         return ()
     enumerates = callee in (ir.Protocol.ENUMERATE.value, ir.Protocol.DISPOSE.value)
     return (Assumption.ENUMERATION if enumerates else Assumption.OBJECT_METHODS,)

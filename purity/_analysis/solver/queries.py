@@ -40,6 +40,11 @@ def is_origin(node: Node) -> bool:
     return type(node) is Token and node.type in queries.ORIGINS
 
 
+def query_parts(frame: Frame, values: Nodes) -> Nodes:
+    """The origins and the steps among values of any type."""
+    return {node: None for node in values if is_origin(node) or _is_step(frame, node)}
+
+
 def run_query(app: Application, query: Nodes, site: Site) -> dict[str, Nodes]:
     """Gives the protocols that running it calls, each with its receivers."""
     frame = app.frame

@@ -93,6 +93,8 @@ class Entry(Struct, frozen=True):
     """What has its properties read by reflection, at any depth."""
     deserializes: tuple[str, ...] = ()
     """What is made, or has its properties assigned, by reflection."""
+    creates: tuple[str, ...] = ()
+    """What is made, with its members, by constructors without parameters."""
     renders: tuple[str, ...] = ()
     """What a response will show. The queries in it are charged here."""
     scatters: tuple[str, ...] = ()
@@ -174,6 +176,7 @@ VERBS: Final = (
     "compares",
     "serializes",
     "deserializes",
+    "creates",
     "renders",
     "scatters",
     "makes",

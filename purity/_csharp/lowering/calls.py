@@ -223,6 +223,7 @@ def _call(
         arguments = [this, *_pass(context, method, formals[1:], written, query)]
     if assigned is not None:
         arguments.append(assigned)
+    library_calls.adopt_parameter(context, method, operands, arguments)
     shares_outs = _may_share_outs(context, method, written)
     if shares_outs and dispatch is not Dispatch.DIRECT:
         _refuse_shared_outs(context, written)

@@ -34,6 +34,8 @@ _FORMATTER: Final = "|System.ICustomFormatter"
 _FORMAT: Final = (
     "|M:System.ICustomFormatter.Format(System.String,System.Object,System.IFormatProvider)"
 )
+_ADOPTING: Final = ("Add", "Insert", "Remove", "set_Item")
+_PARAMETERS: Final = ("System.Data.IDataParameterCollection", "System.Data.IDataParameter")
 
 
 def entry_for(context: Context, method: Method) -> Entry | None:
@@ -51,6 +53,8 @@ def complete(
         serialization.run_accessors(context, method, described, written, passed)
     if described:
         mediators.note_registration(context, method, described, written)
+    if described and described.creates:
+        serialization.run_constructors(context, method, described, written)
     if described and described.renders:
         for position, (argument, value) in enumerate(zip(written, passed, strict=False)):
             if is_named_in(described.renders, method, position):
@@ -86,6 +90,19 @@ def use_receiver(context: Context, method: Method, receiver: Variable, type_: Ty
             context.builder.call_by_type(
                 ir.Protocol.ENUMERATE.value, typed(context, receiver, type_)
             )
+
+
+def adopt_parameter(
+    context: Context,
+    method: Method,
+    operands: Sequence[bound.Node],
+    passed: Sequence[Variable],
+) -> None:
+    """A command's parameters are a plain `IList`, which becomes the parent of what it is given."""
+    if method.name in _ADOPTING and layout.is_named(method.owner, "System.Collections.IList"):
+        types = filter(None, map(serialization.written_type, operands))
+        if any(layout.is_named(base, *_PARAMETERS) for type_ in types for base in lineage(type_)):
+            context.builder.store(passed[-1])
 
 
 def typed(context: Context, collection: Variable, type_: Type | None) -> Variable:

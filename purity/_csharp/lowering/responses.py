@@ -5,7 +5,7 @@ The framework runs them when it writes the response, after the handler has retur
 
 from collections.abc import Iterator
 
-from purity._analysis.ir.instructions import Variable
+from purity._analysis.ir.instructions import REACHABLE, Protocol, Variable
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import walk
 from purity._csharp.library import layout
@@ -15,8 +15,12 @@ from purity._csharp.symbols.types import Type
 
 
 def render(context: Context, node: bound.Node, value: Variable) -> None:
-    for type_ in dict.fromkeys(_written_types(node)):
+    builder, types = context.builder, dict.fromkeys(_written_types(node))
+    for type_ in types:
         serialization.run_queries(context, type_, value)
+    if any(map(serialization.may_hide_query, types)):
+        parts = builder.union(value, builder.load(value, REACHABLE))
+        builder.call_by_type(Protocol.RENDER.value, parts)
 
 
 def returns_query(function: bound.Function) -> bool:
@@ -25,7 +29,9 @@ def returns_query(function: bound.Function) -> bool:
         return False
     results = (node.value for node in walk(function) if type(node) is bound.Return and node.value)
     types = (type_ for result in results for type_ in _written_types(result))
-    return any(map(serialization.holds_query, types))
+    return any(
+        serialization.holds_query(type_) or serialization.may_hide_query(type_) for type_ in types
+    )
 
 
 def _written_types(node: bound.Node) -> Iterator[Type | None]:

@@ -35,6 +35,7 @@ from purity._csharp.symbols.types import (
     Type,
     TypeDefinition,
     TypeKind,
+    TypeParameter,
 )
 
 _ZONED: Final = ("System.DateTime", "System.DateTimeOffset")
@@ -93,6 +94,57 @@ def run_accessors(
 def holds_query(type_: Type | None) -> bool:
     """Whether serialising a value of this type may run a query."""
     return bool(_query_holders(type_))
+
+
+def holds_table(context: Context, type_: Type | None) -> bool:
+    """Whether a part of it is a database's query by its static type, and so has no token."""
+    return any(queries.is_database(context, part) for part in _query_holders(type_))
+
+
+@remembered
+def may_hide_query(root: Type | None) -> bool:
+    """Whether it is, or has a part that is, of a type that does not tell a query from the rest."""
+    return any(layout.is_object(part) or type(part) is TypeParameter for part in _within(root))
+
+
+def _within(root: Type | None) -> list[Type]:
+    """A type, and those of its elements and members at any depth."""
+    reached = [root] if root else []
+    for type_ in islice(reached, _MOST_TYPES):
+        parts = [member.type for member in _serialized(type_)]
+        if isinstance(type_, NamedType):
+            parts += type_.arguments
+        elif isinstance(type_, ArrayType):
+            parts.append(type_.element)
+        reached += (part for part in dict.fromkeys(parts) if part not in reached)
+    return reached
+
+
+def run_constructors(
+    context: Context, method: Method, entry: Entry, written: Sequence[bound.Node]
+) -> None:
+    """Makes a value of each scanned class that the call may create, as a parser does."""
+    parameters = (*method.owner.definition.type_parameters, *method.definition.type_parameters)
+    arguments = (*method.owner.arguments, *method.type_arguments)
+    created = [
+        type_
+        for parameter, argument in zip(parameters, arguments, strict=False)
+        if parameter.name in entry.creates
+        for type_ in _within(argument)
+    ]
+    for position, operand in enumerate(written):
+        if is_named_in(entry.creates, method, position):
+            filled = (operand.operand if type(operand) is bound.Convert else operand).type
+            created += _within(filled)[1:] if _scanned_lineage(filled) else filter(None, [filled])
+    for type_ in dict.fromkeys(created):
+        is_interface = isinstance(type_, NamedType) and type_.definition.is_interface
+        is_hidden = is_interface and not layout.is_sequence_interface(type_)
+        if is_hidden or type(type_) is TypeParameter or len(created) > _MOST_TYPES:
+            _give_up(context, method, NOTHING)
+        for owner in _scanned_lineage(type_)[:1]:
+            for constructor in methods_named(owner, CONSTRUCTOR):
+                if not constructor.parameters:
+                    _call(context, constructor, context.builder.new(owner.definition.key))
 
 
 def run_queries(context: Context, root: Type | None, value: Variable) -> Variable:

@@ -2,6 +2,7 @@
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Protocol, Variable
+from purity._analysis.ir.queries import DATABASE
 from purity._base.vocabulary import Assumption, Cause, Effect, Kind
 from purity._csharp.binding import bound
 from purity._csharp.binding.anonymous import AnonymousType
@@ -16,6 +17,7 @@ from purity._csharp.lowering import (
     punning,
     queries,
     responses,
+    serialization,
 )
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.identity import identity_test
@@ -74,6 +76,8 @@ def convert(context: Context, node: bound.Convert) -> Variable:
     if layout.is_delegate(source) and layout.is_delegate(target):
         return functions.adapted(context, node, value)
     value = queries.converted(context, value, source, target)
+    if layout.is_object(target) and serialization.holds_table(context, source):
+        value = builder.union(value, builder.type_token(DATABASE))
     value = builder.union(value, _forgotten_contents(context, source, target))
     if source is None or not _forgets_type(source, target):
         return value

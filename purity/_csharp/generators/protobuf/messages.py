@@ -135,7 +135,7 @@ def _common_members(name: str, fields: Sequence[_Field]) -> str:
         public int CalculateSize() => 0;
         public void MergeFrom({name} other) {{ {merges} }}
         public void MergeFrom({_PROTOBUF}.CodedInputStream input)
-            {{ input.ReadTag(); MergeFrom(new {name}()); }}
+            {{ MergeFrom(Parser.ParseFrom(input)); }}
         public void WriteTo({_PROTOBUF}.CodedOutputStream output) {{ output.WriteRawTag(0); }}"""
 
 

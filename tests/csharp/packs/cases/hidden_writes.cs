@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Data;
 using System.Data.Common;
 using Confluent.Kafka;
 using Microsoft.AspNetCore.Http;
@@ -30,6 +31,13 @@ public static class Sharing
     public static void AddRange(SqlParameter p) => new SqlCommand().Parameters.AddRange(new[] { p }); // expect impure writes-argument
     public static void AddArray(DbParameter p) => new SqlCommand().Parameters.AddRange(new[] { p }); // expect impure writes-argument
     public static void Set(SqlParameter p) => new SqlCommand().Parameters[0] = p; // expect impure writes-argument
+    static IDbCommand Command() => new SqlCommand();
+    public static void AddListed(IDbDataParameter p) => Command().Parameters.Add(p); // expect impure writes-argument
+    public static void InsertListed(object p) => Command().Parameters.Insert(0, p); // expect impure writes-argument
+    public static void SetListed(object p) => Command().Parameters[0] = p; // expect impure writes-argument
+    public static void AddCast(DbParameter p) { System.Collections.IList list = Command().Parameters; list.Add(p); } // expect impure writes-argument
+    public static void AddListedOwn() => Command().Parameters.Add(new SqlParameter("a", 1)); // expect pure
+    public static void AddElsewhere(Item item) => ((System.Collections.IList)new List<Item>()).Add(item); // expect pure
     public static void AddOwn(object value) => new SqlCommand().Parameters.Add(new SqlParameter("a", value)); // expect pure
 }
 
@@ -38,4 +46,11 @@ public static class Changing
     public static int Monitored(IOptionsMonitor<Item> options) => options.CurrentValue.Id; // expect pure deterministic=impure
     public static int Fixed(IOptions<Item> options) => options.Value.Id; // expect pure deterministic=pure
     public static bool Aborted(HttpContext context) => context.RequestAborted.IsCancellationRequested; // expect pure deterministic=impure
+}
+
+public class Listed(IDbCommand command)
+{
+    public void Add(IDbDataParameter p) => command.Parameters.Add(p); // expect impure writes-this writes-argument
+    public void Remove(object p) => command.Parameters.Remove(p); // expect impure writes-this writes-argument
+    public bool Has(IDbDataParameter p) => command.Parameters.Contains(p); // expect pure
 }

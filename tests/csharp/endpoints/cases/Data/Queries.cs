@@ -7,6 +7,8 @@ public class Db : DbContext { public DbSet<Row> Rows { get; set; } }
 public static class Queries
 {
     static IQueryable<Row> Positive(Db db) => db.Rows.Where(row => row.Id > 0);
+    static object Hidden(Db db) => Positive(db);
+    static object Plain(Db db) { object unused = db.Rows; return new Row(); }
 
     public static void Map(WebApplication app)
     {
@@ -20,6 +22,12 @@ public static class Queries
         app.MapGet("/q/typed", (Db db) => TypedResults.Ok(Positive(db))); // endpoint GET /q/typed impure io:database
         app.MapGet("/q/json", (Db db) => Results.Json(new { db.Rows })); // endpoint GET /q/json impure io:database
         app.MapGet("/q/write", (Db db, HttpResponse response) => response.WriteAsJsonAsync(db.Rows)); // endpoint GET /q/write impure io:database
+        app.MapGet("/q/hidden", Hidden); // endpoint GET /q/hidden impure io:database
+        app.MapGet("/q/helper", (Db db) => Hidden(db)); // endpoint GET /q/helper impure io:database
+        app.MapGet("/q/later", async (Db db) => { await Task.CompletedTask; return Hidden(db); }); // endpoint GET /q/later impure io:database
+        app.MapGet("/q/member", (Db db) => new { rows = Hidden(db) }); // endpoint GET /q/member impure io:database
+        app.MapGet("/q/plain", Plain); // endpoint GET /q/plain pure
+        app.MapGet("/q/echo", (object body) => body); // endpoint GET /q/echo pure
         app.MapGet("/q/memory", () => new[] { 1 }.AsQueryable()); // endpoint GET /q/memory pure
         app.MapGet("/q/unused", (Db db) => { var query = Positive(db); return Results.Ok(1); }); // endpoint GET /q/unused pure
     }
@@ -35,5 +43,16 @@ public class RowsController(Db db) : Controller
     [HttpGet] public IActionResult Made() => new OkObjectResult(Helper()); // endpoint GET /rows/Made impure io:database
     [HttpGet] public IActionResult Shown() => View(Helper()); // endpoint GET /rows/Shown impure io:database
     [HttpGet] public ActionResult<DbSet<Row>> Converted() => db.Rows; // endpoint GET /rows/Converted impure io:database
+    IActionResult Reply(object value) => Ok(value);
+    IActionResult Typed<T>(T value) => Ok(value);
+    object Envelope() => new { rows = Helper() };
+    object Tables() => new { db.Rows };
+    [HttpGet] public IActionResult Local() { object o = db.Rows; return Ok(o); } // endpoint GET /rows/Local impure io:database
+    [HttpGet] public IActionResult Passed() => Reply(db.Rows); // endpoint GET /rows/Passed impure io:database
+    [HttpGet] public IActionResult Generic() => Typed(db.Rows); // endpoint GET /rows/Generic impure io:database
+    [HttpGet] public IActionResult Nested() => Ok(Envelope()); // endpoint GET /rows/Nested impure io:database
+    [HttpGet] public IActionResult Table() => Ok(Tables()); // endpoint GET /rows/Table impure io:database
+    [HttpGet] public IActionResult Other() { object o = new Row(); return Reply(o); } // endpoint GET /rows/Other pure
+    [HttpGet] public IActionResult InMemory() { object o = new[] { 1 }.AsQueryable(); return Ok(o); } // endpoint GET /rows/InMemory pure
     [HttpGet] public IActionResult Unused() { Helper(); return Ok(1); } // endpoint GET /rows/Unused pure
 }
