@@ -54,3 +54,11 @@ public class Listed(IDbCommand command)
     public void Remove(object p) => command.Parameters.Remove(p); // expect impure writes-this writes-argument
     public bool Has(IDbDataParameter p) => command.Parameters.Contains(p); // expect pure
 }
+
+public class Collected(IDataParameterCollection parameters, System.Collections.IList list)
+{
+    public void Add(object p) => parameters.Add(p); // expect impure writes-this writes-argument
+    public void Set(object p) => parameters[0] = p; // expect impure writes-this writes-argument
+    public void AddToList(DbParameter p) => list.Add(p); // expect impure writes-this writes-argument
+    public void AddOther(Item item) => list.Add(item); // expect impure writes-this no-writes-argument
+}
