@@ -21,6 +21,7 @@ from purity._analysis.ir.program import (
     name_of,
     owner_of,
 )
+from purity._analysis.ir.queries import DATABASE
 from purity._analysis.linking.contents import Content
 from purity._analysis.linking.flow import Program
 from purity._analysis.linking.hierarchy import Request
@@ -81,7 +82,7 @@ class _Search:
         self._program, self._uses, self._field = program, program.uses, field
         self.stubs: dict[str, Procedure] = {}
         self.classes: dict[str, None] = {}
-        """The scanned collections that they enumerate."""
+        """The scanned collections that they enumerate, and the origin of a database's query."""
         self._entered: dict[str, list[tuple[Procedure, ir.Call]]] = {}
         """The calls whose results were followed, by callee."""
         self._parameters: dict[str, list[_Lead]] = {}
@@ -140,7 +141,7 @@ class _Search:
             case ir.TypeToken():
                 outline = self._program.hierarchy.scanned(step.type.name)
                 is_collection = outline and outline.implementations.get(ir.Protocol.ENUMERATE.value)
-                if part is _Part.SEQUENCE and is_collection:
+                if part is _Part.SEQUENCE and (is_collection or step.type == DATABASE):
                     self.classes[step.type.name] = None
             case _ if part is _Part.DELEGATE:
                 self._give_up()

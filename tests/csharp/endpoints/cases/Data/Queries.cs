@@ -52,6 +52,9 @@ public class RowsController(Db db) : Controller
     [HttpGet] public IActionResult Generic() => Typed(db.Rows); // endpoint GET /rows/Generic impure io:database
     [HttpGet] public IActionResult Nested() => Ok(Envelope()); // endpoint GET /rows/Nested impure io:database
     [HttpGet] public IActionResult Table() => Ok(Tables()); // endpoint GET /rows/Table impure io:database
+    readonly object kept = db.Rows, row = new Row();
+    [HttpGet] public IActionResult Kept() => Ok(kept); // endpoint GET /rows/Kept impure io:database
+    [HttpGet] public IActionResult KeptRow() => Ok(row); // endpoint GET /rows/KeptRow pure
     [HttpGet] public IActionResult Other() { object o = new Row(); return Reply(o); } // endpoint GET /rows/Other pure
     [HttpGet] public IActionResult InMemory() { object o = new[] { 1 }.AsQueryable(); return Ok(o); } // endpoint GET /rows/InMemory pure
     [HttpGet] public IActionResult Unused() { Helper(); return Ok(1); } // endpoint GET /rows/Unused pure
