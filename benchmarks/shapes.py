@@ -20,6 +20,7 @@ from benchmarks.markdown import table
 from benchmarks.scanning import read_methods, scan_command
 
 _FACTOR = 10
+_TRIES = 3
 _LEAST_SECONDS = 0.05
 _LEAST_MEGABYTES = 2.0
 """Growth from less than these is noise, so it is counted from these."""
@@ -50,7 +51,9 @@ def measure(shape: Shape, size: int) -> Cost:
 def compare(name: str, size: int) -> list[str | int]:
     shape = SHAPES[name]
     sizes = (SMALLEST, max(SMALLEST, size // _FACTOR), size)
-    fixed, small, large = (measure(shape, each) for each in sizes)
+    # The smaller scans add little to start-up, so noise would decide the ratio.
+    fixed, small = (min(measure(shape, size) for _ in range(_TRIES)) for size in sizes[:2])
+    large = measure(shape, size)
     time = (large.seconds - fixed.seconds) / max(small.seconds - fixed.seconds, _LEAST_SECONDS)
     memory = (large.megabytes - fixed.megabytes) / max(
         small.megabytes - fixed.megabytes, _LEAST_MEGABYTES

@@ -224,7 +224,18 @@ class Frame:
         summary.is_never_pure = self.is_never_pure
         summary.keep_visible(self.heap.edges)
 
+    def _clear_doubts(self) -> None:
+        """Merging can have invented a write only to an old object that some new one holds."""
+        made: Nodes = {node: None for node in self.heap.edges if type(node) is Fresh}
+        held = {node.root for node in self.heap.reachable(made) if type(node) is Outside}
+        for write, trace in self._writes.items():
+            inherited = trace.next.certainty if trace.next else Certainty.CERTAIN
+            if trace.certainty is Certainty.MERGED and write[0].root not in held:
+                self._writes[write] = replace(trace, certainty=inherited)
+
     def _record_writes(self) -> None:
+        if self.grain is not Grain.SITES:
+            self._clear_doubts()
         surest_first = sorted(self._writes.items(), key=lambda write: write[1].rank)
         for (node, change, _, _), trace in surest_first:
             if node.is_callers:

@@ -65,6 +65,7 @@ MERGEABLE = """class N { public N X; public int V; static int calls;
                           q.X = new N(); q.X.V = 1; return q; }
     static void Writes(N a) { var p = new N(); p.X = a; p.X.V = 1; }
     static void WritesPlainly(N a) { var p = new N(); p.X = a; a.V = 1; }
+    static void Either(N a, bool b) { (b ? a : new N()).V = 1; }
     static void Counts() { System.Action count = () => calls++; count(); }
     static N Makes() => new N { X = new N() };
     static N KeepsItsOwn() => Keeps(new N()); }"""
@@ -73,10 +74,10 @@ MERGEABLE = """class N { public N X; public int V; static int calls;
 @pytest.mark.parametrize(
     ("grain", "expected"),
     [
-        (Grain.SITES, "pure impure impure impure pure pure"),
-        (Grain.TYPES, "unknown impure impure impure pure pure"),
-        (Grain.KINDS, "unknown impure impure impure pure pure"),
-        (Grain.NONE, "unknown unknown impure unknown unknown unknown"),
+        (Grain.SITES, "pure impure impure impure impure pure pure"),
+        (Grain.TYPES, "unknown impure impure impure impure pure pure"),
+        (Grain.KINDS, "unknown impure impure impure impure pure pure"),
+        (Grain.NONE, "unknown unknown impure impure unknown unknown unknown"),
     ],
 )
 def test_a_coarser_grain_neither_hides_nor_invents_a_write(analysed, monkeypatch, grain, expected):
