@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Final
 
-from purity._analysis.effects import caches as state
+from purity._analysis.effects.caches import false_caches, private_caches
 from purity._analysis.effects.propagation import Blocked, propagate
 from purity._analysis.effects.statics import Statics, foreign_change, types_with_aliases
 from purity._analysis.ir import instructions as ir
@@ -78,7 +78,7 @@ class Solution:
 
         `earlier` is of a program with the same types.
         """
-        caches = state.private_caches(linker)
+        caches = private_caches(linker)
         universe = Universe(linker.delegate_fields)
         environment = Environment(linker, universe, set(caches), forbidden, cache(Virtual.given))
         solver = _solve(roots, environment, progress, earlier)
@@ -89,7 +89,7 @@ class Solution:
         self.linker, self.units, self._forbidden = linker, solver.units, forbidden
         # Every cache was taken on trust. Each that proves false may in turn refute others.
         statics = Statics(self.units, linker, caches)
-        while refuted := state.false_caches(caches, statics.changing, self.units, linker):
+        while refuted := false_caches(caches, statics.changing, self.units, linker):
             environment.caches.difference_update(refuted)
             members = {caches.pop(field) for field in refuted}
             fillers = [unit for unit in self.units.values() if unit.procedure.member in members]

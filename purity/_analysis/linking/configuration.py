@@ -1,6 +1,5 @@
 """What the scanned code, tests apart, tells its libraries to do in every later call."""
 
-import fnmatch
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -8,6 +7,7 @@ from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, id_of, name_of
 from purity._analysis.ir.routes import REGISTERED
 from purity._analysis.linking.uses import Uses
+from purity._base.wildcards import matches
 
 
 class Configuration:
@@ -19,7 +19,8 @@ class Configuration:
     def calls(self, member: str) -> bool:
         """`member` is the end of a full name, as in `Type.Member`, and may have wildcards."""
         if member not in self.answers:
-            self.answers[member] = bool(fnmatch.filter(self._called, f"*.{member}"))
+            pattern = f"*.{member}"
+            self.answers[member] = any(matches(pattern, name) for name in self._called)
         return self.answers[member]
 
     @cached_property

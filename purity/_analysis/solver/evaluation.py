@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, Final
 
-from msgspec.structs import replace
-
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Role
 from purity._analysis.solver.application import Application, Site
@@ -147,7 +145,7 @@ class _Evaluation:
         certainty = frame.certainty_of_writing(bases if written else EMPTY)
         for node, addressed in written:
             field = addressed or store.field
-            trace = replace(frame.trace(action, store.subject or field), certainty=certainty)
+            trace = frame.trace(action, store.subject or field, certainty)
             frame.write(node, field, change, trace)
 
     def call(self, call: ir.Call) -> None:

@@ -130,9 +130,11 @@ class Frame:
         # A closure knows by `HERE` that its type parameters are this procedure's.
         return {self.universe.fresh(MERGED, inner if inner <= HERE else 0, shape): None}
 
-    def trace(self, action: Action, subject: str = "") -> Trace:
+    def trace(
+        self, action: Action, subject: str = "", certainty: Certainty = Certainty.CERTAIN
+    ) -> Trace:
         """A trace that ends at the instruction that is running."""
-        return Trace(self.procedure.key, self.agenda.running, action, subject)
+        return Trace(self.procedure.key, self.agenda.running, action, subject, certainty=certainty)
 
     def perform(self, word: EffectOrKind, trace: Trace) -> None:
         self.facts.effects.setdefault(effect_of(word), trace)
