@@ -19,6 +19,8 @@ class Style(Struct, frozen=True, kw_only=True):
     empty: str
     same_items: str
     throws: str
+    throws_async: str
+    """Its `action` can be awaited. The test is asynchronous if this starts with `await`."""
     needs_collections: bool = False
     """Whether `same_items` and `empty` refuse a mere `IEnumerable<T>`."""
     packages: tuple[tuple[str, str], ...]
@@ -44,6 +46,7 @@ XUNIT: Final = Style(
     empty="Assert.Empty({actual})",
     same_items="Assert.Equal({expected}, {actual})",
     throws="Assert.Throws<{exception}>(() => {action})",
+    throws_async="await Assert.ThrowsAsync<{exception}>(async () => await {action})",
     packages=(_TEST_SDK, ("xunit", "2.9.3"), ("xunit.runner.visualstudio", "3.1.4")),
     uses=("Assert",),
     reserved=frozenset(("Assert", "Record", "TheoryData", "CollectionBehavior", "IAsyncLifetime")),
@@ -61,6 +64,7 @@ NUNIT: Final = Style(
     empty="Assert.That({actual}, Is.Empty)",
     same_items="Assert.That({actual}, Is.EqualTo({expected}))",
     throws="Assert.Throws<{exception}>(() => {action})",
+    throws_async="Assert.ThrowsAsync<{exception}>(async () => await {action})",
     packages=(_TEST_SDK, ("NUnit", "4.3.2"), ("NUnit3TestAdapter", "5.0.0")),
     uses=("Assert", "Is"),
     reserved=frozenset(
@@ -84,6 +88,7 @@ MSTEST: Final = Style(
     empty="Assert.IsEmpty({actual})",
     same_items="CollectionAssert.AreEqual({expected}, {actual})",
     throws="Assert.ThrowsExactly<{exception}>(() => {action})",
+    throws_async="await Assert.ThrowsExactlyAsync<{exception}>(async () => await {action})",
     needs_collections=True,
     packages=(("MSTest", "4.0.2"),),
     uses=("Assert", "CollectionAssert"),
