@@ -62,7 +62,7 @@ def run(options: Namespace) -> Exit:
         outcome = check(scan, settings, baseline, home)
     for notice in outcome.notices[len(scan.report.notices) :]:
         terminal.warn(notice)
-    return _report(outcome, Sources(scan.analysis.path_of, home), options)
+    return _report(outcome, Sources(scan.analysis.path_of, home, scan.analysis.lines_of), options)
 
 
 def _report(outcome: Outcome, sources: Sources, options: Namespace) -> Exit:

@@ -2,13 +2,12 @@
 
 from functools import cache
 
-from purity._project.workspace.lines import read_lines
 from purity._scan.scanning import Scan
 from purity._uses.reports.explanation import SourceLine
 
 
 def source_lines(scan: Scan) -> SourceLine:
-    lines_of = cache(lambda file: read_lines(scan.analysis.path_of(file)))
+    lines_of = cache(scan.analysis.lines_of)
 
     def source(file: str, number: int) -> str | None:
         lines = lines_of(file)

@@ -12,6 +12,7 @@ from purity._base.deep_stack import run_deep
 from purity._base.errors import Notice
 from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.members import Method
+from purity._project.workspace.lines import lines_in, read_lines
 from purity._project.workspace.model import Project, Target, Workspace
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.pieces import build_all
@@ -46,12 +47,12 @@ class Analysis:
 
     def __init__(
         self,
-        workspace: Workspace,
+        inputs: Inputs,
         codebase: Codebase,
         solutions: Solutions,
         notices: Iterable[Notice],
     ) -> None:
-        self.workspace = workspace
+        self.workspace = inputs.workspace
         self.options = codebase.options
         self.packs = codebase.packs
         judgements = (each.judgement for each in solutions.judged.values())
@@ -60,6 +61,7 @@ class Analysis:
         self.endpoints = {found.address: found.judgement for found in endpoints}
         self.files = len({each.source.name for each in codebase.parsed if each.source.listed})
         self.notices = tuple(sorted(set(notices)))
+        self._sources = inputs.sources
         self._codebase = codebase
         self._solutions = solutions
         self._judged = solutions.judged
@@ -68,6 +70,16 @@ class Analysis:
     def path_of(self, file: str) -> Path:
         """Where a file of the report is. A name that is not valid text was spelled out there."""
         return self._paths.get(file) or self.workspace.root / file
+
+    def text_of(self, file: str) -> str | None:
+        """A source file as it was analysed, which may not be as the disk has it."""
+        content = self._sources.get(self.path_of(file))
+        return content.data.decode() if content else None
+
+    def lines_of(self, file: str) -> list[str]:
+        """Of any file that a report names. One that is no source is read from the disk."""
+        text = self.text_of(file)
+        return read_lines(self.path_of(file)) if text is None else lines_in(text)
 
     def policy_for(self, judgement: Judgement) -> Policy:
         return self.options.policy_for(judgement.project, judgement.file)
@@ -160,7 +172,7 @@ def _analyse(inputs: Inputs, run: Run) -> Analysis:
     codebase = Codebase(build_sets, builds, parsed, References(inputs, run), packs, run.options)
     solutions = Solutions(codebase, build_all(codebase, run), run)
     notices = (*unplanned, *_notices(inputs, codebase, solutions))
-    return Analysis(inputs.workspace, codebase, solutions, notices)
+    return Analysis(inputs, codebase, solutions, notices)
 
 
 def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterator[Notice]:

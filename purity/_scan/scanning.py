@@ -77,7 +77,7 @@ def scan_workspace(
     workspace: Workspace, options: Options, forest: ForestChoice | None, progress: Progress | None
 ) -> Scan:
     with cache_for(options) as cache:
-        return _scan(
+        return scan_inputs(
             read_inputs(workspace, cache), Run(options, cache, progress or unreported), forest
         )
 
@@ -93,7 +93,7 @@ def answer(
         key = _answer_key(inputs, options, forest) if cache else None
         if key and (kept := cache.get(key)):
             return msgpack.decode(kept, type=Answer)
-        scan = _scan(inputs, Run(options, cache, progress or unreported), forest)
+        scan = scan_inputs(inputs, Run(options, cache, progress or unreported), forest)
         found = Answer(scan.report, scan.model is not None)
         # `train` or `verify` may have written meanwhile.
         if key and key == _answer_key(inputs, options, forest):
@@ -117,7 +117,7 @@ def _answer_key(inputs: Inputs, options: Options, forest: ForestChoice | None) -
     return None
 
 
-def _scan(inputs: Inputs, run: Run, forest: ForestChoice | None) -> Scan:
+def scan_inputs(inputs: Inputs, run: Run, forest: ForestChoice | None) -> Scan:
     with collector_paused():  # Importing makes many objects, and frees none.
         from purity._scan.analysis import analyse_inputs
         from purity._scan.reporting import report_of

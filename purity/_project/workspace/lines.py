@@ -11,9 +11,13 @@ from purity._project.workspace.text import read_source
 _LINE_END: Final = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 
 
+def lines_in(text: str) -> list[str]:
+    return _LINE_END.split(text)
+
+
 def read_lines(path: Path) -> list[str]:
     """None if it went away after the scan: a report can still name the place."""
     try:
-        return _LINE_END.split(read_source(path))
+        return lines_in(read_source(path))
     except InputError:
         return []

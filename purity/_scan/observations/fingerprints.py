@@ -14,10 +14,8 @@ from typing import Final
 from xxhash import xxh3_64_hexdigest
 
 from purity._analysis.verdicts.records import Judgement
-from purity._base.errors import InputError
 from purity._csharp.syntax.declarations import Declaration, TopLevelStatements
 from purity._project.workspace.paths import readable
-from purity._project.workspace.text import read_source
 from purity._scan.analysis import Analysis
 from purity._scan.observations.records import WRITES, Observation
 
@@ -32,7 +30,7 @@ _NESTING: Final = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 class Texts(dict[str, str]):
-    """The source files of an analysis, each as it was when it was first asked for."""
+    """The source files of an analysis, each as it was analysed."""
 
     def __init__(self, analysis: Analysis, read_now: Iterable[str] = ()) -> None:
         self._analysis = analysis
@@ -42,10 +40,7 @@ class Texts(dict[str, str]):
         return self.setdefault(file, self._read(file))
 
     def _read(self, file: str) -> str:
-        try:
-            return read_source(self._analysis.path_of(file))
-        except InputError:  # It has gone since the scan, so its witnesses lapse.
-            return ""
+        return self._analysis.text_of(file) or ""
 
 
 class Fingerprints:

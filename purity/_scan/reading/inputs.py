@@ -45,7 +45,10 @@ class Inputs(NamedTuple):
         return key_of("inputs", self.workspace, files, guessed, self.notices)
 
 
-def read_inputs(workspace: Workspace, cache: Cache = NO_CACHE) -> Inputs:
+def read_inputs(
+    workspace: Workspace, cache: Cache = NO_CACHE, known: Mapping[Path, Content] | None = None
+) -> Inputs:
+    """The sources that are `known` are not read."""
     targets = (target for project in workspace.projects for target in project.targets)
     named = (
         path for target in targets for path in (*target.assemblies, *target.runtime_assemblies)
@@ -55,12 +58,21 @@ def read_inputs(workspace: Workspace, cache: Cache = NO_CACHE) -> Inputs:
     names = {each.path: each.name for project in workspace.projects for each in project.sources}
     listed = {s.path for project in workspace.projects for s in project.listed_sources}
     for path, name in names.items():
-        try:
-            text, encoding = read_decoded(path, cache)
-            sources[path] = Content.of(text.encode(), is_guessed=encoding == CODE_PAGE)
-        except InputError as error:
-            notices.append(Notice(name, cause_of(error, str(path)), unread=path in listed))
+        content = (known and known.get(path)) or read_content(path, cache)
+        if isinstance(content, str):
+            notices.append(Notice(name, content, unread=path in listed))
+        else:
+            sources[path] = content
     return Inputs(workspace, sources, assemblies, notices)
+
+
+def read_content(path: Path, cache: Cache) -> Content | str:
+    """A source file, or else why it cannot be read."""
+    try:
+        text, encoding = read_decoded(path, cache)
+    except InputError as error:
+        return cause_of(error, str(path))
+    return Content.of(text.encode(), is_guessed=encoding == CODE_PAGE)
 
 
 def read_binaries(paths: Sequence[Path]) -> tuple[dict[Path, Content], list[Notice]]:

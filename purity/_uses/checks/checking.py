@@ -25,7 +25,7 @@ def check(
     scan: Scan, settings: CheckSettings, baseline: Baseline | None, home: Path | None = None
 ) -> Outcome:
     """`home` is the baseline's folder, from which a finding about a whole file names that."""
-    sources = Sources(scan.analysis.path_of, home or scan.root)
+    sources = Sources(scan.analysis.path_of, home or scan.root, scan.analysis.lines_of)
     local = LocalSettings(settings, scan.analysis.options.regions)
     inspection = Inspection(scan, local, frozenset(baseline.pure if baseline else ()), sources)
     rules = _rules(local)

@@ -34,9 +34,15 @@ class Remark(NamedTuple):
 
 
 class Sources:
-    def __init__(self, path_of: Callable[[str], Path], home: Path) -> None:
-        """`home` is the baseline's folder."""
+    def __init__(
+        self,
+        path_of: Callable[[str], Path],
+        home: Path,
+        lines_of: Callable[[str], list[str]] | None = None,
+    ) -> None:
+        """`home` is the baseline's folder. Without `lines_of`, the text comes from the disk."""
         self._path_of, self._home = path_of, home
+        self._lines_of = lines_of or (lambda file: read_lines(self.path(file)))
         self._here = Path.cwd()
         self._shown: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
@@ -58,7 +64,7 @@ class Sources:
 
     def lines(self, file: str) -> list[str]:
         if file not in self._lines:
-            self._lines[file] = read_lines(self.path(file))
+            self._lines[file] = self._lines_of(file)
         return self._lines[file]
 
     def line(self, file: str, number: int) -> str:

@@ -155,7 +155,8 @@ def _passages(scan: Scan, folders: Sequence[Path]) -> Iterator[_Passage | None]:
     listed = {source.name: source.path for project in projects for source in project.listed_sources}
     unread = {notice.file for notice in scan.report.notices if notice.unread}
     for file in unread:
-        yield _read(listed[file], is_damaged=True) if file in listed else None
+        text = scan.analysis.text_of(file) if file in listed else None
+        yield None if text is None else _passage(listed[file], text, is_damaged=True)
     for file, text, variation in variations_in(scan):
         if file in listed and variation.unread:
             yield _Passage(text, variation.unread)
@@ -171,13 +172,17 @@ def _unscanned(folders: Sequence[Path], listed: Iterable[Path]) -> Iterator[_Pas
         for file in disk.walk(str(folder), is_searched):
             is_code = file.lower().endswith((".cs", *RAZOR_SUFFIXES))
             if is_code and os.path.realpath(file) not in done:
-                yield _read(Path(file), is_damaged=False)
+                yield _read(Path(file))
     yield from (None for _ in disk.notices)
 
 
-def _read(file: Path, *, is_damaged: bool) -> _Passage | None:
+def _read(file: Path) -> _Passage | None:
     try:
-        implied = class_names(file) if is_razor(file.name) else ()
-        return _Passage(read_source(file), is_damaged=is_damaged, implied=implied)
+        return _passage(file, read_source(file), is_damaged=False)
     except InputError:
         return None
+
+
+def _passage(file: Path, text: str, *, is_damaged: bool) -> _Passage:
+    implied = class_names(file) if is_razor(file.name) else ()
+    return _Passage(text, is_damaged=is_damaged, implied=implied)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from purity._base.recipes import is_razor
 from purity._csharp.syntax.declarations import Declaration
-from purity._project.workspace.lines import read_lines
 from purity._scan.scanning import Scan
 from purity._uses.claims.branches import (
     Variation,
@@ -24,7 +23,7 @@ def variations_in(scan: Scan) -> Iterator[tuple[str, str, Variation]]:
         for file in program.target.sources:
             builds[file.name].add(program.target.symbols)
     for name, symbols in builds.items():
-        text = "\n".join(read_lines(scan.analysis.path_of(name)))
+        text = "\n".join(scan.analysis.lines_of(name))
         yield name, text, variation_of(text, symbols)
 
 
@@ -38,7 +37,7 @@ def varying(scan: Scan, calls: dict[str, set[str]]) -> set[str]:
         if name in damaged or variation.unread:
             overridden |= overriding_names(text, None if name in damaged else variation.unread)
     for name in filter(is_razor, damaged):
-        overridden |= overriding_names_in_markup("\n".join(read_lines(scan.analysis.path_of(name))))
+        overridden |= overriding_names_in_markup("\n".join(scan.analysis.lines_of(name)))
 
     altered, touched = set[str](), set[str]()
     for method in (each for program in programs for each in program.compilation.methods):

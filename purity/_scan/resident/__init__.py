@@ -1,0 +1,1 @@
+"""An analysis that stays in memory, takes edits, and scans again."""

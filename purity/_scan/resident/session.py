@@ -1,0 +1,78 @@
+"""The resident analysis. Its answer is always that of a fresh scan of the same text."""
+
+import gc
+import threading
+import traceback
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Final
+
+from purity._base.cache.store import HeldCache
+from purity._csharp.symbols.caching import forget
+from purity._project.settings.model import ForestChoice, Settings
+from purity._scan.resident.files import Files
+from purity._scan.running.options import Progress
+from purity._scan.running.run import Run, cache_for
+from purity._scan.scanning import Scan, scan_inputs
+
+_SYMBOLS: Final = threading.RLock()
+"""The base library's symbols are shared and made on demand, so scans in one process take turns."""
+
+
+class Cancelled(BaseException):
+    """A scan was given up on request. No stage may take it for a fault in a member."""
+
+
+class Resident:
+    """Any thread may report changes at any time. A scan sees those reported before it began."""
+
+    def __init__(
+        self,
+        path: Path,
+        overrides: Settings,
+        forest: ForestChoice | None,
+        rule_codes: Collection[str] = (),
+    ) -> None:
+        """The arguments are those of `run_scan`. Nothing is read until the first scan."""
+        self._files = Files(path.absolute(), overrides, rule_codes)
+        self._forest = forest
+        self._held = HeldCache()
+
+    def edit(self, path: Path, text: str) -> None:
+        """Gives a source file this text, in place of what the disk has, until `revert`."""
+        self._files.set_text(path, text)
+
+    def revert(self, path: Path) -> None:
+        """Drops a file's unsaved text."""
+        self._files.set_text(path, None)
+
+    def changed_on_disk(self, paths: Iterable[Path]) -> None:
+        """Reports files or folders of any kind that were created, changed or deleted."""
+        self._files.touch(paths)
+
+    def scan(self, progress: Progress | None = None, stop: threading.Event | None = None) -> Scan:
+        """Raises `InputError` as `run_scan` does, or `Cancelled` soon after `stop` is set.
+
+        Neither harms the next scan. An earlier scan's report stays valid, but not its evidence.
+        """
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stop is not None and stop.is_set():
+                raise Cancelled
+            if progress:
+                progress(stage, done, total)
+
+        with _SYMBOLS:
+            try:
+                return self._scan(report)
+            except Cancelled as cancelled:
+                traceback.clear_frames(cancelled.__traceback__)  # They hold the workers.
+                raise
+
+    def _scan(self, progress: Progress) -> Scan:
+        progress("Reading", 0, 1)
+        forget()
+        gc.collect()
+        inputs, options = self._files.current(self._held)
+        with cache_for(options) as stored, self._held.over(stored):
+            return scan_inputs(inputs, Run(options, self._held, progress), self._forest)
