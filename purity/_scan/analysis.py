@@ -93,6 +93,17 @@ class Analysis:
             return Explanation((), tuple((blocker, ()) for blocker in found.judgement.blockers), ())
         return self._explain(found.views)
 
+    def code_of(self, judgement: Judgement) -> list[tuple[Solution, str]]:
+        """Each solution that has judged a member, with the member's key there."""
+        return self._code_in(self._judged[Place.of(judgement)].views)
+
+    def code_of_endpoint(self, address: Address) -> list[tuple[Solution, str]]:
+        """The same for an endpoint. It has none if its delegate was not found."""
+        return self._code_in(self._solutions.endpoints[address.identity].views)
+
+    def _code_in(self, views: Iterable[View]) -> list[tuple[Solution, str]]:
+        return [(self._solutions[view.build_set], view.key) for view in views]
+
     def listed_handler(self, address: Address) -> Judgement | None:
         """That of the endpoint's code, if it is one of the listed members."""
         judgement = self.endpoints[address]

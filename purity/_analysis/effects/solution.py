@@ -95,7 +95,8 @@ class Solution:
             fillers = [unit for unit in self.units.values() if unit.procedure.member in members]
             solver.reconsider(fillers)
             statics = Statics(self.units, linker, caches)
-        self._reach = propagate(self.units, statics.mutable(), forbidden)
+        self.mutable_statics = statics.mutable()
+        self._reach = propagate(self.units, self.mutable_statics, forbidden)
 
     def behaviour(self, key: str) -> Behaviour:
         unit = self.units[key]

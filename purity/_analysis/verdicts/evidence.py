@@ -57,6 +57,13 @@ def explain(behaviours: Sequence[Behaviour]) -> Explanation:
     )
 
 
+def chain_of(
+    behaviour: Behaviour, trace: Trace, blocker: Blocker | None = None
+) -> tuple[Step, ...]:
+    """The words for any trace that starts in the member."""
+    return tuple(_steps(behaviour, trace, blocker))
+
+
 def blind_spots(behaviour: Behaviour) -> Iterator[BlindSpot]:
     for (cause, subject), blocked in behaviour.blockers.items():
         sighting = blocked.sighting
