@@ -175,7 +175,7 @@ def analyse_inputs(inputs: Inputs, run: Run) -> Analysis:
 
 
 def _analyse(inputs: Inputs, run: Run) -> Analysis:
-    packs = PackChoice(inputs, run.options.packs)
+    packs = PackChoice(inputs, run.options.packs, run.options.missing_packs)
     planned, unplanned = plan_build_sets(inputs)
     build_sets = tuple(split_by_policy(planned, run.options))
     builds = tuple(dict.fromkeys(build for build_set in build_sets for build in build_set.builds))

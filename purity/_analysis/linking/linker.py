@@ -1,6 +1,6 @@
 """Finds the procedure that each call runs: scanned code, a library's, a stub or a stand-in."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from typing import Final, Protocol
 
@@ -14,12 +14,10 @@ from purity._analysis.ir.program import (
     Procedure,
     Role,
     TypeOutline,
-    id_of,
     name_of,
     owner_of,
 )
 from purity._analysis.ir.routes import ROUTE
-from purity._analysis.ir.unseen import unseen
 from purity._analysis.linking.configuration import Configuration
 from purity._analysis.linking.contents import Contents
 from purity._analysis.linking.declarations import Declarations, declared, with_declared_calls
@@ -69,10 +67,8 @@ class Linker:
         types: Iterable[TypeOutline],
         libraries: Libraries,
         declarations: Declarations,
-        hides: Callable[[str], bool] | None = None,
         unread: Collection[str] = (),
     ) -> None:
-        """`hides` is given types' full names: the effects of those it accepts are unknown."""
         self.scanned = {each.key: each for each in procedures}
         outlines = {each.key: each for each in types}
         self.fields = {each.key: each for outline in outlines.values() for each in outline.fields}
@@ -93,7 +89,6 @@ class Linker:
         self.declarations = declarations
         self.doubts = Doubts(self.scanned.values())
         self._libraries = libraries
-        self._hides = hides
         self._implementers = Implementers(outlines.values(), self.scanned)
         self.configuration = Configuration(uses)
         registered = self.configuration.registered
@@ -207,17 +202,6 @@ class Linker:
             else procedure
         )
 
-    def callee(self, key: str, caller: Procedure) -> Procedure:
-        callee = self.procedure(key)
-        return self._as_seen_from(callee, caller) if self._hides else callee
-
-    def _as_seen_from(self, callee: Procedure, caller: Procedure) -> Procedure:
-        is_foreign = callee.owner not in ("", caller.owner) and callee.member == callee.key
-        if self._hides and is_foreign and self._hides(id_of(callee.owner)):
-            stand_in = _hidden(callee)
-            return self._linked.setdefault(stand_in.key, stand_in)
-        return callee
-
     def deferring(self, procedure: Procedure) -> Procedure:
         deferring = self._deferring.get(procedure.key)
         if deferring is None:
@@ -231,10 +215,10 @@ class Linker:
         """What stands for all the targets of a dispatched call. `None` if it has none."""
         request = Request(callee, receiver, is_exact, caller.is_test)
         try:
-            found = self._dispatched[request]
+            return self._dispatched[request]
         except KeyError:
             found = self._dispatched[request] = self._resolve(request)
-        return self._as_seen_from(found, caller) if found and self._hides else found
+            return found
 
     def _resolve(self, request: Request) -> Procedure | None:
         """Finds or makes the procedure for a dispatched call.
@@ -293,9 +277,3 @@ class Linker:
             stub = stub_for(resolution, callees)
             self._stubs[resolution] = self._linked[stub.key] = stub
         return self._stubs[resolution]
-
-
-def _hidden(procedure: Procedure) -> Procedure:
-    """The member as it would be seen if only its signature were known."""
-    signature = replace(procedure, role=Role.LIBRARY, instructions=())
-    return replace(unseen(signature, Cause.UNCATALOGUED), key=f"hidden {procedure.key}")

@@ -153,7 +153,7 @@ class _Evaluation:
         arguments = [*map(self._read, call.arguments)]
         site = Site(call.muted, call.on_this, call.cache, call.rival)
         if call.dispatch is ir.Dispatch.DIRECT:
-            callee = frame.linker.callee(call.callee, frame.procedure)
+            callee = frame.linker.procedure(call.callee)
             self._define(call.target, calls.call(callee, call.generics, arguments, site))
         elif call.dispatch is ir.Dispatch.VIRTUAL:
             virtual = Virtual(

@@ -5,7 +5,7 @@ Creating a compilation only indexes the declared types. Everything else is resol
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Final
 
@@ -34,14 +34,12 @@ class Compilation:
         global_usings: Iterable[str | UsingDirective] = (),
         references: Iterable[Compilation] = (),
         libraries: Iterable[Library] = (),
-        hides: Callable[[str], bool] | None = None,
         adviser: Adviser | None = None,
         language: Language | None = None,
         aliases: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
         """
         The references' own references and libraries are added, and so is the base library.
-        `hides` is given full type names: those it accepts cannot be named unless declared here.
         `aliases` has the extern aliases of references and libraries, by their names.
         """
         self.assembly: Final = assembly
@@ -71,7 +69,6 @@ class Compilation:
             self.source,
             as_aliased((*(one.source for one in self.references), *self.libraries), aliases or {}),
             {assembly, *trusting},
-            hides,
         )
 
     def __repr__(self) -> str:

@@ -5,7 +5,7 @@ Which namespaces a given line of code can see is left to `scopes`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
 from purity._csharp.symbols.members import Method, Property
@@ -63,13 +63,11 @@ class MergedNamespaces:
         own: Assembly,
         others: Sequence[Assembly],
         trusting: Collection[str],
-        hides: Callable[[str], bool] | None,
     ) -> None:
         """`trusting` names the assemblies whose internals are known to be visible."""
         self._own = own
         self._others = others
         self._trusting = trusting
-        self._hides = hides
         self._names = frozenset[str]().union(own.namespaces, *(each.namespaces for each in others))
         self._homes: dict[str, frozenset[str]] = {}
         self._types: dict[str, TypeDefinition | None] = {}
@@ -100,7 +98,7 @@ class MergedNamespaces:
             found = self._extensions[name] = {}
             for assembly in (self._own, *self._others):
                 for container in assembly.extension_containers(name):
-                    if not (self.is_hidden(container) or self._is_replaced(container)):
+                    if not self._is_replaced(container):
                         # An extern alias puts an assembly's namespaces under a root.
                         home = qualify(getattr(assembly, "root", ""), container.namespace)
                         known = found.setdefault(home.removesuffix("."), [])
@@ -114,11 +112,6 @@ class MergedNamespaces:
             return False
         return not (symbol.accessibility is declarer.accessibility is Accessibility.PUBLIC)
 
-    def is_hidden(self, definition: TypeDefinition) -> bool:
-        if self._hides is None or not self._hides(definition.full_name):
-            return False
-        return definition.assembly != self._own.assembly
-
     def _is_replaced(self, definition: TypeDefinition) -> bool:
         """Whether it is a pack's, and scanned code declares the real thing."""
         is_described = bool(definition.assembly) and not definition.is_source
@@ -127,7 +120,7 @@ class MergedNamespaces:
     def _candidates(self, full_name: str) -> Iterator[TypeDefinition]:
         if found := self._own.find_type(full_name):
             yield found
-        elif not (self._hides and self._hides(full_name)):
+        else:
             yield from filter(None, (assembly.find_type(full_name) for assembly in self._others))
 
 

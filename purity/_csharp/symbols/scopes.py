@@ -173,14 +173,10 @@ class Scope(Resolver):
         for each in pending:
             nested = each.definition.nested_type(name, arity)
             # A base list is outside its type, yet it may name that type's private types.
-            if (
-                nested
-                and not self.compilation.namespaces.is_hidden(nested)
-                and (
-                    nested.accessibility is not Accessibility.PRIVATE
-                    or each is container
-                    or self.is_within(each.definition)
-                )
+            if nested and (
+                nested.accessibility is not Accessibility.PRIVATE
+                or each is container
+                or self.is_within(each.definition)
             ):
                 own_parameters = nested.type_parameters[len(each.arguments) :]
                 return nested.construct(each.arguments + own_parameters)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._base.errors import InputError
-from purity._project.workspace.model import Project, Source, Workspace
+from purity._project.workspace.model import Project, Workspace
 from purity._project.workspace.text import read_source
 
 _TYPE_NAME = re.compile(r"\b[A-Z]\w+")
@@ -55,7 +55,11 @@ def keep_files(workspace: Workspace, paths: Set[Path]) -> Workspace:
     for project in workspace.projects:
         target = project.targets[0]
         if any(source.path in paths for source in target.sources):
-            sources = tuple(each for each in target.sources if each.path in paths or _imports(each))
+            sources = tuple(
+                each
+                for each in target.sources
+                if each.path in paths or has_global_usings(each.path)
+            )
             references = tuple(name for name in target.references if name in projects)
             projects[project.name] = replace(
                 project,
@@ -75,9 +79,9 @@ def type_named_by(path: Path) -> str:
     return re.split(r"\W", path.name, maxsplit=1)[0]
 
 
-def _imports(source: Source) -> bool:
+def has_global_usings(path: Path) -> bool:
     """Whether it is named like a file of global usings, which all the others need."""
-    return source.path.stem.casefold().endswith("usings")
+    return path.stem.casefold().endswith("usings")
 
 
 def _survey(path: Path) -> _File:

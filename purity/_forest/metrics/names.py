@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Literal
 
@@ -66,14 +65,11 @@ def mood_of(name: str) -> Literal["query", "command", "neutral"]:
 class Namesakes:
     """How often the library's members of each name, and of each verb, have each quality."""
 
-    def __init__(self, table: Table, hidden: Sequence[str] = ()) -> None:
-        """`hidden` holds patterns of masked types, whose entries would give the answer away."""
+    def __init__(self, table: Table) -> None:
         self._all: Counter[str] = Counter()
         self._having: dict[str, Counter[str]] = {quality: Counter() for quality in QUALITIES}
         previous: Sequence[Rule] = ()
         for section in table.sections:
-            if any(_overlaps(name, pattern) for name in section.types for pattern in hidden):
-                continue
             if not _repeats(section.rules, previous):
                 for names, entry in _without_kinds(section.rules):
                     if entry.cause is None:
@@ -122,7 +118,3 @@ def _without_kinds(rules: Sequence[Rule]) -> list[tuple[set[str], Entry]]:
                 names |= earlier
         lines.append((names, rule.entry))
     return lines
-
-
-def _overlaps(first: str, second: str) -> bool:
-    return fnmatchcase(first, second) or ("*" in first and fnmatchcase(second, first))

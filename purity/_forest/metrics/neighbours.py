@@ -74,19 +74,15 @@ class Neighbours:
         self,
         judgements: Iterable[Judgement],
         spots_of: Callable[[Judgement], Sequence[BlindSpot]],
-        is_hidden: Callable[[str], bool],
     ) -> None:
-        """`is_hidden` accepts the names of masked types, whose verdicts would give the answer."""
         self._uses = _Uses()
         counted = []
         for judgement in judgements:
-            if not is_hidden(_type_of(judgement)):
-                counted.append((judgement, _kin_of(judgement)))
+            counted.append((judgement, _kin_of(judgement)))
             if judgement.blockers:
                 for operation in operations([it for it in spots_of(judgement) if not it.depth]):
                     self._uses.add(judgement, operation)
                     self._uses.count_verdict(judgement, operation, 1)
-        self._counted = {(judgement.project, judgement.id) for judgement, _ in counted}
         self._decided = {
             quality: _Shares([(kin, _has(judgement, quality)) for judgement, kin in counted])
             for quality in QUALITIES
@@ -100,8 +96,8 @@ class Neighbours:
     def tally(
         self, judgement: Judgement, spots: Sequence[BlindSpot], namesakes: Namesakes, tally: Tally
     ) -> None:
-        kin, weight = _kin_of(judgement), int((judgement.project, judgement.id) in self._counted)
-        self._count(judgement, kin, -weight)
+        kin = _kin_of(judgement)
+        self._count(judgement, kin, -1)
         tally["decided in type"] = self._decided["pure"].all[kin.type]
         for quality, shares in self._decided.items():
             tally[f"{quality} in namespace"] = shares.of(kin.kind, kin.namespace)
@@ -117,7 +113,7 @@ class Neighbours:
                 tally[f"total {fact}"] += value
         for operation in own:
             self._uses.count_verdict(judgement, operation, 1)
-        self._count(judgement, kin, weight)
+        self._count(judgement, kin, 1)
 
     def _signs(self, operation: Operation, namesakes: Namesakes) -> Iterator[tuple[str, float]]:
         uses, subject, owner = self._uses, operation.spot.subject, operation.owner

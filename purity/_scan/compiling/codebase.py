@@ -21,7 +21,6 @@ from purity._scan.reading.packs import PackChoice
 from purity._scan.reading.parsing import Parsed, Reading
 from purity._scan.reading.references import References
 from purity._scan.running.options import Options
-from purity._scan.running.type_masks import matcher
 
 _MOST_FILES_HELD: Final = 2000
 
@@ -53,7 +52,6 @@ class Codebase:
                     *self._packs.libraries(packs),
                 ],
                 adviser=PackAdviser(self._packs, packs) if packs else None,
-                hides=matcher(self.options.mask.types),
                 language=build.target.language,
                 aliases=self.references.aliases_for(build.target),
             )

@@ -83,7 +83,7 @@ def _surface(build: Build, codebase: Codebase, known: Mapping[Build, Digest]) ->
         [known[each] for each in build.references],
         (references.digest, references.names_for(build.target)),
         (codebase.packs.digest, codebase.packs.by_project[build.project.name]),
-        (options.mask.types, options.calls),
+        options.calls,
     )
 
 

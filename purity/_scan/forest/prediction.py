@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -22,7 +22,6 @@ from purity._forest.metrics.extraction import row_of, tally_method
 from purity._forest.metrics.names import Namesakes
 from purity._forest.metrics.neighbours import Neighbours
 from purity._scan.analysis import Analysis
-from purity._scan.running.type_masks import matcher
 
 _IMITATED = (Cause.UNRESOLVED, Cause.UNCATALOGUED, Cause.UNIMPLEMENTED, Cause.AMBIGUOUS)
 """The causes of unknown that masking produces, and that the calibration therefore covers."""
@@ -55,8 +54,7 @@ def header() -> tuple[str, ...]:
 
 def measure(analysis: Analysis, judgements: Sequence[Judgement]) -> list[tuple[float, ...]]:
     """One row a method, in the order of `header`."""
-    mask = analysis.options.mask
-    namesakes = _namesakes((*mask.types, *mask.effects))
+    namesakes = _namesakes()
     neighbours = _neighbours(analysis)
 
     def row(judgement: Judgement) -> tuple[float, ...]:
@@ -221,11 +219,10 @@ def _metric_reason(metric: Metric, value: float, shift: float) -> Reason:
 
 def _neighbours(analysis: Analysis) -> Neighbours:
     if analysis not in _NEIGHBOURS:
-        is_hidden = matcher(analysis.options.mask.effects) or (lambda _: False)
-        _NEIGHBOURS[analysis] = Neighbours(analysis.judgements, analysis.blind_spots, is_hidden)
+        _NEIGHBOURS[analysis] = Neighbours(analysis.judgements, analysis.blind_spots)
     return _NEIGHBOURS[analysis]
 
 
-@lru_cache(maxsize=1)
-def _namesakes(hidden: tuple[str, ...]) -> Namesakes:
-    return Namesakes(load_table(), hidden)
+@cache
+def _namesakes() -> Namesakes:
+    return Namesakes(load_table())

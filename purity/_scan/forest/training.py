@@ -23,7 +23,7 @@ from purity._forest.learning.evaluation import ask, cross_validate
 from purity._forest.learning.examples import PLAIN, Examples, Label
 from purity._forest.learning.excerpt import excerpt
 from purity._forest.learning.fitting import PURE_PRECISION, fit
-from purity._forest.learning.masks import masked_views
+from purity._forest.learning.masks import draw_masks
 from purity._forest.learning.sampling import (
     Truth,
     blocker_of,
@@ -38,7 +38,7 @@ from purity._forest.metrics.signature import is_inspector
 from purity._project.workspace.model import Workspace
 from purity._scan.analysis import Analysis, analyse
 from purity._scan.forest.prediction import header, is_askable, links, matrix, with_callees
-from purity._scan.running.options import Mask, Options, Progress
+from purity._scan.running.options import Options, Progress
 
 Witnessed: TypeAlias = Callable[[Analysis], Collection[Judgement]]
 """Gives the methods of an analysis that were seen to mutate at run time."""
@@ -176,11 +176,10 @@ def _analyses(workspace: Workspace, plan: Plan, random: Random) -> Iterator[tupl
     The laxest definition is used, since it leaves the most methods unknown.
     """
     options = plan.options.judging_all_by(Definition.SIDE_EFFECT_FREE)
-    yield PLAIN, analyse(workspace, options)
-    for _ in range(plan.rounds):
-        for view in masked_views(workspace, random):
-            mask = Mask(types=view.hidden_types, effects=view.hidden_effects)
-            yield view.kind, analyse(view.workspace, replace(options, mask=mask))
+    yield PLAIN, (whole := analyse(workspace, options))
+    for mask in draw_masks(workspace, whole.packs.needs(), plan.rounds * _VIEWS_A_ROUND, random):
+        without = replace(options, missing_packs=mask.packs)
+        yield mask.kind, analyse(mask.applied_to(workspace), without)
 
 
 def _labels(

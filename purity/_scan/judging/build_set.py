@@ -21,7 +21,6 @@ from purity._scan.judging.endpoints import Address, Located, endpoints_in, unfol
 from purity._scan.judging.history import History, history_entry
 from purity._scan.reading.build_sets import Build, BuildSet
 from purity._scan.running.options import Options
-from purity._scan.running.type_masks import matcher
 
 
 class Place(NamedTuple):
@@ -91,7 +90,6 @@ def solve(
         (each for compiled in code.values() for each in compiled.types),
         codebase.libraries,
         declarations,
-        matcher(options.mask.effects),
         codebase.unread_in(build_set),
     )
     wanted = list(_wanted(build_set, task, pieces, code, options))

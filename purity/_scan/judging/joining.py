@@ -80,7 +80,7 @@ class Solutions:
     def _judge(self, tasks: Sequence[Task], run: Run) -> None:
         self._tasks.update((each.build_set, each) for each in tasks)
         keys = [history_key(self._codebase, each.build_set) for each in tasks]
-        if run.cache and not run.options.mask.effects:
+        if run.cache:
             tasks = [
                 task._replace(history=read_history(key, self._pieces_of(task.build_set), run.cache))
                 for task, key in zip(tasks, keys, strict=True)

@@ -24,8 +24,12 @@ _WITHOUT_CODE: Final = r"(?i)netstandard\.library|microsoft\.(csharp|net\..*|bcl
 class PackChoice:
     """Which packs each project uses. It is plain data until `link` is called."""
 
-    def __init__(self, inputs: Inputs, own: Sequence[PackFile]) -> None:
-        self._own = tuple(own)
+    def __init__(
+        self, inputs: Inputs, own: Sequence[PackFile], missing: frozenset[str] = frozenset()
+    ) -> None:
+        self._own, self._missing = tuple(own), missing
+        if missing:
+            self._own = own = tuple(file for file in own if file.name in self._known)
         self.by_project: dict[str, tuple[str, ...]] = {}
         self._check_own()
         projects = inputs.workspace.projects
@@ -35,7 +39,7 @@ class PackChoice:
             wanted = {*named, *inherited}
             self.by_project[project.name] = self._with_needs(self._chosen(project, inputs, wanted))
         self.used = tuple(sorted({name for names in self.by_project.values() for name in names}))
-        self.digest = key_of("packs", self._own, self.used)
+        self.digest = key_of("packs", self._own, self.used, missing)
         listed = sorted((p for p in projects if p.listed_sources), key=lambda p: p.is_test)
         lacking = (package for project in listed for package in self._uncovered(project))
         self.uncovered = tuple(dict.fromkeys(lacking))
@@ -45,6 +49,10 @@ class PackChoice:
         return {
             name: value for name, value in vars(self).items() if name not in ("_known", "_index")
         }
+
+    def needs(self) -> dict[str, Sequence[str]]:
+        """The packs that each of those in use needs."""
+        return {name: self._known[name].needs for name in self.used}
 
     def link(self, assemblies: Sequence[Assembly]) -> PackSet:
         """Packs that share stored signatures each describe a part of them, so all are linked."""
@@ -62,12 +70,19 @@ class PackChoice:
     def _known(self) -> Mapping[str, Pack]:
         """All packs, by name. The user's come first, and replace shipped ones of the same name."""
         own = {file.name: Pack(file.name, file.file, file.text) for file in self._own}
-        return own | {name: pack for name, pack in shipped_packs().items() if name not in own}
+        known = own | {name: pack for name, pack in shipped_packs().items() if name not in own}
+        lost = set(self._missing)
+        while lost:  # A pack cannot be had without those that it needs.
+            known = {name: pack for name, pack in known.items() if name not in lost}
+            lost = {name for name, pack in known.items() if lost.intersection(pack.needs)}
+        return known
 
     @cached_property
     def _index(self) -> CoverageIndex:
         """A user's pack is for the projects that name it, unless it replaces a shipped one."""
         shipped = shipped_coverage()
+        if self._missing:
+            shipped = {name: shipped[name] for name in shipped if name in self._known}
         own = {file.name: self._known[file.name].coverage for file in self._own}
         return CoverageIndex({name: own.get(name, shipped[name]) for name in shipped})
 

@@ -14,15 +14,6 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 """Is told a stage's name, how much of it is done, and out of how much."""
 
 
-class Mask(Struct, frozen=True):
-    """What to pretend is missing, as `fnmatch` patterns of types' full names."""
-
-    types: tuple[str, ...] = ()
-    """Cannot be named from other projects."""
-    effects: tuple[str, ...] = ()
-    """Keep their signatures, but what their members do is unknown to other types."""
-
-
 class PackFile(NamedTuple):
     """A pack that the user has written."""
 
@@ -66,7 +57,8 @@ class Options(Struct, frozen=True):
     jobs: int | None = None
     """By default, one for each core."""
     calls: bool = False
-    mask: Mask = Mask()
+    missing_packs: frozenset[str] = frozenset()
+    """The packs to do without, as training does to imitate a package that has none."""
     uses_cache: bool = False
     evidence: bool = True
     """Whether explanations or solutions will be wanted. If not, they cost a second solving."""

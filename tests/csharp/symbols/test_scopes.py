@@ -83,12 +83,6 @@ def test_internals_of_a_reference_are_a_last_resort():
     check("namespace N; class C { Uri x; }", "N.Uri", references=[friendly])
 
 
-def test_hidden_types_are_missing_unless_declared_here():
-    check("class C { Uri x; }", "missing Uri", hides=lambda name: True)
-    check("class C { int x; }", "System.Int32", hides=lambda name: True)
-    check("class C { class N {} N x; }", "C.N", hides=lambda name: True)
-
-
 def test_extensions_come_nearest_first():
     compilation = compile_files(
         """using System.Linq;

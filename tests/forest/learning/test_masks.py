@@ -1,10 +1,17 @@
+import shutil
 from pathlib import Path
 from random import Random
 
+import pytest
+
 from purity._forest.learning.excerpt import excerpt, paths_in
-from purity._forest.learning.masks import masked_views
+from purity._forest.learning.masks import Mask, draw_masks
 from purity._project.workspace.loader import load_workspace
 from purity._project.workspace.model import Workspace
+from purity._scan.analysis import analyse
+from purity._scan.forest.prediction import measure
+from purity._scan.reading import packs
+from purity._scan.running.options import Options
 
 PROJECT = '<Project Sdk="Microsoft.NET.Sdk">{}</Project>'
 FRAMEWORKS = "<PropertyGroup><TargetFrameworks>net6.0;net8.0</TargetFrameworks></PropertyGroup>"
@@ -53,13 +60,61 @@ def test_of_a_large_project_the_most_mentioned_types_are_kept(tmp_path):
     assert kept == ["GlobalUsings", *(f"T{index:02}" for index in range(9)), "Used"]
 
 
-def test_each_view_hides_something_in_its_own_way(tmp_path):
+def test_each_folder_is_missing_once(tmp_path):
     files = {f"F{index // 2}/T{index}.cs": code(f"T{index}", 3) for index in range(20)}
-    workspace = workspace_of(tmp_path, files)
-    views = dependency, namespace, catalogue = list(masked_views(workspace, Random(0)))
-    assert [len(names(view.workspace)) for view in views] == [17, 14, 20]
-    assert len({path.parent for path in paths_in(namespace.workspace.projects)}) == 7
-    assert "System.IO.*" in dependency.hidden_types + catalogue.hidden_effects
-    assert set(dependency.hidden_types).isdisjoint(catalogue.hidden_effects)
-    assert list(masked_views(workspace, Random(0))) == views
-    assert list(masked_views(workspace, Random(1))) != views
+    workspace = workspace_of(tmp_path, files | {"Usings.cs": "global using System;"})
+    masks = list(draw_masks(workspace, {}, 5, Random(0)))
+    assert sorted(path.name for mask in masks for path in mask.paths) == [
+        f"F{n}" for n in range(10)
+    ]
+    assert [len(names(mask.applied_to(workspace))) for mask in masks] == [17] * 5
+    assert list(draw_masks(workspace, {}, 5, Random(0))) == masks
+    assert list(draw_masks(workspace, {}, 5, Random(1))) != masks
+
+
+LOGGING = '<PackageReference Include="Serilog"/>'
+SHOP = {
+    "Core/Core.csproj": PROJECT.format(FRAMEWORKS),
+    "Core/Text/Guard.cs": "public static class Guard { public static int Check(int n) => n; }",
+    "Core/Cart.cs": "public class Cart { int n; public int Add() => n += Guard.Check(1); }",
+    "Web/Web.csproj": PROJECT.format(FRAMEWORKS + USES_CORE.format(LOGGING)),
+    "Web/Page.cs": """using Serilog; class Page {
+        int Buy(Cart cart) => cart.Add();
+        int Price(int n) => Guard.Check(n);
+        void Note(ILogger log) => log.Information("a"); }""",
+}
+
+
+def measured(workspace: Workspace, **options):
+    analysis = analyse(workspace, Options(jobs=1, **options))
+    return analysis.judgements, measure(analysis, analysis.judgements)
+
+
+def test_projects_and_packs_go_missing_too(tmp_path):
+    used = {"serilog": ["logging"], "logging": []}
+    masks = list(draw_masks(workspace_of(tmp_path, SHOP), used, 1, Random(0)))
+    assert masks[-3:] == [
+        Mask("project", frozenset([tmp_path / "Core/Core.csproj"])),
+        Mask("packs", packs=frozenset(["serilog"])),
+        Mask("packs", packs=frozenset(used)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("masked", "deleted"), [("Core/Text",) * 2, ("Core",) * 2, ("Core/Core.csproj", "Core")]
+)
+def test_a_mask_gives_the_same_metrics_as_deleting(tmp_path, masked, deleted):
+    whole = workspace_of(tmp_path, SHOP)
+    before = measured(whole)
+    found = measured(Mask("folders", frozenset([tmp_path / masked])).applied_to(whole))
+    shutil.rmtree(tmp_path / deleted)
+    assert found == measured(load_workspace(tmp_path)) != before
+
+
+def test_a_missing_pack_gives_the_same_metrics_as_one_never_written(tmp_path, monkeypatch):
+    workspace = workspace_of(tmp_path, SHOP)
+    before, found = measured(workspace), measured(workspace, missing_packs=frozenset(["serilog"]))
+    for table in ("shipped_packs", "shipped_coverage"):
+        others = {name: pack for name, pack in getattr(packs, table)().items() if name != "serilog"}
+        monkeypatch.setattr(packs, table, others.copy)
+    assert found == measured(workspace) != before

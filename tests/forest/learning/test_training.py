@@ -75,7 +75,7 @@ def run(repositories: Path, folder: Path, *more: str) -> int:
 def test_metrics_come_from_the_masked_view_and_labels_from_the_whole(repositories):
     examples = gather(load_workspace(repositories / "first"), "first", Plan())[DEFAULT]
     column = dict(zip(examples.metrics, examples.rows.T, strict=True))
-    assert set(examples.views[examples.scored]) == {"dependency", "namespace", "catalogue"}
+    assert set(examples.views[examples.scored]) == {"folders"}
     assert np.array_equal(column["blind_spots"] > 0, ~examples.plain)
     labelled = examples.labelled
     assert np.array_equal(examples.pure[labelled], column["named_as_query"][labelled] > 0)

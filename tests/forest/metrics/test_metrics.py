@@ -220,8 +220,3 @@ def test_the_manual_is_current():
 )
 def test_names(subject, name, mood):
     assert (member_name(subject), mood_of(member_name(subject))) == (name, mood)
-
-
-def test_a_masked_types_own_entries_do_not_give_the_answer_away():
-    assert Namesakes(TABLE).share("Peek") > 0.5
-    assert Namesakes(TABLE, hidden=["B*"]).share("Peek") == 0.5

@@ -6,7 +6,7 @@ from purity._forest.metrics.catalogue import categories
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
 from purity._scan.forest.prediction import header, measure
-from purity._scan.running.options import Mask, Options
+from purity._scan.running.options import Options
 
 SOURCE = """
 namespace N;
@@ -24,9 +24,9 @@ class B { int GetAsked() => 2; }
 
 @pytest.fixture
 def measured(tmp_path):
-    def run(source, name, **options):
+    def run(source, name):
         (tmp_path / "a.cs").write_text(source)
-        analysis = analyse(load_workspace(tmp_path), Options(jobs=1, **options))
+        analysis = analyse(load_workspace(tmp_path), Options(jobs=1))
         judgement = next(each for each in analysis.judgements if each.id.startswith(f"M:N.{name}"))
         row = dict(zip(header(), measure(analysis, [judgement])[0], strict=True))
         return {metric.name: row[metric.name] for metric in categories()[-1].metrics}
@@ -98,8 +98,3 @@ def test_a_methods_own_verdict_is_left_out(measured):
 def test_it_is_left_out_of_its_unseen_members_users_too(measured):
     unknown = SOURCE.replace("{ n++; g.Frob(); }", "{ g.Frob(); }")
     assert measured(unknown, "A.Both") == measured(SOURCE, "A.Both")
-
-
-def test_a_masked_types_verdicts_are_left_out(measured):
-    masked = measured(SOURCE, "A.GetAsked", mask=Mask(effects=("N.B",)))
-    assert masked == measured(SOURCE.replace("int GetAsked() => 2;", ""), "A.GetAsked")

@@ -3,6 +3,7 @@
 For a longer search, run `python -m tests.scan.properties.test_edits FIRST_SEED LAST_SEED`.
 """
 
+import re
 import sys
 import tempfile
 from functools import cache
@@ -13,25 +14,33 @@ import pytest
 
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
-from purity._scan.running.options import Mask, Options
+from purity._scan.running.options import Options
 from tests.folders import CASES, CONFORMANCE
 from tests.scan.properties import edits
 
 SAMPLES = sorted([*CASES.glob("*.cs"), *CONFORMANCE.glob("*.cs")])
 MEANINGLESS = (edits.reformat, edits.rename_locals, edits.reorder_members, edits.reorder_files)
-LIBRARIES = (
-    *("System.Collections.*", "System.Collections.Generic.I*", "System.IO.*", "System.Linq.*"),
-    *("System.Text.*", "System.Threading.*", "System.Runtime.*", "System.Func*", "System.Action*"),
-    *("System.*Span*", "System.I*able*", "System.*Exception", "System.[C-R]*", "System.*"),
+MISSING_TYPES = (
+    *(r"List|Dictionary|HashSet|Queue|Stack", r"I(Enumera|List|Collection|Dictionary|ReadOnly)\w*"),
+    *(r"File|\w*Stream|\w+Writer", r"StringBuilder|Encoding|Regex", r"Task|Interlocked|Lazy"),
+    *(
+        r"Func",
+        r"Action",
+        r"\w*Span",
+        r"I\w+able",
+        r"\w*Exception",
+        r"Console|Math|Random",
+    ),
 )
+"""Patterns of the library's types. One that is renamed where it is used has gone missing."""
 SEEDS = range(4)
 
 
-def judgements(files, **options):
+def judgements(files):
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).write_bytes(text.encode())
-        return analyse(load_workspace(Path(folder)), Options(jobs=1, **options)).judgements
+        return analyse(load_workspace(Path(folder)), Options(jobs=1)).judgements
 
 
 @cache
@@ -63,8 +72,11 @@ def purified_by_truncation(seed):
 def purified_by_hiding(seed):
     random = Random(seed)
     text, before = original(random.choice(SAMPLES))
-    hidden = tuple(random.sample(LIBRARIES, random.randint(1, 3)))
-    after = judgements({"a.cs": text}, mask=Mask(types=hidden))
+    hidden = "|".join(random.sample(MISSING_TYPES, random.randint(1, 3)))
+    declared = set(re.findall(r"(?:class|struct|interface|record|enum) (\w+)", text))
+    uses = re.compile(rf"(?<![\w.])({hidden})\b(?!\()")
+    renamed = uses.sub(lambda name: name[0] + "Gone" * (name[0] not in declared), text)
+    after = judgements({"a.cs": renamed})
     assert len(after) == len(before)
     # A hidden type is spelt differently in an ID.
     barred = {(each.line, each.id.partition("(")[0]) for each in before if not is_pure(each)}
