@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Variable
 from purity._analysis.ir.program import Procedure
+from purity._base.spans import NOWHERE
 from purity._base.vocabulary import DEFAULT_KINDS, Cause, EffectOrKind, Kind, effect_of
 
 
@@ -17,8 +18,8 @@ class Builder:
         self.variable_count = parameter_count
         self.instructions: list[ir.Instruction] = []
         self.emit: Final = self.instructions.append
-        self.line = 0
-        """The source line of the instructions that are written next."""
+        self.span = NOWHERE
+        """The span of the instructions that are written next."""
         self.muted = ir.NO_EFFECTS
         self._performed: set[EffectOrKind] = set()
 
@@ -55,7 +56,7 @@ class Builder:
         return target
 
     def static(self, field: str, *, is_read: bool = True) -> Variable:
-        self.emit(ir.Static(target := self.variable(), field, self.line, is_read))
+        self.emit(ir.Static(target := self.variable(), field, self.span, is_read))
         return target
 
     def foreign(self, cause: Cause, subject: str) -> Variable:
@@ -79,7 +80,7 @@ class Builder:
         cache: str = "",
     ) -> None:
         if base != NOTHING:
-            self.emit(ir.Store(base, field, source, self.line, write, subject, cache))
+            self.emit(ir.Store(base, field, source, self.span, write, subject, cache))
 
     def link(self, base: Variable, field: str, source: Variable) -> None:
         if source != NOTHING:
@@ -92,12 +93,12 @@ class Builder:
         return target
 
     def invoke(self, target: Variable, delegate: Variable, *arguments: Variable) -> None:
-        self.emit(ir.Invoke(target, delegate, arguments, self.line, self.muted))
+        self.emit(ir.Invoke(target, delegate, arguments, self.span, self.muted))
 
     def call_by_type(self, callee: str, *arguments: Variable) -> None:
         if arguments[0] != NOTHING:
             by_type = ir.Dispatch.BY_TYPE
-            self.emit(ir.Call(NOTHING, callee, arguments, self.line, self.muted, by_type))
+            self.emit(ir.Call(NOTHING, callee, arguments, self.span, self.muted, by_type))
 
     def give_back(self, source: Variable) -> None:
         if source != NOTHING:
@@ -108,7 +109,7 @@ class Builder:
         word, effect = DEFAULT_KINDS.get(word, word), effect_of(word)
         if effect not in self.muted and word not in self._performed:
             self._performed.add(word)
-            self.emit(ir.Perform(effect, self.line, word if isinstance(word, Kind) else None))
+            self.emit(ir.Perform(effect, self.span, word if isinstance(word, Kind) else None))
 
     @contextmanager
     def muting(self, *effects: str) -> Iterator[None]:

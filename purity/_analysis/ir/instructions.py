@@ -16,6 +16,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
+from purity._base.spans import PackedSpan
 from purity._base.vocabulary import Assumption, Cause, Effect, Kind
 
 Variable: TypeAlias = int
@@ -217,7 +218,7 @@ class Static(_Instruction, frozen=True):
 
     target: Variable
     field: str
-    line: int
+    span: PackedSpan
     is_read: bool = True
 
 
@@ -239,7 +240,7 @@ class Store(_Instruction, frozen=True):
     base: Variable
     field: str
     source: Variable
-    line: int
+    span: PackedSpan
     write: Write = Write.MUTATE
     subject: str = ""
     """The key of the field that the source names, where that is not `field`."""
@@ -269,7 +270,7 @@ class Call(_Instruction, frozen=True):
     """A method's key, or a `Protocol`'s value."""
     arguments: tuple[Variable, ...]
     """The receiver, if there is one, comes first."""
-    line: int
+    span: PackedSpan
     muted: Effects = NO_EFFECTS
     """The callee's effects that do not get past this call, such as `throws` inside a `try`."""
     dispatch: Dispatch = Dispatch.DIRECT
@@ -294,7 +295,7 @@ class Invoke(_Instruction, frozen=True):
     target: Variable
     delegate: Variable
     arguments: tuple[Variable, ...]
-    line: int
+    span: PackedSpan
     muted: Effects = NO_EFFECTS
 
 
@@ -306,7 +307,7 @@ class Perform(_Instruction, frozen=True):
     """An effect that does not depend on which objects are involved."""
 
     effect: Effect
-    line: int
+    span: PackedSpan
     kind: Kind | None = None
 
 
@@ -320,7 +321,7 @@ class Opaque(_Instruction, frozen=True):
     target: Variable
     cause: Cause
     subject: str
-    line: int
+    span: PackedSpan
     use: Use = Use.CALL
     receiver: Variable = NOTHING
     operands: tuple[Variable, ...] = ()

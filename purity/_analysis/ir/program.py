@@ -9,6 +9,7 @@ from typing import Final
 from msgspec import Struct
 
 from purity._analysis.ir.instructions import Instruction, TypeRef
+from purity._base.spans import NOWHERE, PackedSpan, line_of
 
 FIELDWISE: Final = "<fieldwise>"
 """Begins the name of a member that a type has without declaring it, and that visits its fields."""
@@ -48,7 +49,7 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """The key of the member whose code this is: its own, unless it is a lambda."""
     owner: str = ""
     file: str | None = None
-    line: int = 0
+    span: PackedSpan = NOWHERE
     is_exposed: bool = True
     """Whether it may have callers other than the direct calls in the scanned code."""
     is_test: bool = False
@@ -81,6 +82,10 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """Whether it is a library's member that takes or releases a lock."""
     is_hash: bool = False
     """Whether it is a library's member whose result differs only with a per-process hash."""
+
+    @property
+    def line(self) -> int:
+        return line_of(self.span)
 
 
 class FieldOutline(Struct, frozen=True, array_like=True, gc=False):

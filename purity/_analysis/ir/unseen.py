@@ -22,7 +22,7 @@ def unseen_call(
         result,
         cause,
         subject or name,
-        signature.line,
+        signature.span,
         use,
         receiver=next((index for index, each in formals if each.is_receiver), ir.NOTHING),
         operands=tuple(
@@ -44,7 +44,7 @@ def emit_results(builder: Builder, signature: Procedure, result: ir.Variable) ->
 def unseen(signature: Procedure, cause: Cause, subject: str = "") -> Procedure:
     """The procedure, with a body that may do anything added to the one that it has."""
     builder = Builder(signature.variable_count)
-    builder.line = signature.line
+    builder.span = signature.span
     builder.emit(call := unseen_call(signature, builder.variable(), cause, subject))
     emit_results(builder, signature, call.target)
     instructions = (*signature.instructions, *builder.instructions)

@@ -63,7 +63,7 @@ class Declarations:
 
 def declared(procedure: Procedure, effects: frozenset[EffectOrKind]) -> Procedure:
     builder = Builder(len(procedure.formals))
-    builder.line = procedure.line
+    builder.span = procedure.span
     call = unseen_call(procedure, builder.variable(), Cause.UNCATALOGUED)
     _emit_declared(builder, call, effects)
     emit_results(builder, procedure, call.target)
@@ -79,7 +79,7 @@ def with_declared_calls(procedure: Procedure, declarations: Declarations) -> Pro
             continue
         readings = declarations.of_unseen(each)
         if known := [effects for effects in readings if effects is not None]:
-            builder.line = each.line
+            builder.span = each.span
             _emit_declared(builder, each, frozenset[EffectOrKind]().union(*known))
         if None in readings:
             builder.emit(each)

@@ -192,10 +192,10 @@ class Linker:
             else:
                 continue
             if stub := self._tokens.get(holder):
-                calls.append(ir.Call(instruction.target, stub.key, (), procedure.line))
+                calls.append(ir.Call(instruction.target, stub.key, (), procedure.span))
             is_read = type(instruction) is not ir.Static or instruction.is_read
             if is_read and (stub := self._keepers.get(holder)):
-                calls.append(ir.Call(ir.NOTHING, stub.key, (instruction.target,), procedure.line))
+                calls.append(ir.Call(ir.NOTHING, stub.key, (instruction.target,), procedure.span))
         return (
             replace(procedure, instructions=(*procedure.instructions, *calls))
             if calls

@@ -154,7 +154,7 @@ class _Search:
                 for made in self._uses.definitions(Value(procedure.key, step.delegate)):
                     if type(made) is ir.Closure:
                         arguments = (step.delegate, *step.arguments)
-                        call = ir.Call(step.target, made.procedure, arguments, step.line)
+                        call = ir.Call(step.target, made.procedure, arguments, step.span)
                         callee = self._uses.procedures[made.procedure]
                         yield from self._returned(procedure, call, callee, part)
 

@@ -86,13 +86,13 @@ def _by_key(procedures: Iterable[Procedure]) -> dict[str, list[Procedure]]:
 
 def _without_lines(procedure: Procedure) -> Procedure:
     code = (
-        replace(each, line=0) if hasattr(each, "line") else each for each in procedure.instructions
+        replace(each, span=0) if hasattr(each, "span") else each for each in procedure.instructions
     )
     return replace(
         procedure,
         instructions=tuple(code),
         file=None,
-        line=0,
+        span=0,
         tests=(),
         sets=(),
         sets_for_caller=(),

@@ -9,6 +9,7 @@ from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, id_of, is_key, name_of
 from purity._analysis.solver.facts import HEADING, Action, Trace
 from purity._analysis.verdicts.records import BlindSpot, Explanation, Step
+from purity._base.spans import unpack
 from purity._base.vocabulary import Assumption, Blocker, Effect, EffectOrKind, Kind
 
 _DEEDS: Final[dict[str, str]] = {
@@ -90,15 +91,15 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
     tested: set[str] = set()
     for (procedure, link), action in zip(shown, actions, strict=True):
         place = procedure if link.at == HEADING else procedure.instructions[link.at]
-        line = getattr(place, "line", procedure.line)
+        span = unpack(getattr(place, "span", procedure.span))
         member = behaviour.procedure_keyed(procedure.member)
-        tested.update(storage for storage, tested_at in member.tests if tested_at <= line)
+        tested.update(storage for storage, tested_at in member.tests if tested_at <= span.line)
         tested.difference_update(behaviour.procedure.sets_for_caller)
         guards_itself = type(place) is ir.Call and place.guards_itself
         yield Step(
             id_of(procedure.member),
             procedure.file,
-            line,
+            span,
             action,
             link.certainty,
             procedure.pack,

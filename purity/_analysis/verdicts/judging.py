@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from purity._analysis.effects.solution import Behaviour
 from purity._analysis.verdicts.definitions import level_of, verdict_of
 from purity._analysis.verdicts.records import Judgement
+from purity._base.spans import Span
 from purity._base.vocabulary import Basis, Blocker, Effect, EffectOrKind, Kind
 
 _Word = TypeVar("_Word", Effect, Kind)
@@ -19,12 +20,15 @@ class Listing(Struct, frozen=True, array_like=True, gc=False):
     key: str
     id: str
     file: str
-    line: int
-    first_line: int
-    last_line: int
+    span: Span
+    extent: Span
     kind: str
     failure: Blocker | None
     calls: tuple[str, ...]
+
+    @property
+    def line(self) -> int:
+        return self.span.line
 
 
 def judge(
@@ -41,9 +45,8 @@ def judge(
         id=listing.id,
         project=project,
         file=listing.file,
-        line=listing.line,
-        first_line=listing.first_line,
-        last_line=listing.last_line,
+        span=listing.span,
+        extent=listing.extent,
         kind=listing.kind,
         verdict=verdict_of(
             effects, kinds, allowed, is_blocked=is_blocked, has_conditions=bool(conditions)

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from purity._analysis.solver.facts import Certainty
+from purity._base.spans import Span
 from purity._base.vocabulary import (
     Assumption,
     Basis,
@@ -25,9 +26,10 @@ class Judgement(Struct, frozen=True):
     id: str
     project: str
     file: str
-    line: int
-    first_line: int
-    last_line: int
+    span: Span
+    """That of its name, or of `this`, `operator` or an accessor's keyword."""
+    extent: Span
+    """That of its whole declaration, with its attributes."""
     kind: str
     """`method`, `constructor`, `finalizer`, `operator` or `accessor`."""
     verdict: Verdict
@@ -42,15 +44,28 @@ class Judgement(Struct, frozen=True):
     calls: tuple[str, ...]
     kinds: tuple[Kind, ...] = ()
 
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def first_line(self) -> int:
+        return self.extent.line
+
+    @property
+    def last_line(self) -> int:
+        return self.extent.end_line
+
 
 class Step(Struct, frozen=True):
-    """One link of a chain: at this line, this member calls the next, or has the effect."""
+    """One link of a chain: at this place, this member calls the next, or has the effect."""
 
     member: str
     """A documentation-comment ID."""
     file: str | None
     """`None` inside a library."""
-    line: int
+    span: Span
+    """That of the call, the write or the read."""
     action: str
     """In words: `calls Cart.Add`, `writes the field Cart.total`."""
     certainty: Certainty = Certainty.CERTAIN
@@ -61,6 +76,10 @@ class Step(Struct, frozen=True):
     """Whether storage that the chain has tested for a value is given one here."""
     is_locking: bool = False
     """Whether this member takes or releases a lock, and the opposite call may be made too."""
+
+    @property
+    def line(self) -> int:
+        return self.span.line
 
 
 class Explanation(Struct, frozen=True):

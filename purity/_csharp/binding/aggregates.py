@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, shapes
 from purity._csharp.binding.anonymous import AnonymousType
 from purity._csharp.binding.bound import Node
@@ -18,10 +19,10 @@ from purity._csharp.symbols.types import (
 _anonymous_type = cache(AnonymousType)
 
 
-def new_anonymous(line: int, names: tuple[str, ...], values: Sequence[Node]) -> Node:
+def new_anonymous(span: PackedSpan, names: tuple[str, ...], values: Sequence[Node]) -> Node:
     type_ = _anonymous_type(names).construct(tuple(map(type_of, values)))
     fields = [_field(type_, name) for name in names]
-    return bound.NewAggregate(line, type_, tuple(zip(fields, values, strict=True)))
+    return bound.NewAggregate(span, type_, tuple(zip(fields, values, strict=True)))
 
 
 def anonymous_members(value: Node) -> dict[str, Node]:
@@ -32,12 +33,12 @@ def anonymous_members(value: Node) -> dict[str, Node]:
     return {each.name: _read(value, each.name) for each in type_.definition.all_members}
 
 
-def new_tuple(line: int, type_: NamedType, values: Sequence[Node]) -> Node:
+def new_tuple(span: PackedSpan, type_: NamedType, values: Sequence[Node]) -> Node:
     head = values[:TUPLE_REST]
     fields = [(_field(type_, f"Item{number}"), value) for number, value in enumerate(head, 1)]
     if len(values) > TUPLE_REST and isinstance(rest := type_.arguments[-1], NamedType):
-        fields.append((_field(type_, "Rest"), new_tuple(line, rest, values[TUPLE_REST:])))
-    return bound.NewAggregate(line, type_, tuple(fields))
+        fields.append((_field(type_, "Rest"), new_tuple(span, rest, values[TUPLE_REST:])))
+    return bound.NewAggregate(span, type_, tuple(fields))
 
 
 def tuple_item(value: Node, index: int) -> Node:
@@ -68,6 +69,6 @@ def _field(type_: NamedType, name: str) -> Field:
 
 def _read(value: Node, name: str) -> Node:
     if not isinstance(value.type, NamedType):
-        return unresolved(value.line, shapes.describe_member(value.type, name), value)
+        return unresolved(value.span, shapes.describe_member(value.type, name), value)
     field = _field(value.type, name)
-    return bound.FieldAccess(value.line, known(field.type), value, field)
+    return bound.FieldAccess(value.span, known(field.type), value, field)

@@ -7,6 +7,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from purity._base.spans import PackedSpan
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound, origins, shapes
 from purity._csharp.binding.bound import Node
@@ -72,7 +73,7 @@ def as_operands(arguments: Iterable[Argument]) -> list[Node]:
 
 def arrange(
     context: Context,
-    line: int,
+    span: PackedSpan,
     candidate: Candidate,
     arguments: Sequence[Argument],
     receiver: Node | None = None,
@@ -98,9 +99,9 @@ def arrange(
         else:
             slots[index] = _pass(argument, parameters[index])
     if packed_at is not None:
-        slots[packed_at] = _pack(context, line, parameters[packed_at].type, packed)
+        slots[packed_at] = _pack(context, span, parameters[packed_at].type, packed)
     values = [
-        slot or bound.Constant(line, known(parameter.type), parameter.default)
+        slot or bound.Constant(span, known(parameter.type), parameter.default)
         for slot, parameter in zip(slots, parameters, strict=True)
     ]
     if any(each.name for each in arguments):
@@ -121,7 +122,7 @@ def _keep_written_order(values: list[Node], written: list[int]) -> None:
                 pass
             case _:
                 # Not `spill`: even a plain variable must be read before a later argument sets it.
-                values[index] = temporary(value.line, value.type)
+                values[index] = temporary(value.span, value.type)
                 steps.append(store(values[index], value))
     first = values[0]
     if type(first) is bound.AddressOf:
@@ -145,7 +146,7 @@ def _handle(
     for name in attribute.arguments if attribute else ():
         operand = operands.get(name) if isinstance(name, str) else None
         if operand is None or not is_simple(operand):
-            operand = bound.Unresolved(text.line, None, Cause.UNSUPPORTED, "handler argument")
+            operand = bound.Unresolved(text.span, None, Cause.UNSUPPORTED, "handler argument")
         extra.append(operand)
     types = (shapes.full_name(each.type) for each in method.parameters)
     return text.handled(parameter.type, "System.IFormatProvider" in types, extra)
@@ -160,13 +161,13 @@ def _pass(argument: Argument, parameter: Parameter) -> Node:
 def _address(argument: Argument, type_: Type) -> Node:
     value = argument.value
     place = value.complete(type_) if isinstance(value, Pending) else value
-    return bound.AddressOf(place.line, place.type, place, argument.ref_kind is RefKind.OUT)
+    return bound.AddressOf(place.span, place.type, place, argument.ref_kind is RefKind.OUT)
 
 
-def _pack(context: Context, line: int, type_: Type, elements: list[Node]) -> Node:
+def _pack(context: Context, span: PackedSpan, type_: Type, elements: list[Node]) -> Node:
     if type(type_) is ArrayType:
-        return bound.NewArray(line, type_, tuple(elements))
-    return context.body.binders.collection(context, line, type_, elements)
+        return bound.NewArray(span, type_, tuple(elements))
+    return context.body.binders.collection(context, span, type_, elements)
 
 
 def join(
@@ -187,7 +188,7 @@ def join(
     for index, each in enumerate(arguments):
         if type(each.value) is Undeclared and not _agree(candidates, index):
             each.value.local.type = None
-    return sequence(steps, bound.Ambiguous(nodes[0].line, type_, nodes))
+    return sequence(steps, bound.Ambiguous(nodes[0].span, type_, nodes))
 
 
 def _agree(candidates: Sequence[Candidate], index: int) -> bool:

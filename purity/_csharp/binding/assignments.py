@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from purity._base.language import Version
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, calls, names, operators, shapes
 from purity._csharp.binding.aggregates import new_tuple, tuple_items
 from purity._csharp.binding.bound import Local, Node
@@ -33,19 +34,19 @@ from purity._csharp.syntax import tree
 
 
 def bind_assignment(context: Context, syntax: tree.Assignment) -> Node:
-    line, operator = syntax.line, syntax.operator
+    span, operator = syntax.span, syntax.operator
     if operator == "=":
         place, value = context.bind(syntax.target), context.bind(syntax.value)
         if isinstance(syntax.value, tree.Ref):
-            return bound.Assign(line, place.type, settle(place), value, True)
+            return bound.Assign(span, place.type, settle(place), value, True)
         return assign(context, place, value)
     target = names.meaning(context, syntax.target)
     if isinstance(target, names.EventAccess) and operator in ("+=", "-="):
         return _subscribe(target, operator, context.bind(syntax.value))
-    place = settle(names.as_value(context, line, target))
+    place = settle(names.as_value(context, span, target))
     if operator == "??=":
         return _assign_if_null(context, place, context.bind(syntax.value))
-    return modify(context, line, operator, place, context.bind(syntax.value))
+    return modify(context, span, operator, place, context.bind(syntax.value))
 
 
 def assign(context: Context, place: Node, value: Node) -> Node:
@@ -61,7 +62,7 @@ def assign(context: Context, place: Node, value: Node) -> Node:
         steps: list[Node] = []
         value = spill(settle(value), steps)
         choices = tuple(assign(context, each, value) for each in place.candidates)
-        return sequence(steps, bound.Ambiguous(place.line, place.type, choices))
+        return sequence(steps, bound.Ambiguous(place.span, place.type, choices))
     return store(_writable(place), convert(value, place.type))
 
 
@@ -70,7 +71,7 @@ def _writable(place: Node) -> Node:
     if type(place) is bound.PropertyAccess:
         member = place.property
         if member.setter is None and member.backing_field:
-            return bound.FieldAccess(place.line, place.type, place.receiver, member.backing_field)
+            return bound.FieldAccess(place.span, place.type, place.receiver, member.backing_field)
     return place
 
 
@@ -80,9 +81,9 @@ def _subscribe(access: names.EventAccess, operator: str, handler: Node) -> Node:
     handler = convert(handler, event.type)
     if accessor is None:
         subject = shapes.describe_member(event.owner, event.name)
-        return unresolved(access.line, subject, access.receiver, (handler,), is_call=True)
+        return unresolved(access.span, subject, access.receiver, (handler,), is_call=True)
     is_virtual = accessor.is_overridable and not access.is_base
-    return bound.Call(access.line, None, accessor, access.receiver, (handler,), is_virtual)
+    return bound.Call(access.span, None, accessor, access.receiver, (handler,), is_virtual)
 
 
 def _assign_if_null(context: Context, place: Node, value: Node) -> Node:
@@ -93,10 +94,12 @@ def _assign_if_null(context: Context, place: Node, value: Node) -> Node:
         if shapes.is_nullable(value.type)
         else place.type and shapes.strip_nullable(place.type)
     )
-    return sequence(steps, bound.Coalesce(place.line, type_, place, assign(context, place, value)))
+    return sequence(steps, bound.Coalesce(place.span, type_, place, assign(context, place, value)))
 
 
-def modify(context: Context, line: int, operator: str, place: Node, operand: Node | None) -> Node:
+def modify(
+    context: Context, span: PackedSpan, operator: str, place: Node, operand: Node | None
+) -> Node:
     """`place += operand` and the like; without an operand, `++` and `--`."""
     operands = [operand] if operand else []
     if not shapes.keyword(place.type) and (found := _in_place(context, operator, place, operands)):
@@ -104,9 +107,9 @@ def modify(context: Context, line: int, operator: str, place: Node, operand: Nod
     steps: list[Node] = []
     place = place if type(place) is bound.Ambiguous else stabilize(place, steps)
     if operand:
-        value = operators.binary(context, line, operator[:-1], place, operand)
+        value = operators.binary(context, span, operator[:-1], place, operand)
     else:
-        value = operators.unary(context, line, operator, place)
+        value = operators.unary(context, span, operator, place)
     return sequence(steps, assign(context, place, value))
 
 
@@ -130,8 +133,8 @@ def bind_declaration(context: Context, syntax: tree.DeclarationExpression) -> No
     type_ = declared_type(context, syntax.type)
     local = Local("", type_) if syntax.name == "_" else context.declare(syntax.name, type_)
     if type_ is None:
-        return Undeclared(syntax.line, None, local)
-    return bound.Variable(syntax.line, local.type, local)
+        return Undeclared(syntax.span, None, local)
+    return bound.Variable(syntax.span, local.type, local)
 
 
 def declared_type(context: Context, syntax: tree.Expression) -> Type | None:
@@ -153,7 +156,7 @@ def _distribute(
     """Every value is read, in `steps`, before any is stored."""
     if type(place) is not PendingTuple:
         value = convert(value, place.type)
-        held = temporary(value.line, value.type)
+        held = temporary(value.span, value.type)
         steps.append(store(held, value))
         stores.append(assign(context, place, held))
         return held
@@ -166,7 +169,7 @@ def _distribute(
         _distribute(context, each, part, steps, stores)
         for each, part in zip(place.elements, parts, strict=True)
     ]
-    return new_tuple(place.line, core.tuple_of([*map(type_of, held_parts)]), held_parts)
+    return new_tuple(place.span, core.tuple_of([*map(type_of, held_parts)]), held_parts)
 
 
 def components(context: Context, value: Node, count: int, steps: list[Node]) -> list[Node]:
@@ -176,7 +179,7 @@ def components(context: Context, value: Node, count: int, steps: list[Node]) -> 
         return tuple_items(spill(cast(value, plain), steps))
     outputs = [Local("", None) for _ in range(count)]
     arguments = [
-        Argument(Undeclared(value.line, None, each), None, RefKind.OUT) for each in outputs
+        Argument(Undeclared(value.span, None, each), None, RefKind.OUT) for each in outputs
     ]
     steps.append(calls.call(calls.instance_group(context, value, "Deconstruct"), arguments))
-    return [bound.Variable(value.line, each.type, each) for each in outputs]
+    return [bound.Variable(value.span, each.type, each) for each in outputs]

@@ -41,7 +41,7 @@ def bind_body(method: Method) -> Function | None:
     try:
         body = _bind(context, source, parameters)
     except LimitError as error:
-        body = bound.Unresolved(source.line, None, Cause.LIMIT, str(error), names=_names_in(source))
+        body = bound.Unresolved(source.span, None, Cause.LIMIT, str(error), names=_names_in(source))
     if body is None:
         return None
     returns, is_iterator = known(method.return_type), context.frame.is_iterator
@@ -49,20 +49,20 @@ def bind_body(method: Method) -> Function | None:
 
 
 def _bind(context: Context, source: Source, parameters: tuple[Local, ...]) -> Node | None:
-    method, line = context.body.method, source.line
+    method, span = context.body.method, source.span
     if synthesise := SYNTHESISED.get(method.synthesis):
-        variables = tuple(bound.Variable(line, each.type, each) for each in parameters)
-        return synthesise(Site(context, line, variables))
+        variables = tuple(bound.Variable(span, each.type, each) for each in parameters)
+        return synthesise(Site(context, span, variables))
     is_constructor = method.kind in _CONSTRUCTORS
     if source.body is None:
         is_supplied = is_constructor and method.synthesis is not None
-        return block(line, prologue(context, line, parameters)) if is_supplied else None
+        return block(span, prologue(context, span, parameters)) if is_supplied else None
     code = decoded(source.body)
     if isinstance(code, Node):
         return code
-    steps = prologue(context, line, parameters) if is_constructor else []
+    steps = prologue(context, span, parameters) if is_constructor else []
     body = bind_code(context, code)
-    return block(line, [*steps, body]) if steps else body
+    return block(span, [*steps, body]) if steps else body
 
 
 def _names_in(source: Source) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from purity._base.spans import PackedSpan, line_of
 from purity._base.vocabulary import Cause
 from purity._csharp.symbols.advice import Advice
 from purity._csharp.symbols.members import Field, Method, Property, RefKind
@@ -31,7 +32,7 @@ class Heading(Struct, frozen=True):
 
     name: str
     """Empty for a lambda."""
-    line: int
+    span: PackedSpan
     attributes: tuple[Attribute, ...]
 
 
@@ -49,9 +50,13 @@ class Function(Struct, eq=False):
 
 
 class Node(Struct, eq=False):
-    line: int
+    span: PackedSpan
     type: Type | None
     """`None` for statements, `void` calls, `null` and values whose type could not be found."""
+
+    @property
+    def line(self) -> int:
+        return line_of(self.span)
 
 
 # Values

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, conversions, patterns, shapes
 from purity._csharp.binding.bound import Local, Node
 from purity._csharp.binding.coercion import classify, common_type, convert
@@ -44,9 +45,9 @@ class _Choice(Pending):
 
 
 def _choose(
-    line: int, arms: Sequence[Node], build: Callable[[Type | None, list[Node]], Node]
+    span: PackedSpan, arms: Sequence[Node], build: Callable[[Type | None, list[Node]], Node]
 ) -> Node:
-    choice = _Choice(line, None, arms, build)
+    choice = _Choice(span, None, arms, build)
     type_ = common_type(arms)
     if type_ is None or not all(classify(each, type_) for each in arms):
         return choice
@@ -61,16 +62,16 @@ def bind_conditional(context: Context, syntax: tree.Conditional) -> Node:
     if any(type(each) is bound.AddressOf for each in arms):
         # The branch yields an address, so the place is what that points to.
         type_ = common_type(arms)
-        chosen = bound.Branch(syntax.line, known(type_), decider, tuple(map(settle, arms)))
+        chosen = bound.Branch(syntax.span, known(type_), decider, tuple(map(settle, arms)))
         return _referent(chosen)
     return _choose(
-        syntax.line, arms, lambda type_, done: bound.Branch(syntax.line, type_, decider, (*done,))
+        syntax.span, arms, lambda type_, done: bound.Branch(syntax.span, type_, decider, (*done,))
     )
 
 
 def _referent(address: Node) -> Node:
-    alias = bound.Variable(address.line, address.type, Local("", address.type, RefKind.REF))
-    return sequence([bound.Assign(address.line, address.type, alias, address, True)], alias)
+    alias = bound.Variable(address.span, address.type, Local("", address.type, RefKind.REF))
+    return sequence([bound.Assign(address.span, address.type, alias, address, True)], alias)
 
 
 def bind_switch_expression(context: Context, syntax: tree.SwitchExpression) -> Node:
@@ -84,38 +85,38 @@ def bind_switch_expression(context: Context, syntax: tree.SwitchExpression) -> N
 
     def build(type_: Type | None, done: list[Node]) -> Node:
         arms = tuple(map(sequence, tests, done))
-        return sequence(steps, bound.Branch(syntax.line, type_, subject, arms))
+        return sequence(steps, bound.Branch(syntax.span, type_, subject, arms))
 
-    return _choose(syntax.line, values, build)
+    return _choose(syntax.span, values, build)
 
 
-def coalesce(line: int, left: Node, right: Node) -> Node:
+def coalesce(span: PackedSpan, left: Node, right: Node) -> Node:
     left = settle(left)
     if left.type is None:
         right = settle(right)
         return bound.Coalesce(
-            line, right.type if type(left) is bound.Constant else None, left, right
+            span, right.type if type(left) is bound.Constant else None, left, right
         )
     for type_ in (shapes.strip_nullable(left.type), left.type):
         if classify(right, type_):
-            return bound.Coalesce(line, type_, left, convert(right, type_))
+            return bound.Coalesce(span, type_, left, convert(right, type_))
     right = settle(right)
     if shapes.is_nullable(left.type):
-        left = bound.Convert(line, shapes.strip_nullable(left.type), left)
-    return bound.Coalesce(line, right.type, convert(left, right.type), right)
+        left = bound.Convert(span, shapes.strip_nullable(left.type), left)
+    return bound.Coalesce(span, right.type, convert(left, right.type), right)
 
 
 def bind_conditional_access(context: Context, syntax: tree.ConditionalAccess) -> Node:
-    line = syntax.line
+    span = syntax.span
     steps: list[Node] = []
     receiver = spill_receiver(context.value(syntax.receiver), steps)
     if not is_simple(receiver):
         receiver = spill(receiver, steps)
     present = receiver
     if shapes.is_nullable(receiver.type):
-        present = bound.Convert(line, shapes.strip_nullable(type_of(receiver)), receiver)
+        present = bound.Convert(span, shapes.strip_nullable(type_of(receiver)), receiver)
     # Not a nested context: what the access declares stays in scope after it.
     access = replace(context, placeholder=present).value(syntax.access)
     type_ = access.type and shapes.lift(access.type)
-    decider = test(line, "!=", receiver, bound.Constant(line, None))
-    return sequence(steps, bound.Branch(line, type_, decider, (access,)))
+    decider = test(span, "!=", receiver, bound.Constant(span, None))
+    return sequence(steps, bound.Branch(span, type_, decider, (access,)))

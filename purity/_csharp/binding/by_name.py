@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from purity._base.spans import PackedSpan
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound, lookup, shapes
 from purity._csharp.binding.bound import Node, Unresolved
@@ -73,17 +74,17 @@ def advised_name(
     enclosing = context.scope.containing_type
     if member != name.name or enclosing is None:
         return node
-    receiver = bound.This(node.line, context.this) if context.this else None
+    receiver = bound.This(node.span, context.this) if context.this else None
     sought = Sought(enclosing.type, member, name.arguments, arguments)
     found = advised(context, replace(node, receiver=receiver), sought)
     return found if found.advice or found.on_assignment else node
 
 
-def as_qualifier(context: Context, line: int, name: MissingType) -> Node | None:
+def as_qualifier(context: Context, span: PackedSpan, name: MissingType) -> Node | None:
     """The value before a dot, if a pack says that the name is a property and not a type."""
     if context.scope.compilation.adviser is None:
         return None
-    node = advised_name(context, Unresolved(line, None, Cause.UNRESOLVED, name.name), name)
+    node = advised_name(context, Unresolved(span, None, Cause.UNRESOLVED, name.name), name)
     advice = node.advice
     is_property = advice and (advice.names_member or (advice.names_type and name.qualifier))
     return node if is_property else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, lookup, origins, overloads, shapes, versions
 from purity._csharp.binding.arguments import arrange, as_operands, is_late_bound, join, supply
 from purity._csharp.binding.bound import Node
@@ -24,7 +25,7 @@ def instance_group(
     container = type_of(receiver)
     usable = lookup.methods(context.scope, container, name, is_static=False)
     return MethodGroup(
-        receiver.line, None, context, name, usable, receiver, container, type_arguments, True
+        receiver.span, None, context, name, usable, receiver, container, type_arguments, True
     )
 
 
@@ -33,7 +34,7 @@ def call_member(context: Context, receiver: Node, name: str, *arguments: Node) -
 
 
 def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool = False) -> Node:
-    context, line = group.context, group.line
+    context, span = group.context, group.span
     if group.container and shapes.is_unseen(group.container):
         supply(arguments, origins.origin_of(group.receiver) or group.subject)
     if group.local_function is None and is_late_bound(arguments):
@@ -58,16 +59,16 @@ def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool 
 
     def build(candidate: Candidate, receiver: Node | None, given: Sequence[Argument]) -> Node:
         method = candidate.method
-        values = arrange(context, line, candidate, given, receiver)
+        values = arrange(context, span, candidate, given, receiver)
         type_ = known(method.return_type)
         if group.local_function:
             callee_type = delegate_type(method.parameters, method.return_type)
-            callee = bound.Lambda(line, callee_type, group.local_function, False, True)
-            return bound.Invoke(line, type_, callee, values)
+            callee = bound.Lambda(span, callee_type, group.local_function, False, True)
+            return bound.Invoke(span, type_, callee, values)
         if receiver and method.name == "Invoke" and shapes.signature(method.owner):
-            return bound.Invoke(line, type_, receiver, values)
+            return bound.Invoke(span, type_, receiver, values)
         return bound.Call(
-            line,
+            span,
             type_,
             method,
             None if method.is_static else receiver,
@@ -82,20 +83,20 @@ def call(group: MethodGroup, arguments: Sequence[Argument], *, is_written: bool 
 
 def _unresolved_call(group: MethodGroup, arguments: Sequence[Argument]) -> Node:
     operands = as_operands(arguments)
-    node = unresolved(group.line, group.subject, group.receiver, operands, is_call=True)
+    node = unresolved(group.span, group.subject, group.receiver, operands, is_call=True)
     sought = Sought(group.container, group.name, group.type_arguments, arguments, group.namesakes)
     return advised(group.context, node, sought)
 
 
-def invoke(context: Context, line: int, callee: Node, arguments: Sequence[Argument]) -> Node:
+def invoke(context: Context, span: PackedSpan, callee: Node, arguments: Sequence[Argument]) -> Node:
     """Calls a value: a delegate or a function pointer."""
     signature = shapes.signature(callee.type)
     found = choose(context, (signature,), arguments) if signature else []
     if not found:
         subject = shapes.describe_member(callee.type, "Invoke")
-        return unresolved(line, subject, callee, as_operands(arguments), is_call=True)
-    values = arrange(context, line, found[0], arguments)
-    return bound.Invoke(line, known(found[0].method.return_type), callee, values)
+        return unresolved(span, subject, callee, as_operands(arguments), is_call=True)
+    values = arrange(context, span, found[0], arguments)
+    return bound.Invoke(span, known(found[0].method.return_type), callee, values)
 
 
 def choose(
@@ -111,7 +112,7 @@ def choose(
 
 def construct(
     context: Context,
-    line: int,
+    span: PackedSpan,
     type_: Type,
     arguments: Sequence[Argument],
     *,
@@ -125,21 +126,21 @@ def construct(
         or (type_.is_value_type and all(each.parameters for each in constructors))
     )
     if is_default:
-        return bound.New(line, type_, None, (), is_written)
+        return bound.New(span, type_, None, (), is_written)
 
     def build(candidate: Candidate, _: Node | None, given: Sequence[Argument]) -> Node:
-        values = arrange(context, line, candidate, given)
-        return bound.New(line, type_, candidate.method, values, is_written)
+        values = arrange(context, span, candidate, given)
+        return bound.New(span, type_, candidate.method, values, is_written)
 
     is_bindable = constructors and not is_late_bound(arguments)
     if candidates := choose(context, constructors, arguments) if is_bindable else []:
         return join(candidates, None, arguments, build)
     subject = f"{shapes.describe(type_) or origins.NAMELESS}.#ctor"
-    node = unresolved(line, subject, None, as_operands(arguments), is_call=True, type_=type_)
+    node = unresolved(span, subject, None, as_operands(arguments), is_call=True, type_=type_)
     return advised(context, node, Sought(type_, CONSTRUCTOR, (), arguments, constructors))
 
 
-def call_exactly(line: int, method: Method, receiver: Node | None, *arguments: Node) -> Node:
+def call_exactly(span: PackedSpan, method: Method, receiver: Node | None, *arguments: Node) -> Node:
     """Calls a method that needs no resolving, with arguments that need no converting."""
     type_ = known(method.return_type)
-    return bound.Call(line, type_, method, receiver, arguments, method.is_overridable)
+    return bound.Call(span, type_, method, receiver, arguments, method.is_overridable)

@@ -102,7 +102,7 @@ def convert(node: Node, target: Type | None) -> Node:
             return _convert_tuple(node, target, is_cast=False)
         if found.kind is Kind.DYNAMIC or (found is DOUBTFUL and _needs_operator(node, target)):
             return _unseen_conversion(node, target, "op_Implicit")
-    return bound.Convert(node.line, target, node)
+    return bound.Convert(node.span, target, node)
 
 
 def _needs_operator(node: Node, target: Type) -> bool:
@@ -118,18 +118,18 @@ def _needs_operator(node: Node, target: Type) -> bool:
 def _unseen_conversion(node: Node, target: Type, name: str) -> Node:
     owner = target if type(target) is MissingType else node.type
     subject = shapes.describe_member(owner, name)
-    return unresolved(node.line, subject, None, (node,), is_call=True, type_=target)
+    return unresolved(node.span, subject, None, (node,), is_call=True, type_=target)
 
 
 def cast(node: Node, target: Type, is_checked: bool = False) -> Node:
     """Converts explicitly. The result has exactly the target type."""
-    line, source = node.line, type_of(node)
+    span, source = node.span, type_of(node)
     if isinstance(node, Pending):
         if node.type is None or classify(node, target):
             return _retyped(convert(node, target), target)
         node = node.settle()
     if (value := integer_value(node)) is not None and _is_integral(target):
-        return bound.Constant(line, target, value)
+        return bound.Constant(span, target, value)
     if conversions.is_certain(conversions.standard(source, target)):
         return _retyped(convert(node, target), target)
     if operator := conversions.explicit_operator(source, target, is_checked):
@@ -140,7 +140,7 @@ def cast(node: Node, target: Type, is_checked: bool = False) -> Node:
         _bars_operators(source) or _bars_operators(target)
     ):
         return _unseen_conversion(node, target, "op_Explicit")
-    return bound.Convert(line, known(target), node)
+    return bound.Convert(span, known(target), node)
 
 
 def _is_integral(type_: Type) -> bool:
@@ -155,7 +155,7 @@ def _bars_operators(type_: Type) -> bool:
 
 
 def _retyped(node: Node, target: Type) -> Node:
-    return node if node.type is target else bound.Convert(node.line, known(target), node)
+    return node if node.type is target else bound.Convert(node.span, known(target), node)
 
 
 def _call_operator(operator: Method, node: Node, target: Type) -> Node:
@@ -165,10 +165,10 @@ def _call_operator(operator: Method, node: Node, target: Type) -> Node:
     if isinstance(node, Pending):
         node = node.complete(parameter)
     elif node.type != parameter:
-        node = bound.Convert(node.line, parameter, node)
+        node = bound.Convert(node.span, parameter, node)
     is_virtual = operator.is_overridable
     call = bound.Call(
-        node.line,
+        node.span,
         operator.return_type,
         operator,
         None,
@@ -176,18 +176,18 @@ def _call_operator(operator: Method, node: Node, target: Type) -> Node:
         is_virtual,
         qualifier if is_virtual else None,
     )
-    return call if call.type == target else bound.Convert(node.line, target, call)
+    return call if call.type == target else bound.Convert(node.span, target, call)
 
 
 def _convert_tuple(node: Node, target: Type, *, is_cast: bool) -> Node:
     source, plain_target = strip_nullable(type_of(node)), strip_nullable(target)
     wanted = shapes.tuple_elements(plain_target)
     if len(wanted) != len(shapes.tuple_elements(source)) or type(plain_target) is not NamedType:
-        return bound.Convert(node.line, known(target), node)
+        return bound.Convert(node.span, known(target), node)
     steps: list[Node] = []
     items = tuple_items(spill(_retyped(node, source), steps))
     converted = list(map(cast, items, wanted) if is_cast else map(convert, items, wanted))
-    return _retyped(sequence(steps, new_tuple(node.line, plain_target, converted)), target)
+    return _retyped(sequence(steps, new_tuple(node.span, plain_target, converted)), target)
 
 
 def common_type(nodes: Sequence[Node]) -> Type | None:

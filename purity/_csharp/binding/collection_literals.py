@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, calls, conversions, indexing, lookup, shapes
 from purity._csharp.binding.arguments import positional
 from purity._csharp.binding.betterness import compare_collections, compare_conversions, dominance
@@ -68,7 +69,7 @@ class _Collection(Pending):
 
     def complete(self, target: Type) -> Node:
         plain = shapes.strip_nullable(target)
-        return convert(build_collection(self.context, self.line, plain, self.elements), target)
+        return convert(build_collection(self.context, self.span, plain, self.elements), target)
 
 
 def bind_collection(context: Context, syntax: tree.Collection) -> Node:
@@ -76,7 +77,7 @@ def bind_collection(context: Context, syntax: tree.Collection) -> Node:
         _spread(context, each) if isinstance(each, tree.Spread) else context.bind(each)
         for each in syntax.elements
     ]
-    return _Collection(syntax.line, None, context, elements)
+    return _Collection(syntax.span, None, context, elements)
 
 
 def _spread(context: Context, syntax: tree.Spread) -> Node:
@@ -84,12 +85,12 @@ def _spread(context: Context, syntax: tree.Spread) -> Node:
     collection = context.value(syntax.operand)
     if _may_count_in_scanned_code(context, type_of(collection)):
         collection = spill(collection, steps)
-        steps.append(indexing.length(context, syntax.line, collection))
+        steps.append(indexing.length(context, syntax.span, collection))
     enumeration = enumerate_over(context, collection)
     if enumeration.advance is None:
         return sequence([*steps, *enumeration.setup], enumeration.current)
-    item = temporary(syntax.line, enumeration.current.type)
-    return sequence([*steps, enumeration.loop(syntax.line, store(item, enumeration.current))], item)
+    item = temporary(syntax.span, enumeration.current.type)
+    return sequence([*steps, enumeration.loop(syntax.span, store(item, enumeration.current))], item)
 
 
 def _may_count_in_scanned_code(context: Context, type_: Type) -> bool:
@@ -119,24 +120,26 @@ def _is_constructible(type_: Type) -> bool:
     )
 
 
-def build_collection(context: Context, line: int, type_: Type, elements: Sequence[Node]) -> Node:
+def build_collection(
+    context: Context, span: PackedSpan, type_: Type, elements: Sequence[Node]
+) -> Node:
     wanted = shapes.collection_element(type_)
     if shapes.is_unseen(type_) or wanted is None:
         subject = shapes.describe_member(type_, "Add")
-        return unresolved(line, subject, None, elements, is_call=True, type_=type_)
+        return unresolved(span, subject, None, elements, is_call=True, type_=type_)
     if _is_storage(type_):
-        return bound.NewArray(line, type_, tuple([convert(each, wanted) for each in elements]))
-    if factory := _factory(context, line, type_):
-        span = core.well_known(shapes.READ_ONLY_SPAN, wanted)
-        items = bound.NewArray(line, span, tuple([convert(each, wanted) for each in elements]))
+        return bound.NewArray(span, type_, tuple([convert(each, wanted) for each in elements]))
+    if factory := _factory(context, span, type_):
+        span_type = core.well_known(shapes.READ_ONLY_SPAN, wanted)
+        items = bound.NewArray(span, span_type, tuple([convert(each, wanted) for each in elements]))
         return convert(calls.call(factory, positional(items)), type_)
-    target = temporary(line, known(type_))
-    steps = [store(target, calls.construct(context, line, type_, ()))]
-    steps += [add(context, line, target, each) for each in elements]
+    target = temporary(span, known(type_))
+    steps = [store(target, calls.construct(context, span, type_, ()))]
+    steps += [add(context, span, target, each) for each in elements]
     return sequence(steps, target)
 
 
-def _factory(context: Context, line: int, type_: Type) -> MethodGroup | None:
+def _factory(context: Context, span: PackedSpan, type_: Type) -> MethodGroup | None:
     """The methods that a `CollectionBuilder` attribute names."""
     if type(type_) is not NamedType:
         return None
@@ -144,7 +147,7 @@ def _factory(context: Context, line: int, type_: Type) -> MethodGroup | None:
     match attribute and attribute.arguments:
         case (NamedType() as builder, str(name)):
             methods = lookup.methods(context.scope, builder, name)
-            return MethodGroup(line, None, context, name, methods, None, builder, type_.arguments)
+            return MethodGroup(span, None, context, name, methods, None, builder, type_.arguments)
         case None:
             return None
-    return MethodGroup(line, None, context, "Create", (), None, type_)
+    return MethodGroup(span, None, context, "Create", (), None, type_)

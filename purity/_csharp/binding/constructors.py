@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from purity._base.spans import NOWHERE, PackedSpan
 from purity._csharp.binding import bound, calls, lookup, shapes
 from purity._csharp.binding.arguments import as_operands, bind_arguments
 from purity._csharp.binding.bound import Local, Node
@@ -20,7 +21,7 @@ from purity._csharp.syntax import tree
 from purity._csharp.syntax.declarations import MethodDeclaration, TypeDeclaration
 
 
-def prologue(context: Context, line: int, parameters: Sequence[Local]) -> list[Node]:
+def prologue(context: Context, span: PackedSpan, parameters: Sequence[Local]) -> list[Node]:
     method = context.body.method
     definition = method.owner.definition
     assert isinstance(definition, SourceType)
@@ -31,7 +32,7 @@ def prologue(context: Context, line: int, parameters: Sequence[Local]) -> list[N
     if isinstance(chained, Node):
         return [chained]
     written = chained if isinstance(chained, tree.Invocation) else None
-    this = bound.This(written.line if written else line, method.owner)
+    this = bound.This(written.span if written else span, method.owner)
     if written and isinstance(written.callee, tree.This):
         arguments = bind_arguments(context, written.arguments)
         is_default = definition.is_value_type and not arguments
@@ -44,7 +45,7 @@ def prologue(context: Context, line: int, parameters: Sequence[Local]) -> list[N
     if method.synthesis is Synthesis.PRIMARY_CONSTRUCTOR:
         for each in parameters:
             if captured := definition.captured_parameter(each.name):
-                steps.append(store(field_of(this, captured), bound.Variable(line, each.type, each)))
+                steps.append(store(field_of(this, captured), bound.Variable(span, each.type, each)))
     if not _is_copy_constructor(method):
         steps += _initializers(context, definition)
     if not definition.is_value_type:
@@ -77,14 +78,14 @@ def call_base(context: Context, this: Node, arguments: Sequence[Argument]) -> li
         missing = missing or next(iter(owner.definition.bases.missing), None)
     if missing or (is_root and arguments):
         subject = f"{shapes.describe(missing or base)}.#ctor"
-        node = unresolved(this.line, subject, this, as_operands(arguments), is_call=True)
+        node = unresolved(this.span, subject, this, as_operands(arguments), is_call=True)
         return [advised(context, node, Sought(missing, CONSTRUCTOR, (), arguments))]
     return [] if base is None or is_root else [_chain(context, this, base, arguments)]
 
 
 def _chain(context: Context, this: Node, type_: NamedType, arguments: Sequence[Argument]) -> Node:
     constructors = lookup.constructors(context.scope, type_)
-    group = MethodGroup(this.line, None, context, "#ctor", constructors, this, type_)
+    group = MethodGroup(this.span, None, context, "#ctor", constructors, this, type_)
     return calls.call(group, arguments)
 
 
@@ -96,17 +97,17 @@ def _initializers(context: Context, definition: SourceType) -> Iterator[Node]:
         source = field.source
         if source is None or field.is_static != method.is_static:
             continue
-        this = None if field.is_static else bound.This(source.line, method.owner)
+        this = None if field.is_static else bound.This(source.span, method.owner)
         if field.has_initializer and source.body is not None:
             names = context.names.nested() if is_primary else Names()
             code = decoded(source.body)
             if not isinstance(code, Node):
                 inner = Context.outermost(body, Frame(), scope_of(source), None, names)
                 code = inner.converted(code, field.type)
-            yield store(field_of(this, field, source.line), code)
+            yield store(field_of(this, field, source.span), code)
         elif is_primary and (parameter := _positional_parameter(context, field)):
             yield store(
-                field_of(this, field), bound.Variable(source.line, parameter.type, parameter)
+                field_of(this, field), bound.Variable(source.span, parameter.type, parameter)
             )
 
 
@@ -119,7 +120,7 @@ def _positional_parameter(context: Context, field: Field) -> Local | None:
     return declared if isinstance(declared, Local) else None
 
 
-def field_of(receiver: Node | None, field: Field, line: int = 0) -> Node:
+def field_of(receiver: Node | None, field: Field, span: PackedSpan = NOWHERE) -> Node:
     return bound.FieldAccess(
-        receiver.line if receiver else line, known(field.type), receiver, field
+        receiver.span if receiver else span, known(field.type), receiver, field
     )

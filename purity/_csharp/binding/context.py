@@ -136,7 +136,7 @@ class Context(Struct):
         binder = self.body.binders.syntax.get(type(syntax))
         if binder is None:
             kind = syntax.kind if isinstance(syntax, tree.Unsupported) else type(syntax).__name__
-            return bound.Unresolved(syntax.line, None, Cause.UNSUPPORTED, kind)
+            return bound.Unresolved(syntax.span, None, Cause.UNSUPPORTED, kind)
         return binder(self, syntax)
 
     def value(self, syntax: tree.Node) -> Node:

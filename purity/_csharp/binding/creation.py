@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, calls, conversions, shapes
 from purity._csharp.binding.arguments import bind_arguments, positional
 from purity._csharp.binding.assignments import assign
@@ -45,7 +46,7 @@ class _TargetTypedNew(Featureless):
 
 def bind_new(context: Context, syntax: tree.New) -> Node:
     if syntax.type is None:
-        return _TargetTypedNew(syntax.line, None, context, syntax)
+        return _TargetTypedNew(syntax.span, None, context, syntax)
     return _create(context, syntax, context.scope.resolve_type(syntax.type))
 
 
@@ -53,14 +54,14 @@ def _create(context: Context, syntax: tree.New, type_: Type) -> Node:
     arguments = bind_arguments(context, syntax.arguments)
     if len(arguments) == 1 and shapes.signature(type_):
         return convert(arguments[0].value, type_)
-    created = calls.construct(context, syntax.line, type_, arguments, is_written=True)
+    created = calls.construct(context, syntax.span, type_, arguments, is_written=True)
     if syntax.initializer is None:
         return created
     return _initialized(context, created, syntax.initializer.elements)
 
 
 def _initialized(context: Context, created: Node, elements: Iterable[tree.Expression]) -> Node:
-    target = temporary(created.line, created.type)
+    target = temporary(created.span, created.type)
     steps = [store(target, created)]
     _initialize(context, target, elements, steps)
     return sequence(steps, target)
@@ -71,38 +72,38 @@ def _initialize(
 ) -> None:
     for each in elements:
         if isinstance(each, tree.MemberInitializer):
-            place = member_of(context, each.line, target, each.name)
+            place = member_of(context, each.span, target, each.name)
         elif isinstance(each, tree.IndexInitializer):
-            place = element(context, each.line, target, bind_arguments(context, each.arguments))
+            place = element(context, each.span, target, bind_arguments(context, each.arguments))
         else:
             items = each.elements if isinstance(each, tree.Initializer) else (each,)
-            steps.append(add(context, each.line, target, *map(context.bind, items)))
+            steps.append(add(context, each.span, target, *map(context.bind, items)))
             continue
         if isinstance(each.value, tree.Initializer):
             inner = spill_receiver(place, steps)
             _initialize(context, inner, each.value.elements, steps)
         elif isinstance(each.value, tree.Ref):
-            steps.append(bound.Assign(each.line, place.type, place, context.bind(each.value), True))
+            steps.append(bound.Assign(each.span, place.type, place, context.bind(each.value), True))
         else:
             steps.append(assign(context, place, context.bind(each.value)))
 
 
-def add(context: Context, line: int, collection: Node, *items: Node) -> Node:
+def add(context: Context, span: PackedSpan, collection: Node, *items: Node) -> Node:
     group = calls.instance_group(context, collection, "Add")
-    group.line = line
+    group.span = span
     return calls.call(group, positional(*items))
 
 
 def bind_with(context: Context, syntax: tree.With) -> Node:
     original = context.value(syntax.operand)
-    line, type_ = syntax.line, original.type
+    span, type_ = syntax.span, original.type
     if is_unseen(original):
         subject = shapes.describe_member(type_, "Clone")
-        copy: Node = unresolved(line, subject, original, is_call=True, type_=type_)
+        copy: Node = unresolved(span, subject, original, is_call=True, type_=type_)
     elif constructor := _written_copy_constructor(type_):
-        copy = bound.New(line, type_, constructor, (original,))
+        copy = bound.New(span, type_, constructor, (original,))
     else:
-        copy = bound.Clone(line, type_, original)
+        copy = bound.Clone(span, type_, original)
     return _initialized(context, copy, syntax.members)
 
 
@@ -131,11 +132,11 @@ class _ArrayInitializer(Pending):
     def complete(self, target: Type) -> Node:
         wanted = target.element if type(target) is ArrayType else None
         values = tuple([convert(each, wanted) for each in self.elements])
-        return bound.NewArray(self.line, known(target), values)
+        return bound.NewArray(self.span, known(target), values)
 
 
 def bind_initializer(context: Context, syntax: tree.Initializer) -> Node:
-    return _ArrayInitializer(syntax.line, None, _cells(context, syntax))
+    return _ArrayInitializer(syntax.span, None, _cells(context, syntax))
 
 
 def _cells(context: Context, syntax: tree.Initializer) -> list[Node]:
@@ -174,6 +175,8 @@ def bind_new_array(context: Context, syntax: tree.NewArray) -> Node:
         wanted = common_type(cells) or next(filter(None, natural), UNKNOWN)
     values = tuple([convert(each, wanted) for each in cells])
     if not syntax.is_stackalloc:
-        return bound.NewArray(syntax.line, array_of(wanted, syntax.rank), values, sizes)
-    span = core.well_known(shapes.SPAN, wanted)
-    return StackAllocation(syntax.line, span, bound.NewArray(syntax.line, span, values, sizes))
+        return bound.NewArray(syntax.span, array_of(wanted, syntax.rank), values, sizes)
+    span_type = core.well_known(shapes.SPAN, wanted)
+    return StackAllocation(
+        syntax.span, span_type, bound.NewArray(syntax.span, span_type, values, sizes)
+    )

@@ -45,55 +45,55 @@ from purity._csharp.syntax import tree
 
 def _literal(context: Context, syntax: tree.Literal) -> Node:
     if syntax.kind == "null":
-        return Null(syntax.line, None)
+        return Null(syntax.span, None)
     if syntax.kind == "utf8":
-        span = core.well_known(shapes.READ_ONLY_SPAN, core.keyword_type("byte"))
-        return bound.Constant(syntax.line, span, syntax.value)
-    return bound.Constant(syntax.line, core.keyword_type(syntax.kind), syntax.value)
+        span_type = core.well_known(shapes.READ_ONLY_SPAN, core.keyword_type("byte"))
+        return bound.Constant(syntax.span, span_type, syntax.value)
+    return bound.Constant(syntax.span, core.keyword_type(syntax.kind), syntax.value)
 
 
 def _this(context: Context, syntax: tree.This) -> Node:
-    return names.this(context, syntax.line) or unresolved(syntax.line, "this")
+    return names.this(context, syntax.span) or unresolved(syntax.span, "this")
 
 
 def _base(context: Context, syntax: tree.Base) -> Node:
     if context.this is None:
-        return unresolved(syntax.line, "base")
+        return unresolved(syntax.span, "base")
     return bound.This(
-        syntax.line, shapes.missing_base_class(context.this) or context.this.base_type
+        syntax.span, shapes.missing_base_class(context.this) or context.this.base_type
     )
 
 
 def _placeholder(context: Context, syntax: tree.Placeholder) -> Node:
-    return context.placeholder or unresolved(syntax.line, "?.")
+    return context.placeholder or unresolved(syntax.span, "?.")
 
 
 def _unary(context: Context, syntax: tree.Unary) -> Node:
-    line, operator, operand = syntax.line, syntax.operator, context.bind(syntax.operand)
+    span, operator, operand = syntax.span, syntax.operator, context.bind(syntax.operand)
     match operator:
         case "++" | "--":
-            return assignments.modify(context, line, operator, settle(operand), None)
+            return assignments.modify(context, span, operator, settle(operand), None)
         case "^":
-            return indexing.from_end(line, operand)
+            return indexing.from_end(span, operand)
         case "&" if type(operand) is MethodGroup:
             return operand
         case "&":
-            return bound.AddressOf(line, PointerType(type_of(operand)), settle(operand))
+            return bound.AddressOf(span, PointerType(type_of(operand)), settle(operand))
         case "*" if type(operand.type) is PointerType:
-            return bound.Element(line, known(operand.type.element), settle(operand))
+            return bound.Element(span, known(operand.type.element), settle(operand))
         case "*":
-            return unresolved(line, "*", operand)
-    return operators.unary(context, line, operator, operand)
+            return unresolved(span, "*", operand)
+    return operators.unary(context, span, operator, operand)
 
 
 def _binary(context: Context, syntax: tree.Binary) -> Node:
-    line, operator = syntax.line, syntax.operator
+    span, operator = syntax.span, syntax.operator
     left, right = context.bind(syntax.left), context.bind(syntax.right)
     if operator in ("&&", "||"):
-        return operators.logical(context, line, operator, left, right)
+        return operators.logical(context, span, operator, left, right)
     if operator == "??":
-        return branches.coalesce(line, left, right)
-    return operators.binary(context, line, operator, left, right)
+        return branches.coalesce(span, left, right)
+    return operators.binary(context, span, operator, left, right)
 
 
 def _cast(context: Context, syntax: tree.Cast) -> Node:
@@ -103,7 +103,7 @@ def _cast(context: Context, syntax: tree.Cast) -> Node:
 
 def _as(context: Context, syntax: tree.As) -> Node:
     target = known(context.scope.resolve_type(syntax.type))
-    return bound.Convert(syntax.line, target, context.value(syntax.operand))
+    return bound.Convert(syntax.span, target, context.value(syntax.operand))
 
 
 def _await(context: Context, syntax: tree.Await) -> Node:
@@ -115,13 +115,13 @@ def _throw(context: Context, syntax: tree.Throw) -> Node:
     if exception and exception.type is None and isinstance(exception, Pending):
         exception = exception.complete(core.well_known("System.Exception"))
     return Thrown(
-        syntax.line, None, bound.Throw(syntax.line, None, exception and settle(exception))
+        syntax.span, None, bound.Throw(syntax.span, None, exception and settle(exception))
     )
 
 
 def _ref(context: Context, syntax: tree.Ref) -> Node:
     place = context.value(syntax.operand)
-    return bound.AddressOf(syntax.line, place.type, place)
+    return bound.AddressOf(syntax.span, place.type, place)
 
 
 def _checked(context: Context, syntax: tree.Checked) -> Node:
@@ -130,18 +130,18 @@ def _checked(context: Context, syntax: tree.Checked) -> Node:
 
 def _default(context: Context, syntax: tree.Default) -> Node:
     if syntax.type is None:
-        return Default(syntax.line, None)
-    return bound.Constant(syntax.line, known(context.scope.resolve_type(syntax.type)))
+        return Default(syntax.span, None)
+    return bound.Constant(syntax.span, known(context.scope.resolve_type(syntax.type)))
 
 
 def _type_of(context: Context, syntax: tree.TypeOf) -> Node:
     named = context.scope.resolve_type(syntax.type)
-    return bound.Constant(syntax.line, core.well_known("System.Type"), named=named)
+    return bound.Constant(syntax.span, core.well_known("System.Type"), named=named)
 
 
 def _size_of(context: Context, syntax: tree.SizeOf) -> Node:
     word = shapes.keyword(context.scope.resolve_type(syntax.type))
-    return bound.Constant(syntax.line, core.keyword_type("int"), _SIZES.get(word))
+    return bound.Constant(syntax.span, core.keyword_type("int"), _SIZES.get(word))
 
 
 _SIZES: Final = {

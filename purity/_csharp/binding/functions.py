@@ -40,7 +40,7 @@ def returning(value: Node, result: Type | None) -> Node:
     if result is None:
         return settle(value)
     value = convert(value, result)
-    return value if type(value) is bound.Throw else bound.Return(value.line, None, value)
+    return value if type(value) is bound.Throw else bound.Return(value.span, None, value)
 
 
 def frame_of(method: Method) -> Frame:
@@ -64,5 +64,5 @@ def delegate_type(parameters: Sequence[Parameter], returns: Type | None) -> Type
 def decoded(body: tree.Body) -> tree.Block | tree.Expression | Node:
     """The syntax of a body, or else the node that says why there is none."""
     if isinstance(body, tree.Failure):
-        return bound.Unresolved(body.line, None, body.cause, body.message, names=body.names)
+        return bound.Unresolved(body.span, None, body.cause, body.message, names=body.names)
     return tree.decode(body)

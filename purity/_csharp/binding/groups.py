@@ -107,7 +107,7 @@ class MethodGroup(PendingFunction):
 
     def _resolve_static(self, methods: tuple[Method, ...], request: Request) -> list[Candidate]:
         """Resolves as if the type were a receiver, which is how its type arguments are inferred."""
-        receiver = Argument(bound.Constant(self.line, self.container))
+        receiver = Argument(bound.Constant(self.span, self.container))
         extended = replace(
             request,
             arguments=[receiver, *request.arguments],
@@ -170,7 +170,7 @@ class MethodGroup(PendingFunction):
 
     def _select_for(self, parameters: Sequence[Parameter]) -> Selection:
         arguments = [
-            Argument(bound.Constant(self.line, known(each.type)), None, each.ref_kind)
+            Argument(bound.Constant(self.span, known(each.type)), None, each.ref_kind)
             for each in parameters
         ]
         return self.select(arguments, Use.DELEGATE)
@@ -211,18 +211,18 @@ class MethodGroup(PendingFunction):
         if not methods and self.is_complete:
             methods = list(self.methods)
         if self.local_function:
-            return bound.Lambda(self.line, known(target), self.local_function, False, True)
+            return bound.Lambda(self.span, known(target), self.local_function, False, True)
         nodes = tuple(self._reference(each, selection.is_extension, target) for each in methods)
         if not nodes:
-            return unresolved(self.line, self.subject, self.receiver, type_=target)
-        return nodes[0] if len(nodes) == 1 else bound.Ambiguous(self.line, known(target), nodes)
+            return unresolved(self.span, self.subject, self.receiver, type_=target)
+        return nodes[0] if len(nodes) == 1 else bound.Ambiguous(self.span, known(target), nodes)
 
     def _reference(self, method: Method, is_extension: bool, target: Type) -> Node:
         receiver = self.receiver_of(method)
         if is_extension and self.receiver:
             receiver = convert(self.receiver, method.parameters[0].type)
         return bound.MethodReference(
-            self.line, known(target), method, receiver, self.dispatches(method)
+            self.span, known(target), method, receiver, self.dispatches(method)
         )
 
 

@@ -30,24 +30,24 @@ def fill_handler(
     extra: Sequence[Node],
 ) -> Node:
     """`extra` are the call's other operands that the handler's constructor asks for."""
-    line, string = text.line, core.keyword_type("string")
-    arguments = positional(integer(line), integer(line), *extra)
+    span, string = text.span, core.keyword_type("string")
+    arguments = positional(integer(span), integer(span), *extra)
     constructors = lookup.constructors(context.scope, handler)
     if all(len(each.parameters) != len(arguments) for each in constructors):
-        is_enabled = Undeclared(line, None, Local("", None))
+        is_enabled = Undeclared(span, None, Local("", None))
         arguments.append(Argument(is_enabled, None, RefKind.OUT))
-    target = temporary(line, handler)
-    steps = [store(target, calls.construct(context, line, handler, arguments))]
+    target = temporary(span, handler)
+    steps = [store(target, calls.construct(context, span, handler, arguments))]
     if lookup.methods(context.scope, handler, "AppendLiteral"):
         steps.append(
-            calls.call_member(context, target, "AppendLiteral", bound.Constant(line, string))
+            calls.call_member(context, target, "AppendLiteral", bound.Constant(span, string))
         )
     for hole, value in zip(text.holes, holes, strict=True):
         arguments = positional(value)
         if hole.alignment:
-            arguments.append(Argument(integer(line), "alignment"))
+            arguments.append(Argument(integer(span), "alignment"))
         if hole.format is not None:
-            arguments.append(Argument(bound.Constant(line, string, hole.format), "format"))
+            arguments.append(Argument(bound.Constant(span, string, hole.format), "format"))
         steps.append(
             calls.call(calls.instance_group(context, target, "AppendFormatted"), arguments)
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, calls, lookup, overloads, shapes, versions
 from purity._csharp.binding.arguments import (
     arrange,
@@ -46,16 +47,16 @@ def bind_element_access(context: Context, syntax: tree.ElementAccess) -> Node:
     receiver = context.value(syntax.receiver)
     arguments = bind_arguments(context, syntax.arguments)
     is_base = type(syntax.receiver) is tree.Base
-    return element(context, syntax.line, receiver, arguments, is_base=is_base)
+    return element(context, syntax.span, receiver, arguments, is_base=is_base)
 
 
 def bind_range(context: Context, syntax: tree.Range) -> Node:
     ends = tuple(_position(context.bind(each)) for each in (syntax.start, syntax.end) if each)
-    return bound.Operation(syntax.line, core.well_known(RANGE), "..", ends)
+    return bound.Operation(syntax.span, core.well_known(RANGE), "..", ends)
 
 
-def from_end(line: int, distance: Node) -> Node:
-    return bound.Operation(line, core.well_known(INDEX), "^", (_position(distance),))
+def from_end(span: PackedSpan, distance: Node) -> Node:
+    return bound.Operation(span, core.well_known(INDEX), "^", (_position(distance),))
 
 
 def _position(value: Node) -> Node:
@@ -68,7 +69,7 @@ def _position(value: Node) -> Node:
 
 def element(
     context: Context,
-    line: int,
+    span: PackedSpan,
     receiver: Node,
     arguments: Sequence[Argument],
     *,
@@ -76,9 +77,9 @@ def element(
 ) -> Node:
     container = type_of(receiver)
     if type(container) is ArrayType or type(container) is PointerType:
-        return _cell(line, receiver, container.element, arguments, container)
+        return _cell(span, receiver, container.element, arguments, container)
     if inline := shapes.inline_array_element(container):
-        return _cell(line, receiver, inline, arguments, core.well_known(shapes.SPAN, inline))
+        return _cell(span, receiver, inline, arguments, core.well_known(shapes.SPAN, inline))
     is_dynamic = is_late_bound(arguments)
     members = () if is_dynamic else lookup.find(context.scope, container, INDEXER)
     stand_ins, indexers = _stand_ins(members)
@@ -86,7 +87,7 @@ def element(
     candidates = versions.resolve(context, stand_ins, arguments)
     if not candidates:
         if len(arguments) == 1 and (
-            found := _by_pattern(context, line, receiver, arguments[0].value)
+            found := _by_pattern(context, span, receiver, arguments[0].value)
         ):
             return found
         if not (shapes.is_unseen(container) or shapes.unseen_base(container) or is_dynamic):
@@ -94,15 +95,15 @@ def element(
             candidates = overloads.sole(stand_ins, request)
     if not candidates:
         subject = shapes.describe_member(container, "Item")
-        node = unresolved(line, subject, receiver, as_operands(arguments))
+        node = unresolved(span, subject, receiver, as_operands(arguments))
         return advised(context, node, Sought(container, "Item", (), arguments))
 
     def build(candidate: Candidate, receiver: Node | None, given: Sequence[Argument]) -> Node:
         indexer = indexers[candidate.method]
-        values = arrange(context, line, candidate, given)
+        values = arrange(context, span, candidate, given)
         is_virtual = indexer.is_overridable and not is_base
         return bound.PropertyAccess(
-            line, known(indexer.type), receiver, indexer, values, is_virtual
+            span, known(indexer.type), receiver, indexer, values, is_virtual
         )
 
     return join(candidates, receiver, arguments, build)
@@ -131,31 +132,35 @@ def _as_method(indexer: Property) -> Method:
 
 
 def _cell(
-    line: int, container: Node, type_: Type | None, arguments: Sequence[Argument], slice_type: Type
+    span: PackedSpan,
+    container: Node,
+    type_: Type | None,
+    arguments: Sequence[Argument],
+    slice_type: Type,
 ) -> Node:
     indices = tuple([_position(each.value) for each in arguments])
-    cell = bound.Element(line, known(type_), container, indices)
+    cell = bound.Element(span, known(type_), container, indices)
     if not (indices and shapes.full_name(indices[0].type) == RANGE):
         return cell
     if type(slice_type) is ArrayType:
-        return bound.NewArray(line, slice_type, (cell,))
-    return bound.Convert(line, slice_type, bound.AddressOf(line, cell.type, cell))
+        return bound.NewArray(span, slice_type, (cell,))
+    return bound.Convert(span, slice_type, bound.AddressOf(span, cell.type, cell))
 
 
-def _by_pattern(context: Context, line: int, receiver: Node, position: Node) -> Node | None:
+def _by_pattern(context: Context, span: PackedSpan, receiver: Node, position: Node) -> Node | None:
     """Indexes a type that has a length and either an `int` indexer or a `Slice`."""
     kind = shapes.full_name(position.type)
     if kind not in (INDEX, RANGE) or not length_name(context, type_of(receiver)):
         return None
     steps: list[Node] = []
     receiver = spill_receiver(receiver, steps)
-    operands = (length(context, line, receiver), settle(position))
-    offset = spill(bound.Operation(line, core.keyword_type("int"), "-", operands), steps)
+    operands = (length(context, span, receiver), settle(position))
+    offset = spill(bound.Operation(span, core.keyword_type("int"), "-", operands), steps)
     if kind == INDEX:
-        found = element(context, line, receiver, positional(offset))
+        found = element(context, span, receiver, positional(offset))
     else:
         name = "Substring" if shapes.keyword(receiver.type) == "string" else "Slice"
-        found = calls.call_member(context, receiver, name, offset, integer(line))
+        found = calls.call_member(context, receiver, name, offset, integer(span))
     return sequence(steps, found)
 
 
@@ -167,6 +172,6 @@ def length_name(context: Context, type_: Type) -> str | None:
     return None
 
 
-def length(context: Context, line: int, collection: Node) -> Node:
+def length(context: Context, span: PackedSpan, collection: Node) -> Node:
     name = length_name(context, type_of(collection)) or "Length"
-    return member_of(context, line, collection, name)
+    return member_of(context, span, collection, name)

@@ -192,7 +192,7 @@ class UnboundLambda(PendingFunction):
             trial.finished = returns, self._finish(trial, returns)
             self.context.frame.flaws += trial.frame.flaws
         is_tree = shapes.full_name(target).startswith("System.Linq.Expressions.")
-        return bound.Lambda(self.line, known(target), trial.finished[1], is_tree)
+        return bound.Lambda(self.span, known(target), trial.finished[1], is_tree)
 
     def _finish(self, trial: Trial, returns: Type | None) -> bound.Function:
         result = result_type(returns, self._is_async)
@@ -207,7 +207,7 @@ class UnboundLambda(PendingFunction):
             trial.parameters, body, known(returns), returns_ref, self._is_async
         )
         if attributes := signatures.read_attributes(self.context.scope, self.syntax.attributes):
-            function.heading = bound.Heading("", self.line, attributes)
+            function.heading = bound.Heading("", self.span, attributes)
         return function
 
 
@@ -215,7 +215,7 @@ def bind_lambda(context: Context, syntax: tree.Lambda) -> Node:
     written = syntax.parameters
     is_typed = written is not None and all(each.type for each in written)
     declared = signatures.read_parameters(context.scope, written or ()) if is_typed else None
-    return UnboundLambda(syntax.line, None, context, syntax, declared)
+    return UnboundLambda(syntax.span, None, context, syntax, declared)
 
 
 def _charge(body: Body, syntax: tree.Lambda) -> None:
@@ -251,7 +251,7 @@ def _declare(
         ref_kind = type_syntax.ref_kind(written.modifiers) if written.modifiers else RefKind.VALUE
         if written.name == CARRIER:
             local = Local("", type_)
-            context.names.own.update(anonymous_members(bound.Variable(syntax.line, type_, local)))
+            context.names.own.update(anonymous_members(bound.Variable(syntax.span, type_, local)))
         else:
             local = context.declare(written.name, type_, ref_kind)
         declared.append(local)

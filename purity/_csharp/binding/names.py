@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._base.language import Version
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, by_name, calls, lookup, shapes
 from purity._csharp.binding.aggregates import tuple_index, tuple_item
 from purity._csharp.binding.arguments import as_operands, bind_arguments, supply
@@ -32,7 +33,7 @@ from purity._csharp.syntax import tree
 
 
 class EventAccess(Struct, frozen=True):
-    line: int
+    span: PackedSpan
     event: Event
     receiver: Node | None
     is_base: bool
@@ -46,7 +47,7 @@ class _Access(Struct):
     """One name, being sought as a member."""
 
     context: Context
-    line: int
+    span: PackedSpan
     name: str
     type_arguments: tuple[Type, ...] = ()
     is_invoked: bool = False
@@ -66,7 +67,7 @@ class _Access(Struct):
         if methods and container and _may_be_overridden_unseen(container, methods[0]):
             methods = ()
         return MethodGroup(
-            self.line,
+            self.span,
             None,
             self.context,
             self.name,
@@ -86,14 +87,14 @@ class _Access(Struct):
         if member.is_static:
             receiver = None
         if type(member) is Field:
-            return bound.FieldAccess(self.line, known(member.type), receiver, member)
+            return bound.FieldAccess(self.span, known(member.type), receiver, member)
         if type(member) is Event:
-            return EventAccess(self.line, member, receiver, self.is_base)
+            return EventAccess(self.span, member, receiver, self.is_base)
         assert type(member) is Property
         is_virtual = member.is_overridable and not self.is_base
         qualifier = container if member.is_static and type(container) is TypeParameter else None
         type_ = known(member.type)
-        return bound.PropertyAccess(self.line, type_, receiver, member, (), is_virtual, qualifier)
+        return bound.PropertyAccess(self.span, type_, receiver, member, (), is_virtual, qualifier)
 
 
 def _members(
@@ -105,28 +106,28 @@ def _members(
 
 def bind_name(context: Context, syntax: tree.Name) -> Node:
     found = meaning(context, syntax)
-    return found if isinstance(found, Node) else as_value(context, syntax.line, found)
+    return found if isinstance(found, Node) else as_value(context, syntax.span, found)
 
 
 def bind_invocation(context: Context, syntax: tree.Invocation) -> Node:
     callee = syntax.callee
     found = meaning(context, callee, is_invoked=True)
     if type(found) is MissingType and found.name == "nameof":
-        return bound.Constant(syntax.line, core.keyword_type("string"), _last_name(syntax))
+        return bound.Constant(syntax.span, core.keyword_type("string"), _last_name(syntax))
     missing = found if type(found) is MissingType else None
     if not isinstance(found, (Node, EventAccess)):
         name = found.name if isinstance(found, Namespace) else shapes.describe(found)
-        found = _missing_value(context, callee.line, name)
+        found = _missing_value(context, callee.span, name)
     arguments = bind_arguments(context, syntax.arguments)
     if type(found) is MethodGroup:
         return calls.call(found, arguments, is_written=True)
-    value = settle(as_value(context, callee.line, found))
+    value = settle(as_value(context, callee.span, found))
     if type(value) is bound.Unresolved and type(callee) is tree.Name and not value.is_call:
         supply(arguments, value.subject)
         operands = as_operands(arguments)
-        node = unresolved(value.line, value.subject, value.receiver, operands, is_call=True)
+        node = unresolved(value.span, value.subject, value.receiver, operands, is_call=True)
         return by_name.advised_name(context, node, missing, arguments) if missing else node
-    return calls.invoke(context, callee.line, value, arguments)
+    return calls.invoke(context, callee.span, value, arguments)
 
 
 def _last_name(syntax: tree.Invocation) -> str:
@@ -134,32 +135,32 @@ def _last_name(syntax: tree.Invocation) -> str:
     return named.identifier if isinstance(named, tree.Name) else ""
 
 
-def as_value(context: Context, line: int, found: Meaning) -> Node:
+def as_value(context: Context, span: PackedSpan, found: Meaning) -> Node:
     match found:
         case Node():
             return found
         case EventAccess(event=Event(backing_field=Field() as field)):
-            return bound.FieldAccess(line, known(field.type), found.receiver, field)
+            return bound.FieldAccess(span, known(field.type), found.receiver, field)
         case EventAccess(event=event):
-            return unresolved(line, shapes.describe_member(event.owner, event.name), found.receiver)
+            return unresolved(span, shapes.describe_member(event.owner, event.name), found.receiver)
         case Namespace():
-            return unresolved(line, found.name)
+            return unresolved(span, found.name)
         case MissingType(name="_"):
-            return Undeclared(line, None, Local("", None))
-    node = _missing_value(context, line, shapes.describe(found))
+            return Undeclared(span, None, Local("", None))
+    node = _missing_value(context, span, shapes.describe(found))
     return by_name.advised_name(context, node, found) if type(found) is MissingType else node
 
 
-def _missing_value(context: Context, line: int, name: str) -> bound.Unresolved:
+def _missing_value(context: Context, span: PackedSpan, name: str) -> bound.Unresolved:
     """A name that is unknown here, and may be inherited from a missing base type."""
     enclosing = context.scope.containing_type
     if "." in name or enclosing is None or shapes.unseen_base(enclosing.type) is None:
-        return unresolved(line, name)
-    return unresolved(line, shapes.describe_member(enclosing.type, name), this(context, line))
+        return unresolved(span, name)
+    return unresolved(span, shapes.describe_member(enclosing.type, name), this(context, span))
 
 
-def this(context: Context, line: int) -> Node | None:
-    return bound.This(line, context.this) if context.this else None
+def this(context: Context, span: PackedSpan) -> Node | None:
+    return bound.This(span, context.this) if context.this else None
 
 
 def meaning(context: Context, syntax: tree.Expression, *, is_invoked: bool = False) -> Meaning:
@@ -170,8 +171,8 @@ def meaning(context: Context, syntax: tree.Expression, *, is_invoked: bool = Fal
     qualifier = syntax.qualifier
     declared = context.names.get(syntax.identifier) if qualifier is None else None
     if type(declared) is Local and not syntax.type_arguments:
-        return bound.Variable(syntax.line, declared.type, declared)
-    access = _Access(context, syntax.line, syntax.identifier, (), is_invoked)
+        return bound.Variable(syntax.span, declared.type, declared)
+    access = _Access(context, syntax.span, syntax.identifier, (), is_invoked)
     if syntax.type_arguments:
         access.type_arguments = tuple(map(context.scope.resolve_type, syntax.type_arguments))
     if qualifier is None:
@@ -179,9 +180,9 @@ def meaning(context: Context, syntax: tree.Expression, *, is_invoked: bool = Fal
     access.is_base = type(qualifier) is tree.Base
     left = meaning(context, qualifier)
     if type(left) is EventAccess or (type(left) is MissingType and _may_be_inherited(left)):
-        left = as_value(context, qualifier.line, left)
+        left = as_value(context, qualifier.span, left)
     elif type(left) is MissingType:
-        left = by_name.as_qualifier(context, qualifier.line, left) or left
+        left = by_name.as_qualifier(context, qualifier.span, left) or left
     if isinstance(left, Node):
         receiver = settle(left)
         return _through_value(access, receiver, _also_names_type(context, qualifier, receiver))
@@ -210,7 +211,7 @@ def _declared(access: _Access, declared: Declared) -> Meaning | None:
         group.local_function = declared.function
         return group
     if isinstance(declared, Node) and not access.type_arguments:
-        return replace(declared, line=access.line)
+        return replace(declared, span=access.span)
     return None
 
 
@@ -222,10 +223,10 @@ def _simple_name(access: _Access) -> Meaning:
     if may_be_keyword and (storage := _backing_field(context)):
         if found and scope.compilation.language.older:
             return MissingType(name)  # An older compiler takes the other `field`.
-        return access.of((storage,), this(context, access.line), storage.owner)
+        return access.of((storage,), this(context, access.span), storage.owner)
     if isinstance(found, _Enclosed):
         members, container, is_own = found
-        return access.of(members, this(context, access.line) if is_own else None, container)
+        return access.of(members, this(context, access.span) if is_own else None, container)
     if found:
         return scope.with_arguments(found, access.type_arguments)
     if name in ("nint", "nuint"):
@@ -328,7 +329,7 @@ def _in_type(access: _Access, container: Type) -> Meaning:
     if members and type(members[0]) is not Method:
         return access.of(members, None, container)
     if not members:
-        stand_in = bound.Constant(access.line, container)
+        stand_in = bound.Constant(access.span, container)
         extension = extension_property(context, stand_in, name, is_static=True)
         if extension and access.suits(extension.type):
             return access.of((extension,), None, container)
@@ -339,16 +340,16 @@ def _in_type(access: _Access, container: Type) -> Meaning:
     return group
 
 
-def member_of(context: Context, line: int, receiver: Node, name: str) -> Node:
+def member_of(context: Context, span: PackedSpan, receiver: Node, name: str) -> Node:
     """`receiver.name`, where the compiler reads a member that is not written so."""
-    found = _through_value(_Access(context, line, name), receiver, False)
-    return settle(as_value(context, line, found))
+    found = _through_value(_Access(context, span, name), receiver, False)
+    return settle(as_value(context, span, found))
 
 
 def _through_value(access: _Access, receiver: Node, is_also_type: bool) -> Meaning:
     context, name, container = access.context, access.name, type_of(receiver)
     if container is DYNAMIC:
-        return unresolved(access.line, shapes.describe_member(container, name), receiver)
+        return unresolved(access.span, shapes.describe_member(container, name), receiver)
     if type(container) is NamedType and container.tuple_elements:
         index = tuple_index(container, name)
         if index is not None and access.suits(container.tuple_elements[index]):
@@ -394,7 +395,7 @@ def _without_members(access: _Access, receiver: Node, is_also_type: bool) -> Mea
     if extension and access.suits(extension.type):
         extended = convert(receiver, extension.extended_type)
         return bound.PropertyAccess(
-            access.line, known(extension.type), None, extension, (extended,)
+            access.span, known(extension.type), None, extension, (extended,)
         )
     if is_also_type:
         found = _in_type(access, container)
@@ -410,5 +411,5 @@ def _without_members(access: _Access, receiver: Node, is_also_type: bool) -> Mea
     if extensions and not is_obscure:
         return None
     context.frame.flaws += not is_obscure
-    node = unresolved(access.line, shapes.describe_member(container, name), receiver)
+    node = unresolved(access.span, shapes.describe_member(container, name), receiver)
     return by_name.advised(context, node, by_name.Sought(container, name))

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from purity._base.spans import PackedSpan
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound, conversions, origins, shapes
 from purity._csharp.binding.bound import Local, Node
@@ -100,7 +101,7 @@ class Featureless(Pending):
 
 class Default(Featureless):
     def complete(self, target: Type) -> Node:
-        return bound.Constant(self.line, known(target))
+        return bound.Constant(self.span, known(target))
 
 
 class Null(Featureless):
@@ -108,7 +109,7 @@ class Null(Featureless):
         return conversions.OTHER if shapes.admits_null(target) else None
 
     def complete(self, target: Type) -> Node:
-        return bound.Constant(self.line, None)
+        return bound.Constant(self.span, None)
 
 
 class Thrown(Featureless):
@@ -130,7 +131,7 @@ class Undeclared(Featureless):
 
     def complete(self, target: Type) -> Node:
         self.local.type = known(target)
-        return bound.Variable(self.line, self.local.type, self.local)
+        return bound.Variable(self.span, self.local.type, self.local)
 
 
 class Argument(Struct):
@@ -193,7 +194,7 @@ def integer_value(node: Node) -> int | None:
 
 
 def unresolved(
-    line: int,
+    span: PackedSpan,
     subject: str,
     receiver: Node | None = None,
     operands: Iterable[Node] = (),
@@ -206,37 +207,37 @@ def unresolved(
     subject = origins.qualified(subject, (receiver,) if receiver else settled)
     if DynamicType in [type(each.type) for each in (receiver, *settled) if each]:
         return bound.Unresolved(
-            line, type_ or DYNAMIC, Cause.DYNAMIC, subject, receiver, settled, is_call
+            span, type_ or DYNAMIC, Cause.DYNAMIC, subject, receiver, settled, is_call
         )
     return bound.Unresolved(
-        line, known(type_), Cause.UNRESOLVED, subject, receiver, settled, is_call
+        span, known(type_), Cause.UNRESOLVED, subject, receiver, settled, is_call
     )
 
 
-def test(line: int, operator: str, *operands: Node) -> Node:
-    return bound.Operation(line, core.keyword_type("bool"), operator, operands)
+def test(span: PackedSpan, operator: str, *operands: Node) -> Node:
+    return bound.Operation(span, core.keyword_type("bool"), operator, operands)
 
 
-def integer(line: int, value: int | None = None) -> Node:
-    return bound.Constant(line, core.keyword_type("int"), value)
+def integer(span: PackedSpan, value: int | None = None) -> Node:
+    return bound.Constant(span, core.keyword_type("int"), value)
 
 
 def sequence(steps: Sequence[Node], value: Node) -> Node:
     """`value`, after any steps."""
-    return bound.Sequence(value.line, value.type, tuple(steps), value) if steps else value
+    return bound.Sequence(value.span, value.type, tuple(steps), value) if steps else value
 
 
-def block(line: int, steps: Iterable[Node]) -> Node:
-    return bound.Sequence(line, None, tuple(steps))
+def block(span: PackedSpan, steps: Iterable[Node]) -> Node:
+    return bound.Sequence(span, None, tuple(steps))
 
 
 def store(place: Node, value: Node) -> Node:
     origins.record(place, value)
-    return bound.Assign(place.line, place.type, place, value)
+    return bound.Assign(place.span, place.type, place, value)
 
 
-def temporary(line: int, type_: Type | None) -> bound.Variable:
-    return bound.Variable(line, type_, Local("", type_))
+def temporary(span: PackedSpan, type_: Type | None) -> bound.Variable:
+    return bound.Variable(span, type_, Local("", type_))
 
 
 def is_simple(node: Node | None) -> bool:
@@ -250,7 +251,7 @@ def spill(node: Node, steps: list[Node]) -> Node:
     """A node that yields the same value and may be shared, once `steps` have run."""
     if is_simple(node):
         return node
-    variable = temporary(node.line, node.type)
+    variable = temporary(node.span, node.type)
     steps.append(store(variable, node))
     return variable
 
@@ -259,17 +260,17 @@ def stabilize(place: Node, steps: list[Node]) -> Node:
     """Like `spill`, but for a place: the result still names the same storage."""
     if is_simple(place):
         return place
-    line, type_ = place.line, place.type
+    span, type_ = place.span, place.type
     match place:
         case bound.FieldAccess(receiver=Node() as receiver):
-            return bound.FieldAccess(line, type_, spill_receiver(receiver, steps), place.field)
+            return bound.FieldAccess(span, type_, spill_receiver(receiver, steps), place.field)
         case bound.Element():
             container = spill_receiver(place.container, steps)
             indices = tuple(spill(each, steps) for each in place.indices)
-            return bound.Element(line, type_, container, indices)
+            return bound.Element(span, type_, container, indices)
         case bound.PropertyAccess():
             return bound.PropertyAccess(
-                line,
+                span,
                 type_,
                 place.receiver and spill_receiver(place.receiver, steps),
                 place.property,
@@ -284,8 +285,8 @@ def stabilize(place: Node, steps: list[Node]) -> Node:
         case bound.Sequence(value=Node() as value):
             steps += place.steps
             return stabilize(value, steps)
-    alias = bound.Variable(line, type_, Local("", type_, RefKind.REF))
-    steps.append(bound.Assign(line, type_, alias, bound.AddressOf(line, type_, place), True))
+    alias = bound.Variable(span, type_, Local("", type_, RefKind.REF))
+    steps.append(bound.Assign(span, type_, alias, bound.AddressOf(span, type_, place), True))
     return alias
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Final
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, lookup, predefined, shapes, versions
 from purity._csharp.binding.aggregates import tuple_items
 from purity._csharp.binding.arguments import arrange, join, positional
@@ -42,29 +43,29 @@ from purity._csharp.syntax import tree
 _EQUALITY: Final = ("==", "!=")
 
 
-def binary(context: Context, line: int, operator: str, left: Node, right: Node) -> Node:
+def binary(context: Context, span: PackedSpan, operator: str, left: Node, right: Node) -> Node:
     """Any binary operator but `&&`, `||` and `??`."""
     if shapes.keyword(left.type) in shapes.NUMBERS and shapes.keyword(right.type) in shapes.NUMBERS:
-        return predefined.arithmetic(line, operator, left, right)
+        return predefined.arithmetic(span, operator, left, right)
     name = operators.BINARY[operator]
     is_null_test = operator in _EQUALITY and Null in (type(left), type(right))
     if is_null_test and not _has_class_operand(left, right):
-        return test(line, operator, settle(left), settle(right))
-    if found := user_defined(context, line, name, (left, right)):
+        return test(span, operator, settle(left), settle(right))
+    if found := user_defined(context, span, name, (left, right)):
         return found
     if operator == "+" and "string" in (shapes.keyword(left.type), shapes.keyword(right.type)):
-        return concatenate(line, left, right)
+        return concatenate(span, left, right)
     if not is_null_test and (obscure := _obscure_operand(left, right)):
         type_ = core.keyword_type("bool") if operator in predefined.COMPARISONS else None
         subject = shapes.describe_member(obscure.type, name)
-        node = unresolved(line, subject, None, (left, right), is_call=True, type_=type_)
+        node = unresolved(span, subject, None, (left, right), is_call=True, type_=type_)
         return advised(context, node, Sought(obscure.type, name))
-    if operator in _EQUALITY and (found := _compare_tuples(context, line, operator, left, right)):
+    if operator in _EQUALITY and (found := _compare_tuples(context, span, operator, left, right)):
         return found
     return (
-        predefined.binary(line, operator, left, right)
-        or extension(context, line, name, (left, right))
-        or _no_operator(context, line, name, (left, right))
+        predefined.binary(span, operator, left, right)
+        or extension(context, span, name, (left, right))
+        or _no_operator(context, span, name, (left, right))
     )
 
 
@@ -87,15 +88,15 @@ def _inherits_operators(type_: Type) -> bool:
     return not shapes.is_kind(type_, TypeKind.INTERFACE) and shapes.unseen_base(type_) is not None
 
 
-def _no_operator(context: Context, line: int, name: str, operands: Sequence[Node]) -> Node:
+def _no_operator(context: Context, span: PackedSpan, name: str, operands: Sequence[Node]) -> Node:
     context.frame.flaws += 1
     subject = shapes.describe_member(operands[0].type, name)
-    node = unresolved(line, subject, None, operands, is_call=True)
+    node = unresolved(span, subject, None, operands, is_call=True)
     return advised(context, node, Sought(operands[0].type, name))
 
 
 def _compare_tuples(
-    context: Context, line: int, operator: str, left: Node, right: Node
+    context: Context, span: PackedSpan, operator: str, left: Node, right: Node
 ) -> Node | None:
     if type(left) is Default or type(right) is Default:
         left, right = predefined.typed(left, right), predefined.typed(right, left)
@@ -103,8 +104,8 @@ def _compare_tuples(
     sides = [_tuple_operands(each, steps) for each in (left, right)]
     if not sides[0] or len(sides[0]) != len(sides[1]):
         return None
-    pairs = [binary(context, line, operator, *pair) for pair in zip(*sides, strict=True)]
-    return sequence(steps, test(line, "&&" if operator == "==" else "||", *pairs))
+    pairs = [binary(context, span, operator, *pair) for pair in zip(*sides, strict=True)]
+    return sequence(steps, test(span, "&&" if operator == "==" else "||", *pairs))
 
 
 def _tuple_operands(value: Node, steps: list[Node]) -> list[Node]:
@@ -116,22 +117,22 @@ def _tuple_operands(value: Node, steps: list[Node]) -> list[Node]:
     return tuple_items(spill(cast(value, plain), steps))
 
 
-def unary(context: Context, line: int, operator: str, operand: Node) -> Node:
+def unary(context: Context, span: PackedSpan, operator: str, operand: Node) -> Node:
     """`+`, `-`, `!`, `~`, and the new value of `++` or `--`."""
     operand, name = settle(operand), operators.UNARY[operator]
     if operator == "!" and operand.type is core.keyword_type("bool"):
-        return test(line, operator, operand)
-    if found := user_defined(context, line, name, (operand,)):
+        return test(span, operator, operand)
+    if found := user_defined(context, span, name, (operand,)):
         return found
     if is_unseen(operand):
         if operator == "!":
-            return test(line, operator, truth(context, operand))
+            return test(span, operator, truth(context, operand))
         subject = shapes.describe_member(operand.type, name)
-        return unresolved(line, subject, None, (operand,), is_call=True)
+        return unresolved(span, subject, None, (operand,), is_call=True)
     return (
-        predefined.unary(line, operator, operand)
-        or extension(context, line, name, (operand,))
-        or _no_operator(context, line, name, (operand,))
+        predefined.unary(span, operator, operand)
+        or extension(context, span, name, (operand,))
+        or _no_operator(context, span, name, (operand,))
     )
 
 
@@ -149,28 +150,30 @@ def truth(context: Context, value: Node, name: str = "op_True") -> Node:
     value = settle(value)
     operands = (value,)
     return (
-        user_defined(context, value.line, name, operands)
-        or extension(context, value.line, name, operands)
-        or _no_operator(context, value.line, name, operands)
+        user_defined(context, value.span, name, operands)
+        or extension(context, value.span, name, operands)
+        or _no_operator(context, value.span, name, operands)
     )
 
 
-def logical(context: Context, line: int, operator: str, left: Node, right: Node) -> Node:
+def logical(context: Context, span: PackedSpan, operator: str, left: Node, right: Node) -> Node:
     """`&&` and `||`."""
     boolean = core.keyword_type("bool")
     if left.type is not boolean and not is_unseen(left):
         steps: list[Node] = []
         shared = spill(settle(left), steps)
         name = operators.BINARY[operator[0]]
-        if combined := user_defined(context, line, name, (shared, right)):
+        if combined := user_defined(context, span, name, (shared, right)):
             decider = "op_False" if operator == "&&" else "op_True"
-            decided = user_defined(context, line, decider, (shared,)) or truth(context, shared)
-            return sequence(steps, bound.Branch(line, combined.type, decided, (shared, combined)))
+            decided = user_defined(context, span, decider, (shared,)) or truth(context, shared)
+            return sequence(steps, bound.Branch(span, combined.type, decided, (shared, combined)))
         left = sequence(steps, shared)
-    return test(line, operator, truth(context, left), truth(context, right))
+    return test(span, operator, truth(context, left), truth(context, right))
 
 
-def user_defined(context: Context, line: int, name: str, operands: Sequence[Node]) -> Node | None:
+def user_defined(
+    context: Context, span: PackedSpan, name: str, operands: Sequence[Node]
+) -> Node | None:
     """The call of an operator that an operand's type declares."""
     for each in (operators.checked(name), name) if context.is_checked else (name,):
         declared: tuple[tuple[Method, ...], ...] = ()
@@ -179,7 +182,7 @@ def user_defined(context: Context, line: int, name: str, operands: Sequence[Node
                 plain = strip_nullable(operand.type)
                 if methods := _declared(plain, id(plain), each):
                     declared += (methods,)
-        if declared and (found := _call(context, line, _distinct(declared), operands)):
+        if declared and (found := _call(context, span, _distinct(declared), operands)):
             return found
     return None
 
@@ -190,9 +193,11 @@ def _distinct(declared: tuple[tuple[Method, ...], ...]) -> tuple[Method, ...]:
     return member_set({(method.definition, method.owner): method for method in methods}.values())
 
 
-def extension(context: Context, line: int, name: str, operands: Sequence[Node]) -> Node | None:
+def extension(
+    context: Context, span: PackedSpan, name: str, operands: Sequence[Node]
+) -> Node | None:
     for methods in lookup.extensions_of_kind(context.scope, name, Method, has_receiver=False):
-        if found := _call(context, line, methods, operands):
+        if found := _call(context, span, methods, operands):
             return found
     return None
 
@@ -215,7 +220,7 @@ def _declared(type_: Type, _identity: int, name: str) -> tuple[Method, ...]:
 
 
 def _call(
-    context: Context, line: int, methods: tuple[Method, ...], operands: Sequence[Node]
+    context: Context, span: PackedSpan, methods: tuple[Method, ...], operands: Sequence[Node]
 ) -> Node | None:
     arguments = positional(*operands)
     candidates = versions.resolve(context, methods, arguments)
@@ -229,16 +234,16 @@ def _call(
 
     def build(candidate: Candidate, _: Node | None, given: Sequence[Argument]) -> Node:
         method = candidate.method
-        values = arrange(context, line, candidate, given)
+        values = arrange(context, span, candidate, given)
         is_virtual = method.is_overridable
         type_ = known(method.return_type)
         return bound.Call(
-            line, type_, method, None, values, is_virtual, qualifier if is_virtual else None
+            span, type_, method, None, values, is_virtual, qualifier if is_virtual else None
         )
 
     found = join(candidates, None, arguments, build)
     if is_lifted and found.type and shapes.keyword(found.type) != "bool":
-        return bound.Convert(line, shapes.lift(found.type), found)
+        return bound.Convert(span, shapes.lift(found.type), found)
     return found
 
 
@@ -251,4 +256,4 @@ def _is_sure(candidate: Candidate, operands: Sequence[Node]) -> bool:
 def _unwrapped(operand: Node) -> Node:
     if not shapes.is_nullable(operand.type):
         return operand
-    return bound.Convert(operand.line, strip_nullable(type_of(operand)), settle(operand))
+    return bound.Convert(operand.span, strip_nullable(type_of(operand)), settle(operand))

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, calls, indexing, names, shapes
 from purity._csharp.binding.arguments import positional
 from purity._csharp.binding.assignments import components
@@ -48,30 +49,30 @@ def bind_is(context: Context, syntax: tree.Is) -> Node:
 
 def match(context: Context, pattern: tree.Pattern, subject: Node) -> Match:
     """`subject` must be simple enough to share, or else a conversion of something that is."""
-    line = pattern.line
+    span = pattern.span
     match pattern:
         case tree.DiscardPattern():
-            return Match(bound.Constant(line, core.keyword_type("bool"), True), subject)
+            return Match(bound.Constant(span, core.keyword_type("bool"), True), subject)
         case tree.ConstantPattern():
             return _constant_or_type(context, pattern, subject)
         case tree.TypePattern():
             type_ = pattern.type and context.scope.resolve_type(pattern.type)
             narrowed = _narrow(subject, type_) if type_ else subject
             return Match(
-                _all(line, subject, _capture(context, pattern.variable, narrowed)), narrowed
+                _all(span, subject, _capture(context, pattern.variable, narrowed)), narrowed
             )
         case tree.RelationalPattern():
             limit = _constant(context.value(pattern.value))
-            return Match(test(line, pattern.operator, subject, limit), subject)
+            return Match(test(span, pattern.operator, subject, limit), subject)
         case tree.NotPattern():
-            return Match(test(line, "!", match(context, pattern.operand, subject).test), subject)
+            return Match(test(span, "!", match(context, pattern.operand, subject).test), subject)
         case tree.BinaryPattern():
             left = match(context, pattern.left, subject)
             if pattern.operator == "or":
                 right = match(context, pattern.right, subject)
-                return Match(test(line, "||", left.test, right.test), subject)
+                return Match(test(span, "||", left.test, right.test), subject)
             right = match(context, pattern.right, left.narrowed)
-            return Match(test(line, "&&", left.test, right.test), right.narrowed)
+            return Match(test(span, "&&", left.test, right.test), right.narrowed)
         case tree.RecursivePattern():
             return _recursive(context, pattern, subject)
         case tree.ListPattern():
@@ -80,14 +81,14 @@ def match(context: Context, pattern: tree.Pattern, subject: Node) -> Match:
 
 
 def _constant_or_type(context: Context, pattern: tree.ConstantPattern, subject: Node) -> Match:
-    line, syntax = pattern.line, pattern.value
+    span, syntax = pattern.span, pattern.value
     found = names.meaning(context, syntax)
     if isinstance(found, Node) and (_is_constant(found) or not isinstance(syntax, tree.Name)):
-        return Match(test(line, "==", subject, _constant(settle(found))), subject)
+        return Match(test(span, "==", subject, _constant(settle(found))), subject)
     # A member may share its name with the type that is meant.
     if isinstance(found, Node | names.EventAccess | Namespace):
         found = context.scope.resolve_type(syntax)
-    return Match(test(line, "is", subject), _narrow(subject, found))
+    return Match(test(span, "is", subject), _narrow(subject, found))
 
 
 def _is_constant(node: Node) -> bool:
@@ -96,22 +97,22 @@ def _is_constant(node: Node) -> bool:
 
 def _constant(value: Node) -> Node:
     """What a pattern compares with is a constant, even if it could not be resolved."""
-    return value if _is_constant(value) else bound.Constant(value.line, value.type)
+    return value if _is_constant(value) else bound.Constant(value.span, value.type)
 
 
 def _narrow(subject: Node, type_: Type) -> Node:
-    return subject if subject.type is type_ else bound.Convert(subject.line, known(type_), subject)
+    return subject if subject.type is type_ else bound.Convert(subject.span, known(type_), subject)
 
 
 def _capture(context: Context, name: str | None, value: Node) -> list[Node]:
     if name is None:
         return []
     local = context.declare(name, value.type)
-    return [store(bound.Variable(value.line, local.type, local), value)]
+    return [store(bound.Variable(value.span, local.type, local), value)]
 
 
-def _all(line: int, subject: Node, steps: list[Node]) -> Node:
-    return sequence(steps, test(line, "is", subject))
+def _all(span: PackedSpan, subject: Node, steps: list[Node]) -> Node:
+    return sequence(steps, test(span, "is", subject))
 
 
 def _match_part(context: Context, pattern: tree.Pattern, part: Node, steps: list[Node]) -> None:
@@ -132,20 +133,20 @@ def _recursive(context: Context, pattern: tree.RecursivePattern, subject: Node) 
         part = value
         for name in subpattern.path:
             holder = _narrow(part, shapes.strip_nullable(type_of(part)))
-            part = names.member_of(context, subpattern.line, holder, name)
+            part = names.member_of(context, subpattern.span, holder, name)
         _match_part(context, subpattern.pattern, part, steps)
     steps += _capture(context, pattern.variable, value)
-    return Match(_all(pattern.line, subject, steps), narrowed)
+    return Match(_all(pattern.span, subject, steps), narrowed)
 
 
 def _positional_parts(context: Context, value: Node, count: int, steps: list[Node]) -> list[Node]:
     if not _is_read_by_index(context, value, count):
         return components(context, value, count, steps)
     indexed = _narrow(value, core.well_known(_ITUPLE))
-    line = value.line
-    steps.append(indexing.length(context, line, indexed))
+    span = value.span
+    steps.append(indexing.length(context, span, indexed))
     return [
-        indexing.element(context, line, indexed, positional(integer(line, i))) for i in range(count)
+        indexing.element(context, span, indexed, positional(integer(span, i))) for i in range(count)
     ]
 
 
@@ -157,7 +158,7 @@ def _is_read_by_index(context: Context, value: Node, count: int) -> bool:
     if shapes.tuple_elements(type_) or not shapes.constructions(type_, _ITUPLE):
         return False
     outputs = [
-        Argument(Undeclared(value.line, None, Local("", None)), None, RefKind.OUT)
+        Argument(Undeclared(value.span, None, Local("", None)), None, RefKind.OUT)
         for _ in range(count)
     ]
     deconstructors = calls.instance_group(context, value, "Deconstruct")
@@ -165,21 +166,21 @@ def _is_read_by_index(context: Context, value: Node, count: int) -> bool:
 
 
 def _list(context: Context, pattern: tree.ListPattern, subject: Node) -> Match:
-    line = pattern.line
+    span = pattern.span
     steps: list[Node] = []
     value = spill(_narrow(subject, shapes.strip_nullable(type_of(subject))), steps)
-    steps.append(indexing.length(context, line, value))
+    steps.append(indexing.length(context, span, value))
     for each in pattern.elements:
         inner, position = each, indexing.INDEX
         if isinstance(each, tree.SlicePattern):
-            inner, position = each.pattern or tree.DiscardPattern(line), indexing.RANGE
+            inner, position = each.pattern or tree.DiscardPattern(span), indexing.RANGE
         if not isinstance(inner, tree.DiscardPattern):
-            index = bound.Constant(line, core.well_known(position))
+            index = bound.Constant(span, core.well_known(position))
             _match_part(
-                context, inner, indexing.element(context, line, value, positional(index)), steps
+                context, inner, indexing.element(context, span, value, positional(index)), steps
             )
     steps += _capture(context, pattern.variable, value)
-    return Match(_all(line, subject, steps), value)
+    return Match(_all(span, subject, steps), value)
 
 
 def guarded(

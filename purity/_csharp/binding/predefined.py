@@ -6,6 +6,7 @@ import operator as arithmetic_of
 from collections.abc import Callable
 from typing import Final
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, shapes
 from purity._csharp.binding.bound import Node
 from purity._csharp.binding.coercion import classify, convert
@@ -47,18 +48,18 @@ _FOLDS: Final[dict[str, Callable[[int, int], int]]] = {
 _FOLDED: Final = range(-(2**63), 2**64)
 
 
-def arithmetic(line: int, operator: str, left: Node, right: Node) -> Node:
+def arithmetic(span: PackedSpan, operator: str, left: Node, right: Node) -> Node:
     """An operator over two numbers, either of which may be nullable."""
     left, right = settle(left), settle(right)
     if operator in COMPARISONS:
-        return test(line, operator, left, right)
+        return test(span, operator, left, right)
     values = integer_value(left), integer_value(right)
     type_ = _arithmetic_type(operator, left, right, values)
     if values[0] is not None and values[1] is not None and operator in _FOLDS:
         is_defined = values[1] != 0 or operator not in "/%"
         if is_defined and (value := _FOLDS[operator](values[0], values[1])) in _FOLDED:
-            return bound.Constant(line, type_, value)
-    return bound.Operation(line, _lifted(type_, left, right), operator, (left, right))
+            return bound.Constant(span, type_, value)
+    return bound.Operation(span, _lifted(type_, left, right), operator, (left, right))
 
 
 def _arithmetic_type(
@@ -88,28 +89,28 @@ def _lifted(type_: Type, *operands: Node) -> Type:
     return type_
 
 
-def binary(line: int, operator: str, left: Node, right: Node) -> Node | None:
+def binary(span: PackedSpan, operator: str, left: Node, right: Node) -> Node | None:
     left, right = typed(left, right), typed(right, left)
     first, second = strip_nullable(type_of(left)), strip_nullable(type_of(right))
     if operator in ("==", "!=") and not (first.is_value_type or second.is_value_type):
         if "string" in (keyword(first), keyword(second)):
             left, right = _as_predefined(left), _as_predefined(right)
-        return test(line, operator, left, right)
+        return test(span, operator, left, right)
     if not (_is_predefined(first) and _is_predefined(second)):
         if operator in ("==", "!=") and None in (left.type, right.type):
-            return test(line, operator, left, right)
+            return test(span, operator, left, right)
         left, right = _as_predefined(left), _as_predefined(right)
         first, second = strip_nullable(type_of(left)), strip_nullable(type_of(right))
     if keyword(first) in NUMBERS and keyword(second) in NUMBERS:
-        return arithmetic(line, operator, left, right)
+        return arithmetic(span, operator, left, right)
     if operator == "+" and "string" in (keyword(first), keyword(second)):
-        return concatenate(line, left, right)
+        return concatenate(span, left, right)
     type_ = _result(operator, first, second)
     if type_ is None:
         return None
     if operator in COMPARISONS:
-        return test(line, operator, left, right)
-    return bound.Operation(line, _lifted(type_, left, right), operator, (left, right))
+        return test(span, operator, left, right)
+    return bound.Operation(span, _lifted(type_, left, right), operator, (left, right))
 
 
 def typed(operand: Node, other: Node) -> Node:
@@ -162,7 +163,7 @@ def _as_predefined(operand: Node) -> Node:
     return operand
 
 
-def unary(line: int, operator: str, operand: Node) -> Node | None:
+def unary(span: PackedSpan, operator: str, operand: Node) -> Node | None:
     operand = _as_predefined(operand)
     plain = strip_nullable(type_of(operand))
     if not _is_predefined(plain) or shapes.signature(plain) or keyword(plain) == "string":
@@ -176,5 +177,5 @@ def unary(line: int, operator: str, operand: Node) -> Node | None:
         elif is_negated_uint or (operator == "-" and word == "ulong"):
             plain = core.keyword_type("long")
         if value is not None:
-            return bound.Constant(line, plain, {"+": value, "-": -value, "~": ~value}[operator])
-    return bound.Operation(line, _lifted(plain, operand), operator, (operand,))
+            return bound.Constant(span, plain, {"+": value, "-": -value, "~": ~value}[operator])
+    return bound.Operation(span, _lifted(plain, operand), operator, (operand,))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, calls, shapes
 from purity._csharp.binding.bound import Node
 from purity._csharp.binding.context import Context
@@ -34,39 +35,39 @@ class Enumeration(NamedTuple):
     current: Node
     cleanup: Node | None = None
 
-    def loop(self, line: int, *body: Node) -> Node:
+    def loop(self, span: PackedSpan, *body: Node) -> Node:
         parts = (self.advance, *body) if self.advance else body
-        loop: Node = bound.Loop(line, None, parts)
+        loop: Node = bound.Loop(span, None, parts)
         if self.cleanup:
-            loop = bound.Try(line, None, loop, (self.cleanup,), False)
-        return bound.Sequence(line, None, (*self.setup, loop))
+            loop = bound.Try(span, None, loop, (self.cleanup,), False)
+        return bound.Sequence(span, None, (*self.setup, loop))
 
 
 def enumerate_over(
     context: Context, collection: Node, *, is_await: bool = False, by_reference: bool = False
 ) -> Enumeration:
-    line = collection.line
+    span = collection.span
     if shapes.is_nullable(collection.type):
-        collection = bound.Convert(line, shapes.strip_nullable(type_of(collection)), collection)
+        collection = bound.Convert(span, shapes.strip_nullable(type_of(collection)), collection)
     steps: list[Node] = []
     collection = spill(collection, steps)
     container = type_of(collection)
     if type(container) is ArrayType:
         return Enumeration(
-            (*steps,), None, bound.Enumerate(line, known(container.element), collection)
+            (*steps,), None, bound.Enumerate(span, known(container.element), collection)
         )
     if inline := shapes.inline_array_element(container):
-        return Enumeration((*steps,), None, bound.Element(line, inline, collection))
+        return Enumeration((*steps,), None, bound.Element(span, inline, collection))
     start = _get_enumerator(context, collection, is_await)
-    enumerator = temporary(line, start.type)
+    enumerator = temporary(span, start.type)
     if type(start) is bound.Unresolved:
         steps.append(store(enumerator, start))
         subject = shapes.describe_member(None, "Current")
-        unseen = unresolved(line, subject, enumerator, type_=_element_by_name(container))
+        unseen = unresolved(span, subject, enumerator, type_=_element_by_name(container))
         return Enumeration((*steps,), None, unseen)
-    current = member_of(context, line, enumerator, "Current")
+    current = member_of(context, span, enumerator, "Current")
     if not (by_reference or _is_scanned(start, container)):
-        return Enumeration((*steps,), None, bound.Enumerate(line, current.type, collection))
+        return Enumeration((*steps,), None, bound.Enumerate(span, current.type, collection))
     advance = calls.call_member(context, enumerator, "MoveNextAsync" if is_await else "MoveNext")
     is_scanned = type(start.type) is NamedType and start.type.definition.is_source
     return Enumeration(
@@ -112,18 +113,18 @@ def _element_by_name(container: Type) -> Type | None:
 
 
 def await_value(context: Context, operand: Node) -> Node:
-    line = operand.line
+    span = operand.span
     start = calls.call_member(context, operand, "GetAwaiter")
     if is_unseen(start):
         return start
-    awaiter = temporary(line, start.type)
+    awaiter = temporary(span, start.type)
     result = calls.call_member(context, awaiter, "GetResult")
     if type(start) is bound.Call and start.receiver and not start.method.owner.definition.is_source:
-        return bound.Await(line, result.type, operand)
-    continuation = bound.Constant(line, core.well_known("System.Action"))
+        return bound.Await(span, result.type, operand)
+    continuation = bound.Constant(span, core.well_known("System.Action"))
     steps = [
         store(awaiter, start),
-        member_of(context, line, awaiter, "IsCompleted"),
+        member_of(context, span, awaiter, "IsCompleted"),
         calls.call_member(context, awaiter, "OnCompleted", continuation),
     ]
     return sequence(steps, result)
@@ -133,11 +134,11 @@ def dispose(
     context: Context, resource: Node, is_await: bool, *, if_able: bool = False
 ) -> Node | None:
     """The call that ends a `using`. With `if_able`, none for a type that is not disposable."""
-    line = resource.line
+    span = resource.span
     if resource.type is None and type(resource) is bound.Constant:
         return None
     if shapes.is_nullable(resource.type):
-        resource = bound.Convert(line, shapes.strip_nullable(type_of(resource)), resource)
+        resource = bound.Convert(span, shapes.strip_nullable(type_of(resource)), resource)
     type_ = type_of(resource)
     name = "DisposeAsync" if is_await else "Dispose"
     interface = core.well_known("System.IAsyncDisposable" if is_await else "System.IDisposable")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import calls
 from purity._csharp.binding.arguments import positional
 from purity._csharp.binding.bound import Node
@@ -23,9 +24,9 @@ class _Query(Struct):
     source: Node
     variables: tuple[str, ...]
 
-    def apply(self, line: int, method: str, *arguments: Node) -> None:
+    def apply(self, span: PackedSpan, method: str, *arguments: Node) -> None:
         group = calls.instance_group(self.context, self.source, method)
-        group.line = line
+        group.span = span
         self.source = calls.call(group, positional(*arguments))
 
     def function(self, body: tree.Expression, *extra: str) -> Node:
@@ -33,10 +34,10 @@ class _Query(Struct):
         first = self.variables[0] if len(self.variables) == 1 else CARRIER
         return _lambda(self.context, body, first, *extra)
 
-    def widen(self, line: int, name: str, value: tree.Expression) -> tree.Expression:
+    def widen(self, span: PackedSpan, name: str, value: tree.Expression) -> tree.Expression:
         """An anonymous object that carries the range variables and one more."""
-        members = [tree.Argument(line, tree.Name(line, each), each) for each in self.variables]
-        return tree.NewAnonymous(line, (*members, tree.Argument(line, value, name)))
+        members = [tree.Argument(span, tree.Name(span, each), each) for each in self.variables]
+        return tree.NewAnonymous(span, (*members, tree.Argument(span, value, name)))
 
 
 def bind_query(context: Context, syntax: tree.Query) -> Node:
@@ -46,7 +47,7 @@ def bind_query(context: Context, syntax: tree.Query) -> Node:
     is_degenerate = len(clauses) == 1
     while clauses:
         clause = clauses.pop(0)
-        line = clause.line
+        span = clause.span
         match clause:
             case tree.FromClause() | tree.JoinClause():
                 last = clauses[0] if len(clauses) == 1 else None
@@ -56,26 +57,26 @@ def bind_query(context: Context, syntax: tree.Query) -> Node:
                     break
             case tree.LetClause():
                 query.apply(
-                    line, "Select", query.function(query.widen(line, clause.name, clause.value))
+                    span, "Select", query.function(query.widen(span, clause.name, clause.value))
                 )
                 query.variables += (clause.name,)
             case tree.WhereClause():
-                query.apply(line, "Where", query.function(clause.condition))
+                query.apply(span, "Where", query.function(clause.condition))
             case tree.OrderByClause():
                 for index, ordering in enumerate(clause.orderings):
                     method = (
                         "ThenBy" if index else "OrderBy"
                     ) + "Descending" * ordering.is_descending
-                    query.apply(line, method, query.function(ordering.key))
+                    query.apply(span, method, query.function(ordering.key))
             case tree.SelectClause() if is_degenerate or not _is_identity(query, clause.value):
-                query.apply(line, "Select", query.function(clause.value))
+                query.apply(span, "Select", query.function(clause.value))
             case tree.GroupClause():
                 selectors = (
                     (clause.key,)
                     if _is_identity(query, clause.value)
                     else (clause.key, clause.value)
                 )
-                query.apply(line, "GroupBy", *map(query.function, selectors))
+                query.apply(span, "GroupBy", *map(query.function, selectors))
     return query.source
 
 
@@ -83,7 +84,7 @@ def _combine(
     query: _Query, clause: tree.FromClause | tree.JoinClause, selected: tree.Expression | None
 ) -> None:
     """Adds a second source. A `select` that follows at once becomes the result selector."""
-    context, line = query.context, clause.line
+    context, span = query.context, clause.span
     if isinstance(clause, tree.FromClause):
         method, name, arguments = "SelectMany", clause.name, [query.function(_source(clause))]
     else:
@@ -93,15 +94,15 @@ def _combine(
             query.function(clause.outer_key),
             _lambda(context, clause.inner_key, clause.name),
         ]
-    result = selected or query.widen(line, name, tree.Name(line, name))
-    query.apply(line, method, *arguments, query.function(result, name))
+    result = selected or query.widen(span, name, tree.Name(span, name))
+    query.apply(span, method, *arguments, query.function(result, name))
     query.variables += (name,)
 
 
 def _source(clause: tree.FromClause | tree.JoinClause) -> tree.Expression:
     if clause.type is None:
         return clause.source
-    return TypedSource(clause.line, clause.source, clause.type)
+    return TypedSource(clause.span, clause.source, clause.type)
 
 
 def bind_typed_source(context: Context, syntax: TypedSource) -> Node:
@@ -119,5 +120,5 @@ def _is_identity(query: _Query, value: tree.Expression) -> bool:
 
 
 def _lambda(context: Context, body: tree.Expression, *parameters: str) -> Node:
-    written = tuple(tree.Parameter(body.line, each) for each in parameters)
-    return context.bind(tree.Lambda(body.line, written, body))
+    written = tuple(tree.Parameter(body.span, each) for each in parameters)
+    return context.bind(tree.Lambda(body.span, written, body))

@@ -24,18 +24,18 @@ def _block(context: Context, syntax: tree.Block) -> Node:
     if syntax.keyword in ("checked", "unchecked"):
         inner.is_checked = syntax.keyword == "checked"
     variables.hoist_local_functions(inner, syntax.statements)
-    return block(syntax.line, _statements(inner, syntax.statements))
+    return block(syntax.span, _statements(inner, syntax.statements))
 
 
 def _statements(context: Context, statements: Sequence[tree.Statement]) -> list[Node]:
     steps: list[Node] = []
     for index, each in enumerate(statements):
         while type(each) is tree.Labeled:
-            steps.append(bound.Label(each.line, None))
+            steps.append(bound.Label(each.span, None))
             each = each.statement
         if type(each) is tree.LocalDeclaration and "using" in each.modifiers:
             acquired = variables.declare_variables(context, each)
-            rest = block(each.line, _statements(context, statements[index + 1 :]))
+            rest = block(each.span, _statements(context, statements[index + 1 :]))
             resources = [step.place for step in acquired]
             return [
                 *steps,
@@ -53,7 +53,7 @@ def _embedded(context: Context, syntax: tree.Statement) -> Node:
 
 
 def _labeled(context: Context, syntax: tree.Labeled) -> Node:
-    return block(syntax.line, _statements(context, (syntax,)))
+    return block(syntax.span, _statements(context, (syntax,)))
 
 
 def _expression(context: Context, syntax: tree.ExpressionStatement) -> Node:
@@ -64,7 +64,7 @@ def _if(context: Context, syntax: tree.If) -> Node:
     decider = condition(context, syntax.condition)
     then = _embedded(context, syntax.then)
     arms = (then, _embedded(context, syntax.otherwise)) if syntax.otherwise else (then,)
-    return bound.Branch(syntax.line, None, decider, arms)
+    return bound.Branch(syntax.span, None, decider, arms)
 
 
 def _switch(context: Context, syntax: tree.Switch) -> Node:
@@ -77,9 +77,9 @@ def _switch(context: Context, syntax: tree.Switch) -> Node:
     arms = tuple(_section(shared, each, subject) for each in syntax.sections)
     if context.frame.gotos > gotos:
         # `goto case` and `goto default` may enter any section from any other.
-        arms = tuple(block(arm.line, (bound.Label(arm.line, None), arm)) for arm in arms)
-    branch: Node = bound.Branch(syntax.line, None, subject, arms)
-    return block(syntax.line, [*steps, branch]) if steps else branch
+        arms = tuple(block(arm.span, (bound.Label(arm.span, None), arm)) for arm in arms)
+    branch: Node = bound.Branch(syntax.span, None, subject, arms)
+    return block(syntax.span, [*steps, branch]) if steps else branch
 
 
 def _section(shared: Context, syntax: tree.SwitchSection, subject: Node) -> Node:
@@ -91,13 +91,13 @@ def _section(shared: Context, syntax: tree.SwitchSection, subject: Node) -> Node
         for node in patterns.guarded(inner, label.pattern, label.guard, subject)
     ]
     if inner is shared:
-        return block(syntax.line, tests + _statements(shared, syntax.statements))
+        return block(syntax.span, tests + _statements(shared, syntax.statements))
     own = inner.names.own.copy()
     steps = _statements(inner, syntax.statements)
     for name, declared in inner.names.own.items():
         if own.get(name) is not declared:
             shared.names.own[name] = declared
-    return block(syntax.line, tests + steps)
+    return block(syntax.span, tests + steps)
 
 
 def _may_declare(label: tree.CaseLabel) -> bool:
@@ -108,12 +108,12 @@ def _may_declare(label: tree.CaseLabel) -> bool:
 def _while(context: Context, syntax: tree.While) -> Node:
     inner = context.nested()
     parts = (condition(inner, syntax.condition), _embedded(inner, syntax.body))
-    return bound.Loop(syntax.line, None, parts)
+    return bound.Loop(syntax.span, None, parts)
 
 
 def _do(context: Context, syntax: tree.Do) -> Node:
     parts = (_embedded(context, syntax.body), condition(context.nested(), syntax.condition))
-    return bound.Loop(syntax.line, None, parts)
+    return bound.Loop(syntax.span, None, parts)
 
 
 def _for(context: Context, syntax: tree.For) -> Node:
@@ -121,7 +121,7 @@ def _for(context: Context, syntax: tree.For) -> Node:
     setup = [inner.bind(each) for each in syntax.initializers]
     parts = [condition(inner, syntax.condition)] if syntax.condition else []
     parts += (_embedded(inner, syntax.body), *map(inner.value, syntax.steps))
-    return block(syntax.line, [*setup, bound.Loop(syntax.line, None, tuple(parts))])
+    return block(syntax.span, [*setup, bound.Loop(syntax.span, None, tuple(parts))])
 
 
 def _foreach(context: Context, syntax: tree.ForEach) -> Node:
@@ -138,36 +138,36 @@ def _foreach(context: Context, syntax: tree.ForEach) -> Node:
         variable = convert(place, place.type or current.type)
         assert isinstance(variable, bound.Variable)
         variable.local.ref_kind = ref_kind
-        address = bound.AddressOf(current.line, current.type, current)
-        step: Node = bound.Assign(syntax.line, variable.type, variable, address, True)
+        address = bound.AddressOf(current.span, current.type, current)
+        step: Node = bound.Assign(syntax.span, variable.type, variable, address, True)
     elif isinstance(place, Pending) or place.type is None:
         step = assign(inner, place, current)
     else:
         step = store(place, cast(current, place.type))
-    return enumeration.loop(syntax.line, step, _embedded(inner, syntax.body))
+    return enumeration.loop(syntax.span, step, _embedded(inner, syntax.body))
 
 
 def _jump(context: Context, syntax: tree.Jump) -> Node:
     if syntax.keyword == "yield break":
         context.frame.is_iterator = True
-        return bound.Return(syntax.line, None, None)
+        return bound.Return(syntax.span, None, None)
     if syntax.keyword == "goto":
         context.frame.gotos += 1
-    return block(syntax.line, ())
+    return block(syntax.span, ())
 
 
 def _return(context: Context, syntax: tree.Return) -> Node:
     frame = context.frame
     frame.is_iterator |= syntax.is_yield
     if syntax.value is None:
-        return bound.Return(syntax.line, None, None)
+        return bound.Return(syntax.span, None, None)
     if frame.open_returns is not None:
-        frame.open_returns.append(bound.Return(syntax.line, None, context.bind(syntax.value)))
+        frame.open_returns.append(bound.Return(syntax.span, None, context.bind(syntax.value)))
         return frame.open_returns[-1]
     wanted = (
         _yielded(frame.returns) if syntax.is_yield else result_type(frame.returns, frame.is_async)
     )
-    return bound.Return(syntax.line, None, context.converted(syntax.value, wanted), syntax.is_yield)
+    return bound.Return(syntax.span, None, context.converted(syntax.value, wanted), syntax.is_yield)
 
 
 def _yielded(iterator: Type | None) -> Type:
@@ -186,17 +186,17 @@ def _try(context: Context, syntax: tree.Try) -> Node:
         handlers.append(_catch(context.nested(), each, known(type_)))
     if syntax.finalizer:
         handlers.append(_block(context, syntax.finalizer))
-    return bound.Try(syntax.line, None, body, tuple(handlers), catches_all)
+    return bound.Try(syntax.span, None, body, tuple(handlers), catches_all)
 
 
 def _catch(context: Context, syntax: tree.Catch, type_: Type | None) -> Node:
     steps = []
     if syntax.variable:
-        variable = bound.Variable(syntax.line, type_, context.declare(syntax.variable, type_))
-        steps.append(store(variable, bound.CaughtException(syntax.line, type_)))
+        variable = bound.Variable(syntax.span, type_, context.declare(syntax.variable, type_))
+        steps.append(store(variable, bound.CaughtException(syntax.span, type_)))
     if syntax.filter:
         steps.append(condition(context, syntax.filter))
-    return block(syntax.line, [*steps, _block(context, syntax.body)])
+    return block(syntax.span, [*steps, _block(context, syntax.body)])
 
 
 def _using(context: Context, syntax: tree.Using) -> Node:
@@ -205,27 +205,27 @@ def _using(context: Context, syntax: tree.Using) -> Node:
         acquired = variables.declare_variables(inner, syntax.resource)
     else:
         value = inner.value(syntax.resource)
-        acquired = [bound.Assign(value.line, value.type, temporary(value.line, value.type), value)]
+        acquired = [bound.Assign(value.span, value.type, temporary(value.span, value.type), value)]
     resources = [each.place for each in acquired]
     guarded = _disposing(inner, _embedded(inner, syntax.body), resources, syntax.is_await)
-    return block(syntax.line, [*acquired, guarded])
+    return block(syntax.span, [*acquired, guarded])
 
 
 def _disposing(context: Context, body: Node, resources: Iterable[Node], is_await: bool) -> Node:
     disposals = (protocols.dispose(context, each, is_await) for each in resources)
-    return bound.Try(body.line, None, body, tuple(filter(None, disposals)), False)
+    return bound.Try(body.span, None, body, tuple(filter(None, disposals)), False)
 
 
 def _lock(context: Context, syntax: tree.Lock) -> Node:
     return bound.Lock(
-        syntax.line, None, context.value(syntax.gate), _embedded(context, syntax.body)
+        syntax.span, None, context.value(syntax.gate), _embedded(context, syntax.body)
     )
 
 
 def _fixed(context: Context, syntax: tree.Fixed) -> Node:
     inner = context.nested()
     steps = variables.pin(inner, syntax.declaration)
-    return block(syntax.line, [*steps, _embedded(inner, syntax.body)])
+    return block(syntax.span, [*steps, _embedded(inner, syntax.body)])
 
 
 STATEMENTS: Final[dict[type[tree.Node], Callable[[Context, Any], Node]]] = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, conversions, shapes
 from purity._csharp.binding.bound import Node
 from purity._csharp.binding.candidates import HANDLER
@@ -55,12 +56,12 @@ class Interpolated(Pending):
             formatted(value, invariant, hole.format or "", is_kept=is_kept)
             for value, hole in zip(self.holes, self.syntax.holes, strict=True)
         )
-        return bound.Operation(self.line, type_, "+", parts, self.syntax.texts)
+        return bound.Operation(self.span, type_, "+", parts, self.syntax.texts)
 
 
 def bind_interpolation(context: Context, syntax: tree.InterpolatedString) -> Node:
     holes = tuple(context.value(each.value) for each in syntax.holes)
-    return Interpolated(syntax.line, core.keyword_type("string"), context, syntax, holes)
+    return Interpolated(syntax.span, core.keyword_type("string"), context, syntax, holes)
 
 
 def formatted(
@@ -72,8 +73,8 @@ def formatted(
         return value
     if value.type is None or _has_unseen_text(value.type):
         subject = shapes.describe_member(value.type, "ToString")
-        return unresolved(value.line, subject, value, is_call=True, type_=string)
-    return bound.Format(value.line, string, value, invariant, specifier, is_kept)
+        return unresolved(value.span, subject, value, is_call=True, type_=string)
+    return bound.Format(value.span, string, value, invariant, specifier, is_kept)
 
 
 def _has_unseen_text(type_: Type) -> bool:
@@ -85,9 +86,9 @@ def _has_unseen_text(type_: Type) -> bool:
     return not any(member.is_override for each in scanned for member in each.members("ToString"))
 
 
-def concatenate(line: int, left: Node, right: Node) -> Node:
+def concatenate(span: PackedSpan, left: Node, right: Node) -> Node:
     string = core.keyword_type("string")
-    return bound.Operation(line, string, "+", (_operand(left, string), _operand(right, string)))
+    return bound.Operation(span, string, "+", (_operand(left, string), _operand(right, string)))
 
 
 def _operand(value: Node, string: Type) -> Node:

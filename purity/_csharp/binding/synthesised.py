@@ -7,6 +7,7 @@ from typing import Final
 
 from msgspec import Struct
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound, calls, names, shapes
 from purity._csharp.binding.arguments import positional
 from purity._csharp.binding.assignments import assign
@@ -24,7 +25,7 @@ class Site(Struct, frozen=True):
     """A synthesised method, with its receiver and parameters as nodes."""
 
     context: Context
-    line: int
+    span: PackedSpan
     parameters: tuple[Node, ...]
 
     @property
@@ -33,7 +34,7 @@ class Site(Struct, frozen=True):
 
     @property
     def this(self) -> Node:
-        return bound.This(self.line, self.method.owner)
+        return bound.This(self.span, self.method.owner)
 
     @property
     def fields(self) -> list[Field]:
@@ -44,17 +45,17 @@ class Site(Struct, frozen=True):
         ]
 
     def result(self, value: Node) -> Node:
-        return bound.Return(self.line, None, value)
+        return bound.Return(self.span, None, value)
 
     def call_base(self, *arguments: Node) -> list[Node]:
         """The call of the base record's version of this method, if there is a base record."""
         base = self.method.owner.base_type
         if base is None or not base.definition.is_record:
             return []
-        group = calls.instance_group(self.context, bound.This(self.line, base), self.method.name)
+        group = calls.instance_group(self.context, bound.This(self.span, base), self.method.name)
         group.is_base = True
         as_base = [
-            bound.Convert(self.line, base, each) if each.type == self.method.owner else each
+            bound.Convert(self.span, base, each) if each.type == self.method.owner else each
             for each in arguments
         ]
         return [calls.call(group, positional(*as_base))]
@@ -68,7 +69,7 @@ def _is_contract(field: Field) -> bool:
 def _storage(site: Site) -> Node:
     member = site.method.associated
     assert member and member.backing_field
-    return field_of(None if member.is_static else site.this, member.backing_field, site.line)
+    return field_of(None if member.is_static else site.this, member.backing_field, site.span)
 
 
 def _automatic_accessor(site: Site) -> Node:
@@ -76,14 +77,14 @@ def _automatic_accessor(site: Site) -> Node:
     if site.method.kind is not MethodKind.GETTER:
         return store(storage, site.parameters[-1])
     if isinstance(storage, bound.FieldAccess) and _is_contract(storage.field):
-        return site.result(bound.Constant(site.line, storage.type))
+        return site.result(bound.Constant(site.span, storage.type))
     return site.result(storage)
 
 
 def _event_accessor(site: Site) -> Node:
     storage = _storage(site)
     operator = "+" if site.method.kind is MethodKind.ADDER else "-"
-    combined = bound.Operation(site.line, storage.type, operator, (storage, site.parameters[-1]))
+    combined = bound.Operation(site.span, storage.type, operator, (storage, site.parameters[-1]))
     return store(storage, combined)
 
 
@@ -91,19 +92,19 @@ def _copy(site: Site) -> Node:
     original, base = site.parameters[0], site.method.owner.base_type
     steps: list[Node] = []
     if base and base.definition.is_record:
-        as_base = bound.Convert(site.line, base, original)
+        as_base = bound.Convert(site.span, base, original)
         steps += call_base(site.context, site.this, positional(as_base))
     steps += [store(field_of(site.this, each), field_of(original, each)) for each in site.fields]
-    return block(site.line, steps)
+    return block(site.span, steps)
 
 
 def _deconstruct(site: Site) -> Node:
     pairs = zip(site.parameters, site.method.parameters, strict=True)
     steps = [
-        assign(site.context, place, names.member_of(site.context, site.line, site.this, each.name))
+        assign(site.context, place, names.member_of(site.context, site.span, site.this, each.name))
         for place, each in pairs
     ]
-    return block(site.line, steps)
+    return block(site.span, steps)
 
 
 def _equals(site: Site) -> Node:
@@ -112,10 +113,10 @@ def _equals(site: Site) -> Node:
     for each in site.fields:
         left, right = field_of(site.this, each), field_of(other, each)
         if _is_primitive(each):
-            tests.append(test(site.line, "==", left, right))
+            tests.append(test(site.span, "==", left, right))
         else:
             tests.append(_compare(site, _unwrapped(left), _unwrapped(right)))
-    return site.result(test(site.line, "&&", *tests))
+    return site.result(test(site.span, "&&", *tests))
 
 
 def _compare(site: Site, left: Node, right: Node) -> Node:
@@ -125,8 +126,8 @@ def _compare(site: Site, left: Node, right: Node) -> Node:
     if equatable in shapes.lineage(type_):
         (method,) = equatable.members("Equals")
         assert isinstance(method, Method)
-        return calls.call_exactly(site.line, method, left, right)
-    boxed = bound.Convert(site.line, core.keyword_type("object"), right)
+        return calls.call_exactly(site.span, method, left, right)
+    boxed = bound.Convert(site.span, core.keyword_type("object"), right)
     return calls.call_member(site.context, left, "Equals", boxed)
 
 
@@ -137,13 +138,13 @@ def _is_primitive(field: Field) -> bool:
 
 def _unwrapped(value: Node) -> Node:
     if isinstance(value.type, NamedType) and value.type.nullable_underlying:
-        return bound.Convert(value.line, value.type.nullable_underlying, value)
+        return bound.Convert(value.span, value.type.nullable_underlying, value)
     return value
 
 
 def _equals_other(site: Site) -> Node:
     """Narrows the argument. A base record's overload goes by way of `object`, to the same end."""
-    narrowed = bound.Convert(site.line, site.method.owner, site.parameters[0])
+    narrowed = bound.Convert(site.span, site.method.owner, site.parameters[0])
     return site.result(_call_equals(site, site.this, narrowed))
 
 
@@ -151,7 +152,7 @@ def _call_equals(site: Site, left: Node, right: Node) -> Node:
     record = site.method.owner
     for each in record.members("Equals"):
         if isinstance(each, Method) and [p.type for p in each.parameters] == [record]:
-            return calls.call_exactly(site.line, each, left, right)
+            return calls.call_exactly(site.span, each, left, right)
     return calls.call_member(site.context, left, "Equals", right)
 
 
@@ -164,14 +165,14 @@ def _hash(site: Site) -> Node:
     for each in site.fields:
         value = _unwrapped(field_of(site.this, each))
         parts.append(calls.call_member(site.context, value, "GetHashCode"))
-    return site.result(bound.Operation(site.line, core.keyword_type("int"), "+", tuple(parts)))
+    return site.result(bound.Operation(site.span, core.keyword_type("int"), "+", tuple(parts)))
 
 
 def _to_string(site: Site) -> Node:
     type_ = core.well_known("System.Text.StringBuilder")
-    builder = temporary(site.line, type_)
+    builder = temporary(site.span, type_)
     steps = [
-        store(builder, calls.construct(site.context, site.line, type_, ())),
+        store(builder, calls.construct(site.context, site.span, type_, ())),
         calls.call_member(site.context, site.this, "PrintMembers", builder),
     ]
     return site.result(sequence(steps, calls.call_member(site.context, builder, "ToString")))
@@ -186,9 +187,9 @@ def _print_members(site: Site) -> Node:
         )
         is_public = each.accessibility is Accessibility.PUBLIC and each.is_nameable
         if is_readable and is_public and not each.is_static:
-            text = formatted(names.member_of(site.context, site.line, site.this, each.name))
+            text = formatted(names.member_of(site.context, site.span, site.this, each.name))
             steps.append(calls.call_member(site.context, builder, "Append", text))
-    return site.result(sequence(steps, bound.Constant(site.line, core.keyword_type("bool"), True)))
+    return site.result(sequence(steps, bound.Constant(site.span, core.keyword_type("bool"), True)))
 
 
 SYNTHESISED: Final[dict[Synthesis | None, Callable[[Site], Node]]] = {

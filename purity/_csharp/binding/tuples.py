@@ -35,12 +35,12 @@ class PendingTuple(Pending):
         parts, plain = self.parts(target), shapes.strip_nullable(target)
         if parts is None or type(plain) is not NamedType:
             return convert(self.settle(), target)
-        return convert(new_tuple(self.line, plain, [convert(*part) for part in parts]), target)
+        return convert(new_tuple(self.span, plain, [convert(*part) for part in parts]), target)
 
     def settle(self) -> Node:
         values = [settle(each) for each in self.elements]
         type_ = core.tuple_of([type_of(each) for each in values], self.names)
-        return new_tuple(self.line, type_, values)
+        return new_tuple(self.span, type_, values)
 
 
 def bind_tuple(context: Context, syntax: tree.Tuple) -> Node:
@@ -49,12 +49,12 @@ def bind_tuple(context: Context, syntax: tree.Tuple) -> Node:
     names = tuple(name if names.count(name) == 1 else None for name in names)
     is_typed = all(each.type or not isinstance(each, Pending) for each in elements)
     type_ = core.tuple_of([type_of(each) for each in elements], names) if is_typed else None
-    return PendingTuple(syntax.line, type_, elements, names)
+    return PendingTuple(syntax.span, type_, elements, names)
 
 
 def bind_anonymous(context: Context, syntax: tree.NewAnonymous) -> Node:
     names = tuple(each.name or _inferred_name(each.value) or "" for each in syntax.members)
-    return new_anonymous(syntax.line, names, [context.value(each.value) for each in syntax.members])
+    return new_anonymous(syntax.span, names, [context.value(each.value) for each in syntax.members])
 
 
 def _inferred_name(syntax: tree.Expression) -> str | None:

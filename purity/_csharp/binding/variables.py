@@ -21,7 +21,7 @@ from purity._csharp.syntax import tree
 
 def bind_local_declaration(context: Context, syntax: tree.LocalDeclaration) -> Node:
     steps = declare_variables(context, syntax)
-    return steps[0] if len(steps) == 1 else block(syntax.line, steps)
+    return steps[0] if len(steps) == 1 else block(syntax.span, steps)
 
 
 def declare_variables(context: Context, syntax: tree.LocalDeclaration) -> list[bound.Assign]:
@@ -41,10 +41,10 @@ def declare_variables(context: Context, syntax: tree.LocalDeclaration) -> list[b
             value = convert(value, type_)
         if "const" in syntax.modifiers:
             constant = value.value if type(value) is bound.Constant else integer_value(value)
-            context.names.own[each.name] = bound.Constant(each.line, local.type, constant)
+            context.names.own[each.name] = bound.Constant(each.span, local.type, constant)
         else:
-            variable = bound.Variable(each.line, local.type, local)
-            steps.append(bound.Assign(each.line, local.type, variable, settle(value), is_ref))
+            variable = bound.Variable(each.span, local.type, local)
+            steps.append(bound.Assign(each.span, local.type, variable, settle(value), is_ref))
     return steps
 
 
@@ -69,7 +69,7 @@ def pin(context: Context, syntax: tree.LocalDeclaration) -> list[Node]:
         local = context.declare(each.name, pointer)
         if each.value:
             address = _address(context, context.value(each.value), pointer)
-            steps.append(store(bound.Variable(each.line, local.type, local), address))
+            steps.append(store(bound.Variable(each.span, local.type, local), address))
     return steps
 
 
@@ -77,9 +77,9 @@ def _address(context: Context, value: Node, pointer: Type) -> Node:
     type_ = type_of(value)
     is_text = shapes.keyword(type_) == "string"
     if is_text or isinstance(type_, ArrayType | PointerType) or shapes.span_element(type_):
-        return bound.Convert(value.line, known(pointer), value)
+        return bound.Convert(value.span, known(pointer), value)
     first = calls.call_member(context, value, "GetPinnableReference")
-    return bound.AddressOf(value.line, known(pointer), first)
+    return bound.AddressOf(value.span, known(pointer), first)
 
 
 def hoist_local_functions(context: Context, statements: Iterable[tree.Statement]) -> None:
@@ -104,11 +104,11 @@ def _declare_function(context: Context, syntax: tree.LocalFunction) -> LocalFunc
         type_parameters=scope.type_parameters,
     )
     # This stands until the body is bound, and for good if there is none.
-    body = bound.Unresolved(syntax.line, None, Cause.EXTERN, syntax.name, is_call=True)
+    body = bound.Unresolved(syntax.span, None, Cause.EXTERN, syntax.name, is_call=True)
     returns = known(signature.return_type)
     function = bound.Function((), body, returns, signature.returns_ref, signature.is_async)
     if attributes := signatures.read_attributes(scope, syntax.attributes):
-        function.heading = bound.Heading(syntax.name, syntax.line, attributes)
+        function.heading = bound.Heading(syntax.name, syntax.span, attributes)
     return LocalFunction(signature, function, scope)
 
 
@@ -123,4 +123,4 @@ def bind_local_function(context: Context, syntax: tree.LocalFunction) -> Node:
         function.body = bind_code(inner, syntax.body)
         function.is_iterator = inner.frame.is_iterator
     type_ = delegate_type(signature.parameters, signature.return_type)
-    return bound.Lambda(syntax.line, type_, function, False, True)
+    return bound.Lambda(syntax.span, type_, function, False, True)

@@ -34,7 +34,7 @@ def actions_of(definition: SourceType) -> Iterator[Action]:
         return
     prefixes = [selector.template for selector in _selectors(attributes)]
     name = definition.name[: -len(_SUFFIX)] if has_suffix else definition.name
-    site = Site(definition.parts[0].file, definition.parts[0].syntax.line)
+    site = Site(definition.parts[0].file, definition.parts[0].syntax.span)
     for method in reflection.public_methods(definition):
         own = reflection.method_attributes(method)
         if not _is_action(method, own):

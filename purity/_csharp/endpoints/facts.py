@@ -10,10 +10,12 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from purity._base.spans import PackedSpan
+
 
 class Site(Struct, frozen=True, array_like=True, order=True):
     file: str
-    line: int
+    span: PackedSpan
 
 
 class _Term(Struct, frozen=True, array_like=True, tag=True):

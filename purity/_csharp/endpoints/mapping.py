@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 from purity._base.routes import UNKNOWN, VERBS
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children, walk
 from purity._csharp.endpoints import builders, facts, terms
@@ -62,7 +63,7 @@ class _Reader:
         """What each function that is running has returned, the innermost last."""
         self._entered: list[bound.Function] = []
         self._declarations: dict[bound.Function, int] = {}
-        """The line of each local function."""
+        """The span of each local function."""
         self._pipelines: dict[Term, bound.Lambda | bound.MethodReference] = {}
         """The delegates that configure a pipeline. Each is read where it is given its builder."""
         self._applied: set[Term] = set()
@@ -71,7 +72,7 @@ class _Reader:
         blocks = (node for node in walk(function) if isinstance(node, bound.Sequence))
         for step in (step for block in blocks for step in block.steps):
             if isinstance(step, bound.Lambda) and step.is_local_function:
-                self._declarations[step.function] = step.line
+                self._declarations[step.function] = step.span
         result = self._run(function, map(facts.Parameter, range(len(function.parameters))))
         for local_function in self._declarations:
             if local_function not in self._entered:
@@ -205,14 +206,14 @@ class _Reader:
 
     def _handler(self, node: bound.Lambda | bound.MethodReference) -> Handler:
         if isinstance(node, bound.Lambda):
-            line = self._declarations.get(node.function, node.line)
-            return Handler(self._keys.get(node.function, ""), None, Site(self._file, line))
+            span = self._declarations.get(node.function, node.span)
+            return Handler(self._keys.get(node.function, ""), None, Site(self._file, span))
         method = node.method
         is_own_code = method.source is not None and not (
             node.is_virtual or node in self._handler_keys
         )
         key = method.key if is_own_code else self._keys.get(node, "")
-        return Handler(key, method.id, Site(self._file, node.line))
+        return Handler(key, method.id, Site(self._file, node.span))
 
     def _call(self, node: bound.Call) -> Term:
         method = node.method
@@ -231,7 +232,7 @@ class _Reader:
             names = (parameter.name for parameter in method.parameters)
             given = dict(zip(names, zip(node.arguments, arguments, strict=True), strict=True))
             builder = arguments[0] if method.is_extension else UNKNOWN
-            if group := self._route(method.name, builder, given, node.line):
+            if group := self._route(method.name, builder, given, node.span):
                 return group
         # A library's fluent methods return the builder that they are given.
         first = node.receiver or next(iter(node.arguments), None)
@@ -268,7 +269,7 @@ class _Reader:
         is_certain = isinstance(builder, Group) or builders.is_builder(receiver.type)
         roles = builders.roles_in(name, node.operands, is_on_builder=is_certain)
         given = dict(zip(roles, zip(node.operands, arguments, strict=True), strict=False))
-        if group := self._route(name, builder, given, node.line):
+        if group := self._route(name, builder, given, node.span):
             return group
         if given:
             return UNKNOWN
@@ -279,7 +280,11 @@ class _Reader:
         return terms.bounded(call, terms.UNKNOWN_GROUP) if is_wanted else builders.unseen(node.type)
 
     def _route(
-        self, name: str, builder: Term, given: Mapping[str, tuple[bound.Node, Term]], line: int
+        self,
+        name: str,
+        builder: Term,
+        given: Mapping[str, tuple[bound.Node, Term]],
+        span: PackedSpan,
     ) -> Term | None:
         """Notes a call of the framework's, and gives the group that it makes, if any."""
         mapper = self._mapper
@@ -292,7 +297,7 @@ class _Reader:
         if name in builders.MAPPED_VERBS and handler is not None:
             verbs = values.get("httpMethods", builders.MAPPED_VERBS[name])
             group = Group(builder, builders.FALLBACK_PATTERN if pattern is None else pattern)
-            mapper.mappings.append(facts.Mapping(verbs, group, handler, Site(self._file, line)))
+            mapper.mappings.append(facts.Mapping(verbs, group, handler, Site(self._file, span)))
         elif name in builders.DEFAULT_CONVENTIONS:
             mapper.conventions.append(Convention(Group(builder, builders.DEFAULT_PATTERN), {}))
         elif name in builders.CONVENTIONS and pattern is not None:

@@ -25,7 +25,7 @@ def handlers_of(definition: SourceType) -> Iterator[PageHandler]:
         owner = definition
     else:
         return
-    site = Site(definition.parts[0].file, definition.parts[0].syntax.line)
+    site = Site(definition.parts[0].file, definition.parts[0].syntax.span)
     for method in reflection.public_methods(owner):
         name = re.fullmatch(_HANDLER, method.name)
         if name and not reflection.named(reflection.method_attributes(method), "NonHandler"):

@@ -1,14 +1,14 @@
 """Parses generated C#, and moves each node to the place in the user's file that it stems from."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import Final, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from purity._base.spans import Lines, PackedSpan, Span, line_of, pack, unpack
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
@@ -16,12 +16,10 @@ from purity._csharp.syntax.declarations import (
     Extent,
     Member,
     Problem,
-    TopLevelStatements,
     TypeDeclaration,
 )
 from purity._csharp.syntax.parser import parse
 
-_LINE_END: Final = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 _Tree = TypeVar("_Tree")
 
 
@@ -34,17 +32,6 @@ class Piece(NamedTuple):
     """Where the user wrote it. `None` if it is generated."""
 
 
-class Lines:
-    def __init__(self, text: str) -> None:
-        self._starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
-
-    def at(self, offset: int) -> int:
-        return bisect_right(self._starts, offset)
-
-    def start(self, line: int) -> int:
-        return self._starts[min(line, len(self._starts)) - 1]
-
-
 def parse_pieces(
     pieces: Sequence[Piece], original: str, symbols: frozenset[str]
 ) -> CompilationUnit:
@@ -52,26 +39,39 @@ def parse_pieces(
     starts = list(accumulate((len(piece.text) + 1 for piece in pieces[:-1]), initial=0))
     drafted, written = Lines(text), Lines(original)
 
-    def origin(offset: int) -> tuple[int, int | None]:
-        index = bisect_right(starts, offset) - 1
+    def origin(start: int, end: int) -> Span:
+        """A range keeps its columns as far as the piece in which it starts is the user's."""
+        index = bisect_right(starts, start) - 1
         piece = pieces[index]
         if piece.offset is None:
-            return piece.line, None
-        own = piece.offset + offset - starts[index]
-        return written.at(own), own
+            return Span.of_line(piece.line)
+        first, length = start - starts[index], len(piece.text)
+        own = piece.offset + min(first, length)
+        return written.span(own, max(own, own_offset(end) or piece.offset + length))
 
-    def line_of(line: int) -> int:
-        return origin(drafted.start(line))[0]
+    def own_offset(offset: int) -> int | None:
+        index = bisect_right(starts, offset) - 1
+        own = pieces[index].offset
+        return None if own is None else own + offset - starts[index]
 
-    def extent_of(name_line: int, extent: Extent) -> Extent:
-        line, name = origin(drafted.start(name_line) + extent.column - 1)
-        first, last = min(line, line_of(extent.first_line)), max(line, line_of(extent.last_line))
+    def moved_span(span: Span) -> Span:
+        start = drafted.offset(span.line, span.column)
+        moved = origin(start, drafted.offset(span.end_line, span.end_column))
+        return Span.of_line(moved.line) if span.is_empty else moved
+
+    def extent_of(extent: Extent) -> Extent:
+        line = origin(extent.name_offset, extent.name_offset).line
+        span, last = moved_span(extent.span), moved_span(Span.of_line(extent.last_line)).line
+        name, start = own_offset(extent.name_offset), own_offset(extent.offset)
+        if name is None or start is None or span.line > line or span.end_line < max(line, last):
+            first, last = min(line, span.line), max(line, last)
+            span = written.span(written.start(first), written.end(last))
         if name is None:
-            return Extent(first, last, 1, written.start(first), is_generated=True)
-        start = origin(extent.offset)[1]
-        return Extent(first, last, name - written.start(line) + 1, name if start is None else start)
+            start = written.start(span.line)
+            return Extent(span, start, start, is_generated=True)
+        return Extent(span, name if start is None else start, name)
 
-    return _moved(parse(text, symbols), line_of, extent_of)
+    return _moved(parse(text, symbols), lambda span: pack(moved_span(unpack(span))), extent_of)
 
 
 def members_from(text: str, origin: Declaration) -> tuple[Member, ...]:
@@ -79,24 +79,26 @@ def members_from(text: str, origin: Declaration) -> tuple[Member, ...]:
     holder = parse(f"class Generated {{ {text} }}", frozenset()).members[0]
     assert isinstance(holder, TypeDeclaration)
     extent = replace(origin.extent, is_generated=True)
-    return _moved(holder.members, lambda _: origin.line, lambda *_: extent)
+    return _moved(holder.members, lambda _: origin.span, lambda _: extent)
 
 
 def _moved(
-    root: _Tree, line_of: Callable[[int], int], extent_of: Callable[[int, Extent], Extent]
+    root: _Tree, span_of: Callable[[PackedSpan], PackedSpan], extent_of: Callable[[Extent], Extent]
 ) -> _Tree:
     def move(value: object) -> object:
         if isinstance(value, bytes):
             return tree.encode(cast("tree.Block", move(tree.decode(value))))
         if isinstance(value, tuple):
             return tuple(map(move, value))
-        if not isinstance(value, Struct) or isinstance(value, Extent):
+        if isinstance(value, Extent):
+            return extent_of(value)
+        if isinstance(value, Problem):
+            return replace(value, line=line_of(span_of(value.line)))
+        if not isinstance(value, Struct):
             return value
         moved = type(value)(*map(move, astuple(value)))
-        if isinstance(value, Declaration | TopLevelStatements):
-            moved = replace(moved, extent=extent_of(value.line, value.extent))
-        if isinstance(value, tree.Node | tree.Failure | Problem):
-            moved = replace(moved, line=line_of(value.line))
+        if isinstance(value, tree.Node | tree.Failure):
+            moved = replace(moved, span=span_of(value.span))
         return moved
 
     return cast("_Tree", move(root))

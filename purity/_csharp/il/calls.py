@@ -1,5 +1,6 @@
 """Raises calls and object creation. What stands for a construct of C# is left to `idioms`."""
 
+from purity._base.spans import NOWHERE
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Node
@@ -7,7 +8,6 @@ from purity._csharp.il import idioms, values
 from purity._csharp.il.bodies import Instruction, UnreadableError
 from purity._csharp.il.frames import Frame
 from purity._csharp.il.tokens import MethodUse, describe
-from purity._csharp.il.values import LINE
 from purity._csharp.library import layout
 from purity._csharp.symbols.hierarchy import virtual_table
 from purity._csharp.symbols.members import CONSTRUCTOR, Method, MethodKind
@@ -43,12 +43,12 @@ def _call(
     arguments = _arguments(method, operands)
     node: Node
     if receiver and method.kind is MethodKind.DELEGATE_INVOKE:
-        node = bound.Invoke(LINE, method.return_type, receiver, arguments)
+        node = bound.Invoke(NOWHERE, method.return_type, receiver, arguments)
     else:
         is_virtual &= method.is_overridable
         qualifier = constraint if method.is_static else None
         node = bound.Call(
-            LINE, method.return_type, method, receiver, arguments, is_virtual, qualifier
+            NOWHERE, method.return_type, method, receiver, arguments, is_virtual, qualifier
         )
     if method.return_type:
         return frame.keep(node, by_ref=method.returns_ref)
@@ -101,7 +101,7 @@ def _create(frame: Frame, use: MethodUse, operands: list[Node]) -> Node:
         return made
     if use.method is None:
         return frame.unseen(Cause.UNRESOLVED, describe(use), operands, use.owner)
-    return frame.keep(bound.New(LINE, use.owner, use.method, _arguments(use.method, operands)))
+    return frame.keep(bound.New(NOWHERE, use.owner, use.method, _arguments(use.method, operands)))
 
 
 def function(frame: Frame, instruction: Instruction) -> None:
@@ -114,7 +114,7 @@ def function(frame: Frame, instruction: Instruction) -> None:
         return
     method = _implementation(use.method, constraint) if constraint else use.method
     is_virtual &= method.is_overridable
-    frame.push(bound.MethodReference(LINE, _FUNCTION_POINTER, method, None, is_virtual))
+    frame.push(bound.MethodReference(NOWHERE, _FUNCTION_POINTER, method, None, is_virtual))
 
 
 def call_indirect(frame: Frame, instruction: Instruction) -> None:
@@ -126,7 +126,7 @@ def call_indirect(frame: Frame, instruction: Instruction) -> None:
     callee = values.convert(frame.pop(), _FUNCTION_POINTER)
     arguments = tuple(frame.take(len(signature.parameters)))
     returns = frame.tokens.type_in(signature.returns)
-    result = frame.keep(bound.Invoke(LINE, returns, callee, arguments))
+    result = frame.keep(bound.Invoke(NOWHERE, returns, callee, arguments))
     if returns:
         frame.push(result)
 

@@ -6,6 +6,7 @@ The steps come out as one flat list in which order does not matter, as the solve
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from purity._base.spans import NOWHERE
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Node
@@ -13,7 +14,6 @@ from purity._csharp.il import values
 from purity._csharp.il.bodies import Body, UnreadableError
 from purity._csharp.il.machines import Machine
 from purity._csharp.il.tokens import Tokens
-from purity._csharp.il.values import LINE
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method, RefKind
 from purity._csharp.symbols.types import PointerType, Type
@@ -53,7 +53,7 @@ class Frame:
         return taken
 
     def emit(self, step: Node) -> None:
-        self.steps.append(bound.Try(LINE, None, step, (), True) if self.catches_all else step)
+        self.steps.append(bound.Try(NOWHERE, None, step, (), True) if self.catches_all else step)
 
     def discard(self, nodes: Iterable[Node]) -> None:
         """Reading a static field, or `this`, counts even if nothing comes of it."""
@@ -65,7 +65,7 @@ class Frame:
     def test(self, condition: Node) -> None:
         """A branch on it. It has no arms, since their steps follow in the flat list."""
         read = condition.place if isinstance(condition, bound.AddressOf) else condition
-        self.emit(bound.Branch(LINE, None, read, ()))
+        self.emit(bound.Branch(NOWHERE, None, read, ()))
 
     def keep(self, node: Node, *, by_ref: bool = False) -> Node:
         """Evaluates a call or an allocation once, and gives what stands for its result."""
@@ -81,7 +81,7 @@ class Frame:
         self, cause: Cause, subject: str, operands: Sequence[Node] = (), type_: Type | None = None
     ) -> Node:
         type_ = type_ or core.keyword_type("object")
-        return self.keep(bound.Unresolved(LINE, type_, cause, subject, None, (*operands,), True))
+        return self.keep(bound.Unresolved(NOWHERE, type_, cause, subject, None, (*operands,), True))
 
     def join(self, arrivals: Sequence[Node]) -> Node:
         """One node for the values that reach a slot of the stack along different paths."""

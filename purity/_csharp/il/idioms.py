@@ -7,6 +7,7 @@ seem impure, as `lock` would, or lose track of objects, as `await` would.
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
+from purity._base.spans import NOWHERE
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Node
@@ -14,7 +15,6 @@ from purity._csharp.il import storage, values
 from purity._csharp.il.bodies import Handling, UnreadableError
 from purity._csharp.il.frames import Frame
 from purity._csharp.il.tokens import MethodUse, describe
-from purity._csharp.il.values import LINE
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.types import ArrayType, NamedType, TypeKind, TypeParameter
@@ -29,7 +29,7 @@ _MACHINERY: Final = ("MethodBuilder", "ManualResetValueTaskSourceCore")
 def create(frame: Frame, use: MethodUse, operands: list[Node]) -> Node | None:
     owner = use.owner
     if isinstance(owner, ArrayType):
-        return frame.keep(bound.NewArray(LINE, owner, (), tuple(operands)))
+        return frame.keep(bound.NewArray(NOWHERE, owner, (), tuple(operands)))
     if not isinstance(owner, NamedType):
         return None
     if frame.machine.claims(owner):
@@ -55,7 +55,7 @@ def _delegate(frame: Frame, type_: NamedType, target: Node, function: Node) -> N
             and (method.owner.definition in target.type.definition.ancestors)
         )
         receiver = target if is_known else values.convert(target, expected)
-    return frame.keep(bound.MethodReference(LINE, type_, method, receiver, function.is_virtual))
+    return frame.keep(bound.MethodReference(NOWHERE, type_, method, receiver, function.is_virtual))
 
 
 def call(frame: Frame, use: MethodUse, operands: list[Node]) -> Node | None:
@@ -91,7 +91,7 @@ def _asynchrony(frame: Frame, method: Method, operands: list[Node]) -> Node | No
     if owner.endswith(_MACHINERY):
         if method.name == "SetResult" and owner.endswith("Builder") and method.parameters:
             result = values.argument_for(method.parameters[0], operands[1])
-            frame.emit(bound.Return(LINE, None, result))
+            frame.emit(bound.Return(NOWHERE, None, result))
         elif method.name.startswith("Await"):
             _suspend(frame, method)
         return values.null()
@@ -101,7 +101,7 @@ def _asynchrony(frame: Frame, method: Method, operands: list[Node]) -> Node | No
     if method.name == "GetAwaiter":
         return values.convert(receiver, method.return_type)
     if owner.endswith("Awaiter") and method.name == "GetResult":
-        return frame.keep(bound.Await(LINE, method.return_type, receiver))
+        return frame.keep(bound.Await(NOWHERE, method.return_type, receiver))
     return values.number() if owner.endswith("Awaiter") else None
 
 
@@ -116,7 +116,7 @@ def _ignored(_frame: Frame, _method: Method, _operands: list[Node]) -> Node:
 
 
 def _constant_span(frame: Frame, method: Method, _operands: list[Node]) -> Node:
-    return frame.keep(bound.NewArray(LINE, method.return_type, ()))
+    return frame.keep(bound.NewArray(NOWHERE, method.return_type, ()))
 
 
 def _pinned_string(_frame: Frame, _method: Method, _operands: list[Node]) -> Node:
@@ -125,13 +125,13 @@ def _pinned_string(_frame: Frame, _method: Method, _operands: list[Node]) -> Nod
 
 
 def _type_of(frame: Frame, _method: Method, _operands: list[Node]) -> Node:
-    return frame.keep(bound.Constant(LINE, core.well_known("System.Type")))
+    return frame.keep(bound.Constant(NOWHERE, core.well_known("System.Type")))
 
 
 def _new_instance(frame: Frame, method: Method, _operands: list[Node]) -> Node | None:
     match method.type_arguments:
         case (TypeParameter(has_constructor_constraint=True) as parameter,):
-            return frame.keep(bound.New(LINE, parameter, None))
+            return frame.keep(bound.New(NOWHERE, parameter, None))
     return None
 
 
@@ -146,7 +146,7 @@ def _lock(frame: Frame, _method: Method, operands: list[Node]) -> Node | None:
     is_balanced = {"System.Threading.Monitor.Enter", "System.Threading.Monitor.Exit"} <= called
     if not (is_balanced and any(each.handling is Handling.FINALLY for each in body.regions)):
         return None
-    frame.emit(bound.Lock(LINE, None, operands[0], values.null()))
+    frame.emit(bound.Lock(NOWHERE, None, operands[0], values.null()))
     return values.null()
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
+from purity._base.spans import NOWHERE
 from purity._csharp.binding import bound
 from purity._csharp.il import calls, storage, values
 from purity._csharp.il.bodies import Instruction
 from purity._csharp.il.frames import Frame
-from purity._csharp.il.values import LINE
 from purity._csharp.symbols import core
 from purity._csharp.symbols.types import ArrayType, NamedType, PointerType
 
@@ -35,7 +35,7 @@ def _null(frame: Frame, _instruction: Instruction) -> None:
 
 def _string(frame: Frame, _instruction: Instruction) -> None:
     """Its text is not read, so it has no value."""
-    frame.push(bound.Constant(LINE, core.keyword_type("string")))
+    frame.push(bound.Constant(NOWHERE, core.keyword_type("string")))
 
 
 def _duplicate(frame: Frame, _instruction: Instruction) -> None:
@@ -47,7 +47,7 @@ def _offset(frame: Frame, instruction: Instruction) -> None:
     operands = frame.take(2)
     pointers = list(filter(values.is_pointer, operands))
     if len(pointers) == 1 or (pointers and instruction.name != "sub"):
-        frame.push(frame.keep(bound.Operation(LINE, pointers[0].type, "+", tuple(operands))))
+        frame.push(frame.keep(bound.Operation(NOWHERE, pointers[0].type, "+", tuple(operands))))
     else:
         frame.discard(operands)
         frame.push(values.number())
@@ -97,7 +97,7 @@ def _box(frame: Frame, instruction: Instruction) -> None:
 def _new_array(frame: Frame, instruction: Instruction) -> None:
     is_array = instruction.name == "newarr"
     type_ = ArrayType(frame.tokens.type(instruction.operand)) if is_array else PointerType(None)
-    frame.push(frame.keep(bound.NewArray(LINE, type_, (), (frame.pop(),))))
+    frame.push(frame.keep(bound.NewArray(NOWHERE, type_, (), (frame.pop(),))))
 
 
 def _return(frame: Frame, _instruction: Instruction) -> None:
@@ -106,13 +106,13 @@ def _return(frame: Frame, _instruction: Instruction) -> None:
         return
     value = frame.pop()
     if method.returns_ref:
-        frame.emit(bound.Return(LINE, None, values.address_of(values.place_at(value))))
+        frame.emit(bound.Return(NOWHERE, None, values.address_of(values.place_at(value))))
     elif frame.machine.type is None:
-        frame.emit(bound.Return(LINE, None, values.convert(value, method.return_type)))
+        frame.emit(bound.Return(NOWHERE, None, values.convert(value, method.return_type)))
 
 
 def _throw(frame: Frame, instruction: Instruction) -> None:
-    frame.emit(bound.Throw(LINE, None, frame.pop() if instruction.name == "throw" else None))
+    frame.emit(bound.Throw(NOWHERE, None, frame.pop() if instruction.name == "throw" else None))
 
 
 def _leave(frame: Frame, _instruction: Instruction) -> None:

@@ -4,6 +4,7 @@ Lowering then treats it as it treats source, so the two cannot disagree on how a
 or a call dispatched.
 """
 
+from purity._base.spans import NOWHERE
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Node
 from purity._csharp.il import storage, values
@@ -13,7 +14,6 @@ from purity._csharp.il.frames import Frame
 from purity._csharp.il.machines import Machine
 from purity._csharp.il.operations import RULES
 from purity._csharp.il.tokens import Tokens, describe
-from purity._csharp.il.values import LINE
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.types import NamedType
@@ -27,12 +27,12 @@ def raise_method(assembly: Assembly, method: Method) -> bound.Function | None:
     parameters = tuple(
         bound.Local(each.name, each.type, each.ref_kind) for each in method.parameters
     )
-    this: Node = bound.This(LINE, assembly.public_face(method.owner))
+    this: Node = bound.This(NOWHERE, assembly.public_face(method.owner))
     receiver = values.address_of(this) if method.owner.is_value_type else this
     arguments: list[bound.Local | Node] = [*([] if method.is_static else [receiver]), *parameters]
     machine = Machine(method)
     # A label tells lowering that the steps may run in any order.
-    steps = [bound.Label(LINE, None), *_raise(assembly, method, body, arguments, machine)]
+    steps = [bound.Label(NOWHERE, None), *_raise(assembly, method, body, arguments, machine)]
     for part in machine.parts():
         if (code := body_of(assembly, part)) is None:
             raise UnreadableError("a state machine without code")
@@ -45,7 +45,7 @@ def raise_method(assembly: Assembly, method: Method) -> bound.Function | None:
         raise UnreadableError("an `async` method with a builder of its own")
     return bound.Function(
         parameters,
-        bound.Sequence(LINE, None, tuple(steps)),
+        bound.Sequence(NOWHERE, None, tuple(steps)),
         method.return_type,
         method.returns_ref,
         is_async=builder is not None,
@@ -95,7 +95,7 @@ def _raise(
 def _run(frame: Frame) -> None:
     """The standard guarantees that one forward pass finds the stack at every instruction."""
     body = frame.body
-    caught: Node = bound.CaughtException(LINE, core.well_known("System.Exception"))
+    caught: Node = bound.CaughtException(NOWHERE, core.well_known("System.Exception"))
     arrivals = {entry: [[caught]] for region in body.regions for entry in region.entries}
     labels = {target for each in body.instructions for target in each.targets}
     guarded = _guarded(frame)

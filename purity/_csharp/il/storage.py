@@ -3,6 +3,7 @@
 import re
 from typing import Final
 
+from purity._base.spans import NOWHERE
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Node
@@ -10,7 +11,6 @@ from purity._csharp.il import machines, values
 from purity._csharp.il.bodies import Instruction, UnreadableError
 from purity._csharp.il.frames import Frame
 from purity._csharp.il.tokens import FieldUse, describe
-from purity._csharp.il.values import LINE
 from purity._csharp.library import layout
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Field, RefKind
@@ -60,7 +60,7 @@ def load_field(frame: Frame, instruction: Instruction) -> None:
         # The code that fills it follows, so every use sees what it would hold.
         frame.push(values.null())
     elif use.name == _LAMBDA_HOLDER:
-        frame.push(frame.keep(bound.New(LINE, use.owner, None)))
+        frame.push(frame.keep(bound.New(NOWHERE, use.owner, None)))
     else:
         place = _field(frame, use, receiver)
         frame.push(values.address_of(place) if use.field and use.field.is_ref else place)
@@ -70,7 +70,7 @@ def address_field(frame: Frame, instruction: Instruction) -> None:
     use = frame.tokens.field(instruction.operand)
     receiver = None if instruction.name == "ldsflda" else frame.pop()
     if _is_compilers_cache(use):
-        frame.push(frame.keep(bound.NewArray(LINE, PointerType(None), ())))
+        frame.push(frame.keep(bound.NewArray(NOWHERE, PointerType(None), ())))
     else:
         frame.push(values.address_of(_field(frame, use, receiver)))
 
@@ -81,7 +81,9 @@ def store_field(frame: Frame, instruction: Instruction) -> None:
     if _is_compilers_cache(use):
         return
     if use.name == machines.CURRENT and use.field and frame.machine.claims(use.owner):
-        frame.emit(bound.Return(LINE, None, values.convert(value, use.field.type), is_yield=True))
+        frame.emit(
+            bound.Return(NOWHERE, None, values.convert(value, use.field.type), is_yield=True)
+        )
     elif use.field and use.field.is_ref:
         frame.emit(values.rebinding(_field(frame, use, receiver), value))
     else:
@@ -96,15 +98,15 @@ def _is_compilers_cache(use: FieldUse) -> bool:
 def _field(frame: Frame, use: FieldUse, receiver: Node | None) -> Node:
     field, anything = use.field, core.keyword_type("object")
     if field is None:
-        return bound.Unresolved(LINE, anything, Cause.UNRESOLVED, describe(use), receiver)
+        return bound.Unresolved(NOWHERE, anything, Cause.UNRESOLVED, describe(use), receiver)
     if field.name.startswith(_DYNAMIC_SITE):
-        return bound.Unresolved(LINE, field.type, Cause.DYNAMIC, "a dynamic operation")
+        return bound.Unresolved(NOWHERE, field.type, Cause.DYNAMIC, "a dynamic operation")
     if frame.machine.claims(use.owner):
         return values.variable(frame.machine.local(field))
     if receiver and field.owner.is_value_type and not _is_struct(receiver, field):
         is_symbolic = isinstance(receiver, bound.AddressOf)
         receiver = values.place_at(receiver, None if is_symbolic else field.owner)
-    return bound.FieldAccess(LINE, field.type, receiver, field)
+    return bound.FieldAccess(NOWHERE, field.type, receiver, field)
 
 
 def _is_struct(node: Node, field: Field) -> bool:
@@ -114,7 +116,7 @@ def _is_struct(node: Node, field: Field) -> bool:
 def element(frame: Frame, array: Node, indices: list[Node]) -> Node:
     frame.discard(indices)
     known = array.type.element if isinstance(array.type, ArrayType) else None
-    return bound.Element(LINE, known or core.keyword_type("object"), array)
+    return bound.Element(NOWHERE, known or core.keyword_type("object"), array)
 
 
 def _element(frame: Frame, instruction: Instruction) -> Node:
@@ -164,7 +166,7 @@ def store_indirect(frame: Frame, instruction: Instruction) -> None:
 
 def clear(frame: Frame, instruction: Instruction) -> None:
     place = _indirect(frame, instruction)
-    frame.emit(values.assignment(place, bound.Constant(LINE, place.type)))
+    frame.emit(values.assignment(place, bound.Constant(NOWHERE, place.type)))
 
 
 def fill_block(frame: Frame, instruction: Instruction) -> None:

@@ -4,22 +4,20 @@ An address is an `AddressOf` its place, so that using it at once gives back the 
 written. Every number is alike, except that zero may be a null pointer.
 """
 
+from purity._base.spans import NOWHERE
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Node
 from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Parameter, RefKind
 from purity._csharp.symbols.types import FunctionPointerType, PointerType, Type
 
-LINE = 0
-"""Compiled code has no lines."""
-
 
 def number(value: int = 1) -> Node:
-    return bound.Constant(LINE, core.keyword_type("int"), value)
+    return bound.Constant(NOWHERE, core.keyword_type("int"), value)
 
 
 def null() -> Node:
-    return bound.Constant(LINE, None)
+    return bound.Constant(NOWHERE, None)
 
 
 def is_blank(node: Node) -> bool:
@@ -32,11 +30,11 @@ def is_pointer(node: Node) -> bool:
 
 
 def address_of(place: Node) -> Node:
-    return bound.AddressOf(LINE, PointerType(place.type), place)
+    return bound.AddressOf(NOWHERE, PointerType(place.type), place)
 
 
 def variable(local: bound.Local) -> Node:
-    return bound.Variable(LINE, local.type, local)
+    return bound.Variable(NOWHERE, local.type, local)
 
 
 def value_of(local: bound.Local) -> Node:
@@ -50,7 +48,7 @@ def place_at(address: Node, type_: Type | None = None) -> Node:
         return address.place
     element = address.type.element if isinstance(address.type, PointerType) else None
     type_ = type_ or element or core.keyword_type("object")
-    return bound.Element(LINE, type_, convert(address, PointerType(type_)))
+    return bound.Element(NOWHERE, type_, convert(address, PointerType(type_)))
 
 
 def convert(node: Node, type_: Type | None) -> Node:
@@ -58,17 +56,17 @@ def convert(node: Node, type_: Type | None) -> Node:
     if is_blank(node) and isinstance(type_, PointerType | FunctionPointerType):
         return null()
     is_same = node.type in (None, type_) and not isinstance(node, bound.AddressOf)
-    return node if is_same or type_ is None else bound.Convert(LINE, type_, node)
+    return node if is_same or type_ is None else bound.Convert(NOWHERE, type_, node)
 
 
 def assignment(place: Node, value: Node) -> Node:
-    return bound.Assign(LINE, place.type, place, convert(value, place.type))
+    return bound.Assign(NOWHERE, place.type, place, convert(value, place.type))
 
 
 def rebinding(place: Node, address: Node) -> Node:
     """Makes a `ref` variable or field lead to another place."""
     target = address_of(place_at(address))
-    return bound.Assign(LINE, place.type, place, target, rebinds=True)
+    return bound.Assign(NOWHERE, place.type, place, target, rebinds=True)
 
 
 def argument_for(parameter: Parameter, node: Node) -> Node:
@@ -77,4 +75,4 @@ def argument_for(parameter: Parameter, node: Node) -> Node:
     place = place_at(node, None if isinstance(node, bound.AddressOf) else parameter.type)
     if parameter.ref_kind is RefKind.IN:
         return place
-    return bound.AddressOf(LINE, place.type, place, is_out=parameter.ref_kind is RefKind.OUT)
+    return bound.AddressOf(NOWHERE, place.type, place, is_out=parameter.ref_kind is RefKind.OUT)

@@ -1,6 +1,7 @@
 """Finds a library member's entry in the table, and says how each method's arguments are passed."""
 
 from purity._analysis.ir.program import Formal, Procedure, Role, name_of
+from purity._base.spans import NOWHERE
 from purity._csharp.library import layout
 from purity._csharp.library.derived import ASPNETCORE, BASE_LIBRARY, derived_entry
 from purity._csharp.library.entries import Entry
@@ -143,7 +144,7 @@ def signature_of(method: Method, role: Role) -> Procedure:
         member=method.key,
         owner=method.owner.definition.key,
         file=method.source.file if method.source else None,
-        line=method.source.line if method.source else 0,
+        span=method.source.span if method.source else NOWHERE,
         returns_nothing=method.return_type is None and method.kind is not MethodKind.CONSTRUCTOR,
     )
 

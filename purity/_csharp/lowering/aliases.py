@@ -82,7 +82,7 @@ def lent_places(node: bound.Node) -> Iterator[bound.Node]:
         if is_unscoped(parameter) or (keeps and parameter.ref_kind is RefKind.IN):
             yield place
         if parameter.ref_kind is not RefKind.VALUE:
-            by_reference.append(bound.AddressOf(place.line, place.type, place))
+            by_reference.append(bound.AddressOf(place.span, place.type, place))
     yield from passed_twice(by_reference)
 
 

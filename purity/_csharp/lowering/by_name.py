@@ -26,7 +26,7 @@ def follow_advice(
     key = sketch_key(advice, [kind for kind, _ in operands])
     values = tuple(value for _, value in operands)
     builder.emit(
-        ir.Call(result, key, values, builder.line, builder.muted, is_static=receiver is None)
+        ir.Call(result, key, values, builder.span, builder.muted, is_static=receiver is None)
     )
     for argument, address in arguments if advice.is_vouched else ():
         if type(argument) is bound.AddressOf and address != NOTHING:

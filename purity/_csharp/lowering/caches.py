@@ -63,7 +63,7 @@ def _doubted(
                 yield (
                     node,
                     bound.Unresolved(
-                        node.line, node.type, Cause.UNSUPPORTED, subject, place, tuple(operands)
+                        node.span, node.type, Cause.UNSUPPORTED, subject, place, tuple(operands)
                     ),
                 )
 

@@ -129,7 +129,7 @@ def _accessor(property_: Property | None, *, setter: bool) -> Method | None:
 def _lacks(context: Context, node: bound.PropertyAccess) -> Variable:
     builder = context.builder
     subject = f"{node.property.owner.definition.full_name}.{node.property.name}"
-    builder.emit(ir.Opaque(result := builder.variable(), Cause.UNRESOLVED, subject, builder.line))
+    builder.emit(ir.Opaque(result := builder.variable(), Cause.UNRESOLVED, subject, builder.span))
     return result
 
 
@@ -155,7 +155,7 @@ def new(context: Context, node: bound.New) -> Variable:
             wrapped,
             constructor.key,
             (cell, *arguments),
-            builder.line,
+            builder.span,
             builder.muted,
             generics=layout.generics_of(constructor),
             rival=context.rival,
@@ -231,7 +231,7 @@ def _call(
         builder.variable() if callee.has_result else NOTHING,
         callee.key,
         tuple(arguments),
-        builder.line,
+        builder.span,
         builder.muted,
         dispatch,
         callee.generics,
@@ -286,7 +286,7 @@ def _refuse_shared_outs(context: Context, written: Sequence[bound.Node]) -> None
     has_out = any(type(argument) is bound.AddressOf and argument.is_out for argument in written)
     if has_out and any(passed_twice(written)):
         subject = "one variable passed as two arguments"
-        context.builder.emit(ir.Opaque(NOTHING, Cause.UNSUPPORTED, subject, context.builder.line))
+        context.builder.emit(ir.Opaque(NOTHING, Cause.UNSUPPORTED, subject, context.builder.span))
 
 
 def _pass_receiver(context: Context, receiver: bound.Node, formal: Formal) -> Variable:
@@ -362,7 +362,7 @@ def follow(context: Context, protocol: Protocol, value: Variable, type_: Type | 
                 result,
                 protocol.value,
                 (receiver,),
-                builder.line,
+                builder.span,
                 builder.muted,
                 dispatch,
                 receiver_type=layout.type_ref(receiver_type),

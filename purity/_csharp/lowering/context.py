@@ -68,16 +68,16 @@ class Context:
         self._values: dict[bound.Node, Variable] = {}
 
     def value(self, node: bound.Node) -> Variable:
-        """Lowers a node, and leaves the builder at the line that it was at."""
+        """Lowers a node, and leaves the builder at the span that it was at."""
         if type(node) is bound.Variable:  # By far the commonest.
             return self.variables.read(node.local)
         if node in self._values:
             return self._values[node]
         builder, lowered = self.builder, self.member.stand_ins.get(node, node)
-        line, rival = builder.line, self.rival
-        builder.line, self.rival = node.line, None
+        span, rival = builder.span, self.rival
+        builder.span, self.rival = node.span, None
         value = self.member.rules[type(lowered)](self, lowered)
-        builder.line, self.rival = line, rival
+        builder.span, self.rival = span, rival
         # Ambiguous calls share their arguments, and chains of them would grow exponentially.
         if type(node) is bound.Call or type(node) is bound.Ambiguous:
             self._values[node] = value

@@ -9,6 +9,7 @@ from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.builder import Builder
 from purity._analysis.ir.instructions import NOTHING, Variable
 from purity._analysis.ir.program import Formal, Role
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound
 from purity._csharp.library import layout
 from purity._csharp.lowering.aliases import is_unscoped
@@ -77,16 +78,16 @@ def lambda_(context: Context, node: bound.Lambda) -> Variable:
 
 def method_reference(context: Context, node: bound.MethodReference) -> Variable:
     """Lowered as the lambda that calls the method, with the receiver for its one capture."""
-    method, receiver, line = node.method, node.receiver, node.line
+    method, receiver, span = node.method, node.receiver, node.span
     held = bound.Local("", receiver.type if receiver else None)
     curried = receiver is not None and method.is_static
     seen_as = _signature(node.type) or method
     declared = method.parameters[curried:]
     parameters = _locals_for(seen_as.parameters if seen_as is not method else declared)
     taken = [parameter.type for parameter in declared]
-    reads = [bound.Variable(line, held.type, held), *_converted(line, parameters, taken)]
+    reads = [bound.Variable(span, held.type, held), *_converted(span, parameters, taken)]
     call = bound.Call(
-        line,
+        span,
         method.return_type,
         method,
         None if method.is_static else reads[0],
@@ -102,7 +103,7 @@ def method_reference(context: Context, node: bound.MethodReference) -> Variable:
 
 def adapted(context: Context, node: bound.Convert | bound.Lambda, delegate: Variable) -> Variable:
     """A delegate that variance converts, as the lambda that converts its arguments and result."""
-    target, line = _signature(node.type), node.line
+    target, span = _signature(node.type), node.span
     source = node.function if isinstance(node, bound.Lambda) else _signature(node.operand.type)
     if not (source and target):
         return delegate
@@ -113,8 +114,8 @@ def adapted(context: Context, node: bound.Convert | bound.Lambda, delegate: Vari
     if not any(starmap(_hides_type, conversions)):
         return delegate
     held, parameters = bound.Local("", node.type), _locals_for(target.parameters)
-    callee = bound.Variable(line, held.type, held)
-    call = bound.Invoke(line, returned, callee, _converted(line, parameters, taken))
+    callee = bound.Variable(span, held.type, held)
+    call = bound.Invoke(span, returned, callee, _converted(span, parameters, taken))
     closure = _forwarder(context, node, held, parameters, call, target)
     context.builder.link(closure, _capture(0), delegate)
     return closure
@@ -144,11 +145,11 @@ def _locals_for(parameters: Sequence[Parameter]) -> tuple[bound.Local, ...]:
 
 
 def _converted(
-    line: int, given: Sequence[bound.Local], taken: Sequence[Type | None]
+    span: PackedSpan, given: Sequence[bound.Local], taken: Sequence[Type | None]
 ) -> tuple[bound.Node, ...]:
-    reads = (bound.Variable(line, local.type, local) for local in given)
+    reads = (bound.Variable(span, local.type, local) for local in given)
     return tuple(
-        bound.AddressOf(line, read.type, read)
+        bound.AddressOf(span, read.type, read)
         if read.local.ref_kind is RefKind.REF
         else _as(type_, read)
         for read, type_ in zip(reads, taken, strict=False)
@@ -159,7 +160,7 @@ def _as(type_: Type | None, value: bound.Node) -> bound.Node:
     """The conversion is where a value's own type is noted, for calls that are dispatched by it."""
     is_same = type_ is None or value.type is None or type_ == value.type
     target = core.keyword_type("object") if isinstance(type_, TypeParameter) else type_
-    return value if is_same else bound.Convert(value.line, target, value)
+    return value if is_same else bound.Convert(value.span, target, value)
 
 
 def _forwarder(
@@ -171,10 +172,10 @@ def _forwarder(
     signature: Method,
 ) -> Variable:
     """A closure that only makes one call. Its one capture is `held`."""
-    line, returns = call.line, signature.return_type
-    result = bound.AddressOf(line, call.type, call) if signature.returns_ref else _as(returns, call)
+    span, returns = call.span, signature.return_type
+    result = bound.AddressOf(span, call.type, call) if signature.returns_ref else _as(returns, call)
     function = bound.Function(
-        parameters, bound.Return(line, None, result), returns, signature.returns_ref
+        parameters, bound.Return(span, None, result), returns, signature.returns_ref
     )
     context.member.plan.adopt(function)
 
@@ -203,7 +204,7 @@ def _closure(
     def lower(key: str, *, is_handler: bool) -> None:
         formals = (_CLOSURE, *(Formal(local.name) for local in function.parameters))
         builder = Builder(len(formals))
-        builder.line = function.body.line
+        builder.span = function.body.span
         emit(Context(member, function, builder, is_handler=is_handler))
         signature = replace(
             member.signature,
@@ -211,7 +212,7 @@ def _closure(
             role=Role.LAMBDA,
             formals=formals,
             parameter_types=(),
-            line=function.body.line,
+            span=function.body.span,
             is_exposed=True,
             is_lazy=function.is_iterator,
         )

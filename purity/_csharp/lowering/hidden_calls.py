@@ -44,7 +44,7 @@ def on_cast(context: Context, source: Type | None, target: Type | None) -> None:
     is_interface = isinstance(target, NamedType) and target.definition.is_interface
     if target is None or (is_interface and target not in source.supertypes):
         subject = f"a cast of {source.definition.full_name}"
-        context.builder.emit(ir.Opaque(NOTHING, Cause.DYNAMIC, subject, context.builder.line))
+        context.builder.emit(ir.Opaque(NOTHING, Cause.DYNAMIC, subject, context.builder.span))
 
 
 def run_task_builder(context: Context) -> None:
@@ -56,7 +56,7 @@ def run_task_builder(context: Context) -> None:
     attribute = find_attribute(attributes, _BUILDER)
     type_ = attribute.arguments[0] if attribute and attribute.arguments else None
     if isinstance(type_, MissingType):
-        builder.emit(ir.Opaque(NOTHING, Cause.UNRESOLVED, type_.name, builder.line))
+        builder.emit(ir.Opaque(NOTHING, Cause.UNRESOLVED, type_.name, builder.span))
     if not (isinstance(type_, NamedType) and type_.definition.is_source):
         return
     methods = [member for member in type_.definition.all_members if isinstance(member, Method)]
@@ -73,6 +73,6 @@ def _call(context: Context, method: Method, *given: Variable) -> Variable:
     builder, count = context.builder, len(formals_of(method))
     arguments = (*given, *[NOTHING] * count)[:count]
     builder.emit(
-        call := ir.Call(builder.variable(), method.key, arguments, builder.line, builder.muted)
+        call := ir.Call(builder.variable(), method.key, arguments, builder.span, builder.muted)
     )
     return call.target

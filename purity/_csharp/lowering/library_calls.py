@@ -199,7 +199,7 @@ def _call(context: Context, callee: str, declared: ir.TypeRef, *arguments: Varia
     result = builder.variable()
     builder.emit(
         ir.Call(
-            result, callee, arguments, builder.line, builder.muted, virtual, receiver_type=declared
+            result, callee, arguments, builder.span, builder.muted, virtual, receiver_type=declared
         )
     )
     return result

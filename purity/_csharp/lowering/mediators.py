@@ -36,7 +36,7 @@ def send(
                     response,
                     Route(entry.handlers, entry.stages, entry.constructs).callee,
                     (call.arguments[0], value),
-                    builder.line,
+                    builder.span,
                     builder.muted,
                     ir.Dispatch.VIRTUAL,
                     receiver_type=layout.type_ref(_upper_bound(type_)),

@@ -107,7 +107,7 @@ def lower_member(
     if not signature.is_exposed:
         signature = replace(signature, looks_up=only_looked_up(plan.scopes[function].nodes))
     builder = Builder(len(signature.formals))
-    builder.line = signature.line
+    builder.span = signature.span
     parameters = function.parameters if method.is_static else (this, *function.parameters)
     numbered = [(local, index) for index, local in enumerate(parameters)]
     functions.emit_body(Context(member, function, builder, is_handler=is_action), numbered)

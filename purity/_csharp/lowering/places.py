@@ -21,7 +21,7 @@ def as_field(node: bound.Node) -> bound.Node:
     property_ = node.property
     if property_.backing_field is None or not property_.is_automatic or property_.is_overridable:
         return node
-    return bound.FieldAccess(node.line, node.type, node.receiver, property_.backing_field)
+    return bound.FieldAccess(node.span, node.type, node.receiver, property_.backing_field)
 
 
 def read_this(context: Context, _node: bound.This) -> Variable:

@@ -114,7 +114,7 @@ def rivals_of(context: Context, node: bound.Ambiguous) -> Sequence[bound.Node]:
     if not building or len(building) == len(node.candidates):
         return node.candidates
     subject = "overloads that build a query or run it"
-    context.builder.emit(ir.Opaque(NOTHING, Cause.AMBIGUOUS, subject, context.builder.line))
+    context.builder.emit(ir.Opaque(NOTHING, Cause.AMBIGUOUS, subject, context.builder.span))
     return building
 
 

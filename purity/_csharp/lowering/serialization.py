@@ -328,7 +328,7 @@ def _can_be_filled(type_: Type) -> bool:
 
 def _give_up(context: Context, serializer: Method, subject: Variable) -> None:
     builder, name = context.builder, f"{serializer.owner.definition.full_name}.{serializer.name}"
-    builder.emit(ir.Opaque(NOTHING, Cause.REFLECTION, name, builder.line, operands=(subject,)))
+    builder.emit(ir.Opaque(NOTHING, Cause.REFLECTION, name, builder.span, operands=(subject,)))
 
 
 def _call_subclasses(context: Context, type_: Type | None, subject: Variable) -> None:
@@ -340,7 +340,7 @@ def _call_subclasses(context: Context, type_: Type | None, subject: Variable) ->
 
 def _call_virtual(context: Context, callee: str, type_: Type, *arguments: Variable) -> None:
     builder, declared = context.builder, layout.type_ref(type_)
-    call = ir.Call(NOTHING, callee, arguments, builder.line, builder.muted, ir.Dispatch.VIRTUAL)
+    call = ir.Call(NOTHING, callee, arguments, builder.span, builder.muted, ir.Dispatch.VIRTUAL)
     builder.emit(replace(call, receiver_type=declared))
 
 
@@ -362,7 +362,7 @@ def _call(context: Context, method: Method, subject: Variable, result: Variable 
             result,
             definition.key,
             tuple(arguments),
-            builder.line,
+            builder.span,
             builder.muted,
             ir.Dispatch.VIRTUAL if is_virtual else ir.Dispatch.DIRECT,
             layout.generics_of(method),

@@ -44,9 +44,9 @@ def mark_overlapping(context: Context, tasks: Sequence[bound.Node]) -> None:
     if (objects := builder.union(*shared)) == ir.NOTHING:
         return
     builder.link(objects, links.CONCURRENT, builder.new())
-    started = {(call.method.definition.key, call.line) for call in calls}
+    started = {(call.method.definition.key, call.span) for call in calls}
     for index, made in enumerate(builder.instructions):
-        if type(made) is ir.Call and (made.callee, made.line) in started:
+        if type(made) is ir.Call and (made.callee, made.span) in started:
             builder.instructions[index] = replace(made, muted=made.muted | {links.CONCURRENT})
 
 

@@ -218,7 +218,7 @@ def unresolved(
                 result,
                 node.cause,
                 node.subject,
-                node.line,
+                node.span,
                 use or (ir.Use.CALL if node.is_call else ir.Use.READ),
                 receiver,
                 tuple(value for _, value in operands if value != NOTHING),
@@ -253,7 +253,7 @@ def assign(context: Context, node: bound.Assign, *, replaces: bool = False) -> V
             unresolved(context, place, ir.Use.ASSIGNMENT, (node.value, value))
         case bound.Ambiguous():
             for candidate in place.candidates:
-                assign(context, bound.Assign(node.line, node.type, candidate, node.value))
+                assign(context, bound.Assign(node.span, node.type, candidate, node.value))
         case bound.PropertyAccess() if not place.property.returns_ref:
             calls.set_property(context, place, value, cache)
         case _:
@@ -273,7 +273,7 @@ def sequence(context: Context, node: bound.Sequence) -> Variable:
 def _run(context: Context, node: bound.Sequence) -> Variable:
     context.variables.enter_region()
     for step in node.steps:
-        context.builder.line = step.line
+        context.builder.span = step.span
         if type(step) is bound.Assign and step not in context.member.stand_ins:
             assign(context, step, replaces=True)
         elif type(step) is bound.Unresolved and step.is_call:

@@ -13,6 +13,7 @@ from typing import Final, Self, TypeAlias, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from purity._base.spans import PackedSpan, line_of
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.types import (
     Accessibility,
@@ -93,7 +94,7 @@ class Source(Struct, frozen=True, eq=False):
     """
 
     file: str
-    line: int
+    span: PackedSpan
     syntax: Declaration | TopLevelStatements | tree.Parameter
     """Of a partial member, the implementing part. An accessor has its `Accessor`, a backing field
     its property or event, what stems from a primary constructor's parameter has that parameter,
@@ -102,6 +103,10 @@ class Source(Struct, frozen=True, eq=False):
     """Whether it is a method with a written body, and so appears in reports."""
     body: tree.Body | None = None
     """A method's written body, or the initialiser of a field, a backing field included."""
+
+    @property
+    def line(self) -> int:
+        return line_of(self.span)
 
 
 def _no_value() -> ConstantValue:

@@ -112,7 +112,7 @@ class _FileReader:
         taken = self._assembly._shared.get("Program")
         modifiers = ("partial", "file") if taken and taken.top_level_statements else ("partial",)
         syntax = TypeDeclaration(
-            statements.line, "Program", statements.extent, modifiers, (), "class"
+            statements.span, "Program", statements.extent, modifiers, (), "class"
         )
         program = self._top_level_type(syntax, "")
         self._add_part(program, syntax, scope)

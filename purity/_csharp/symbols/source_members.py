@@ -83,7 +83,7 @@ class _Site(Struct, frozen=True):
     def source(self, syntax: Declaration, body: tree.Body | None = None) -> Source:
         has_code = body is not None and type(syntax) in (MethodDeclaration, Accessor)
         is_listed = has_code and not syntax.extent.is_generated
-        return ScopedSource(self.file, syntax.line, syntax, is_listed, body, scope=self.scope)
+        return ScopedSource(self.file, syntax.span, syntax, is_listed, body, scope=self.scope)
 
 
 class Declared:
@@ -298,7 +298,7 @@ def _event(site: _Site, syntax: PropertyDeclaration | FieldDeclaration) -> Event
 
 
 def _implied_accessors(syntax: Declaration, *names: str) -> tuple[Accessor, ...]:
-    return tuple(Accessor(syntax.line, name, syntax.extent, (), (), None) for name in names)
+    return tuple(Accessor(syntax.span, name, syntax.extent, (), (), None) for name in names)
 
 
 def _accessors(

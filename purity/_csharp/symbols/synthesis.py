@@ -80,7 +80,7 @@ class _Maker:
         self.definition = definition
         self.part = part
         self.parameters = signatures.read_parameters(part.scope, part.syntax.parameters or ())
-        self.source = ScopedSource(part.file, part.syntax.line, part.syntax, scope=part.scope)
+        self.source = ScopedSource(part.file, part.syntax.span, part.syntax, scope=part.scope)
         base = definition.base_type
         self.base_record = base if base and base.definition.is_record else None
 
@@ -90,7 +90,7 @@ class _Maker:
         ):
             yield (
                 parameter,
-                ScopedSource(self.part.file, syntax.line, syntax, scope=self.part.scope),
+                ScopedSource(self.part.file, syntax.span, syntax, scope=self.part.scope),
             )
 
     def method(
@@ -320,7 +320,7 @@ def _entry_point(definition: WrittenType, statements: TopLevelStatements, part: 
         is_async=is_async,
         parameters=(Parameter("args", ArrayType(core.keyword_type("string"))),),
         return_type=result,
-        source=ScopedSource(part.file, statements.line, statements, True, body, scope=part.scope),
+        source=ScopedSource(part.file, statements.span, statements, True, body, scope=part.scope),
         synthesis=Synthesis.TOP_LEVEL_STATEMENTS,
     )
 

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from purity._base.spans import Span
 from purity._csharp.syntax.tree import (
     Attribute,
     Body,
@@ -24,18 +25,24 @@ from purity._csharp.syntax.tree import (
 class Extent(Struct, frozen=True, array_like=True, gc=False):
     """Where a declaration lies, its attributes included."""
 
-    first_line: int
-    last_line: int
-    column: int
-    """The name's column, in characters from 1."""
+    span: Span
     offset: int
     """Where the declaration starts, in characters from the start of the text."""
+    name_offset: int
     is_generated: bool = False
     """If a build would generate the declaration, the place is that of what asks for it."""
 
+    @property
+    def first_line(self) -> int:
+        return self.span.line
+
+    @property
+    def last_line(self) -> int:
+        return self.span.end_line
+
 
 class Declaration(Node, frozen=True):
-    """`line` is that of the name, or of `this`, `operator`, `extension` or an accessor keyword."""
+    """`span` is that of the name, or of `this`, `operator`, `extension` or an accessor keyword."""
 
     name: str
     extent: Extent

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from purity._base.spans import NOWHERE, PackedSpan
 from purity._csharp.syntax.tree import Literal
 
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{1,4})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))")
@@ -41,8 +42,8 @@ def words(code: str) -> tuple[str, ...]:
     return tuple(map(identifier, dict.fromkeys(_WORD.findall(code))))
 
 
-def integer(line: int, spelling: str) -> Literal:
-    return Literal(line, *_integer(spelling))
+def integer(span: PackedSpan, spelling: str) -> Literal:
+    return Literal(span, *_integer(spelling))
 
 
 @lru_cache(1 << 12)
@@ -59,16 +60,16 @@ def _integer(spelling: str) -> tuple[str, int]:
     raise LiteralError("an integer is too large")
 
 
-def real(line: int, spelling: str) -> Literal:
+def real(span: PackedSpan, spelling: str) -> Literal:
     spelling = spelling.replace("_", "").lower()
-    return Literal(line, _REAL_KINDS.get(spelling[-1], "double"), float(spelling.rstrip("fdm")))
+    return Literal(span, _REAL_KINDS.get(spelling[-1], "double"), float(spelling.rstrip("fdm")))
 
 
-def character(line: int, spelling: str) -> Literal:
-    return Literal(line, "char", ord(_unescape(spelling[1:-1])[0]))
+def character(span: PackedSpan, spelling: str) -> Literal:
+    return Literal(span, "char", ord(_unescape(spelling[1:-1])[0]))
 
 
-def string(line: int, spelling: str) -> Literal:
+def string(span: PackedSpan, spelling: str) -> Literal:
     """A regular, verbatim or raw string."""
     kind = "string"
     if spelling[-1] == "8":
@@ -81,7 +82,7 @@ def string(line: int, spelling: str) -> Literal:
         value = _unescape(spelling[1:-1])
     if not value.isascii():
         value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Literal(line, kind, value)
+    return Literal(span, kind, value)
 
 
 def around_holes(spellings: Sequence[str]) -> tuple[str, ...]:
@@ -93,7 +94,7 @@ def around_holes(spellings: Sequence[str]) -> tuple[str, ...]:
         spelling = spelling.replace("{" * others + _HOLE + "}" * others, _HOLE)
     else:
         spelling = spelling.replace("{{", "{").replace("}}", "}")
-    texts = str(string(0, spelling).value).split(_HOLE, len(spellings) - 1)
+    texts = str(string(NOWHERE, spelling).value).split(_HOLE, len(spellings) - 1)
     # A raw string that is indented wrongly may lose a hole with its margin.
     return *texts, *[""] * (len(spellings) - len(texts))
 

@@ -10,10 +10,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from purity._base.spans import Lines
 from purity._base.vocabulary import Cause
 from purity._csharp.syntax import grammar, limits, scanner, tables
 from purity._csharp.syntax.conversion import bodies, units
-from purity._csharp.syntax.conversion.source import Source
 from purity._csharp.syntax.declarations import CompilationUnit, Problem
 from purity._csharp.syntax.limits import OversizeError
 from purity._csharp.syntax.tree import Failure
@@ -47,7 +47,7 @@ def _read(text: str, code: bytes) -> CompilationUnit:
         return _recover(text, code)
     root = grammar.read(code)
     if not root.has_error:
-        source = units.ParsedSource(text)
+        source = units.ParsedSource(text, Lines(text))
         # Recovery meets the same exception again, and pins it on one declaration.
         with suppress(Exception):
             return replace(units.file(source, root), problems=tuple(source.problems))
@@ -56,7 +56,7 @@ def _read(text: str, code: bytes) -> CompilationUnit:
     if unit.problems:
         return unit
     # Every part is sound, so the fault lies between them, as with a `using` after a type.
-    line = Source(text).line(grammar.first_error(root))
+    line = Lines(text).at(grammar.first_error(root).start_byte)
     return replace(unit, problems=(Problem(line, "syntax error"),))
 
 

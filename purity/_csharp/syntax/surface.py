@@ -21,7 +21,7 @@ from purity._csharp.syntax.declarations import (
     TypeDeclaration,
 )
 
-_POSITIONS: Final = frozenset(("line", "column", "extent", "problems"))
+_POSITIONS: Final = frozenset(("span", "extent", "problems"))
 
 
 def surface_of(unit: CompilationUnit) -> bytes:

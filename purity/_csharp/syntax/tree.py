@@ -2,7 +2,10 @@
 
 `declarations` holds what surrounds the code. Both describe the language, not a grammar: no
 parentheses, no null-forgiving `!`, and identifiers without `@` or Unicode escapes. Types are
-expressions, because only binding can tell what `A.B` is. Lines count from 1.
+expressions, because only binding can tell what `A.B` is.
+
+A node's span is what a user is shown for it: the identifier of a name, a call from its name to its
+closing bracket, the operator of a binary operation, and the whole of an assignment or an increment.
 """
 
 from __future__ import annotations
@@ -14,11 +17,16 @@ from typing import TypeAlias
 from msgspec import Struct, msgpack
 from msgspec.structs import astuple
 
+from purity._base.spans import PackedSpan, line_of
 from purity._base.vocabulary import Cause
 
 
 class Node(Struct, frozen=True, array_like=True, tag=True, tag_field="node", gc=False):
-    line: int
+    span: PackedSpan
+
+    @property
+    def line(self) -> int:
+        return line_of(self.span)
 
 
 class Unsupported(Node, frozen=True):
@@ -34,7 +42,7 @@ class Name(Node, frozen=True):
     """`x`, `List<int>`, `a.b`, `System.Action<T>`: as a type or as a value.
 
     `var`, `dynamic`, `nint`, `nameof`, `value`, `field` and `_` are ordinary names here, since a
-    declaration in scope may hide them. `p->x` is `(*p).x`. The line is the identifier's.
+    declaration in scope may hide them. `p->x` is `(*p).x`. The span is the identifier's.
     """
 
     identifier: str
@@ -633,11 +641,15 @@ Statement: TypeAlias = (
 class Failure(Struct, frozen=True, array_like=True, tag=True, tag_field="node", gc=False):
     """Stands for a body that could not be read."""
 
-    line: int
+    span: PackedSpan
     cause: Cause
     message: str
     names: tuple[str, ...] = ()
     """The words in it: it may assign or call any member that has one for its name."""
+
+    @property
+    def line(self) -> int:
+        return line_of(self.span)
 
 
 Body: TypeAlias = bytes | Failure

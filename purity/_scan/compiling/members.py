@@ -8,6 +8,7 @@ from msgspec import Struct
 from purity._analysis.ir.program import Procedure, TypeOutline
 from purity._analysis.ir.unseen import unseen
 from purity._analysis.verdicts.judging import Listing
+from purity._base.spans import unpack
 from purity._base.vocabulary import Blocker, Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
@@ -162,9 +163,8 @@ def _listing(method: Method, function: bound.Function | None, failure: Blocker |
         method.key,
         method.id,
         source.file,
-        source.line,
-        source.syntax.extent.first_line,
-        source.syntax.extent.last_line,
+        unpack(source.span),
+        source.syntax.extent.span,
         _KINDS.get(method.kind, "accessor"),
         failure,
         tuple(written_calls(function)) if function else (),
@@ -175,5 +175,5 @@ def _listing_of_failed(method: Method, source: Source, failure: Blocker | None) 
     try:
         return _listing(method, None, failure)
     except Exception:  # The listing itself is what failed.
-        kind, line = _KINDS.get(method.kind, "accessor"), source.line
-        return Listing(method.key, method.id, source.file, line, line, line, kind, failure, ())
+        kind, span = _KINDS.get(method.kind, "accessor"), unpack(source.span)
+        return Listing(method.key, method.id, source.file, span, span, kind, failure, ())

@@ -11,6 +11,7 @@ from purity._analysis.ir.instructions import Protocol, TypeRef
 from purity._analysis.ir.program import FieldOutline, Procedure, Role, TypeOutline
 from purity._analysis.ir.unseen import unseen
 from purity._analysis.verdicts.judging import Listing
+from purity._base.spans import unpack
 from purity._base.vocabulary import Blocker
 from purity._csharp.symbols.members import Field, Member, Method
 from purity._csharp.symbols.source_types import SourceType
@@ -87,8 +88,8 @@ def listings(definition: SourceType, failure: Blocker) -> Iterator[Listing]:
         for name, kind, syntax in _written(part.syntax.members):
             seen[name] += 1
             id_ = f"M:{definition.full_name}.{name}({'?' * seen[name]})"
-            lines = syntax.line, syntax.extent.first_line, syntax.extent.last_line
-            yield Listing(definition.key_prefix + id_, id_, part.file, *lines, kind, failure, ())
+            spans = unpack(syntax.span), syntax.extent.span
+            yield Listing(definition.key_prefix + id_, id_, part.file, *spans, kind, failure, ())
 
 
 def _written(

@@ -8,6 +8,7 @@ from msgspec import Struct
 from purity._analysis.ir.program import id_of
 from purity._analysis.verdicts.judging import Listing
 from purity._analysis.verdicts.records import Judgement
+from purity._base.spans import unpack
 from purity._base.vocabulary import Basis, Blocker, Cause, Level, Verdict
 from purity._csharp.endpoints.facts import Handler
 from purity._csharp.endpoints.resolution import resolve
@@ -89,10 +90,10 @@ def _hosts(builds: Sequence[Build]) -> dict[str, list[str]]:
 
 def _listing_at_site(handler: Handler) -> Listing:
     """A lambda has the ID of the member around it."""
-    file, line = handler.site.file, handler.site.line
+    file, span = handler.site.file, unpack(handler.site.span)
     member_id = handler.member or id_of(handler.key).partition("/")[0]
     kind = "reference" if handler.member else "lambda"
-    return Listing(handler.key, member_id, file, line, line, line, kind, None, ())
+    return Listing(handler.key, member_id, file, span, span, kind, None, ())
 
 
 def unfollowed(project: str, listing: Listing) -> Judgement:
@@ -101,9 +102,8 @@ def unfollowed(project: str, listing: Listing) -> Judgement:
         id=listing.id,
         project=project,
         file=listing.file,
-        line=listing.line,
-        first_line=listing.line,
-        last_line=listing.line,
+        span=listing.span,
+        extent=listing.extent,
         kind=listing.kind,
         verdict=Verdict.UNKNOWN,
         basis=Basis.STATIC,

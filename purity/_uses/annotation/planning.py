@@ -61,8 +61,5 @@ def _sites(layout: Layout, sightings: Sequence[Sighting]) -> dict[int, list[Sigh
 
 def _is_still_there(syntax: MethodDeclaration, layout: Layout) -> bool:
     """Whether the name is where the scan saw it. Its spelling may have `@` and escapes."""
-    offset = layout.line_start(syntax.extent.offset)
-    for _ in range(syntax.line - syntax.extent.first_line):
-        offset = layout.code.find("\n", offset) + 1
-    written = _NAME.match(layout.text, offset + syntax.extent.column - 1)
+    written = _NAME.match(layout.text, syntax.extent.name_offset)
     return written is not None and identifier(written[0]) == syntax.name

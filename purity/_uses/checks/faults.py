@@ -5,6 +5,7 @@ from typing import Final
 from msgspec import Struct
 
 from purity._analysis.verdicts.records import Step
+from purity._base.spans import Span
 from purity._base.vocabulary import Basis
 
 FILE_ID: Final = "!:"
@@ -14,11 +15,12 @@ FILE_ID: Final = "!:"
 class Place(Struct, frozen=True, order=True):
     file: str
     """Relative to the scanned folder, with `/`."""
-    line: int
-    column: int
-    """In characters, from 1."""
-    width: int
-    """0 if it is the whole file."""
+    span: Span
+    """Empty if it is the whole file."""
+
+    @property
+    def line(self) -> int:
+        return self.span.line
 
 
 class Fault(Struct, frozen=True, kw_only=True):

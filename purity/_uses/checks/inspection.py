@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from purity._analysis.verdicts.records import Judgement, Step
+from purity._base.spans import unpack
 from purity._base.vocabulary import EffectOrKind
 from purity._csharp.binding import bound
 from purity._csharp.symbols.members import Method
 from purity._csharp.syntax.declarations import Declaration
-from purity._csharp.syntax.tree import Parameter
 from purity._scan.records import Method as Record
 from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
@@ -72,11 +72,9 @@ class Inspection:
         self, method: Judged, message: str, advice: str, chain: tuple[Step, ...] = ()
     ) -> Fault:
         """A fault of a method as a whole, which is shown at its name."""
-        judgement, source = method.judgement, self.symbol(method).source
-        assert source is not None
-        assert not isinstance(source.syntax, Parameter)
+        judgement = method.judgement
         return Fault(
-            place=self.sources.word_at(judgement.file, judgement.line, source.syntax.extent.column),
+            place=self.sources.place(judgement.file, judgement.span),
             member=judgement.id,
             heading=_heading(self.symbol(method)),
             message=message,
@@ -89,7 +87,7 @@ class Inspection:
         self, body: Body, call: bound.Call, message: str, advice: str, chain: tuple[Step, ...] = ()
     ) -> Fault:
         return Fault(
-            place=self.sources.call_of(body.source.file, call.line, call.method.name),
+            place=self.sources.place(body.source.file, unpack(call.span)),
             member=body.method.id,
             heading=_heading(body.method),
             subject=call.method.id,

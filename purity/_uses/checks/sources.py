@@ -1,4 +1,4 @@
-"""The text of the checked files. Bound trees have only lines, so columns are found here."""
+"""The text of the checked files."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from purity._base.spans import Lines, Span
 from purity._project.workspace.lines import read_lines
 from purity._project.workspace.paths import readable, relative_name
 from purity._uses.checks.faults import FILE_ID, Place
@@ -21,7 +22,6 @@ _NOT_CODE: Final = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_WORD: Final = re.compile(r"@?\w+")
 
 
 class Remark(NamedTuple):
@@ -81,28 +81,15 @@ class Sources:
                 at = bisect_left(with_code, number)
                 yield Remark(found[0], number, with_code[at] if at < len(with_code) else number)
 
-    def word_at(self, file: str, number: int, column: int) -> Place:
-        word = _WORD.match(self.line(file, number), column - 1)
-        return Place(file, number, column, len(word[0]) if word else 1)
+    def place(self, file: str, span: Span) -> Place:
+        """A span that has no columns stands for all the code on its line."""
+        return self.start_of(file, span.line) if span.is_empty else Place(file, span)
 
     def start_of(self, file: str, number: int) -> Place:
         """All the code on a line. Line 0 is the whole file."""
-        text = self.line(file, number).rstrip()
-        code = text.lstrip()
-        return Place(file, max(number, 1), len(text) - len(code) + 1, len(code))
-
-    def call_of(self, file: str, number: int, name: str) -> Place:
-        """Where a line calls a method. Of several such calls, the one that runs last."""
-        code = _NOT_CODE.sub(lambda found: " " * len(found[0]), self.line(file, number))
-        if name not in code:  # In Razor, code may stand between an attribute's quotes.
-            code = self.line(file, number)
-        calls = re.finditer(rf"(?<![\w@])@?{re.escape(name)}\s*(?:[(<]|$)", code)
-        start = min(
-            (each.start() for each in calls),
-            key=lambda at: (code.count("(", 0, at) - code.count(")", 0, at), -at),
-            default=len(code) - len(code.lstrip()),
-        )
-        return self.word_at(file, number, start + 1)
+        text, line = self.line(file, number).rstrip(), max(number, 1)
+        code = Lines(text).span(len(text) - len(text.lstrip()), len(text))
+        return Place(file, Span(line, code.column, line, code.end_column))
 
 
 def _unless_a_remark(found: re.Match[str]) -> str:

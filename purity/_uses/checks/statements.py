@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Final, NamedTuple, TypeAlias
 
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children
 from purity._csharp.syntax import tree
 
-Written: TypeAlias = Mapping[tuple[int, str], bool]
-"""Calls by line and name, each with whether a `catch` surrounds it."""
+Written: TypeAlias = Mapping[tuple[PackedSpan, str], bool]
+"""Calls by span and name, each with whether a `catch` surrounds it."""
 
 _ASSERTION: Final = re.compile("Assert|Catch|Except|Expect|Fail|Invoking|Should|Throw|Try")
 
@@ -27,7 +28,7 @@ def written_alone(body: bytes) -> Written:
     """The calls that are a whole statement, or a whole expression body."""
     root = tree.decode(body)
     alone: list[tree.Node | None] = [root]
-    tried: set[int] = set()
+    tried: set[PackedSpan] = set()
     for node in tree.walk(root):
         if type(node) is tree.ExpressionStatement:
             alone.append(node.expression)
@@ -36,13 +37,13 @@ def written_alone(body: bytes) -> Written:
         elif type(node) is tree.For:
             alone += node.steps
         elif type(node) is tree.Try and node.catches:
-            tried.update(each.line for each in tree.walk(node.body))
+            tried.update(inner.span for inner in tree.walk(node.body))
     found = {}
     for each in alone:
         while type(each) is tree.ConditionalAccess:
             each = each.access
         if type(each) is tree.Invocation and type(name := each.callee) is tree.Name:
-            found[name.line, name.identifier] = name.line in tried
+            found[each.span, name.identifier] = each.span in tried
     return found
 
 
@@ -53,7 +54,7 @@ def call_statements(function: bound.Function, written: Written) -> Iterator[Stat
     while pending:
         node, is_alone = pending.pop()
         if type(node) is bound.Call and is_alone and node.is_written:
-            is_tried = written.get((node.line, node.method.name))
+            is_tried = written.get((node.span, node.method.name))
             if is_tried is not None:
                 yield Statement(node, is_tried)
         unused = _unused(node, is_alone)

@@ -7,6 +7,7 @@ from purity._analysis.effects.solution import Behaviour, Solution
 from purity._analysis.verdicts.definitions import forbidden_by
 from purity._analysis.verdicts.evidence import explain
 from purity._analysis.verdicts.records import Step
+from purity._base.spans import Span, unpack
 from purity._base.vocabulary import EffectOrKind, effect_of
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import walk
@@ -35,7 +36,7 @@ class _Claim(NamedTuple):
     function: str
     """What a function inside the member is called."""
     file: str
-    line: int
+    span: Span
 
 
 def unlisted_faults(inspection: Inspection) -> Iterator[Fault]:
@@ -44,7 +45,7 @@ def unlisted_faults(inspection: Inspection) -> Iterator[Fault]:
             names = inspection.settings.pure_attributes(source.file)
             is_primary = method.synthesis is Synthesis.PRIMARY_CONSTRUCTOR
             if is_primary and (attribute := claim_among(method.attributes, names)):
-                claim = _Claim(attribute, method, "", source.file, source.line)
+                claim = _Claim(attribute, method, "", source.file, unpack(source.span))
                 yield from _judged(inspection, program, claim, None)
             if _may_hold_claims(program, method, source):
                 body = Body(Build(program, {}), method, source, b"")
@@ -101,8 +102,9 @@ def _claims_inside(body: Body, names: tuple[str, ...]) -> Iterator[tuple[_Claim,
     for function, node in {one.function: one for one in nodes if type(one) is bound.Lambda}.items():
         heading = function.heading
         if heading and (attribute := claim_among(heading.attributes, names)):
-            file = _file_of(body, heading.line)
-            claim = _Claim(attribute, body.method, heading.name or "a lambda", file, heading.line)
+            span = unpack(heading.span)
+            file = _file_of(body, span.line)
+            claim = _Claim(attribute, body.method, heading.name or "a lambda", file, span)
             yield claim, _call_of(body, node, nodes)
 
 
@@ -121,7 +123,7 @@ def _file_of(body: Body, line: int) -> str:
 
 def _call_of(body: Body, callee: bound.Lambda, nodes: list[bound.Node]) -> Probe:
     """What the function captures exists before the call, and so is passed by reference."""
-    function, line = callee.function, callee.line
+    function, span = callee.function, callee.span
     inside = dict.fromkeys(walk(function))
     outside = [node for node in nodes if node not in inside]
     shared = {node.local for node in outside if type(node) is bound.Variable}
@@ -132,13 +134,13 @@ def _call_of(body: Body, callee: bound.Lambda, nodes: list[bound.Node]) -> Probe
     arguments: list[bound.Node] = []
     for parameter in function.parameters:
         local = bound.Local(parameter.name, parameter.type)
-        read = bound.Variable(line, local.type, local)
+        read = bound.Variable(span, local.type, local)
         is_address = parameter.ref_kind in (RefKind.REF, RefKind.OUT)
-        arguments.append(bound.AddressOf(line, local.type, read) if is_address else read)
+        arguments.append(bound.AddressOf(span, local.type, read) if is_address else read)
         if parameter.ref_kind is not RefKind.OUT:
             inputs[local] = RefKind.REF if is_address else RefKind.VALUE
-    called = bound.Lambda(line, None, function, False, True)
-    return Probe(body, bound.Invoke(line, function.returns, called, tuple(arguments)), inputs)
+    called = bound.Lambda(span, None, function, False, True)
+    return Probe(body, bound.Invoke(span, function.returns, called, tuple(arguments)), inputs)
 
 
 def _fault(
@@ -150,9 +152,9 @@ def _fault(
     message = f"{subject} is [{claim.attribute}], but it {EFFECTS[effect]}{kind}: {deed(chain)}"
     doubt = doubt_about(effect, chain)
     return Fault(
-        place=inspection.sources.start_of(claim.file, claim.line),
+        place=inspection.sources.place(claim.file, claim.span),
         member=claim.member.id,
-        heading=(claim.line,),
+        heading=(claim.span.line,),
         subject=claim.function,
         message=f"{message}, though {doubt}" if doubt else message,
         advice=f"{remedy(effect)}, or remove [{claim.attribute}]",

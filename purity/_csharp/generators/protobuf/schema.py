@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
-from purity._csharp.generators.drafts import Lines
+from purity._base.spans import Lines
 from purity._csharp.syntax.declarations import Problem
 
 _TOKEN: Final = re.compile(

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final, NamedTuple
 
-from purity._csharp.generators.drafts import Lines, Piece
+from purity._base.spans import Lines
+from purity._csharp.generators.drafts import Piece
 from purity._csharp.generators.razor.dialects import Dialect
 
 

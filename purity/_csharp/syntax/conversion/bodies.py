@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from purity._base.spans import PackedSpan, through
 from purity._base.vocabulary import Cause
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.conversion import operands, statements
@@ -24,7 +25,8 @@ def chained_call(source: Source, callee: tree.Expression, argument_list: Node) -
     """A constructor's call of `base` or `this`."""
 
     def call() -> tree.Invocation:
-        return tree.Invocation(callee.line, callee, operands.arguments(source, argument_list))
+        span = through(callee.span, source.span(argument_list))
+        return tree.Invocation(span, callee, operands.arguments(source, argument_list))
 
     return _encode(source, argument_list, call)
 
@@ -32,23 +34,23 @@ def chained_call(source: Source, callee: tree.Expression, argument_list: Node) -
 def top_level(source: Source, nodes: Sequence[Node]) -> tree.Body:
     def block() -> tree.Block:
         converted = [statements.convert(source, node) for node in nodes]
-        return tree.Block(source.line(nodes[0]), tuple(converted))
+        return tree.Block(source.span(nodes[0]), tuple(converted))
 
     return _encode(source, nodes[0], block)
 
 
-def failure(line: int, error: Exception) -> tree.Failure:
+def failure(span: PackedSpan, error: Exception) -> tree.Failure:
     """What an exception during conversion means to the user."""
     match error:
         case MemoryError():
             raise error  # It is no property of the code, so it must not reach the cache.
         case LimitError():
-            return tree.Failure(line, Cause.LIMIT, str(error))
+            return tree.Failure(span, Cause.LIMIT, str(error))
         case RecursionError():
-            return tree.Failure(line, Cause.LIMIT, "the code is nested too deeply")
+            return tree.Failure(span, Cause.LIMIT, "the code is nested too deeply")
         case LiteralError() | MisreadError():
-            return tree.Failure(line, Cause.SYNTAX_ERROR, f"syntax error: {error}")
-    return tree.Failure(line, Cause.INTERNAL_ERROR, f"internal error while parsing: {error!r}")
+            return tree.Failure(span, Cause.SYNTAX_ERROR, f"syntax error: {error}")
+    return tree.Failure(span, Cause.INTERNAL_ERROR, f"internal error while parsing: {error!r}")
 
 
 def _encode(
@@ -57,6 +59,6 @@ def _encode(
     try:
         return tree.encode(build())
     except Exception as error:
-        failed = replace(failure(source.line(node), error), names=words(source.spelling(node)))
+        failed = replace(failure(source.span(node), error), names=words(source.spelling(node)))
         source.problems.append(Problem(failed.line, failed.message))
         return failed

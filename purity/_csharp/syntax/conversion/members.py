@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from purity._base.spans import PackedSpan
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.conversion import bodies, signatures, statements, types
 from purity._csharp.syntax.conversion.signatures import Parts
@@ -25,7 +26,7 @@ from purity._csharp.syntax.declarations import (
 class _Header(NamedTuple):
     """The fields that every declaration starts with."""
 
-    line: int
+    span: PackedSpan
     name: str
     extent: Extent
     modifiers: tuple[str, ...]
@@ -45,7 +46,7 @@ def convert(source: Source, node: Node) -> Iterator[Member]:
 def _header(source: Source, node: Node, parts: Parts, anchor: Node, name: str = "") -> _Header:
     """`anchor` gives the declaration its position, and its name unless that is passed."""
     return _Header(
-        source.line(anchor),
+        source.span(anchor),
         name or source.name(anchor),
         source.extent(node, anchor),
         signatures.modifiers(source, parts),
@@ -94,7 +95,7 @@ def _bases(
     for entry in node.named_children if node else []:
         for each in entry.children if entry.type == "primary_constructor_base_type" else [entry]:
             if each.type == "argument_list":
-                call = bodies.chained_call(source, tree.Base(source.line(each)), each)
+                call = bodies.chained_call(source, tree.Base(source.span(each)), each)
             else:
                 bases.append(types.convert(source, each))
     return tuple(bases), call
@@ -144,8 +145,8 @@ def _method(source: Source, node: Node, parts: Parts) -> MethodDeclaration:
 def _constructor_initializer(source: Source, node: Node | None) -> tree.Body | None:
     if node is None:
         return None
-    line = source.line(node)
-    callee = tree.Base(line) if find(node, "base") else tree.This(line)
+    span = source.span(node.child(1))
+    callee = tree.Base(span) if find(node, "base") else tree.This(span)
     return bodies.chained_call(source, callee, last(node))
 
 
@@ -190,7 +191,7 @@ def _accessor(source: Source, header: _Header, code: Node | None) -> Accessor:
     uses_field = (
         isinstance(body, bytes)
         and b"field" in body
-        and any(node == tree.Name(node.line, "field") for node in tree.walk(tree.decode(body)))
+        and any(node == tree.Name(node.span, "field") for node in tree.walk(tree.decode(body)))
     )
     return Accessor(*header, body, uses_field)
 

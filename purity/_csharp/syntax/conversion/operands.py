@@ -39,7 +39,7 @@ def parenthesized_arguments(source: Source, node: Node) -> tuple[tree.Argument, 
     if node.type == "tuple_expression":
         return arguments(source, node)
     value = convert(source, node)
-    return (tree.Argument(value.line, value),)
+    return (tree.Argument(value.span, value),)
 
 
 def _argument(source: Source, node: Node) -> tree.Argument:
@@ -49,7 +49,7 @@ def _argument(source: Source, node: Node) -> tree.Argument:
     modifier = before[-1].type if len(before) % 2 else None
     if type(value) is tree.Ref:
         modifier, value = "ref", value.operand
-    return tree.Argument(value.line, value, name, modifier)
+    return tree.Argument(value.span, value, name, modifier)
 
 
 def function(source: Source, node: Node, body: tree.Block | tree.Expression) -> tree.Lambda:
@@ -64,11 +64,11 @@ def function(source: Source, node: Node, body: tree.Block | tree.Expression) -> 
             parameters = signatures.loose_parameters(source, inside)
     keywords = [source.spelling(modifier) for modifier in find_all(node, "modifier")]
     returns = types.optional(source, node.child_by_field_name("type"))
-    if isinstance(returns, tree.Name) and returns == tree.Name(returns.line, "async"):
+    if isinstance(returns, tree.Name) and returns == tree.Name(returns.span, "async"):
         keywords, returns = [*keywords, "async"], None
     modifiers = tuple([keyword for keyword in keywords if keyword in ("async", "static")])
     attributes = signatures.attributes(source, find_all(node, "attribute_list"))
-    return tree.Lambda(source.line(node), parameters, body, modifiers, returns, attributes)
+    return tree.Lambda(source.span(node), parameters, body, modifiers, returns, attributes)
 
 
 def _function_with_block(source: Source, node: Node) -> tree.Lambda:
@@ -80,28 +80,28 @@ def _function_with_block(source: Source, node: Node) -> tree.Lambda:
 
 def designation(source: Source, declared: tree.Expression, node: Node) -> tree.Expression:
     """The `x` or `(x, y)` after a type."""
-    line = source.line(node)
+    span = source.span(node)
     if node.type != "parenthesized_variable_designation":
-        return tree.DeclarationExpression(line, declared, source.name(node))
+        return tree.DeclarationExpression(span, declared, source.name(node))
     variables = [designation(source, declared, each) for each in separated(node)]
-    return tree.Tuple(line, tuple([tree.Argument(each.line, each) for each in variables]))
+    return tree.Tuple(span, tuple([tree.Argument(each.span, each) for each in variables]))
 
 
 def deconstruction_target(target: tree.Expression) -> tree.Expression:
     """Corrects `var (x, y)` where the grammar has taken it for a call."""
     match target:
         case tree.Invocation(callee=tree.Name(identifier="var", qualifier=None) as declared):
-            return _declare(declared, tree.Tuple(target.line, target.arguments))
+            return _declare(declared, tree.Tuple(target.span, target.arguments))
     return target
 
 
 def _declare(declared: tree.Expression, variables: tree.Expression) -> tree.Expression:
     match variables:
-        case tree.Name(line, identifier):
-            return tree.DeclarationExpression(line, declared, identifier)
-        case tree.Tuple(line, elements):
-            inner = [tree.Argument(each.line, _declare(declared, each.value)) for each in elements]
-            return tree.Tuple(line, tuple(inner))
+        case tree.Name(span, identifier):
+            return tree.DeclarationExpression(span, declared, identifier)
+        case tree.Tuple(span, elements):
+            inner = [tree.Argument(each.span, _declare(declared, each.value)) for each in elements]
+            return tree.Tuple(span, tuple(inner))
     raise MisreadError("only names can follow var")
 
 
@@ -111,10 +111,10 @@ def _declaration(source: Source, node: Node) -> tree.Expression:
 
 def _tuple(source: Source, node: Node) -> tree.Tuple:
     elements = [
-        tree.Argument(each.line, deconstruction_target(each.value), each.name)
+        tree.Argument(each.span, deconstruction_target(each.value), each.name)
         for each in arguments(source, node)
     ]
-    return tree.Tuple(source.line(node), tuple(elements))
+    return tree.Tuple(source.span(node), tuple(elements))
 
 
 # Creation
@@ -124,7 +124,7 @@ def _new(source: Source, node: Node) -> tree.New:
     listed = find(node, "argument_list")
     braces = last(node)
     return tree.New(
-        source.line(node),
+        source.span(node),
         types.optional(source, node.child_by_field_name("type")),
         arguments(source, listed) if listed else (),
         _object_initializer(source, braces) if braces.type == "initializer_expression" else None,
@@ -133,16 +133,16 @@ def _new(source: Source, node: Node) -> tree.New:
 
 def _object_initializer(source: Source, node: Node) -> tree.Initializer:
     elements = [_object_element(source, element) for element in separated(node)]
-    return tree.Initializer(source.line(node), tuple(elements))
+    return tree.Initializer(source.span(node), tuple(elements))
 
 
 def _object_element(source: Source, node: Node) -> tree.Expression:
-    line = source.line(node)
+    span = source.span(node)
     if node.type != "assignment_expression":
         match source.expression(node):
             # The grammar ended the value early, and took the rest to apply to the assignment.
             case tree.Assignment(operator="=", target=tree.Name(identifier=name), value=value):
-                return tree.MemberInitializer(line, name, value)
+                return tree.MemberInitializer(span, name, value)
             case element:
                 return element
     target, _, value_node = node.children
@@ -151,13 +151,13 @@ def _object_element(source: Source, node: Node) -> tree.Expression:
     else:
         value = source.expression(value_node)
     if target.type == "element_binding_expression":
-        return tree.IndexInitializer(line, arguments(source, target), value)
-    return tree.MemberInitializer(line, source.name(target), value)
+        return tree.IndexInitializer(span, arguments(source, target), value)
+    return tree.MemberInitializer(span, source.name(target), value)
 
 
 def _initializer(source: Source, node: Node) -> tree.Initializer:
     elements = [source.expression(each) for each in separated(node) if each.type != ","]
-    return tree.Initializer(source.line(node), tuple(elements))
+    return tree.Initializer(source.span(node), tuple(elements))
 
 
 def _new_array(source: Source, node: Node) -> tree.NewArray:
@@ -167,7 +167,7 @@ def _new_array(source: Source, node: Node) -> tree.NewArray:
         sizes = [source.expression(size) for size in specifier.named_children]
     braces = find(node, "initializer_expression")
     return tree.NewArray(
-        source.line(node),
+        source.span(node),
         element,
         types.rank(specifier),
         tuple(sizes),
@@ -186,42 +186,42 @@ def _new_anonymous(source: Source, node: Node) -> tree.NewAnonymous:
             value = source.expression(child)
             if name is None and isinstance(value, tree.Assignment):
                 name, value = types.dotted_path(value.target)[-1], value.value
-            members.append(tree.Argument(value.line, value, name))
+            members.append(tree.Argument(value.span, value, name))
             name = None
-    return tree.NewAnonymous(source.line(node), tuple(members))
+    return tree.NewAnonymous(source.span(node), tuple(members))
 
 
 def _collection(source: Source, node: Node) -> tree.Collection:
     elements = [source.collection_element(each) for each in node.named_children]
-    return tree.Collection(source.line(node), tuple(elements))
+    return tree.Collection(source.span(node), tuple(elements))
 
 
 # Literals and keywords
 
 
 def _literal(decode: Callable[[int, str], tree.Literal]) -> _Converter:
-    return lambda source, node: decode(source.line(node), source.spelling(node))
+    return lambda source, node: decode(source.span(node), source.spelling(node))
 
 
 def _boolean(source: Source, node: Node) -> tree.Literal:
-    return tree.Literal(source.line(node), "bool", source.spelling(node) == "true")
+    return tree.Literal(source.span(node), "bool", source.spelling(node) == "true")
 
 
 def _interpolated_string(source: Source, node: Node) -> tree.InterpolatedString:
     holes = find_all(node, "interpolation")
     edges = (edge for hole in holes for edge in (hole.start_byte, hole.end_byte))
     offsets = node.start_byte, *edges, node.end_byte
-    spans = map(slice, offsets[::2], offsets[1::2])
-    texts = literals.around_holes([source.text[span] for span in spans])
+    gaps = map(slice, offsets[::2], offsets[1::2])
+    texts = literals.around_holes([source.text[gap] for gap in gaps])
     converted = tuple(_interpolation(source, hole) for hole in holes)
-    return tree.InterpolatedString(source.line(node), converted, texts)
+    return tree.InterpolatedString(source.span(node), converted, texts)
 
 
 def _interpolation(source: Source, node: Node) -> tree.Interpolation:
     alignment = find(node, "interpolation_alignment_clause")
     format_clause = find(node, "interpolation_format_clause")
     return tree.Interpolation(
-        source.line(node),
+        source.span(node),
         source.expression(node.child(1)),
         source.expression(last(alignment)) if alignment else None,
         source.spelling(format_clause)[1:] if format_clause else None,
@@ -234,26 +234,26 @@ def _parenthesized(source: Source, node: Node) -> tree.Expression:
 
 def _checked(source: Source, node: Node) -> tree.Checked:
     operand = source.expression(node.child(2))
-    return tree.Checked(source.line(node), node.child(0).type, operand)
+    return tree.Checked(source.span(node), node.child(0).type, operand)
 
 
 def _default(source: Source, node: Node) -> tree.Default:
-    return tree.Default(source.line(node), types.optional(source, node.child_by_field_name("type")))
+    return tree.Default(source.span(node), types.optional(source, node.child_by_field_name("type")))
 
 
 def _type_of(source: Source, node: Node) -> tree.TypeOf:
-    return tree.TypeOf(source.line(node), types.convert(source, node.child(2)))
+    return tree.TypeOf(source.span(node), types.convert(source, node.child(2)))
 
 
 def _size_of(source: Source, node: Node) -> tree.SizeOf:
-    return tree.SizeOf(source.line(node), types.convert(source, node.child(2)))
+    return tree.SizeOf(source.span(node), types.convert(source, node.child(2)))
 
 
 _CONVERTERS: dict[int, _Converter] = by_kind(
     {
-        "this": lambda source, node: tree.This(source.line(node)),
-        "base": lambda source, node: tree.Base(source.line(node)),
-        "null_literal": lambda source, node: tree.Literal(source.line(node), "null", None),
+        "this": lambda source, node: tree.This(source.span(node)),
+        "base": lambda source, node: tree.Base(source.span(node)),
+        "null_literal": lambda source, node: tree.Literal(source.span(node), "null", None),
         "boolean_literal": _boolean,
         "integer_literal": _literal(literals.integer),
         "real_literal": _literal(literals.real),

@@ -2,12 +2,14 @@
 
 from tree_sitter import Node
 
+from purity._base.spans import PackedSpan, line_of, through
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.conversion import operands, patterns, queries, types
 from purity._csharp.syntax.conversion.pieces import (
     CALL,
     CAST,
     CHOICE,
+    END,
     IF_NOT_NULL,
     INDEX,
     LAMBDA,
@@ -45,7 +47,7 @@ def expression(source: Source, node: Node) -> tree.Expression:
 def collection_element(source: Source, node: Node) -> tree.Expression:
     pieces = Pieces(source, node)
     if pieces.take(".."):
-        return tree.Spread(source.line(node), _remainder(pieces))
+        return tree.Spread(source.span(node), _remainder(pieces))
     return _remainder(pieces)
 
 
@@ -62,38 +64,53 @@ def read(pieces: Pieces, floor: int) -> tree.Expression:
     if role == OPERAND:
         left = operands.convert(pieces.source, node)
         if ahead[-1][0] in _SUFFIXES:
-            left = _suffixes(pieces, left)
+            left = _suffixes(pieces, node, left)
     else:
         left = _prefixed(pieces, role, node)
     while PRECEDENCE.get(ahead[-1][0], 0) >= floor:
-        left = _infix(pieces, left, *ahead.pop())
+        left = _infix(pieces, node, left, *ahead.pop())
     return left
 
 
 def _prefixed(pieces: Pieces, role: str, node: Node) -> tree.Expression:
     source = pieces.source
-    line = source.line(node)
+    span = source.span(node)
     if role in _PREFIXES:
-        return tree.Unary(line, role, read(pieces, _UNARY))
+        operand = read(pieces, _UNARY)
+        return tree.Unary(through(span, _last_read(pieces, operand)), role, operand)
     if role == CAST:
         target = expression(source, node)
         if _is_cast(target, *pieces.ahead[-1]):
-            return tree.Cast(line, target, read(pieces, _UNARY))
-        return _suffixes(pieces, _bracketed_suffix(pieces, target))
+            return tree.Cast(span, target, read(pieces, _UNARY))
+        return _suffixes(pieces, node, _bracketed_suffix(pieces, target))
     if role == LAMBDA:
         return operands.function(source, node, read(pieces, _ASSIGNMENT))
     if role == QUERY:
         return queries.convert(source, node, read(pieces, _ASSIGNMENT))
     match role:
         case "await":
-            return tree.Await(line, read(pieces, _UNARY))
+            task = read(pieces, _UNARY)
+            return tree.Await(through(span, _last_read(pieces, task)), task)
         case "throw":
-            return tree.Throw(line, read(pieces, PRECEDENCE["??"]))
+            exception = read(pieces, PRECEDENCE["??"])
+            return tree.Throw(through(span, _last_read(pieces, exception)), exception)
         case "ref":
-            return tree.Ref(line, read(pieces, _ASSIGNMENT))
+            return tree.Ref(span, read(pieces, _ASSIGNMENT))
         case "..":
-            return tree.Range(line, None, _range_end(pieces))
+            return tree.Range(span, None, _range_end(pieces))
     raise MisreadError(f"unexpected {role}")
+
+
+def _last_read(pieces: Pieces, operand: tree.Expression) -> PackedSpan:
+    """A span that ends where an operand does, which has just been read."""
+    role, whole = pieces.ahead[-1]
+    return pieces.source.span(whole) if role == END else operand.span
+
+
+def _with_target(source: Source, first: Node, operator: PackedSpan) -> PackedSpan:
+    """An operator's span, widened to the start of what it writes if that is on the same line."""
+    start = source.span(first)
+    return through(start, operator) if line_of(start) == line_of(operator) else operator
 
 
 def _is_cast(target: tree.Expression, following: str, node: Node) -> bool:
@@ -114,67 +131,78 @@ def _bracketed_suffix(pieces: Pieces, receiver: tree.Expression) -> tree.Express
         return receiver
     if brackets.type != "collection_expression":
         return tree.Invocation(
-            receiver.line, receiver, operands.parenthesized_arguments(pieces.source, brackets)
+            receiver.span, receiver, operands.parenthesized_arguments(pieces.source, brackets)
         )
     indices = [expression(pieces.source, index) for index in brackets.named_children]
-    arguments = tuple([tree.Argument(index.line, index) for index in indices])
-    return tree.ElementAccess(pieces.source.line(brackets), receiver, arguments)
+    arguments = tuple([tree.Argument(index.span, index) for index in indices])
+    return tree.ElementAccess(pieces.source.span(brackets), receiver, arguments)
 
 
-def _suffixes(pieces: Pieces, result: tree.Expression) -> tree.Expression:
+def _suffixes(pieces: Pieces, first: Node, result: tree.Expression) -> tree.Expression:
+    """`first` is the piece with which `result` starts."""
     source, ahead = pieces.source, pieces.ahead
     while ahead[-1][0] in _SUFFIXES:
         role, node = ahead.pop()
         if role == MEMBER:
             result = types.simple_name(source, node, result)
         elif role == CALL:
-            result = tree.Invocation(source.line(node), result, operands.arguments(source, node))
+            span = source.span(node)
+            if type(result) is tree.Name:
+                span = through(result.span, span)
+            result = tree.Invocation(span, result, operands.arguments(source, node))
         elif role == INDEX:
-            result = tree.ElementAccess(source.line(node), result, operands.arguments(source, node))
+            result = tree.ElementAccess(source.span(node), result, operands.arguments(source, node))
         elif role in ("++", "--"):
-            result = tree.Unary(source.line(node), role, result, is_postfix=True)
+            span = _with_target(source, first, source.span(node))
+            result = tree.Unary(span, role, result, is_postfix=True)
         elif role == POINTER_MEMBER:
-            result = types.simple_name(source, node, tree.Unary(source.line(node), "*", result))
+            result = types.simple_name(source, node, tree.Unary(source.span(node), "*", result))
         elif role == IF_NOT_NULL:
-            line = source.line(node)
-            return tree.ConditionalAccess(line, result, _suffixes(pieces, tree.Placeholder(line)))
+            span = source.span(node)
+            return tree.ConditionalAccess(
+                span, result, _suffixes(pieces, first, tree.Placeholder(span))
+            )
     return result
 
 
-def _infix(pieces: Pieces, left: tree.Expression, role: str, node: Node) -> tree.Expression:
+def _infix(
+    pieces: Pieces, first: Node, left: tree.Expression, role: str, node: Node
+) -> tree.Expression:
     source = pieces.source
-    line = source.line(node)
+    span = source.span(node)
     level = PRECEDENCE[role]
     if level == _ASSIGNMENT:
-        return _assignment(line, role, left, read(pieces, level))
+        value = read(pieces, level)
+        whole = through(_with_target(source, first, span), _last_read(pieces, value))
+        return _assignment(whole, role, left, value)
     if role == CHOICE:
         when_true = expression(source, node)
-        return tree.Conditional(left.line, left, when_true, read(pieces, _ASSIGNMENT))
+        return tree.Conditional(left.span, left, when_true, read(pieces, _ASSIGNMENT))
     match role:
         case "is":
-            return tree.Is(line, left, patterns.read(pieces, level + 1))
+            return tree.Is(span, left, patterns.read(pieces, level + 1))
         case "as":
-            return tree.As(line, left, read(pieces, _UNARY))
+            return tree.As(span, left, read(pieces, _UNARY))
         case "..":
-            return tree.Range(line, left, _range_end(pieces))
+            return tree.Range(span, left, _range_end(pieces))
         case "switch":
             arms = [_switch_arm(source, arm) for arm in find_all(node, "switch_expression_arm")]
-            return tree.SwitchExpression(line, left, tuple(arms))
+            return tree.SwitchExpression(span, left, tuple(arms))
         case "with":
             members = [_with_member(source, each) for each in find_all(node, "with_initializer")]
-            return tree.With(line, left, tuple(members))
+            return tree.With(span, left, tuple(members))
         case "??":
-            return tree.Binary(line, role, left, read(pieces, level))
-    return tree.Binary(line, role, left, read(pieces, level + 1))
+            return tree.Binary(span, role, left, read(pieces, level))
+    return tree.Binary(span, role, left, read(pieces, level + 1))
 
 
 def _assignment(
-    line: int, operator: str, target: tree.Expression, value: tree.Expression
+    span: PackedSpan, operator: str, target: tree.Expression, value: tree.Expression
 ) -> tree.Expression:
     if type(target) is tree.ConditionalAccess:
-        access = _assignment(line, operator, target.access, value)
-        return tree.ConditionalAccess(target.line, target.receiver, access)
-    return tree.Assignment(line, operator, operands.deconstruction_target(target), value)
+        access = _assignment(span, operator, target.access, value)
+        return tree.ConditionalAccess(target.span, target.receiver, access)
+    return tree.Assignment(span, operator, operands.deconstruction_target(target), value)
 
 
 def _range_end(pieces: Pieces) -> tree.Expression | None:
@@ -183,9 +211,9 @@ def _range_end(pieces: Pieces) -> tree.Expression | None:
 
 def _switch_arm(source: Source, node: Node) -> tree.SwitchArm:
     pattern, guard = patterns.guarded(source, node.child(0), node.child(1))
-    return tree.SwitchArm(source.line(node), pattern, guard, expression(source, last(node)))
+    return tree.SwitchArm(source.span(node), pattern, guard, expression(source, last(node)))
 
 
 def _with_member(source: Source, node: Node) -> tree.MemberInitializer:
     name, _, value = node.children
-    return tree.MemberInitializer(source.line(node), source.name(name), expression(source, value))
+    return tree.MemberInitializer(source.span(node), source.name(name), expression(source, value))

@@ -53,30 +53,30 @@ def read(pieces: Pieces, floor: int) -> tree.Pattern:
     """Reads a pattern. Operators in its constants bind at least as tightly as `floor`."""
     pattern = _conjunction(pieces, floor)
     while pieces.take("or"):
-        pattern = tree.BinaryPattern(pattern.line, "or", pattern, _conjunction(pieces, floor))
+        pattern = tree.BinaryPattern(pattern.span, "or", pattern, _conjunction(pieces, floor))
     return pattern
 
 
 def _conjunction(pieces: Pieces, floor: int) -> tree.Pattern:
     pattern = _primary(pieces, floor)
     while pieces.take("and"):
-        pattern = tree.BinaryPattern(pattern.line, "and", pattern, _primary(pieces, floor))
+        pattern = tree.BinaryPattern(pattern.span, "and", pattern, _primary(pieces, floor))
     return pattern
 
 
 def _primary(pieces: Pieces, floor: int) -> tree.Pattern:
     source = pieces.source
     role, node = pieces.ahead[-1]
-    line = source.line(node)
+    span = source.span(node)
     if _take_negation(pieces):
-        return tree.NotPattern(line, _primary(pieces, floor))
+        return tree.NotPattern(span, _primary(pieces, floor))
     if pieces.take(".."):
         is_bare = pieces.ahead[-1][0] == END
-        return tree.SlicePattern(line, None if is_bare else read(pieces, floor))
+        return tree.SlicePattern(span, None if is_bare else read(pieces, floor))
     if role in _RELATIONS:
         pieces.ahead.pop()
         value = source.read_expression(pieces, PRECEDENCE["<<"])
-        return tree.RelationalPattern(line, role, value)
+        return tree.RelationalPattern(span, role, value)
     if role == PATTERN or (role == OPERAND and _is_whole_pattern(pieces, floor)):
         pieces.ahead.pop()
         return _whole(source, node)
@@ -120,31 +120,31 @@ def _named_positional(pieces: Pieces) -> tree.Pattern | None:
     listed = ahead.pop()[1]
     if first == "var":
         return _variables(source, listed)
-    return tree.RecursivePattern(name.line, name, _subpatterns(source, listed))
+    return tree.RecursivePattern(name.span, name, _subpatterns(source, listed))
 
 
 def _constant_or_type(value: tree.Expression) -> tree.Pattern:
     if isinstance(value, _TYPES) or (isinstance(value, tree.Name) and value.type_arguments):
-        return tree.TypePattern(value.line, value)
-    if value == tree.Name(value.line, "_"):
-        return tree.DiscardPattern(value.line)
-    return tree.ConstantPattern(value.line, value)
+        return tree.TypePattern(value.span, value)
+    if value == tree.Name(value.span, "_"):
+        return tree.DiscardPattern(value.span)
+    return tree.ConstantPattern(value.span, value)
 
 
 def _whole(source: Source, node: Node) -> tree.Pattern:
-    line = source.line(node)
+    span = source.span(node)
     match node.type:
         case "parenthesized_pattern" | "parenthesized_expression":
             return convert(source, node.child(1))
         case "argument_list" if node.named_child_count == 1:
             return convert(source, last(node.child(1)))
         case "tuple_expression" | "argument_list":
-            return tree.RecursivePattern(line, None, _subpatterns(source, node))
+            return tree.RecursivePattern(span, None, _subpatterns(source, node))
         case "initializer_expression":
-            return tree.RecursivePattern(line, None, None)
+            return tree.RecursivePattern(span, None, None)
         case "bracketed_argument_list":
             return tree.ListPattern(
-                line, tuple([each.pattern for each in _subpatterns(source, node)])
+                span, tuple([each.pattern for each in _subpatterns(source, node)])
             )
         case "list_pattern" | "collection_expression":
             return _list(source, node)
@@ -155,21 +155,21 @@ def _whole(source: Source, node: Node) -> tree.Pattern:
         return _variables(source, variable)
     if source.spelling(declared) == "not":
         if literal := _KEYWORD_LITERALS.get(source.spelling(variable)):
-            return tree.NotPattern(line, tree.ConstantPattern(line, tree.Literal(line, *literal)))
-        return tree.NotPattern(line, convert(source, variable))
-    return tree.TypePattern(line, types.convert(source, declared), _variable(source, variable))
+            return tree.NotPattern(span, tree.ConstantPattern(span, tree.Literal(span, *literal)))
+        return tree.NotPattern(span, convert(source, variable))
+    return tree.TypePattern(span, types.convert(source, declared), _variable(source, variable))
 
 
 def _variables(source: Source, node: Node) -> tree.Pattern:
     """What follows `var`: a name, or names in parentheses."""
-    line = source.line(node)
+    span = source.span(node)
     match node.type:
         case "identifier" | "discard":
-            return tree.TypePattern(line, None, _variable(source, node))
+            return tree.TypePattern(span, None, _variable(source, node))
         case "argument" | "subpattern" | "constant_pattern":
             return _variables(source, last(node))
-    inner = [tree.Subpattern(line, (), _variables(source, each)) for each in separated(node)]
-    return tree.RecursivePattern(line, None, tuple(inner))
+    inner = [tree.Subpattern(span, (), _variables(source, each)) for each in separated(node)]
+    return tree.RecursivePattern(span, None, tuple(inner))
 
 
 def _variable(source: Source, node: Node) -> str | None:
@@ -183,7 +183,7 @@ def _list(source: Source, node: Node) -> tree.ListPattern:
     if children[-1].type != "]":
         children.pop()
     elements = tuple([convert(source, element) for element in children[1:-1:2]])
-    return tree.ListPattern(source.line(node), elements, _variable(source, last(node)))
+    return tree.ListPattern(source.span(node), elements, _variable(source, last(node)))
 
 
 def _recursive(source: Source, node: Node) -> tree.Pattern:
@@ -194,13 +194,13 @@ def _recursive(source: Source, node: Node) -> tree.Pattern:
         return _variables(source, positional)
     is_negated = declared is not None and source.spelling(declared) == "not"
     pattern = tree.RecursivePattern(
-        source.line(node),
+        source.span(node),
         None if is_negated else types.optional(source, declared),
         _subpatterns(source, positional) if positional else None,
         _subpatterns(source, properties) if properties else (),
         _variable(source, last(node)),
     )
-    return tree.NotPattern(pattern.line, pattern) if is_negated else pattern
+    return tree.NotPattern(pattern.span, pattern) if is_negated else pattern
 
 
 def _subpatterns(source: Source, node: Node) -> tuple[tree.Subpattern, ...]:
@@ -208,5 +208,5 @@ def _subpatterns(source: Source, node: Node) -> tuple[tree.Subpattern, ...]:
     for each in node.named_children:
         label = source.expression(each.child(0)) if each.child_count > 1 else None
         pattern = convert(source, last(each))
-        found.append(tree.Subpattern(source.line(each), types.dotted_path(label), pattern))
+        found.append(tree.Subpattern(source.span(each), types.dotted_path(label), pattern))
     return tuple(found)

@@ -43,7 +43,7 @@ def attributes(source: Source, lists: Sequence[Node]) -> tuple[tree.Attribute, .
             assert isinstance(name, tree.Name)
             listed = separated(attribute.child(1)) if attribute.child_count > 1 else []
             arguments = tuple([_attribute_argument(source, argument) for argument in listed])
-            found.append(tree.Attribute(name.line, name, arguments, target))
+            found.append(tree.Attribute(name.span, name, arguments, target))
     return tuple(found)
 
 
@@ -51,9 +51,9 @@ def _attribute_argument(source: Source, node: Node) -> tree.Argument:
     name = source.name(node.child(0)) if node.child_count > 1 else None
     match source.expression(last(node)):
         case tree.Assignment(target=tree.Name(identifier=assigned), value=value):
-            return tree.Argument(source.line(node), value, assigned)
+            return tree.Argument(source.span(node), value, assigned)
         case value:
-            return tree.Argument(source.line(node), value, name)
+            return tree.Argument(source.span(node), value, name)
 
 
 def parameters(source: Source, parameter_list: Node) -> tuple[tree.Parameter, ...]:
@@ -79,7 +79,7 @@ def parameter(source: Source, nodes: list[Node], is_named: bool = True) -> tree.
     if len(nodes) > 2 and nodes[-2].type == "=":
         default = source.expression(nodes[-1])
         nodes = nodes[:-2]
-    line = source.line(nodes[-1])
+    span = source.span(nodes[-1])
     name = source.name(nodes[-1]) if is_named else ""
     declared = None
     keywords, attribute_lists = [], []
@@ -97,7 +97,7 @@ def parameter(source: Source, nodes: list[Node], is_named: bool = True) -> tree.
         keywords += ["ref", "readonly"] if declared.is_readonly else ["ref"]
         declared = declared.element
     return tree.Parameter(
-        line, name, declared, tuple(keywords), default, attributes(source, attribute_lists)
+        span, name, declared, tuple(keywords), default, attributes(source, attribute_lists)
     )
 
 
@@ -121,7 +121,7 @@ def type_parameters(source: Source, parts: Parts) -> tuple[tree.TypeParameter, .
                 bounds.append(types.convert(source, constraint.child(0)))
         found.append(
             tree.TypeParameter(
-                source.line(node),
+                source.span(node),
                 name,
                 variance.type if variance else None,
                 tuple(bounds),

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 from tree_sitter import Node
 
+from purity._base.spans import Lines
 from purity._csharp.syntax import literals, tree
 from purity._csharp.syntax.declarations import Extent, Problem
 
@@ -15,7 +16,7 @@ class MisreadError(Exception):
 
 
 class Source(Struct):
-    """What was parsed, as the user spelt it: a whole file, or a fragment made to stand alone.
+    """What was parsed, as the user spelt it: a whole file, unless a subclass says otherwise.
 
     It also leads back from a construct to those that nest in it, so that the converters need not
     import one another. `units.ParsedSource` supplies those four ways back.
@@ -28,17 +29,19 @@ class Source(Struct):
     """Takes `Pieces`, and the lowest precedence to read."""
 
     text: str
-    first_line: int = 1
-    first_column: int = 1
-    offset: int = 0
-    """With the two above, where the text's first character would lie in the file."""
+    lines: Lines
+    """Those of the file."""
     problems: list[Problem] = []
 
     def optional_expression(self, node: Node | None) -> tree.Expression | None:
         return None if node is None else self.expression(node)
 
-    def line(self, node: Node) -> int:
-        return node.start_point[0] + self.first_line
+    def span(self, node: Node) -> int:
+        return self.lines.packed(node.start_byte, node.end_byte)
+
+    def offsets(self, node: Node) -> tuple[int, int]:
+        """Where it starts and ends in the file."""
+        return node.start_byte, node.end_byte
 
     def spelling(self, node: Node) -> str:
         return self.text[node.start_byte : node.end_byte]
@@ -50,20 +53,15 @@ class Source(Struct):
         return literals.identifier(spelling)
 
     def simple_name(self, node: Node, qualifier: tree.Expression | None = None) -> tree.Name:
-        """A name without type arguments. It is `line` and `name` in one, for speed."""
+        """A name without type arguments. It does the work of `name` itself, for speed."""
         spelling = self.text[node.start_byte : node.end_byte]
         if not (spelling.isascii() and spelling.isidentifier()):
             spelling = literals.identifier(spelling)
-        return tree.Name(node.start_point[0] + self.first_line, spelling, qualifier)
+        return tree.Name(self.span(node), spelling, qualifier)
 
     def extent(self, declaration: Node, name: Node) -> Extent:
-        row, column = name.start_point
-        return Extent(
-            first_line=self.line(declaration),
-            last_line=declaration.end_point[0] + self.first_line,
-            column=column + (1 if row else self.first_column),
-            offset=declaration.start_byte + self.offset,
-        )
+        start, end = self.offsets(declaration)
+        return Extent(self.lines.span(start, end), start, self.offsets(name)[0])
 
 
 def part(node: Node, field_name: str) -> Node:

@@ -15,7 +15,7 @@ _CONTEXTUAL_TYPES = ("nint", "nuint")
 def convert(source: Source, node: Node) -> tree.Expression:
     if converter := _CONVERTERS.get(node.kind_id):
         return converter(source, node)
-    return tree.Unsupported(source.line(node), node.type)
+    return tree.Unsupported(source.span(node), node.type)
 
 
 def optional(source: Source, node: Node | None) -> tree.Expression | None:
@@ -26,11 +26,11 @@ def simple_name(source: Source, node: Node, qualifier: tree.Expression | None = 
     if node.kind_id != _GENERIC_NAME:
         return source.simple_name(node, qualifier)
     identifier, argument_list = node.children
-    line = source.line(node)
+    span = source.span(identifier)
     arguments = [convert(source, argument) for argument in argument_list.named_children]
     if not arguments:
-        arguments = [tree.OmittedType(line)] * (argument_list.child_count - 1)
-    return tree.Name(line, source.name(identifier), qualifier, tuple(arguments))
+        arguments = [tree.OmittedType(span)] * (argument_list.child_count - 1)
+    return tree.Name(span, source.name(identifier), qualifier, tuple(arguments))
 
 
 def dotted_path(name: tree.Expression | None) -> tuple[str, ...]:
@@ -50,7 +50,7 @@ def array_parts(source: Source, node: Node) -> tuple[tree.Expression, Node]:
         specifiers.append(specifier)
     element = convert(source, node)
     for specifier in specifiers[:-1]:
-        element = tree.ArrayType(element.line, element, rank(specifier))
+        element = tree.ArrayType(element.span, element, rank(specifier))
     return element, specifiers[-1]
 
 
@@ -65,14 +65,14 @@ def _qualified_name(source: Source, node: Node) -> tree.Name:
 
 def _alias_qualified_name(source: Source, node: Node) -> tree.Name:
     alias, _, name = node.children
-    return simple_name(source, name, tree.Alias(source.line(alias), source.name(alias)))
+    return simple_name(source, name, tree.Alias(source.span(alias), source.name(alias)))
 
 
 def _predefined_type(source: Source, node: Node) -> tree.Expression:
     keyword = source.spelling(node)
     if keyword in _CONTEXTUAL_TYPES:
-        return tree.Name(source.line(node), keyword)
-    return tree.PredefinedType(source.line(node), keyword)
+        return tree.Name(source.span(node), keyword)
+    return tree.PredefinedType(source.span(node), keyword)
 
 
 def _array_type(source: Source, node: Node) -> tree.Expression:
@@ -80,23 +80,23 @@ def _array_type(source: Source, node: Node) -> tree.Expression:
     if sizes := brackets.named_children:
         # No type has sizes: this is the `xs[0]` of `(xs[0]) - 1`, taken for a cast.
         indices = [source.expression(size) for size in sizes]
-        arguments = tuple([tree.Argument(index.line, index) for index in indices])
-        return tree.ElementAccess(source.line(brackets), convert(source, inner), arguments)
+        arguments = tuple([tree.Argument(index.span, index) for index in indices])
+        return tree.ElementAccess(source.span(brackets), convert(source, inner), arguments)
     element, specifier = array_parts(source, node)
-    return tree.ArrayType(element.line, element, rank(specifier))
+    return tree.ArrayType(element.span, element, rank(specifier))
 
 
 def _nullable_type(source: Source, node: Node) -> tree.NullableType:
-    return tree.NullableType(source.line(node), convert(source, node.child(0)))
+    return tree.NullableType(source.span(node), convert(source, node.child(0)))
 
 
 def _pointer_type(source: Source, node: Node) -> tree.PointerType:
-    return tree.PointerType(source.line(node), convert(source, node.child(0)))
+    return tree.PointerType(source.span(node), convert(source, node.child(0)))
 
 
 def _ref_type(source: Source, node: Node) -> tree.RefType:
     is_readonly = node.child(1).type == "readonly"
-    return tree.RefType(source.line(node), convert(source, last(node)), is_readonly)
+    return tree.RefType(source.span(node), convert(source, last(node)), is_readonly)
 
 
 def _scoped_type(source: Source, node: Node) -> tree.Expression:
@@ -106,20 +106,20 @@ def _scoped_type(source: Source, node: Node) -> tree.Expression:
 def _tuple_type(source: Source, node: Node) -> tree.TupleType:
     elements = [element.children for element in separated(node)]
     return tree.TupleType(
-        source.line(node),
+        source.span(node),
         tuple([convert(source, parts[0]) for parts in elements]),
         tuple([source.name(parts[1]) if len(parts) > 1 else None for parts in elements]),
     )
 
 
 def _function_pointer_type(source: Source, node: Node) -> tree.FunctionPointerType:
-    line = source.line(node)
+    span = source.span(node)
     parameters = []
     for parameter in find_all(node, "function_pointer_parameter"):
         *modifiers, type_node = parameter.children
         keywords = tuple(source.spelling(modifier) for modifier in modifiers)
-        parameters.append(tree.Parameter(line, "", convert(source, type_node), keywords))
-    return tree.FunctionPointerType(line, tuple(parameters), convert(source, part(node, "returns")))
+        parameters.append(tree.Parameter(span, "", convert(source, type_node), keywords))
+    return tree.FunctionPointerType(span, tuple(parameters), convert(source, part(node, "returns")))
 
 
 _CONVERTERS: dict[int, Callable[[Source, Node], tree.Expression]] = by_kind(

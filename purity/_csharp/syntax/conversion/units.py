@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from purity._csharp.syntax import limits, tree
@@ -16,7 +17,6 @@ from purity._csharp.syntax.conversion.source import MisreadError, Source, find, 
 from purity._csharp.syntax.conversion.statements import block as convert_block
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
-    Extent,
     NamespaceDeclaration,
     TopLevelStatements,
     TypeDeclaration,
@@ -78,7 +78,7 @@ def _contents(source: Source, nodes: Sequence[Node]) -> CompilationUnit:
 def _using(source: Source, node: Node) -> UsingDirective:
     alias = node.child_by_field_name("name")
     return UsingDirective(
-        source.line(node),
+        source.span(node),
         types.convert(source, node.children[-2]),
         source.name(alias) if alias else None,
         is_static=find(node, "static") is not None,
@@ -91,7 +91,7 @@ def _namespace(source: Source, node: Node, contents: Sequence[Node]) -> Namespac
     inside = _contents(source, contents)
     if inside.statements:
         raise MisreadError(_OUTSIDE_TYPE)
-    return NamespaceDeclaration(source.line(node), name, inside.usings, inside.members)
+    return NamespaceDeclaration(source.span(node), name, inside.usings, inside.members)
 
 
 def _statement(source: Source, node: Node) -> Node:
@@ -106,7 +106,7 @@ def _top_level(source: Source, statements: Sequence[Node]) -> TopLevelStatements
     # A stray `;` after a type is no program.
     if all(statement.type == "empty_statement" for statement in statements):
         return None
-    first = source.extent(statements[0], statements[0])
-    last_line = source.extent(statements[-1], statements[-1]).last_line
-    extent = Extent(first.first_line, last_line, first.column, first.offset)
-    return TopLevelStatements(first.first_line, extent, bodies.top_level(source, statements))
+    opening, closing = statements[0], statements[-1]
+    first = source.extent(opening, opening)
+    extent = replace(first, span=first.span.through(source.extent(closing, closing).span))
+    return TopLevelStatements(source.span(opening), extent, bodies.top_level(source, statements))

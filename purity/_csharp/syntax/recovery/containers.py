@@ -21,7 +21,7 @@ from purity._csharp.syntax.declarations import (
 from purity._csharp.syntax.limits import OversizeError
 from purity._csharp.syntax.recovery.boundaries import before_next_member
 from purity._csharp.syntax.recovery.fragments import Fragments
-from purity._csharp.syntax.recovery.outline import Outline, Span
+from purity._csharp.syntax.recovery.outline import Outline, Segment
 from purity._csharp.syntax.recovery.salvage import failed, salvage, salvage_header
 from purity._csharp.syntax.tree import Failure
 
@@ -45,16 +45,16 @@ def recover(text: str, code: bytes, excuse: Failure | None = None) -> Compilatio
     return replace(unit, problems=tuple(file.problems), unread=tuple(file.unread))
 
 
-def _declarations(outline: Outline, start: int, end: int) -> Iterator[Span]:
+def _declarations(outline: Outline, start: int, end: int) -> Iterator[Segment]:
     """Roughly and quickly. It enters a type without seeking its end, so `}` is passed over."""
     while following := _DECLARATION_START.search(outline.code, start, end):
         start = following.start()
         heading = outline.heading(start, end)
-        yield (span := heading or outline.by_brackets(start, end))
-        start = max(span.end, start + 1)
+        yield (segment := heading or outline.by_brackets(start, end))
+        start = max(segment.end, start + 1)
 
 
-def _next_span(file: Fragments, position: int, limit: int, nesting: int) -> Span | None:
+def _next_segment(file: Fragments, position: int, limit: int, nesting: int) -> Segment | None:
     outline = file.outline
     start = outline.skip_space(position)
     while outline.code.startswith(b";", start):
@@ -65,36 +65,36 @@ def _next_span(file: Fragments, position: int, limit: int, nesting: int) -> Span
     if is_too_deep or len(file.problems) >= limits.MOST_PROBLEMS:
         excess = "nesting" if is_too_deep else "errors"
         file.report(
-            Failure(file.line(start), Cause.LIMIT, f"not read from here: excessive {excess}")
+            Failure(file.span(start), Cause.LIMIT, f"not read from here: excessive {excess}")
         )
         file.pass_over(start, limit)
         return None
-    span = outline.by_brackets(start, limit)
-    has_members = outline.container_name(span) and outline.code.startswith(b"{", span.body)
-    return outline.by_layout(span, limit) if has_members and not outline.is_balanced else span
+    segment = outline.by_brackets(start, limit)
+    has_members = outline.container_name(segment) and outline.code.startswith(b"{", segment.body)
+    return outline.by_layout(segment, limit) if has_members and not outline.is_balanced else segment
 
 
 def _namespace_contents(
     file: Fragments, position: int, limit: int, nesting: int
 ) -> CompilationUnit:
     parts: list[CompilationUnit] = []
-    while span := _next_span(file, position, limit, nesting):
-        name = file.outline.container_name(span)
+    while segment := _next_segment(file, position, limit, nesting):
+        name = file.outline.container_name(segment)
         if name and name[0].startswith(b"namespace"):
             following = file.outline.skip_space(name.end())
             if not file.outline.code.startswith((b"{", b";"), following):
-                file.report(file.syntax_error(span.start, "expected { or ; after the namespace"))
+                file.report(file.syntax_error(segment.start, "expected { or ; after the namespace"))
             if not file.outline.code.startswith(b"{", following):
-                span = Span(span.start, span.signature, name.end(), limit)
-            parts.append(CompilationUnit(members=(_namespace(file, span, name, nesting),)))
+                segment = Segment(segment.start, segment.signature, name.end(), limit)
+            parts.append(CompilationUnit(members=(_namespace(file, segment, name, nesting),)))
         elif name:
-            declared = _container(file, span, name, nesting)
+            declared = _container(file, segment, name, nesting)
             if isinstance(declared, TypeDeclaration):
                 parts.append(CompilationUnit(members=(declared,)))
         else:
-            span, part = _loose_part(file, span, limit, may_be_statement=nesting == 0)
+            segment, part = _loose_part(file, segment, limit, may_be_statement=nesting == 0)
             parts.append(part)
-        position = span.end
+        position = segment.end
     return CompilationUnit(
         tuple(using for part in parts for using in part.usings),
         tuple(member for part in parts for member in part.members),
@@ -105,76 +105,80 @@ def _namespace_contents(
 
 
 def _namespace(
-    file: Fragments, span: Span, name: re.Match[bytes], nesting: int
+    file: Fragments, segment: Segment, name: re.Match[bytes], nesting: int
 ) -> NamespaceDeclaration:
-    has_braces = file.outline.code.startswith(b"{", span.body)
-    start, end = file.outline.inside(span) if has_braces else (span.body, span.end)
+    has_braces = file.outline.code.startswith(b"{", segment.body)
+    start, end = file.outline.inside(segment) if has_braces else (segment.body, segment.end)
     contents = _namespace_contents(file, start, end, nesting + 1)
-    match file.unit(span.start, span.body, after="{}"):
+    match file.unit(segment.start, segment.body, after="{}"):
         case CompilationUnit(members=[NamespaceDeclaration(name=path)]):
             pass
         case _:
-            file.report(file.syntax_error(span.start, "malformed namespace name"))
+            file.report(file.syntax_error(segment.start, "malformed namespace name"))
             path = tuple(filter(None, name[0].split()[1].decode().split(".")))
-    return NamespaceDeclaration(file.line(span.start), path, contents.usings, contents.members)
+    return NamespaceDeclaration(file.span(segment.start), path, contents.usings, contents.members)
 
 
 def _loose_part(
-    file: Fragments, span: Span, limit: int, may_be_statement: bool
-) -> tuple[Span, CompilationUnit]:
+    file: Fragments, segment: Segment, limit: int, may_be_statement: bool
+) -> tuple[Segment, CompilationUnit]:
     """Reads a directive, a delegate, a global attribute or a top-level statement."""
-    part = file.unit(span.start, span.end)
+    part = file.unit(segment.start, segment.end)
     if isinstance(part, CompilationUnit):
         if may_be_statement or not part.statements:
-            return span, part
-        part = file.syntax_error(span.start, "code outside any type")
+            return segment, part
+        part = file.syntax_error(segment.start, "code outside any type")
     file.report(part)
-    if not file.outline.code.startswith(b"}", span.start):
-        span = file.outline.by_layout(span, limit)
-    file.pass_over(span.start, span.end)
-    is_statement = span.start == span.signature and not _NO_STATEMENT.match(
-        file.outline.code, span.start
+    if not file.outline.code.startswith(b"}", segment.start):
+        segment = file.outline.by_layout(segment, limit)
+    file.pass_over(segment.start, segment.end)
+    is_statement = segment.start == segment.signature and not _NO_STATEMENT.match(
+        file.outline.code, segment.start
     )
     if not (may_be_statement and is_statement):
-        return span, CompilationUnit()
+        return segment, CompilationUnit()
     statements = TopLevelStatements(
-        file.line(span.start), file.extent(span, 1), file.about(part, span.start, span.end)
+        file.span(segment.start),
+        file.extent(segment, segment.start),
+        file.about(part, segment.start, segment.end),
     )
-    return span, CompilationUnit(statements=statements)
+    return segment, CompilationUnit(statements=statements)
 
 
 def _joined(parts: list[TopLevelStatements]) -> TopLevelStatements | None:
     if not parts:
         return None
     first = parts[0]
-    extent = replace(first.extent, last_line=parts[-1].extent.last_line)
+    extent = replace(first.extent, span=first.extent.span.through(parts[-1].extent.span))
     statements: list[tree.Statement] = []
     for part in parts:
         if isinstance(part.body, Failure):
-            return TopLevelStatements(first.line, extent, part.body)
+            return TopLevelStatements(first.span, extent, part.body)
         block = tree.decode(part.body)
         assert isinstance(block, tree.Block)
         statements += block.statements
-    body = tree.encode(tree.Block(first.line, tuple(statements)))
-    return TopLevelStatements(first.line, extent, body)
+    body = tree.encode(tree.Block(first.span, tuple(statements)))
+    return TopLevelStatements(first.span, extent, body)
 
 
-def _container(file: Fragments, span: Span, name: re.Match[bytes], nesting: int) -> Member | None:
+def _container(
+    file: Fragments, segment: Segment, name: re.Match[bytes], nesting: int
+) -> Member | None:
     """Reads a type or an extension block."""
-    header = file.member(span.start, span.body, after="{}")
+    header = file.member(segment.start, segment.body, after="{}")
     if header is None:
-        file.report(file.syntax_error(span.signature, "malformed type declaration"))
-        header = salvage_header(file, span, name)
+        file.report(file.syntax_error(segment.signature, "malformed type declaration"))
+        header = salvage_header(file, segment, name)
     if not isinstance(header, TypeDeclaration | ExtensionBlock):
         return None
     members: tuple[Member, ...] = ()
-    if file.outline.code.startswith(b"{", span.body):
-        start, end = file.outline.inside(span)
+    if file.outline.code.startswith(b"{", segment.body):
+        start, end = file.outline.inside(segment)
         is_enum = name[0].startswith(b"enum")
         members = tuple(
             _enum_members(file, start, end) if is_enum else _members(file, start, end, nesting + 1)
         )
-    return replace(header, members=members, extent=file.extent(span, header.extent.column))
+    return replace(header, members=members, extent=file.extent(segment, header.extent.name_offset))
 
 
 def _enum_members(file: Fragments, start: int, end: int) -> Iterator[Member]:
@@ -192,38 +196,38 @@ def _enum_members(file: Fragments, start: int, end: int) -> Iterator[Member]:
 def _members(file: Fragments, position: int, limit: int, nesting: int) -> list[Member]:
     outline = file.outline
     members: list[Member] = []
-    while span := _next_span(file, position, limit, nesting):
-        if name := outline.container_name(span):
-            if nested := _container(file, span, name, nesting):
+    while segment := _next_segment(file, position, limit, nesting):
+        if name := outline.container_name(segment):
+            if nested := _container(file, segment, name, nesting):
                 members.append(nested)
-        elif outline.code.startswith(b"}", span.start):
-            _blame_last_body(file, members, file.syntax_error(span.start, "unexpected }"))
+        elif outline.code.startswith(b"}", segment.start):
+            _blame_last_body(file, members, file.syntax_error(segment.start, "unexpected }"))
         else:
-            span, read = _member(file, span, limit)
+            segment, read = _member(file, segment, limit)
             members += read
-        position = span.end
+        position = segment.end
     return members
 
 
-def _member(file: Fragments, span: Span, limit: int) -> tuple[Span, tuple[Member, ...]]:
-    if file.excuse and not file.outline.code.startswith(b";", span.body):
-        excuse = replace(file.excuse, line=file.line(span.start))
-        if member := salvage(file, span, excuse):
-            return span, (member,)
-    ends_early = file.outline.ends_early(span, limit)
+def _member(file: Fragments, segment: Segment, limit: int) -> tuple[Segment, tuple[Member, ...]]:
+    if file.excuse and not file.outline.code.startswith(b";", segment.body):
+        excuse = replace(file.excuse, span=file.span(segment.start))
+        if member := salvage(file, segment, excuse):
+            return segment, (member,)
+    ends_early = file.outline.ends_early(segment, limit)
     if ends_early:
-        read: tuple[Member, ...] | Failure = file.syntax_error(span.end - 1, "unexpected }")
+        read: tuple[Member, ...] | Failure = file.syntax_error(segment.end - 1, "unexpected }")
     else:
-        read = file.members(span.start, span.end)
+        read = file.members(segment.start, segment.end)
     if not isinstance(read, Failure):
-        return span, read
-    laid_out = span
+        return segment, read
+    laid_out = segment
     if read.cause is not Cause.LIMIT or not file.outline.is_balanced:
         # An unfinished member must not take the next ones with it.
-        laid_out = file.outline.by_layout(span, limit)
+        laid_out = file.outline.by_layout(segment, limit)
         if not ends_early:
-            laid_out = before_next_member(file, span, laid_out)
-    if laid_out.end < span.end:
+            laid_out = before_next_member(file, segment, laid_out)
+    if laid_out.end < segment.end:
         shorter = file.members(laid_out.start, laid_out.end)
         read = shorter if isinstance(shorter, Failure) else read
     file.report(read)

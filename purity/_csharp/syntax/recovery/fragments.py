@@ -1,10 +1,11 @@
 """Parses a stretch of a file on its own, with the lines and offsets that it has in the file."""
 
 import re
-from bisect import bisect_right
 
 from msgspec.structs import replace
+from tree_sitter import Node
 
+from purity._base.spans import Lines, PackedSpan
 from purity._base.vocabulary import Cause
 from purity._csharp.syntax import grammar, limits
 from purity._csharp.syntax.conversion import bodies, units
@@ -17,12 +18,28 @@ from purity._csharp.syntax.declarations import (
     TypeDeclaration,
 )
 from purity._csharp.syntax.literals import words
-from purity._csharp.syntax.recovery.outline import Outline, Span
+from purity._csharp.syntax.recovery.outline import Outline, Segment
 from purity._csharp.syntax.tree import Failure
 
 _MEMBER_HEADING = re.compile(
     rb"\b(?:public|override)\b[^;{}=]{0,200}?(\w++)\s*+(?:<[\w, ]*+>)?(?:[({\[]|=>)"
 )
+
+
+class _Fragment(ParsedSource, kw_only=True):
+    """A range of a file, after `added` characters that are not in the file, and before others."""
+
+    start: int
+    end: int
+    added: int
+
+    def span(self, node: Node) -> PackedSpan:
+        return self.lines.packed(*self.offsets(node))
+
+    def offsets(self, node: Node) -> tuple[int, int]:
+        shift = self.start - self.added
+        start = min(max(node.start_byte + shift, self.start), self.end)
+        return start, min(max(node.end_byte + shift, start), self.end)
 
 
 class Fragments:
@@ -35,20 +52,22 @@ class Fragments:
         self.problems = [Problem(excuse.line, excuse.message)] if excuse else []
         self.unread: dict[str, None] = {}
         self._text = text
-        self._line_starts = [0, *(found.end() for found in re.finditer(b"\n", code))]
+        self._lines = Lines(text)
 
     def line(self, position: int) -> int:
-        return bisect_right(self._line_starts, position)
+        return self._lines.at(position)
 
-    def last_line(self, span: Span) -> int:
-        written = self.outline.code[span.start : span.end].rstrip()
-        return self.line(span.start + len(written) - 1)
+    def span(self, position: int) -> PackedSpan:
+        """That of one character."""
+        return self._lines.packed(position, position + 1)
 
-    def extent(self, span: Span, column: int) -> Extent:
-        return Extent(self.line(span.start), self.last_line(span), column, span.start)
+    def extent(self, segment: Segment, name_offset: int) -> Extent:
+        start = segment.start
+        written = self.outline.code[start : segment.end].rstrip()
+        return Extent(self._lines.span(start, start + len(written)), start, name_offset)
 
     def syntax_error(self, position: int, detail: str) -> Failure:
-        return Failure(self.line(position), Cause.SYNTAX_ERROR, f"syntax error: {detail}")
+        return Failure(self.span(position), Cause.SYNTAX_ERROR, f"syntax error: {detail}")
 
     def about(self, failure: Failure, start: int, end: int) -> Failure:
         """The failure, as it stands for the code in a range."""
@@ -66,29 +85,25 @@ class Fragments:
         self, start: int, end: int, before: str = "", after: str = ""
     ) -> CompilationUnit | Failure:
         """Parses the range as a file, between two pieces of ASCII that complete it."""
-        line = self.line(start)
+        span = self.span(start)
         code = self.outline.code[start:end]
         if grammar.size_of(code) > limits.MOST_CODE_AT_ONCE:
             excess = f"more than {limits.MOST_CODE_AT_ONCE:,} characters of code"
             return replace(
-                self.excuse or Failure(1, Cause.LIMIT, f"a declaration has {excess}"), line=line
+                self.excuse or Failure(1, Cause.LIMIT, f"a declaration has {excess}"), span=span
             )
-        source = ParsedSource(
-            before + self._text[start:end] + after,
-            first_line=line,
-            first_column=start - self._line_starts[line - 1] - len(before) + 1,
-            offset=start - len(before),
-        )
+        text = before + self._text[start:end] + after
+        source = _Fragment(text, self._lines, start=start, end=end, added=len(before))
         root = grammar.read(before.encode() + code + after.encode())
         if root.has_error:
             written = code.rstrip()
             error = start + grammar.first_error(root).start_byte - len(before)
             position = max(start, min(error, start + len(written) - 1))
-            return Failure(self.line(position), Cause.SYNTAX_ERROR, "syntax error")
+            return Failure(self.span(position), Cause.SYNTAX_ERROR, "syntax error")
         try:
             unit = units.file(source, root)
         except Exception as error:
-            return bodies.failure(line, error)
+            return bodies.failure(span, error)
         self.problems += source.problems
         return unit
 

@@ -37,7 +37,7 @@ _BRACKETS = {
 }
 
 
-class Span(Struct, frozen=True):
+class Segment(Struct, frozen=True):
     """The offsets of one declaration."""
 
     start: int
@@ -73,37 +73,39 @@ class Outline:
                 return bracket.start()
         return None
 
-    def container_name(self, span: Span) -> re.Match[bytes] | None:
+    def container_name(self, segment: Segment) -> re.Match[bytes] | None:
         """The keyword and the name, if the span is a namespace, a type or an extension block."""
-        return _CONTAINER.match(self.code, span.signature, span.end)
+        return _CONTAINER.match(self.code, segment.signature, segment.end)
 
-    def by_brackets(self, start: int, limit: int) -> Span:
+    def by_brackets(self, start: int, limit: int) -> Segment:
         """The declaration at `start`, supposing that its brackets match."""
         if _GLOBAL_ATTRIBUTE.match(self.code, start) and (end := self.closing(start, limit)):
-            return Span(start, start, end + 1, end + 1)
+            return Segment(start, start, end + 1, end + 1)
         signature = self._signature(start, limit)
         is_container = _CONTAINER.match(self.code, signature) is not None
         if not is_container:
             limit = min(limit, self._next_member(signature))
         body, end = self._body_and_end(signature, limit)
-        return Span(start, signature, body, end)
+        return Segment(start, signature, body, end)
 
-    def heading(self, start: int, limit: int) -> Span | None:
+    def heading(self, start: int, limit: int) -> Segment | None:
         """A namespace or a type at `start`, up to and with its opening brace."""
         signature = self._signature(start, limit)
         mark = _CONTAINER.match(self.code, signature) and _OPENING.search(self.code, signature)
-        return Span(start, signature, mark.start(), mark.end()) if mark else None
+        return Segment(start, signature, mark.start(), mark.end()) if mark else None
 
-    def by_layout(self, span: Span, limit: int) -> Span:
+    def by_layout(self, segment: Segment, limit: int) -> Segment:
         """The same declaration, ended by the next line that is not indented under it."""
-        indent = self._indent(span.start)
-        is_container = self.container_name(span) is not None
-        if (is_container or indent == 0) and self._is_flat(span, indent):
-            return span
-        if is_container and self._closes_on_its_line(span):
-            return span
+        indent = self._indent(segment.start)
+        is_container = self.container_name(segment) is not None
+        if (is_container or indent == 0) and self._is_flat(segment, indent):
+            return segment
+        if is_container and self._closes_on_its_line(segment):
+            return segment
         end = limit
-        for line in _LINE.finditer(self.code, span.body if is_container else span.signature, limit):
+        for line in _LINE.finditer(
+            self.code, segment.body if is_container else segment.signature, limit
+        ):
             starts_declaration = line[2][:1].isalpha() or line[2][:1] in b"[~_@("
             if len(line[1]) > indent or not starts_declaration or line[2] == b"where":
                 continue
@@ -111,28 +113,29 @@ class Outline:
                 end = line.start()
                 break
         if not is_container:
-            end = min(end, self._next_member(span.signature))
-        return Span(span.start, span.signature, min(span.body, end), end)
+            end = min(end, self._next_member(segment.signature))
+        return Segment(segment.start, segment.signature, min(segment.body, end), end)
 
-    def ends_early(self, span: Span, limit: int) -> bool:
+    def ends_early(self, segment: Segment, limit: int) -> bool:
         """Whether a surplus `}` seems to have cut the declaration short."""
-        following = self.skip_space(span.end)
+        following = self.skip_space(segment.end)
         if self._surplus_closers <= 0 or following >= limit:
             return False
-        if b"\n" in self.code[span.end : following]:
-            return self._indent(following) > self._indent(span.start)
+        if b"\n" in self.code[segment.end : following]:
+            return self._indent(following) > self._indent(segment.start)
         line_end = self.code.find(b"\n", following, limit)
         rest = self.code[following : limit if line_end < 0 else line_end]
         return rest.count(b"}") > rest.count(b"{")
 
-    def inside(self, span: Span) -> tuple[int, int]:
+    def inside(self, segment: Segment) -> tuple[int, int]:
         """The range between a declaration's braces, of which the closing one may be missing."""
-        text = self.code[span.body : span.end].rstrip(b"; \n")
-        final = span.body + len(text) - 1
+        text = self.code[segment.body : segment.end].rstrip(b"; \n")
+        final = segment.body + len(text) - 1
         is_closed = text.endswith(b"}") and (
-            text.count(b"{") <= text.count(b"}") or self._indent(final) <= self._indent(span.start)
+            text.count(b"{") <= text.count(b"}")
+            or self._indent(final) <= self._indent(segment.start)
         )
-        return span.body + 1, final if is_closed else span.end
+        return segment.body + 1, final if is_closed else segment.end
 
     def _signature(self, position: int, limit: int) -> int:
         while position < limit:
@@ -184,20 +187,20 @@ class Outline:
         line_start = self.code.rfind(b"\n", 0, position) + 1
         return self.skip_space(line_start) - line_start
 
-    def _closes_on_its_line(self, span: Span) -> bool:
+    def _closes_on_its_line(self, segment: Segment) -> bool:
         """Such a type may share its line, and so its indentation, with the one around it."""
-        if not self.code.startswith(b"{", span.body):
+        if not self.code.startswith(b"{", segment.body):
             return False
-        line_end = self.code.find(b"\n", span.body, span.end)
-        return line_end < 0 and self.closing(span.body, span.end) is not None
+        line_end = self.code.find(b"\n", segment.body, segment.end)
+        return line_end < 0 and self.closing(segment.body, segment.end) is not None
 
-    def _is_flat(self, span: Span, indent: int) -> bool:
+    def _is_flat(self, segment: Segment, indent: int) -> bool:
         """Whether the declaration's contents are not indented, so that layout says nothing."""
-        if not self.code.startswith(b"{", span.body):
+        if not self.code.startswith(b"{", segment.body):
             return False
-        first = self.skip_space(span.body + 1)
+        first = self.skip_space(segment.body + 1)
         return (
-            b"\n" in self.code[span.body : first]
+            b"\n" in self.code[segment.body : first]
             and not self.code.startswith(b"}", first)
             and self._indent(first) <= indent
         )

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from purity._base.spans import PackedSpan
 from purity._csharp.syntax.declarations import (
     Accessor,
     ExtensionBlock,
@@ -16,7 +17,7 @@ from purity._csharp.syntax.declarations import (
     TypeDeclaration,
 )
 from purity._csharp.syntax.recovery.fragments import Fragments
-from purity._csharp.syntax.recovery.outline import Span
+from purity._csharp.syntax.recovery.outline import Segment
 from purity._csharp.syntax.tree import Expression, Failure, Parameter, Unsupported
 
 _ACCESSOR = re.compile(
@@ -34,27 +35,27 @@ _INITIALIZER = re.compile(rb"\}\s*=(?![=>])")
 _UNREADABLE = "unreadable type"
 
 
-def salvage(file: Fragments, span: Span, failure: Failure) -> Member | None:
-    member = _signature(file, span) or _method_by_name(file, span)
+def salvage(file: Fragments, segment: Segment, failure: Failure) -> Member | None:
+    member = _signature(file, segment) or _method_by_name(file, segment)
     if member is None:
         return None
-    failure = file.about(failure, span.body, span.end)
-    member = replace(member, extent=file.extent(span, member.extent.column))
-    if isinstance(member, PropertyDeclaration) and file.outline.code.startswith(b"{", span.body):
-        return _with_accessors(file, span, member, failure)
+    failure = file.about(failure, segment.body, segment.end)
+    member = replace(member, extent=file.extent(segment, member.extent.name_offset))
+    if isinstance(member, PropertyDeclaration) and file.outline.code.startswith(b"{", segment.body):
+        return _with_accessors(file, segment, member, failure)
     return failed(member, failure)
 
 
-def salvage_header(file: Fragments, span: Span, name: re.Match[bytes]) -> Member | None:
+def salvage_header(file: Fragments, segment: Segment, name: re.Match[bytes]) -> Member | None:
     """A type or an extension block, with only its name, its type parameters and its bases."""
     ending = "(_){}" if name[0] == b"extension" else "{}"
     generic = _TYPE_PARAMETERS.match(file.outline.code, name.end())
-    header = file.member(span.start, (generic or name).end(), after=ending)
-    header = header or file.member(span.signature, name.end(), after=ending)
+    header = file.member(segment.start, (generic or name).end(), after=ending)
+    header = header or file.member(segment.signature, name.end(), after=ending)
     if isinstance(header, ExtensionBlock):
-        return replace(header, receiver=_unreadable_parameter(header.line))
+        return replace(header, receiver=_unreadable_parameter(header.span))
     if isinstance(header, TypeDeclaration):
-        return replace(header, bases=tuple(_bases(file, name.end(), span.body)))
+        return replace(header, bases=tuple(_bases(file, name.end(), segment.body)))
     return header
 
 
@@ -80,36 +81,36 @@ def failed(member: Member, failure: Failure) -> Member:
     return member
 
 
-def _signature(file: Fragments, span: Span) -> Member | None:
-    has_code = file.outline.code.startswith((b"{", b"=>"), span.body)
+def _signature(file: Fragments, segment: Segment) -> Member | None:
+    has_code = file.outline.code.startswith((b"{", b"=>"), segment.body)
     for ending in ("=>0;", "{add{}}") if has_code else (";",):
-        if member := file.member(span.start, span.body, after=ending):
+        if member := file.member(segment.start, segment.body, after=ending):
             return member
     return None
 
 
-def _method_by_name(file: Fragments, span: Span) -> MethodDeclaration | None:
+def _method_by_name(file: Fragments, segment: Segment) -> MethodDeclaration | None:
     """Reads a method whose signature has the error, giving up one part of it after another."""
     code = file.outline.code
-    if name := _METHOD_NAME.search(code, span.signature, span.body):
+    if name := _METHOD_NAME.search(code, segment.signature, segment.body):
         opening = name.end() - 1
-    elif b")" in code[span.signature : span.end] and (
-        name := _NAME_AFTER_TYPE.search(code, span.signature + 1, span.body)
+    elif b")" in code[segment.signature : segment.end] and (
+        name := _NAME_AFTER_TYPE.search(code, segment.signature + 1, segment.body)
     ):
         opening = name.end()
     else:
         return None
-    method = file.member(span.start, opening, after="();")
+    method = file.member(segment.start, opening, after="();")
     if not isinstance(method, MethodDeclaration):
         method = file.member(name.start(), opening, before="void ", after="();")
         if not isinstance(method, MethodDeclaration):
             return None
-        modifiers = code[span.start : span.signature].rpartition(b"]")[2]
-        returns = Unsupported(method.line, _UNREADABLE)
+        modifiers = code[segment.start : segment.signature].rpartition(b"]")[2]
+        returns = Unsupported(method.span, _UNREADABLE)
         method = replace(method, returns=returns, modifiers=tuple(modifiers.decode().split()))
     if not code.startswith(b"(", opening):
-        return replace(method, parameters=(_unreadable_parameter(method.line),))
-    closing = file.outline.closing(opening, span.body) or span.body
+        return replace(method, parameters=(_unreadable_parameter(method.span),))
+    closing = file.outline.closing(opening, segment.body) or segment.body
     return replace(method, parameters=_parameters(file, opening, closing))
 
 
@@ -130,21 +131,21 @@ def _parameters(file: Fragments, opening: int, closing: int) -> tuple[Parameter,
             case MethodDeclaration(parameters=read):
                 parameters += read
             case _:
-                parameters.append(_unreadable_parameter(file.line(start - 1)))
+                parameters.append(_unreadable_parameter(file.span(start - 1)))
     return tuple(parameters)
 
 
-def _unreadable_parameter(line: int) -> Parameter:
-    return Parameter(line, "", Unsupported(line, _UNREADABLE))
+def _unreadable_parameter(span: PackedSpan) -> Parameter:
+    return Parameter(span, "", Unsupported(span, _UNREADABLE))
 
 
 def _with_accessors(
-    file: Fragments, span: Span, member: PropertyDeclaration, failure: Failure
+    file: Fragments, segment: Segment, member: PropertyDeclaration, failure: Failure
 ) -> PropertyDeclaration:
     """Reads each accessor separately, so that an error in one spares the other."""
     code = file.outline.code
-    start, end = file.outline.inside(span)
-    closing = file.outline.closing(span.body, span.end)
+    start, end = file.outline.inside(segment)
+    closing = file.outline.closing(segment.body, segment.end)
     if closing and _INITIALIZER.match(code, closing):
         end, member = closing, replace(member, initializer=failure)
     keywords = list(_ACCESSOR.finditer(code, start, end))

@@ -33,8 +33,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         "severity": finding.severity,
         "basis": fault.basis,
         "file": fault.place.file,
-        "line": fault.place.line,
-        "column": fault.place.column,
+        **asdict(fault.place.span),
         "member": fault.member,
         "subject": fault.subject or None,
         "message": fault.message,
@@ -44,4 +43,4 @@ def _finding(finding: Finding) -> dict[str, object]:
 
 
 def _step(step: Step) -> dict[str, object]:
-    return {"member": step.member, "file": step.file, "line": step.line, "action": step.action}
+    return {"member": step.member, "file": step.file, **asdict(step.span), "action": step.action}

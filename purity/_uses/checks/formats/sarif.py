@@ -12,6 +12,7 @@ from typing import Final, TypeAlias
 from urllib.parse import quote
 
 from purity._analysis.verdicts.records import Step
+from purity._base.spans import Span
 from purity._uses.checks.faults import FILE_ID
 from purity._uses.checks.findings import Finding, Outcome, Rule
 from purity._uses.checks.formats.long_chains import abridged, omission
@@ -60,7 +61,7 @@ def _log(
     run = {
         "tool": {"driver": driver},
         "invocations": [invocation],
-        "columnKind": "unicodeCodePoints",
+        "columnKind": "utf16CodeUnits",
         "results": results,
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -82,13 +83,7 @@ def _rule(rule: Rule) -> _Object:
 
 def _result(finding: Finding, ordinal: int, rules: Sequence[Rule], sources: Sources) -> _Object:
     fault, place = finding.fault, finding.fault.place
-    region = {
-        "startLine": place.line,
-        "startColumn": place.column,
-        "endLine": place.line,
-        "endColumn": place.column + place.width,
-    }
-    location: _Object = {"physicalLocation": _physical(place.file, region, sources)}
+    location: _Object = {"physicalLocation": _physical(place.file, _region(place.span), sources)}
     if not fault.member.startswith(FILE_ID):
         location["logicalLocations"] = [{"fullyQualifiedName": fault.member, "kind": "member"}]
     digest = hashlib.sha256(json.dumps(finding.identity).encode()).hexdigest()[:32]
@@ -111,10 +106,21 @@ def _result(finding: Finding, ordinal: int, rules: Sequence[Rule], sources: Sour
 
 def _step(file: str, step: Step, sources: Sources) -> _Object:
     location = {
-        "physicalLocation": _physical(file, {"startLine": max(step.line, 1)}, sources),
+        "physicalLocation": _physical(file, _region(step.span), sources),
         "message": _message(f"{short_name(step.member)} {step.action}"),
     }
     return {"location": location}
+
+
+def _region(span: Span) -> dict[str, int]:
+    if span.is_empty:
+        return {"startLine": max(span.line, 1)}
+    return {
+        "startLine": span.line,
+        "startColumn": span.column,
+        "endLine": span.end_line,
+        "endColumn": span.end_column,
+    }
 
 
 def _physical(file: str, region: dict[str, int], sources: Sources) -> _Object:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 from unicodedata import combining, east_asian_width
 
+from purity._base.spans import Lines
 from purity._project.settings.model import Severity
 from purity._uses.checks.faults import Place
 from purity._uses.checks.findings import Finding, Outcome
@@ -43,7 +44,7 @@ def _finding(finding: Finding, sources: Sources) -> Iterator[Line]:
     is_note = finding.severity is Severity.NOTE
     tone = Tone.DOUBTFUL if is_note else Tone.BAD
     yield line(
-        strong(f"{sources.shown(place.file)}:{place.line}:{place.column}: "),
+        strong(f"{sources.shown(place.file)}:{place.line}:{place.span.column}: "),
         Span(f"{finding.rule.code} (note)" if is_note else finding.rule.code, tone),
         f" {fault.message}",
     )
@@ -61,15 +62,18 @@ def _finding(finding: Finding, sources: Sources) -> Iterator[Line]:
 
 def _underlined(place: Place, text: str, tone: Tone) -> Iterator[Line]:
     text = text.replace("\t", " ")
-    before, rest = text[: place.column - 1].lstrip(), text[place.column - 1 :].rstrip()
+    span, columns = place.span, Lines(text)
+    start = columns.offset(1, span.column)
+    end = columns.offset(1, span.end_column) if span.end_line == span.line else len(text)
+    before, rest = text[:start].lstrip(), text[start:].rstrip()
     if len(before) > _CONTEXT_WIDTH:
         before = f"...{before[-_CONTEXT_WIDTH:]}"
     if len(rest) > (room := _EXCERPT_WIDTH - len(before)):
         rest = f"{rest[:room]}..."
-    if rest and place.width:
+    if rest and not span.is_empty:
         before = defused(before)  # Now, so that the marks allow for what is spelled out.
         yield _excerpt(place.line, before + rest)
-        marks = " " * _cells(before) + "^" * _cells(rest[: place.width])
+        marks = " " * _cells(before) + "^" * _cells(rest[: end - start])
         yield line(faint(f"{'':>8} | "), Span(marks, tone))
 
 

@@ -81,7 +81,7 @@ def _probe(body: Body, call: bound.Call) -> Probe:
         if isinstance(node, bound.Convert):
             return replace(node, operand=operand(node.operand))
         shared[local := bound.Local("", node.type)] = RefKind.REF
-        return bound.Variable(node.line, node.type, local)
+        return bound.Variable(node.span, node.type, local)
 
     receiver = call.receiver and operand(call.receiver)
     alone = replace(call, receiver=receiver, arguments=tuple(map(operand, call.arguments)))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from purity._analysis.ir.instructions import Opaque
 from purity._base.errors import NoCodeError
+from purity._base.spans import Span, unpack
 from purity._base.vocabulary import Basis, Cause, Verdict
 from purity._uses.checks.faults import Fault, Place
 from purity._uses.checks.findings import Rule
@@ -94,7 +95,7 @@ def _unlowered(inspection: Inspection, told: Collection[tuple[str, str]]) -> Ite
             loss, source = losses.get(method.key), method.source
             if loss and source and source.file in files and (source.file, loss.subject) not in told:
                 message, advice = _words(method.id, loss.cause, loss.subject)
-                place = inspection.sources.start_of(source.file, source.line)
+                place = inspection.sources.place(source.file, unpack(source.span))
                 heading = (source.line,)
                 yield Fault(
                     place=place, member=method.id, heading=heading, message=message, advice=advice
@@ -149,7 +150,7 @@ def without_code(file: str, file_id: str, error: NoCodeError) -> Fault:
     """The fault of a path that leads to no C#. The error starts with the path, as it was typed."""
     reason = "; ".join(str(error).split("\n"))
     return Fault(
-        place=Place(file, 1, 1, 0),
+        place=Place(file, Span.of_line(1)),
         member=file_id,
         heading=(),
         message=f"nothing was checked: {reason}",

@@ -63,7 +63,7 @@ def _sites(body: Body) -> Iterator[tuple[bound.Call, Probe]]:
     ]
     shared = shared_variables(body.function, calls)
     for call in calls:
-        operands = bound.Sequence(call.line, None, tuple(children(call)))
+        operands = bound.Sequence(call.span, None, tuple(children(call)))
         yield call, probe_of(body, operands, shared)
 
 
