@@ -15,6 +15,7 @@ from selenium.webdriver.chrome.webdriver import WebDriver
 
 from benchmarks.browser import chromium, load
 from purity._analysis.verdicts import records
+from purity._base.spans import Span
 from purity._base.vocabulary import Basis, Cause, Definition, Effect, Kind, Level, Verdict
 from purity._scan.records import Blocker, Method, Report
 from purity._uses.page.dataset import Entry, dataset
@@ -103,7 +104,9 @@ class _Codebase:
             else "throws"
         )
         line = method.line + self._random.randint(1, 6)
-        self._chains.append((records.Step(method.id, method.file, line, action), *rest))
+        self._chains.append(
+            (records.Step(method.id, method.file, Span.of_line(line), action), *rest)
+        )
         return self._chains[-1]
 
     def _name(self, words: int) -> str:

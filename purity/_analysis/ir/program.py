@@ -82,6 +82,8 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """Whether it is a library's member that takes or releases a lock."""
     is_hash: bool = False
     """Whether it is a library's member whose result differs only with a per-process hash."""
+    borrowed: tuple[tuple[PackedSpan, str], ...] = ()
+    """The spans in it, or in its lambdas, that lie in another file than `file`, with that file."""
 
     @property
     def line(self) -> int:

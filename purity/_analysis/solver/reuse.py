@@ -93,6 +93,7 @@ def _without_lines(procedure: Procedure) -> Procedure:
         instructions=tuple(code),
         file=None,
         span=0,
+        borrowed=(),
         tests=(),
         sets=(),
         sets_for_caller=(),

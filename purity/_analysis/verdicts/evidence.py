@@ -91,14 +91,15 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
     tested: set[str] = set()
     for (procedure, link), action in zip(shown, actions, strict=True):
         place = procedure if link.at == HEADING else procedure.instructions[link.at]
-        span = unpack(getattr(place, "span", procedure.span))
+        packed = getattr(place, "span", procedure.span)
+        span = unpack(packed)
         member = behaviour.procedure_keyed(procedure.member)
         tested.update(storage for storage, tested_at in member.tests if tested_at <= span.line)
         tested.difference_update(behaviour.procedure.sets_for_caller)
         guards_itself = type(place) is ir.Call and place.guards_itself
         yield Step(
             id_of(procedure.member),
-            procedure.file,
+            dict(member.borrowed).get(packed, procedure.file),
             span,
             action,
             link.certainty,

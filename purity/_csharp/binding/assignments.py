@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from purity._base.language import Version
-from purity._base.spans import PackedSpan
+from purity._base.spans import NOWHERE, PackedSpan, line_of, through
 from purity._csharp.binding import bound, calls, names, operators, shapes
 from purity._csharp.binding.aggregates import new_tuple, tuple_items
 from purity._csharp.binding.bound import Local, Node
@@ -39,31 +39,36 @@ def bind_assignment(context: Context, syntax: tree.Assignment) -> Node:
         place, value = context.bind(syntax.target), context.bind(syntax.value)
         if isinstance(syntax.value, tree.Ref):
             return bound.Assign(span, place.type, settle(place), value, True)
-        return assign(context, place, value)
+        return assign(context, place, value, span)
     target = names.meaning(context, syntax.target)
     if isinstance(target, names.EventAccess) and operator in ("+=", "-="):
         return _subscribe(target, operator, context.bind(syntax.value))
     place = settle(names.as_value(context, span, target))
     if operator == "??=":
-        return _assign_if_null(context, place, context.bind(syntax.value))
+        return _assign_if_null(context, span, place, context.bind(syntax.value))
     return modify(context, span, operator, place, context.bind(syntax.value))
 
 
-def assign(context: Context, place: Node, value: Node) -> Node:
-    """Converts a value and stores it. The place may be a tuple, or have no type yet."""
+def assign(context: Context, place: Node, value: Node, written: PackedSpan = NOWHERE) -> Node:
+    """Converts a value and stores it. The place may be a tuple, or have no type yet.
+
+    `written` is the span of the assignment, if the source has one.
+    """
     if isinstance(place, Pending):
         if type(place) is PendingTuple:
             return _deconstruct(context, place, value)
         value = settle(value)
         place = place.complete(type_of(value))
     if type(place) is bound.Sequence and place.value:
-        return sequence(place.steps, assign(context, place.value, value))
+        return sequence(place.steps, assign(context, place.value, value, written))
     if type(place) is bound.Ambiguous:
         steps: list[Node] = []
         value = spill(settle(value), steps)
-        choices = tuple(assign(context, each, value) for each in place.candidates)
+        choices = tuple(assign(context, rival, value, written) for rival in place.candidates)
         return sequence(steps, bound.Ambiguous(place.span, place.type, choices))
-    return store(_writable(place), convert(value, place.type))
+    stored = store(_writable(place), convert(value, place.type))
+    stored.span = written if line_of(written) == place.line else through(place.span, written)
+    return stored
 
 
 def _writable(place: Node) -> Node:
@@ -86,7 +91,7 @@ def _subscribe(access: names.EventAccess, operator: str, handler: Node) -> Node:
     return bound.Call(access.span, None, accessor, access.receiver, (handler,), is_virtual)
 
 
-def _assign_if_null(context: Context, place: Node, value: Node) -> Node:
+def _assign_if_null(context: Context, span: PackedSpan, place: Node, value: Node) -> Node:
     steps: list[Node] = []
     place = stabilize(place, steps)
     type_ = (
@@ -94,7 +99,8 @@ def _assign_if_null(context: Context, place: Node, value: Node) -> Node:
         if shapes.is_nullable(value.type)
         else place.type and shapes.strip_nullable(place.type)
     )
-    return sequence(steps, bound.Coalesce(place.span, type_, place, assign(context, place, value)))
+    stored = assign(context, place, value, span)
+    return sequence(steps, bound.Coalesce(place.span, type_, place, stored))
 
 
 def modify(
@@ -110,7 +116,7 @@ def modify(
         value = operators.binary(context, span, operator[:-1], place, operand)
     else:
         value = operators.unary(context, span, operator, place)
-    return sequence(steps, assign(context, place, value))
+    return sequence(steps, assign(context, place, value, span))
 
 
 def _in_place(context: Context, operator: str, place: Node, operands: list[Node]) -> Node | None:

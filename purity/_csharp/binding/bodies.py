@@ -11,7 +11,7 @@ from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.binding.bound import Function, Local, Node
 from purity._csharp.binding.collection_literals import build_collection
-from purity._csharp.binding.constructors import prologue
+from purity._csharp.binding.constructors import borrowed_spans, prologue
 from purity._csharp.binding.context import Binders, Body, Context, Names
 from purity._csharp.binding.expressions import EXPRESSIONS
 from purity._csharp.binding.functions import bind_code, declare_parameters, decoded, frame_of
@@ -45,7 +45,10 @@ def bind_body(method: Method) -> Function | None:
     if body is None:
         return None
     returns, is_iterator = known(method.return_type), context.frame.is_iterator
-    return Function(parameters, body, returns, method.returns_ref, method.is_async, is_iterator)
+    function = Function(parameters, body, returns, method.returns_ref, method.is_async, is_iterator)
+    if method.kind in _CONSTRUCTORS:
+        function.borrowed = tuple(dict(borrowed_spans(method)).items())
+    return function
 
 
 def _bind(context: Context, source: Source, parameters: tuple[Local, ...]) -> Node | None:

@@ -47,6 +47,8 @@ class Function(Struct, eq=False):
     is_async: bool = False
     is_iterator: bool = False
     heading: Heading | None = None
+    borrowed: tuple[tuple[PackedSpan, str], ...] = ()
+    """Its spans that lie in other parts of its type, with their files: those of initialisers."""
 
 
 class Node(Struct, eq=False):

@@ -111,6 +111,20 @@ def _initializers(context: Context, definition: SourceType) -> Iterator[Node]:
             )
 
 
+def borrowed_spans(method: Method) -> Iterator[tuple[PackedSpan, str]]:
+    """The spans, each with its file, of the initialisers that it runs from other files."""
+    definition = method.owner.definition
+    assert isinstance(definition, SourceType)
+    if method.source is None or len(definition.parts) == 1:
+        return
+    for field in definition.fields:
+        source = field.source
+        if source and source.file != method.source.file and field.is_static == method.is_static:
+            nodes = tree.walk(tree.decode(source.body)) if isinstance(source.body, bytes) else ()
+            yield source.span, source.file
+            yield from ((node.span, source.file) for node in nodes)
+
+
 def _positional_parameter(context: Context, field: Field) -> Local | None:
     """The parameter of a record's primary constructor that initialises this field."""
     member = field.associated

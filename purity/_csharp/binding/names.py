@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._base.language import Version
-from purity._base.spans import PackedSpan
+from purity._base.spans import PackedSpan, through
 from purity._csharp.binding import bound, by_name, calls, lookup, shapes
 from purity._csharp.binding.aggregates import tuple_index, tuple_item
 from purity._csharp.binding.arguments import as_operands, bind_arguments, supply
@@ -120,14 +120,15 @@ def bind_invocation(context: Context, syntax: tree.Invocation) -> Node:
         found = _missing_value(context, callee.span, name)
     arguments = bind_arguments(context, syntax.arguments)
     if type(found) is MethodGroup:
+        found.span = syntax.span
         return calls.call(found, arguments, is_written=True)
     value = settle(as_value(context, callee.span, found))
     if type(value) is bound.Unresolved and type(callee) is tree.Name and not value.is_call:
         supply(arguments, value.subject)
         operands = as_operands(arguments)
-        node = unresolved(value.span, value.subject, value.receiver, operands, is_call=True)
+        node = unresolved(syntax.span, value.subject, value.receiver, operands, is_call=True)
         return by_name.advised_name(context, node, missing, arguments) if missing else node
-    return calls.invoke(context, callee.span, value, arguments)
+    return calls.invoke(context, through(callee.span, syntax.span), value, arguments)
 
 
 def _last_name(syntax: tree.Invocation) -> str:

@@ -114,6 +114,11 @@ def lower_member(
     procedure = builder.finish(signature)
     if signature.role is Role.CONSTRUCTOR and is_imported(method.owner.definition):
         procedure = unseen(procedure, Cause.EXTERN)
+    if function.borrowed:
+        code = (step for part in (procedure, *member.lambdas) for step in part.instructions)
+        used = {getattr(step, "span", None) for step in code}
+        borrowed = tuple((span, file) for span, file in function.borrowed if span in used)
+        procedure = replace(procedure, borrowed=borrowed)
     return Lowered([procedure, *member.lambdas], member.lambda_keys, member.handler_keys)
 
 

@@ -6,6 +6,7 @@ from typing import Final
 
 from purity._analysis.effects.solution import Behaviour
 from purity._analysis.ir.program import id_of, owner_of
+from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
 from purity._csharp.symbols.members import Method, Source
@@ -61,6 +62,10 @@ class Body:
         function = bind_body(self.method)
         assert function is not None
         return function
+
+    def file_of(self, span: PackedSpan) -> str:
+        """A constructor runs the initialisers in every part of its type."""
+        return dict(self.function.borrowed).get(span, self.source.file)
 
 
 def bodies_of(programs: tuple[Program, ...]) -> Iterator[Body]:

@@ -87,7 +87,7 @@ class Inspection:
         self, body: Body, call: bound.Call, message: str, advice: str, chain: tuple[Step, ...] = ()
     ) -> Fault:
         return Fault(
-            place=self.sources.place(body.source.file, unpack(call.span)),
+            place=self.sources.place(body.file_of(call.span), unpack(call.span)),
             member=body.method.id,
             heading=_heading(body.method),
             subject=call.method.id,

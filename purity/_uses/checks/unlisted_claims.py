@@ -11,9 +11,8 @@ from purity._base.spans import Span, unpack
 from purity._base.vocabulary import EffectOrKind, effect_of
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import walk
-from purity._csharp.symbols.members import Field, Method, MethodKind, RefKind, Source, Synthesis
+from purity._csharp.symbols.members import Method, MethodKind, RefKind, Source, Synthesis
 from purity._csharp.syntax import tree
-from purity._csharp.syntax.declarations import Declaration
 from purity._scan.analysis import Program
 from purity._uses.checks.bodies import Body, Build
 from purity._uses.checks.doubts import doubt_about
@@ -103,22 +102,9 @@ def _claims_inside(body: Body, names: tuple[str, ...]) -> Iterator[tuple[_Claim,
         heading = function.heading
         if heading and (attribute := claim_among(heading.attributes, names)):
             span = unpack(heading.span)
-            file = _file_of(body, span.line)
+            file = body.file_of(heading.span)
             claim = _Claim(attribute, body.method, heading.name or "a lambda", file, span)
             yield claim, _call_of(body, node, nodes)
-
-
-def _file_of(body: Body, line: int) -> str:
-    """A constructor runs the initialisers in every part of its type."""
-    members = (
-        body.method.owner.definition.all_members if body.method.kind in _RUN_INITIALIZERS else ()
-    )
-    fields = (member for member in members if isinstance(member, Field))
-    for source in filter(None, (field.source for field in fields if field.has_initializer)):
-        extent = source.syntax.extent if isinstance(source.syntax, Declaration) else None
-        if extent and extent.first_line <= line <= extent.last_line:
-            return source.file
-    return body.source.file
 
 
 def _call_of(body: Body, callee: bound.Lambda, nodes: list[bound.Node]) -> Probe:

@@ -1,7 +1,7 @@
 """How expressions, patterns and statements are read, above all where the grammar errs."""
 
 import pytest
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
 
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.parser import parse
@@ -259,7 +259,7 @@ def test_statements(code, expected):
     ],
 )
 def test_literals(code, kind, value):
-    assert read(f"=> {code};") == tree.Literal(1, kind, value)
+    assert replace(read(f"=> {code};"), span=1) == tree.Literal(1, kind, value)
 
 
 def test_a_call_in_a_chain_has_its_own_line():

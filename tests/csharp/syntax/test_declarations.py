@@ -2,8 +2,9 @@
 
 from msgspec import msgpack
 
+from purity._base.spans import unpack
 from purity._csharp.syntax import tree
-from purity._csharp.syntax.declarations import CompilationUnit, Extent
+from purity._csharp.syntax.declarations import CompilationUnit
 from purity._csharp.syntax.parser import parse
 
 
@@ -59,7 +60,7 @@ def test_kinds_of_type():
         ("class", False, True),
     ]
     assert [base.identifier for base in found[0].bases] == ["B", "I"]
-    assert tree.decode(found[0].base_call).callee == tree.Base(2)
+    assert isinstance(tree.decode(found[0].base_call).callee, tree.Base)
     assert found[2].modifiers == ("readonly", "ref")
     assert [each.initializer is None for each in found[4].members] == [False, True]
 
@@ -79,7 +80,7 @@ def test_kinds_of_method():
         ("operator", "+="),
         ("conversion", "implicit"),
     ]
-    assert tree.decode(found[0].initializer).callee == tree.This(2)
+    assert isinstance(tree.decode(found[0].initializer).callee, tree.This)
     assert found[2].body is None
     assert found[3].explicit_interface.identifier == "I"
     assert found[4].modifiers == ("public", "static", "checked")
@@ -129,4 +130,6 @@ def test_positions_count_characters():
     text = "class \u00c9 { // \U0001f600\r\n  [A]\r\n  /*\u00e9*/ void \u00d1()\r\n  { }\r\n}"
     (method,) = check(text).members[0].members
     assert (method.name, method.line) == ("\u00d1", 3)
-    assert method.extent == Extent(first_line=2, last_line=4, column=14, offset=text.index("["))
+    extent = method.extent
+    assert (extent.first_line, extent.last_line, unpack(method.span).column) == (2, 4, 14)
+    assert extent.offset == text.index("[")

@@ -48,7 +48,7 @@ def test_findings_and_quotations_come_from_the_unsaved_text(resident, file):
     scan = resident.scan()
     (finding,) = check(scan, CheckSettings(), None).findings
     place = finding.fault.place
-    assert (place.line, place.column) == (3, PURE.index("F()") + 1)
+    assert (place.line, place.span.column) == (3, PURE.index("F()") + 1)
     assert source_lines(scan)("A.cs", 3) == IMPURE.strip()
     resident.edit(file, IMPURE + f" // purity: ignore {finding.rule.code}")
     assert not check(resident.scan(), CheckSettings(), None).findings

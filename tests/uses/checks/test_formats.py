@@ -14,6 +14,7 @@ import pytest
 from msgspec.structs import replace
 
 from purity._analysis.verdicts.records import Step
+from purity._base.spans import Span
 from purity._project.settings.model import Severity
 from purity._uses.checks.faults import Fault, Place
 from purity._uses.checks.findings import Finding, Outcome
@@ -55,7 +56,7 @@ def test_text(write, run):
 
         src/Cart.cs:6:58: PUR002 the result of String.Trim is dropped, so the call does nothing
                6 | void Tidy(string name) { if (name.Trim() != "") name.Trim(); }
-                 |                                                      ^^^^
+                 |                                                      ^^^^^^
           fix: use the result, or write '_ =' before the call
 
         2 findings
@@ -68,9 +69,9 @@ def test_msbuild(write, run, folder):
     write("Cart.cs", CART)
     write("purity.toml", 'check.rules.PUR002 = "note"')
     first, second = run("check", "--format", "msbuild").out.splitlines()
-    assert first.startswith(f"{folder / 'Cart.cs'}(4,16): warning PUR001: Cart.Peek is [Pure]")
+    assert first.startswith(f"{folder / 'Cart.cs'}(4,16,4,20): warning PUR001: Cart.Peek is [Pure]")
     assert "(Cart.cs, line 5). Fix: " in first
-    assert second.startswith(f"{folder / 'Cart.cs'}(6,58): note PUR002: ")
+    assert second.startswith(f"{folder / 'Cart.cs'}(6,58,6,64): note PUR002: ")
 
 
 def test_json(write, run, folder):
@@ -81,6 +82,7 @@ def test_json(write, run, folder):
     claim, dropped = document["findings"]
     assert (claim["file"], claim["line"], claim["column"]) == ("Cart.cs", 4, 16)
     last = {"member": "M:Cart.Bump", "file": "Cart.cs", "line": 5, "action": "writes Cart.reads"}
+    last |= {"column": 19, "end_line": 5, "end_column": 26}
     assert claim["chain"][-1] == last
     assert dropped["subject"] == "M:System.String.Trim"
 
@@ -106,7 +108,7 @@ def test_sarif(write, run):
     flow = log["results"][0]["codeFlows"][0]["threadFlows"][0]["locations"]
     assert flow[-1]["location"]["physicalLocation"] == {
         "artifactLocation": {"uri": "src/Cart.cs"},
-        "region": {"startLine": 5},
+        "region": {"startLine": 5, "startColumn": 19, "endLine": 5, "endColumn": 26},
     }
 
 
@@ -163,7 +165,9 @@ def test_json_has_every_note_after_the_warnings(run):
 
 
 def many(count, **changes):
-    fault = Fault(place=Place("a.cs", 1, 1, 1), member="M:C.F", heading=(), message="m", advice="a")
+    fault = Fault(
+        place=Place("a.cs", Span(1, 1, 1, 2)), member="M:C.F", heading=(), message="m", advice="a"
+    )
     return [Finding(RULES[0], Severity.WARNING, replace(fault, **changes))] * count
 
 
@@ -189,7 +193,10 @@ def test_the_limit_on_size(monkeypatch):
 
 @pytest.mark.parametrize("length", [700, 1500])
 def test_a_long_chain_keeps_its_ends(length):
-    chain = tuple(Step("M:C.F", "a.cs", line, "calls [a](b) {0}") for line in range(1, length + 1))
+    chain = tuple(
+        Step("M:C.F", "a.cs", Span.of_line(line), "calls [a](b) {0}")
+        for line in range(1, length + 1)
+    )
     (result,) = json.loads(as_sarif(many(1, chain=chain)))["runs"][0]["results"]
     flow = [each["location"] for each in result["codeFlows"][0]["threadFlows"][0]["locations"]]
     lines = [each["physicalLocation"]["region"]["startLine"] for each in flow]

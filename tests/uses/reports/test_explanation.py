@@ -6,6 +6,7 @@ import pytest
 
 from purity import Basis, Cause, Effect, Kind, Verdict
 from purity._analysis.verdicts.records import Explanation, Step
+from purity._base.spans import Span
 from purity._base.vocabulary import Assumption
 from purity._uses.reports import wording
 from purity._uses.reports.explanation import as_explanation
@@ -29,16 +30,21 @@ def render(method, effects=(), blockers=(), assumptions=(), reasons=()):
 
 def test_each_chain_is_shown_with_its_source():
     save = "M:Shop.Cart.Save"
-    reads = (Step(save, "src/Cart.cs", 13, "reads the field Cart.items"),)
+    reads = (Step(save, "src/Cart.cs", Span.of_line(13), "reads the field Cart.items"),)
     deletes = (
-        Step(save, "src/Cart.cs", 13, "calls Store.Write"),
-        Step("M:Shop.Store.Write(System.Object)", "src/Store.cs", 5, "calls File.Delete"),
-        Step("M:System.IO.File.Delete(System.String)", None, 0, "does I/O"),
+        Step(save, "src/Cart.cs", Span.of_line(13), "calls Store.Write"),
+        Step(
+            "M:Shop.Store.Write(System.Object)",
+            "src/Store.cs",
+            Span.of_line(5),
+            "calls File.Delete",
+        ),
+        Step("M:System.IO.File.Delete(System.String)", None, Span.of_line(0), "does I/O"),
     )
     text = render(
         impure(),
         effects=((Effect.USES_THIS, reads), (Effect.IO, deletes)),
-        blockers=((TAX_RATE, (Step(save, "src/Cart.cs", 99, "calls Tax.Rate"),)),),
+        blockers=((TAX_RATE, (Step(save, "src/Cart.cs", Span.of_line(99), "calls Tax.Rate"),)),),
         assumptions=(Assumption.LOCK,),
     )
     assert text == dedent("""\

@@ -4,6 +4,7 @@ import pytest
 
 from purity import Basis, InputError, Level, Verdict
 from purity._analysis.verdicts.records import Judgement
+from purity._base.spans import Span
 from purity._uses.reports.lookup import find_method
 from purity._uses.reports.names import signature
 
@@ -13,9 +14,8 @@ def judgement(id, file, line, project="Shop"):
         id=id,
         project=project,
         file=file,
-        line=line,
-        first_line=line - 1,
-        last_line=line + 3,
+        span=Span(line, 9, line, 14),
+        extent=Span(line - 1, 5, line + 3, 6),
         kind="method",
         verdict=Verdict.PURE,
         basis=Basis.STATIC,

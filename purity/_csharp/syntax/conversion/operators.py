@@ -107,10 +107,12 @@ def _last_read(pieces: Pieces, operand: tree.Expression) -> PackedSpan:
     return pieces.source.span(whole) if role == END else operand.span
 
 
-def _with_target(source: Source, first: Node, operator: PackedSpan) -> PackedSpan:
-    """An operator's span, widened to the start of what it writes if that is on the same line."""
-    start = source.span(first)
-    return through(start, operator) if line_of(start) == line_of(operator) else operator
+def _with_target(first: PackedSpan, target: tree.Expression, operator: PackedSpan) -> PackedSpan:
+    """An operator's span, widened to as much of what it writes as is on its line."""
+    for start in (first, target.span):
+        if line_of(start) == line_of(operator):
+            return through(start, operator)
+    return operator
 
 
 def _is_cast(target: tree.Expression, following: str, node: Node) -> bool:
@@ -153,7 +155,7 @@ def _suffixes(pieces: Pieces, first: Node, result: tree.Expression) -> tree.Expr
         elif role == INDEX:
             result = tree.ElementAccess(source.span(node), result, operands.arguments(source, node))
         elif role in ("++", "--"):
-            span = _with_target(source, first, source.span(node))
+            span = _with_target(source.span(first), result, source.span(node))
             result = tree.Unary(span, role, result, is_postfix=True)
         elif role == POINTER_MEMBER:
             result = types.simple_name(source, node, tree.Unary(source.span(node), "*", result))
@@ -173,7 +175,7 @@ def _infix(
     level = PRECEDENCE[role]
     if level == _ASSIGNMENT:
         value = read(pieces, level)
-        whole = through(_with_target(source, first, span), _last_read(pieces, value))
+        whole = through(_with_target(source.span(first), left, span), _last_read(pieces, value))
         return _assignment(whole, role, left, value)
     if role == CHOICE:
         when_true = expression(source, node)

@@ -38,7 +38,7 @@ def initial_value(declarator: Node) -> Node | None:
 
 
 def _heading(source: Source, node: Node) -> PackedSpan:
-    """A statement up to its body."""
+    """A statement up to its body, or its semicolon."""
     return through(source.span(node.child(0)), source.span(node.child(node.child_count - 2)))
 
 
@@ -173,7 +173,7 @@ def _return(source: Source, node: Node) -> tree.Return:
 
 
 def _throw(source: Source, node: Node) -> tree.ExpressionStatement:
-    span = source.span(node)
+    span = _heading(source, node)
     return tree.ExpressionStatement(span, tree.Throw(span, _operand(source, node)))
 
 
