@@ -1,4 +1,4 @@
-"""Runs one cold scan, and prints the wall seconds of each stage as JSON. `speed` starts it."""
+"""Runs one cold scan, and prints the wall seconds of each stage as JSON. `bench` starts it."""
 
 import gc
 import json

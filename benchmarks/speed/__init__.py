@@ -1,0 +1,1 @@
+"""Times scans of several repositories, side by side with Roslyn."""
