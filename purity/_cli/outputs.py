@@ -81,6 +81,11 @@ _is_check_text = _matching(
     r"(?:.*:\d+:\d+: PUR\d+ (?:.*\n)+)?[\d,]+ findings?(?:, .*)?\n",
     r"(?:.*\(\d+,\d+\): (?:warning|note) PUR\d+: .*\n)++(?:[\d,]+ notes? not shown; .*\n)?",
 )
+_is_diff_text = _matching(
+    r"(?:.*:\d+(?: in the base)?: (?:gained|lost) (?:.*\n)+)?"
+    r"(?:No effects changed|[\d,]+ edits? (?:added|removed) effects, .*) since .*\n",
+    r"<!-- purity diff -->\n\*\*.*\n(?:\n#### .*\n\n(?: *- .*\n)++)*+",
+)
 
 
 def _is_scan(text: str) -> bool:
@@ -103,6 +108,10 @@ def _is_observers(text: str) -> bool:
 
 SCAN: Final = Output("a report of 'purity scan'", _is_scan)
 CHECK: Final = Output("a report of 'purity check'", _is_check)
+DIFF: Final = Output(
+    "a report of 'purity diff'",
+    lambda text: _is_diff_text(text) or _is_json_with(text, "base", "edits"),
+)
 BASELINE: Final = Output("a baseline", lambda text: _is_json_with(text, "findings", "pure"))
 FEATURES: Final = Output(
     "a table of 'purity features'",

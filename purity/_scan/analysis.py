@@ -132,6 +132,11 @@ class Analysis:
     def blind_spots(self, judgement: Judgement) -> tuple[BlindSpot, ...]:
         return self._judged[Place.of(judgement)].telling.blind_spots
 
+    @property
+    def solutions(self) -> list[Solution]:
+        """That of each build set. Unlike `programs`, it needs no symbols."""
+        return [self._solutions[number] for number in range(len(self._codebase.build_sets))]
+
     @cached_property
     def programs(self) -> tuple[Program, ...]:
         codebase = self._codebase

@@ -39,12 +39,13 @@ class History(NamedTuple):
 
 
 def history_key(codebase: Codebase, build_set: int) -> Digest:
-    """The key of a build set's last solution. Edits keep it, so each replaces the entry."""
+    """The key of a build set's last solution. Edits keep it, so each replaces the entry.
+
+    It names no folder, so a copy of the code, such as the base of a diff, starts from it too.
+    """
     options = codebase.options
-    builds = [
-        (build.project.path, build.target.framework, build.target.variation, build.target.symbols)
-        for build in codebase.build_sets[build_set].builds
-    ]
+    targets = ((one.project.path.name, one.target) for one in codebase.build_sets[build_set].builds)
+    builds = [(name, one.framework, one.variation, one.symbols) for name, one in targets]
     policies = codebase.build_sets[build_set].policy, options.policy, options.regions
     rules = policies, options.calls, codebase.packs.digest
     unread = codebase.unread_in(codebase.build_sets[build_set])

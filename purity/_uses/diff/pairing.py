@@ -1,0 +1,169 @@
+"""Finds each member and endpoint of one version in the other, though it was renamed or moved."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
+from typing import Final
+
+from purity._uses.diff.snapshot import Form, Routine, Snapshot
+from purity._uses.reports.names import full_name, parameters
+
+_RENAMED: Final = "?"
+"""Stands for any name of the scanned code that only one of the versions has."""
+_LEAST_LIKENESS: Final = 0.6
+_MOST_CANDIDATES: Final = 2500
+"""Of pairs in one group. Beyond that, scoring them all would be slow, and they go in order."""
+
+
+class Side:
+    """One version, as it relates to the other."""
+
+    other: "Side"
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.routines: Final = snapshot.routines
+        self.declared: Final = snapshot.declared
+        self.partners: Final[dict[str, str]] = {}
+        """The key of each routine's counterpart in the other version."""
+        self.is_base = False
+
+    def counterpart(self, key: str) -> Routine | None:
+        partner = self.partners.get(key)
+        return self.other.routines[partner] if partner else None
+
+    def common_name(self, operation: str) -> str:
+        """What both versions call it."""
+        if partner := self.partners.get(operation):
+            return partner if self.is_base else operation
+        is_own = operation in self.declared
+        return _RENAMED if is_own and operation not in self.other.declared else operation
+
+    def unpaired(self) -> list[str]:
+        routines = self.routines.items()
+        return [
+            key
+            for key, routine in routines
+            if routine.form is not Form.LAMBDA and key not in self.partners
+        ]
+
+    def with_lambdas(self, key: str) -> list[str]:
+        return self.spread(key, lambda callee: self._is_lambda_of(key, callee))
+
+    def spread(self, key: str, enters: Callable[[str], bool]) -> list[str]:
+        """A routine, and those that it leads to while they may be entered, the nearest first."""
+        found, seen = [key], {key}
+        for caller in found:
+            fresh = sorted(self.routines[caller].links - seen)
+            seen.update(fresh)
+            found += (callee for callee in fresh if callee in self.routines and enters(callee))
+        return found
+
+    def operations(self, keys: Iterable[str]) -> Counter[str]:
+        """What some routines do together, by common names. Their use of each other is left out."""
+        counts: Counter[str] = Counter()
+        parts = set(keys)
+        for key in parts:
+            for operation, count in self.routines[key].operations.items():
+                if operation not in parts:
+                    counts[self.common_name(operation)] += count
+        return counts
+
+    def _is_lambda_of(self, owner: str, key: str) -> bool:
+        routine, outer = self.routines[key], self.routines[owner]
+        is_inside = routine.id == outer.id or outer.form is Form.ENDPOINT
+        return routine.form is Form.LAMBDA and is_inside
+
+
+def paired(base: Snapshot, head: Snapshot) -> tuple[Side, Side]:
+    """Each step pairs what the steps before it left, so the surest signs come first."""
+    old, new = Side(base), Side(head)
+    old.other, new.other, old.is_base = new, old, True
+    for key in new.unpaired():
+        if key in old.routines:
+            _pair(old, key, key)
+    # The same name: in another project or namespace, or with other parameters.
+    for sign in (_id, _full_name_and_parameters, _full_name, _short_name_and_parameters):
+        _pair_by(old, lambda side, key, sign=sign: sign(side.routines[key]), 0)  # type: ignore[misc]
+    # The same code under another name, or much the same in the same type or under the same name.
+    _pair_by(old, lambda side, key: (_code(side, key), _own_name(side.routines[key])), 1)
+    _pair_by(old, lambda side, key: (_code(side, key), _home(side.routines[key])), 1)
+    _pair_by(old, lambda side, key: _code(side, key) or None, 1)
+    for sign in (_home, _own_name):
+        _pair_by(old, lambda side, key, sign=sign: sign(side.routines[key]), _LEAST_LIKENESS)  # type: ignore[misc]
+    return old, new
+
+
+def _pair(old: Side, old_key: str, new_key: str) -> None:
+    old.partners[old_key], old.other.partners[new_key] = new_key, old_key
+
+
+def _pair_by(old: Side, sign: Callable[[Side, str], Hashable], least: float) -> None:
+    """Pairs the routines that share a sign, the most alike first. `None` is no sign."""
+    new = old.other
+    groups: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for number, side in enumerate((old, new)):
+        for key in side.unpaired() if side.other.unpaired() else ():
+            if (found := sign(side, key)) is not None:
+                groups[side.routines[key].form, found][number].append(key)
+    for old_keys, new_keys in groups.values():
+        for likeness, old_key, new_key in _candidates(old, old_keys, new_keys):
+            if likeness >= least and old_key not in old.partners and new_key not in new.partners:
+                _pair(old, old_key, new_key)
+
+
+def _candidates(
+    old: Side, old_keys: list[str], new_keys: list[str]
+) -> Iterator[tuple[float, str, str]]:
+    new = old.other
+    code = cache(lambda side, key: side.operations(side.with_lambdas(key)))
+    pairs: Iterable[tuple[str, str]] = ((one, other) for one in old_keys for other in new_keys)
+    if len(old_keys) * len(new_keys) > _MOST_CANDIDATES:
+        pairs = zip(old_keys, new_keys, strict=False)
+    scored = (
+        (
+            _likeness(code(old, one), code(new, other)),
+            parameters(old.routines[one].id) == parameters(new.routines[other].id),
+            one,
+            other,
+        )
+        for one, other in pairs
+    )
+    for likeness, _, one, other in sorted(scored, key=lambda score: score[:2], reverse=True):
+        yield likeness, one, other
+
+
+def _likeness(one: Counter[str], other: Counter[str]) -> float:
+    """The share of their operations that both have."""
+    total = one.total() + other.total()
+    return 2 * (one & other).total() / total if total else 1
+
+
+def _code(side: Side, key: str) -> frozenset[tuple[str, int]]:
+    return frozenset(side.operations(side.with_lambdas(key)).items())
+
+
+def _id(routine: Routine) -> str:
+    return routine.id
+
+
+def _full_name(routine: Routine) -> str | None:
+    return full_name(routine.id) if routine.form is Form.MEMBER else None
+
+
+def _full_name_and_parameters(routine: Routine) -> tuple[str, str] | None:
+    name = _full_name(routine)
+    return None if name is None else (name, parameters(routine.id))
+
+
+def _short_name_and_parameters(routine: Routine) -> tuple[str, ...] | None:
+    name = _full_name(routine)
+    return None if name is None else (*name.split(".")[-2:], parameters(routine.id))
+
+
+def _own_name(routine: Routine) -> str:
+    return full_name(routine.id).rpartition(".")[2]
+
+
+def _home(routine: Routine) -> str:
+    """A member's type, or an endpoint's file."""
+    return full_name(routine.id).rpartition(".")[0] if routine.form is Form.MEMBER else routine.file

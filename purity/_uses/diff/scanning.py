@@ -1,0 +1,83 @@
+"""Gives the snapshot of a version: from the cache if the same code was seen, wherever it lay."""
+
+import os
+import zlib
+from pathlib import Path
+
+import msgspec
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from purity._base.cache.keys import Digest, key_of
+from purity._base.errors import InputError, NoCodeError
+from purity._project.settings.model import Settings
+from purity._project.workspace.model import Workspace
+from purity._scan.preparing import prepare
+from purity._scan.reading.inputs import Inputs, read_inputs
+from purity._scan.running.options import Options, Progress
+from purity._scan.running.run import Run, cache_for, unreported
+from purity._uses.diff.snapshot import Snapshot
+from purity._uses.diff.versions import Version, base_version
+
+
+def snapshots(
+    base: str, path: Path, overrides: Settings, progress: Progress | None
+) -> tuple[Snapshot, Snapshot]:
+    """Those of the base and of the code as it is."""
+    # A mistake in either argument should show before a long analysis, not after it.
+    plan = prepare(path, overrides)
+    with base_version(base, path) as version:
+        old = _of_base(base, version, overrides, progress)
+    new = _snapshot(*plan, "", progress)
+    return old, replace(new, notices=(*new.notices, *version.notices))
+
+
+def _of_base(
+    name: str, version: Version, overrides: Settings, progress: Progress | None
+) -> Snapshot:
+    """A revision may be older than all of the code. A folder without any is a mistake."""
+    is_revision = bool(version.prefix)
+    if is_revision and not os.path.lexists(version.path):
+        return Snapshot()
+    try:
+        return _snapshot(*prepare(version.path, overrides), version.prefix, progress)
+    except InputError as error:
+        if not is_revision:
+            raise
+        if isinstance(error, NoCodeError):
+            return Snapshot()
+        raise InputError(f"in {name}: {str(error).replace(version.prefix, '')}") from error
+
+
+def _snapshot(
+    workspace: Workspace, options: Options, prefix: str, progress: Progress | None
+) -> Snapshot:
+    with cache_for(options) as cache:
+        inputs = read_inputs(workspace, cache)
+        key = _key(inputs, options, prefix)
+        if kept := cache.get(key):
+            return msgpack.decode(zlib.decompress(kept), type=Snapshot)
+        snapshot = _analysed(inputs, Run(options, cache, progress or unreported))
+        if cache:
+            cache.put(key, zlib.compress(msgpack.encode(snapshot), level=1))
+        return snapshot
+
+
+def _analysed(inputs: Inputs, run: Run) -> Snapshot:
+    # Imported late, since snapshots that the cache holds need none of the analyser.
+    from purity._scan.analysis import analyse_inputs
+    from purity._uses.diff.recording import snapshot_of
+
+    return snapshot_of(analyse_inputs(inputs, run))
+
+
+def _key(inputs: Inputs, options: Options, prefix: str) -> Digest:
+    """A digest of all the inputs, with the place of the scanned folder taken out of their paths."""
+    contents = [content.digest for content in (inputs.sources | inputs.assemblies).values()]
+    guessed = [content.is_guessed for content in inputs.sources.values()]
+    plan = (inputs.workspace, inputs.notices, replace(options, jobs=None))
+    text = ascii(msgspec.to_builtins(plan, order="deterministic", enc_hook=os.fspath))
+    root = os.fspath(inputs.workspace.root)
+    for place, stand_in in ((root, "."), (prefix, "")):
+        text = text.replace(ascii(place)[1:-1], stand_in)
+    return key_of("snapshot", text, contents, guessed)
