@@ -6,7 +6,7 @@ before is no gain, so to extract a method, or to turn a loop into a lambda, chan
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, cached_property
 from typing import NamedTuple
 

@@ -12,8 +12,8 @@ from purity._uses.diff.formats import wording
 from purity._uses.reports.logs import defused
 from purity._uses.reports.text import counted, printable, shortened
 
-MARKER: Final = "<!-- purity diff -->"
-"""The first line, by which a job can find its earlier comment."""
+_MARKER: Final = "<!-- purity diff -->"
+"""The first line, by which an earlier comment or file is known."""
 
 # With these limits a comment stays within GitHub's 65,536 characters.
 _MOST_EDITS: Final = {Direction.GAINED: 15, Direction.LOST: 5}
@@ -24,7 +24,7 @@ _LONGEST_NAME: Final = 100
 
 
 def render(comparison: Comparison) -> str:
-    rows = [MARKER, f"**{wording.tally(comparison)}** since {_code(comparison.base)}."]
+    rows = [_MARKER, f"**{wording.tally(comparison)}** since {_code(comparison.base)}."]
     for direction, most in _MOST_EDITS.items():
         if edits := [edit for edit in comparison.edits if edit.change is direction]:
             rows += ("", f"#### {direction.capitalize()}", "")
