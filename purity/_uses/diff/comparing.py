@@ -62,11 +62,12 @@ def _edits(side: Side, ignored: Collection[Word]) -> Iterator[Edit]:
 
 
 def _cause(side: Side, origin: Origin, editor: str | None) -> _Cause:
-    routine = side.routines[editor or origin.key]
     if editor is None:
-        return _Cause(routine.file, origin.site.line, origin.key)
+        return _Cause(origin.site.file, origin.site.line, origin.key)
+    routine = side.routines[editor]
     writes = (site for site in routine.sites if site.operation == f"{origin.site.operation}=")
-    return _Cause(routine.file, next((site.line for site in writes), routine.line), editor)
+    place = next(writes, routine)
+    return _Cause(place.file, place.line, editor)
 
 
 def _chain(side: Side, cause: _Cause, origin: Origin, word: Word) -> Iterator[Link]:
@@ -87,7 +88,7 @@ def _chain(side: Side, cause: _Cause, origin: Origin, word: Word) -> Iterator[Li
 
 
 def _link(routine: Routine, site: Site) -> Link:
-    return Link(routine.id, routine.file, site.line, site.action)
+    return Link(routine.id, site.file, site.line, site.action)
 
 
 def _subject(side: Side, key: str, words: Iterable[Word]) -> Subject:

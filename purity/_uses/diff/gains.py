@@ -177,7 +177,7 @@ def _whole(side: Side, host: str) -> Counter[str]:
 
 
 def _naming(operation: str) -> Site:
-    return Site(0, operation, frozenset(), None, "")
+    return Site("", 0, operation, frozenset(), None, "")
 
 
 def _family(word: Word) -> frozenset[Word]:

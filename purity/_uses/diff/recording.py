@@ -13,6 +13,7 @@ from purity._analysis.linking.linker import base_key
 from purity._analysis.solver.facts import HEADING, Trace
 from purity._analysis.verdicts import evidence
 from purity._analysis.verdicts.definitions import forbidden_by
+from purity._base.spans import line_of
 from purity._base.vocabulary import DEFAULT_KINDS, Blocker, Effect, EffectOrKind
 from purity._scan.analysis import Analysis
 from purity._uses.diff.snapshot import UNKNOWN, WRITES, Form, Routine, Site, Snapshot, Word
@@ -81,18 +82,17 @@ def _endpoints(analysis: Analysis, routines: dict[str, Routine]) -> Iterator[tup
     for address, judgement in analysis.endpoints.items():
         words = _words((*judgement.effects, *judgement.kinds), is_blocked=bool(judgement.blockers))
         handlers = sorted({key for _, key in analysis.code_of_endpoint(address)} & routines.keys())
-        sites = [
-            Site(address.line, key, words, key, f"runs {_name(routines[key])}") for key in handlers
-        ]
+        place = address.file, address.line
+        sites = [Site(*place, key, words, key, f"runs {_name(routines[key])}") for key in handlers]
         key = f"{judgement.project}|{address.route}"
         uses[key] += 1
         yield (
             f"{key} {uses[key]}",
             Routine(
-                *(Form.ENDPOINT, address.route, judgement.project, address.file, address.line),
+                *(Form.ENDPOINT, address.route, judgement.project, *place),
                 is_shown=True,
                 words=set(words),
-                sites=sites or [Site(address.line, "", words, None, "runs unseen code")],
+                sites=sites or [Site(*place, "", words, None, "runs unseen code")],
                 operations=dict.fromkeys(handlers, 1),
                 links=set(handlers),
                 may_lack_writes=any(routines[key].may_lack_writes for key in handlers),
@@ -157,15 +157,15 @@ class _Recorder:
             heard = words
             if link.muted:
                 heard = frozenset(one for one in words if one.partition(":")[0] not in link.muted)
-            line, operation = _place(procedure, link.at)
+            file, line, operation = self._place(procedure, link.at)
             if brought := callees.library & heard:
-                yield Site(line, operation, brought, None, _entering(operation))
+                yield Site(file, line, operation, brought, None, _entering(operation))
             for key, theirs in callees.scanned.items():
                 if brought := theirs & heard:
-                    yield Site(line, operation, brought, key, self._calling(key))
+                    yield Site(file, line, operation, brought, key, self._calling(key))
 
     def _traced(self, behaviour: Behaviour, subject: EffectOrKind | Blocker, trace: Trace) -> Site:
-        line, operation = _place(behaviour.procedure, trace.at)
+        file, line, operation = self._place(behaviour.procedure, trace.at)
         keys = (base_key(step.procedure) for step in steps_of(trace.next)) if trace.next else ()
         if callee := next(filter(self._scanned.__contains__, keys), None):
             action = self._calling(callee)
@@ -173,7 +173,15 @@ class _Recorder:
             action = f"depends on {subject_name(subject.subject)}"
         else:
             action = evidence.chain_of(behaviour, trace)[0].action
-        return Site(line, operation, frozenset([_word(subject)]), callee, action)
+        return Site(file, line, operation, frozenset([_word(subject)]), callee, action)
+
+    def _place(self, procedure: Procedure, at: int) -> tuple[str, int, str]:
+        """The file, line and operation of an instruction."""
+        instruction = None if at == HEADING else procedure.instructions[at]
+        span = getattr(instruction, "span", procedure.span)
+        borrowed = dict(self._graph.procedure(procedure.member).borrowed)
+        operation = _operation(instruction) if instruction else ""
+        return borrowed.get(span, procedure.file or ""), line_of(span), operation
 
     def _callees_of(self, first: str) -> _Callees:
         scanned: dict[str, frozenset[Word]] = {}
@@ -210,13 +218,6 @@ def _words(effects: Iterable[str], *, is_blocked: bool) -> frozenset[Word]:
     """An effect that has kinds is told by those."""
     words = frozenset(str(effect) for effect in effects if effect not in DEFAULT_KINDS)
     return words | {UNKNOWN} if is_blocked else words
-
-
-def _place(procedure: Procedure, at: int) -> tuple[int, str]:
-    if at == HEADING:
-        return procedure.line, ""
-    instruction = procedure.instructions[at]
-    return getattr(instruction, "line", procedure.line), _operation(instruction)
 
 
 def _operations(procedure: Procedure) -> Iterator[str]:

@@ -31,6 +31,8 @@ class Form(Enum):
 class Site(Struct, frozen=True, array_like=True, gc=False):
     """One way in which a routine comes by some effects."""
 
+    file: str
+    """Not always the routine's: a constructor runs the initialisers in each part of its type."""
     line: int
     operation: str
     """One of the routine's `operations`, or empty if what is done has no name."""
