@@ -18,7 +18,8 @@ from purity._analysis.verdicts import records
 from purity._base.spans import Span
 from purity._base.vocabulary import Basis, Cause, Definition, Effect, Kind, Level, Verdict
 from purity._scan.records import Blocker, Method, Report
-from purity._uses.page.dataset import Entry, dataset
+from purity._uses.page.contents import Contents, Entry
+from purity._uses.page.dataset import dataset
 from purity._uses.page.document import as_page
 
 _WORDS = (
@@ -38,6 +39,7 @@ _ACTIONS = {
     "Search, two words": _TYPE.format("order token"),
     "Filter by verdict": _CLICK.format("#verdicts button"),
     "Zoom the map": _CLICK.format("#map button"),
+    "Sort by name": _CLICK.format("#columns [data-key=name]"),
     "Jump to the last row": "list.dispatchEvent(new KeyboardEvent('keydown', {key: 'End'}))",
 }
 
@@ -125,7 +127,7 @@ def write_page(count: int, file: Path) -> float:
         notices=(),
     )
     start = time.process_time()
-    file.write_bytes(as_page(dataset("Acme", report, entries, codebase.source)).encode())
+    file.write_bytes(as_page(dataset("Acme", report, Contents(entries), codebase.source)).encode())
     return time.process_time() - start
 
 
@@ -137,7 +139,7 @@ def _busy_seconds(browser: WebDriver) -> float:
 
 
 def _cost(browser: WebDriver, action: str) -> float:
-    browser.execute_script("dispatchEvent(new KeyboardEvent('keydown', {key: 'Escape'}))")
+    browser.execute_script("location.hash = ''")
     start = _busy_seconds(browser)
     browser.execute_script(action)
     return _busy_seconds(browser) - start

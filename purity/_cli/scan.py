@@ -7,9 +7,8 @@ from purity._base.vocabulary import EFFECTS_AND_KINDS, Verdict
 from purity._cli import outputs
 from purity._cli.output import check_destination, chosen_format, deliver
 from purity._cli.running import report_with, scan_with
-from purity._scan.scanning import Scan
 from purity._uses.reports.endpoints import as_endpoint_table
-from purity._uses.reports.formats import FORMATS, PAGE, Document
+from purity._uses.reports.formats import FORMATS, PAGE
 from purity._uses.reports.selection import Selection
 
 _FORMATS_BY_SUFFIX = {".json": "json", ".csv": "csv", ".html": PAGE, ".htm": PAGE}
@@ -30,19 +29,13 @@ def run(options: Namespace) -> None:
         table = as_endpoint_table(selection.of(report_with(options)))
         deliver(table, options.output, outputs.SCAN)
     elif name == PAGE:
-        deliver(_page(scan_with(options), selection), options.output, outputs.SCAN)
+        from purity._cli.page import page_of  # It loads the analyser.
+
+        page = page_of(scan_with(options), selection, quotes_source=not options.no_source)
+        deliver(page, options.output, outputs.SCAN)
     else:
         deliver(
             FORMATS[name](report_with(options), selection, options.path),
             options.output,
             outputs.SCAN,
         )
-
-
-def _page(scan: Scan, selection: Selection) -> Document:
-    from purity._cli.sources import source_lines
-    from purity._uses.page.dataset import dataset, entries
-    from purity._uses.page.document import as_page
-
-    shown = entries(scan, selection)
-    return as_page(dataset(scan.root.name, scan.report, shown, source_lines(scan)))

@@ -60,5 +60,8 @@ def declare(parser: ArgumentParser) -> None:
     output.add_argument(
         "--calls", action="store_true", help="add each method's call targets to JSON and CSV"
     )
+    output.add_argument(
+        "--no-source", action="store_true", help="quote no line of source in the HTML page"
+    )
     flags.analysis(parser)
     flags.forest(parser)

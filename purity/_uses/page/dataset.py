@@ -1,55 +1,50 @@
 """Packs a scan, with the evidence for each verdict, into the page's tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Final, NamedTuple, TypeVar
+from typing import Final, TypeVar
 
+from purity._analysis.verdicts.definitions import level_of
 from purity._analysis.verdicts.records import Explanation, Step
+from purity._base.vocabulary import EFFECTS_AND_KINDS, effect_of, with_kinds
 from purity._scan.records import Method, Report
-from purity._scan.scanning import Scan
-from purity._uses.page.records import Dataset, Link, Outcome, Owner, Place, Row, Topic
+from purity._uses.page.contents import Contents, ContractEntry, Entry, type_name
+from purity._uses.page.records import (
+    Breach,
+    Contract,
+    Dataset,
+    Link,
+    Outcome,
+    Owner,
+    Place,
+    Row,
+    Topic,
+)
 from purity._uses.reports.data import confidence_text
 from purity._uses.reports.explanation import SourceLine, excerpt, grounds
-from purity._uses.reports.names import full_name, short_name, signature, subject_name
-from purity._uses.reports.selection import Selection
+from purity._uses.reports.names import short_name, signature, subject_name
 from purity._uses.reports.summary import headline, is_undecided, unseen_members
 from purity._uses.reports.table import reasons
 from purity._uses.reports.text import plain, printable
 from purity._uses.reports.wording import ASSUMPTIONS, CAUSES, EFFECTS
 
 _EXCERPT_WIDTH: Final = 200
+_DELEGATE: Final = "(delegate)"
 
 _T = TypeVar("_T")
 
 
-class Entry(NamedTuple):
-    method: Method
-    namespace: str
-    explanation: Explanation
-
-
-def entries(scan: Scan, selection: Selection) -> Iterator[Entry]:
-    analysis = scan.analysis
-    # An ID alone does not tell a namespace from an enclosing type.
-    namespaces = {
-        each.namespace for program in analysis.programs for each in program.compilation.source_types
-    }
-    for method, judgement in zip(scan.report.methods, analysis.judgements, strict=True):
-        if selection.admits(method):
-            namespace = _type_name(method)
-            while (namespace := namespace.rpartition(".")[0]) and namespace not in namespaces:
-                pass
-            yield Entry(method, namespace, analysis.explain(judgement))
-
-
-def dataset(title: str, report: Report, shown: Iterable[Entry], source: SourceLine) -> Dataset:
+def dataset(title: str, report: Report, shown: Contents, source: SourceLine) -> Dataset:
     tables = _Tables(report, source)
-    methods = list(map(tables.row, shown))
+    methods = list(map(tables.row, shown.methods))
+    endpoints = [(printable(route), tables.row(code)) for route, code in shown.endpoints]
+    contracts = list(map(tables.contract, shown.contracts))
     return Dataset(
         title=printable(title),
         subtitle=plain([headline(report, len(methods), len(report.methods))]).rstrip(),
-        notices=[printable(f"{each.file}: {each.message}") for each in report.notices],
+        notices=[printable(f"{notice.file}: {notice.message}") for notice in report.notices],
         causes=CAUSES,
+        effects={word: EFFECTS[word] for word in EFFECTS_AND_KINDS.values()},
         texts=list(map(printable, tables.texts)),
         places=list(tables.places),
         links=list(tables.links),
@@ -57,11 +52,9 @@ def dataset(title: str, report: Report, shown: Iterable[Entry], source: SourceLi
         owners=list(tables.owners),
         outcomes=list(tables.outcomes),
         methods=methods,
+        endpoints=endpoints,
+        contracts=contracts,
     )
-
-
-def _type_name(method: Method) -> str:
-    return full_name(method.id).rpartition(".")[0]
 
 
 class _Table(dict[_T, int]):
@@ -86,10 +79,10 @@ class _Tables:
 
     def row(self, entry: Entry) -> Row:
         method, namespace, explanation = entry
-        owner = _type_name(method).removeprefix(namespace).lstrip(".")
+        owner = type_name(method).removeprefix(namespace).lstrip(".")
         return Row(
             self.texts[method.id],
-            self.texts[signature(method.id)],
+            self.texts[_DELEGATE if method.kind == "lambda" else signature(method.id)],
             self.owners[Owner(printable(namespace), printable(owner))],
             self.texts[method.project],
             self._place(method.file, method.line),
@@ -101,20 +94,45 @@ class _Tables:
             ),
         )
 
+    def contract(self, contract: ContractEntry) -> Contract:
+        breaches = (
+            Breach(
+                printable(breach.message),
+                printable(breach.advice),
+                breach.is_note,
+                self._place(breach.file, breach.line),
+                self._first_link(breach.chain),
+            )
+            for breach in contract.breaches
+        )
+        return Contract(
+            printable(contract.name), printable(contract.terms), contract.members, tuple(breaches)
+        )
+
     def _outcome(self, method: Method, explanation: Explanation) -> Outcome:
-        blocked = is_undecided(method)
+        blocked, forbidden = is_undecided(method), self._report.forbidden_for(method)
+        allowed = [
+            word for word in with_kinds(method.effects, method.kinds) if word not in forbidden
+        ]
         return Outcome(
             method.verdict,
             method.basis,
+            method.confidence,
             confidence_text(method),
             method.pure_probability,
             method.level,
+            tuple(
+                effect
+                for effect in dict.fromkeys(map(effect_of, allowed))
+                if level_of([effect], is_blocked=False) is method.level
+            ),
             (*method.effects, *method.kinds),
-            tuple(sorted({each.cause for each in method.blockers})) if blocked else (),
-            tuple(self.texts[each] for each in sorted(unseen_members(method))) if blocked else (),
+            tuple(allowed),
+            tuple(sorted({blocker.cause for blocker in method.blockers})) if blocked else (),
+            tuple(self.texts[name] for name in sorted(unseen_members(method))) if blocked else (),
             printable(", ".join(reasons(method, self._report))),
             printable(" ".join(grounds(method, explanation.assumptions))),
-            tuple(self.texts[ASSUMPTIONS[each]] for each in explanation.assumptions),
+            tuple(self.texts[ASSUMPTIONS[name]] for name in explanation.assumptions),
         )
 
     def _chains(
@@ -132,7 +150,8 @@ class _Tables:
         for step in reversed(steps):
             place = None if step.file is None else self._place(step.file, step.line)
             member, name = self.texts[step.member], self.texts[self._short_name(step.member)]
-            link = self.links[Link(member, name, self.texts[step.action], place, link)]
+            action, pack = self.texts[step.action], self.texts[step.pack]
+            link = self.links[Link(member, name, action, place, pack, link)]
         return link
 
     def _new_place(self, file: str, line: int) -> int:

@@ -21,12 +21,17 @@ from purity._uses.reports.logs import defused, in_markup
 _SCRIPTS: Final = (
     "dom.js",
     "data.js",
+    "address.js",
+    "search.js",
     "filters.js",
     "treemap.js",
     "map.js",
     "charts.js",
+    "toolbar.js",
     "details.js",
-    "list.js",
+    "table.js",
+    "csv.js",
+    "views.js",
     "main.js",
 )
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from purity._base.vocabulary import Basis, Cause, Level, StoredEffectOrKind, Verdict
+from purity._base.vocabulary import Basis, Cause, Effect, Level, StoredEffectOrKind, Verdict
 
 
 class Place(Struct, frozen=True, array_like=True, gc=False):
@@ -25,6 +25,7 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     action: int
     place: int | None
     """`None` inside a library."""
+    pack: int
     next: int | None
 
 
@@ -46,11 +47,16 @@ class Outcome(Struct, frozen=True, gc=False):
 
     verdict: Verdict
     basis: Basis
-    confidence: str
+    confidence: float | None
+    confidence_text: str
     probability: float | None
     level: Level
+    level_effects: tuple[Effect, ...]
+    """The effects that give it that level, though its definition of pure allows them."""
     effects: tuple[StoredEffectOrKind, ...]
     """With their kinds, so that one menu filters by either."""
+    allowed: tuple[StoredEffectOrKind, ...]
+    """Those that a pure method may have, with kinds in place of their effects."""
     causes: tuple[Cause, ...]
     """Empty where the analysis decided in spite of them, as `blockers` is."""
     blockers: tuple[int, ...]
@@ -70,11 +76,30 @@ class Row(Struct, frozen=True, array_like=True, gc=False):
     """Each is a topic and a first link."""
 
 
+class Breach(Struct, frozen=True, gc=False):
+    """A finding or a note of a contract."""
+
+    message: str
+    advice: str
+    is_note: bool
+    place: int
+    link: int | None
+
+
+class Contract(Struct, frozen=True, gc=False):
+    name: str
+    terms: str
+    members: int
+    """A count, and no row."""
+    breaches: tuple[Breach, ...]
+
+
 class Dataset(Struct, frozen=True, kw_only=True):
     title: str
     subtitle: str
     notices: list[str]
     causes: dict[Cause, str]
+    effects: dict[StoredEffectOrKind, str]
     texts: list[str]
     places: list[Place]
     links: list[Link]
@@ -82,3 +107,6 @@ class Dataset(Struct, frozen=True, kw_only=True):
     owners: list[Owner]
     outcomes: list[Outcome]
     methods: list[Row]
+    endpoints: list[tuple[str, Row]]
+    """Each is a route, and the code that answers it."""
+    contracts: list[Contract]

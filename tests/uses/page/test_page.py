@@ -1,102 +1,16 @@
 """The HTML report, used in a real browser."""
 
+import gzip
 import re
-from contextlib import ExitStack
+from base64 import b64decode
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 
-from benchmarks.browser import chromium, load
 from benchmarks.page import write_page
-from purity._analysis.verdicts.records import Explanation
 from purity._cli import main
-from purity._uses.page.dataset import Entry, dataset
-from purity._uses.page.document import as_page
-from purity._uses.testing.sdk import ToolError
+from tests.uses.page.pages import HOSTILE, of_methods
 from tests.uses.reports import samples
-
-HOSTILE = "</script><img src=x onerror=alert(1)><!-- =cmd \\\" ' $style 名前"
-FILES = {
-    "Cart.cs": f"""namespace Shop.Sales;
-        class Cart {{
-            int total;
-            public int Total() => total;
-            public void Reset() {{ total = "{HOSTILE}".Length; }}
-            class Line {{ int Größe() => 1; }}
-        }}""",
-    "Till.cs": """namespace Shop.Sales;
-        class Till { void Close(Cart cart) => cart.Reset(); }""",
-    "a&b 'q'.cs": "namespace Shop.Tax; class Rates { int Now() => Acme.Tax.Rate(); }",
-}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with ExitStack() as stack:
-        try:
-            yield stack.enter_context(chromium())
-        except ToolError as error:
-            pytest.skip(str(error))
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("page") / "&lt;b&gt; $data"
-    folder.mkdir()
-    for name, text in FILES.items():
-        (folder / name).write_text(text, encoding="utf-8")
-    assert main(["scan", str(folder), "--static-only", "-o", str(folder / "scan.html")]) == 0
-    return folder
-
-
-class Page:
-    def __init__(self, browser):
-        self.browser = browser
-
-    def open(self, file, fragment=""):
-        load(self.browser, file, fragment)
-        return self
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
-        return self.browser.execute_script(script, selector)
-
-    def find(self, selector):
-        return self.browser.find_element("css selector", selector)
-
-    def press(self, *keys):
-        ActionChains(self.browser, duration=0).send_keys(*keys).perform()
-
-    def settle(self):
-        self.browser.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
-
-    @property
-    def rows(self):
-        return self.texts("#list .name")
-
-    @property
-    def chosen(self):
-        self.settle()
-        return self.texts("#details h2 > :last-child")[0]
-
-
-@pytest.fixture
-def blank(browser):
-    yield Page(browser)
-    # A script error, or anything that the page's policy stopped it from loading.
-    assert browser.get_log("browser") == []
-
-
-@pytest.fixture
-def page(blank, folder):
-    return blank.open(folder / "scan.html")
-
-
-def of_methods(file, *methods):
-    entries = [Entry(each, "Shop", Explanation((), (), ())) for each in methods]
-    packed = dataset(HOSTILE, samples.report(*methods), entries, lambda *_: None)
-    file.write_bytes(as_page(packed).encode())
-    return file
 
 
 def test_it_lists_and_counts_every_method(page):
@@ -136,7 +50,7 @@ def test_an_address_opens_its_method(blank, folder):
 
 def test_the_map_zooms_from_namespaces_to_types(page):
     assert page.texts(".tile b") == [".Sales", ".Tax"]
-    sales, tax = (page.find(f"[data-key='Shop.{each}']").size for each in ("Sales", "Tax"))
+    sales, tax = (page.find(f"[data-key='Shop.{name}']").size for name in ("Sales", "Tax"))
     assert sales["width"] * sales["height"] == pytest.approx(4 * tax["width"] * tax["height"], 0.02)
     page.find(".tile").click()
     assert page.texts(".tile b") == ["Cart", "Cart.Line", "Till"]
@@ -166,7 +80,7 @@ def test_the_keyboard_is_enough(page):
     assert (len(page.rows), page.find("#search").get_property("value")) == (5, "")
 
     page.find("h1").click()
-    page.press(Keys.TAB, Keys.TAB, Keys.LEFT, Keys.SPACE)  # The last verdict, which is impure.
+    page.press(*[Keys.TAB] * 4, Keys.LEFT, Keys.SPACE)  # Past the views, the last verdict.
     assert page.rows == ["Cart.Reset()", "Till.Close(Cart)"]
     page.press(Keys.TAB, Keys.TAB, Keys.RIGHT, Keys.ENTER)  # Past the trail, the second tile.
     assert page.rows == ["Till.Close(Cart)"]
@@ -177,7 +91,8 @@ def test_a_prediction_looks_different_and_is_in_the_histogram(blank, tmp_path):
     file = of_methods(tmp_path / "a.html", samples.pure(), samples.predicted(), unsure)
     page = blank.open(file)
     assert page.texts("h1") == [f"Purity of {HOSTILE}"]
-    assert page.texts("#list .badge") == ["pure", "pure? 0.97", "unknown"]
+    assert page.texts("#list .badge") == ["pure", "pure?", "unknown"]
+    assert page.texts("#rows [data-column=confidence]") == ["1.00", "0.97", "-"]
     borders = [page.find(f"#row-{i} .badge").value_of_css_property("border-style") for i in (0, 1)]
     assert borders == ["solid", "dashed"]
     assert page.texts("#verdicts b")[:2] == ["1", "1"]
@@ -186,28 +101,19 @@ def test_a_prediction_looks_different_and_is_in_the_histogram(blank, tmp_path):
     assert page.rows == ["Cart.Fee()"]
 
 
-def test_it_follows_the_system_into_the_dark_and_can_be_switched(blank, folder):
-    def brightness():
-        colour = page.find("body").value_of_css_property("background-color")
-        return int(re.findall(r"\d+", colour)[0])
-
-    features = [{"name": "prefers-color-scheme", "value": "dark"}]
-    blank.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
-    page = blank.open(folder / "scan.html")
-    dark = brightness()
-    page.find("#theme").click()
-    assert dark < 50 < 200 < brightness()
-
-
 def test_a_long_list_draws_only_what_is_in_sight(blank, tmp_path):
     write_page(3000, tmp_path / "a.html")
     page = blank.open(tmp_path / "a.html")
     page.find("#row-0").click()
     page.press(Keys.END)
-    assert page.find("[aria-selected=true]").get_attribute("aria-posinset") == "3000"
-    assert len(page.rows) < 60
+    assert page.find("[aria-selected=true]").get_attribute("aria-rowindex") == "3001"
+    assert len(page.rows) < 100
+    made = len(page.rows)
+    page.browser.execute_script("list.scrollTop = 0")
+    page.settle()
+    assert made < len(page.rows) < 200
     sizes = page.texts(".tile .size")
-    assert sum(int(each.replace(",", "")) for each in sizes) == 3000
+    assert sum(int(size.replace(",", "")) for size in sizes) == 3000
 
 
 def test_the_commands_filters_apply_even_if_nothing_passes(blank, folder, tmp_path):
@@ -224,3 +130,18 @@ def test_a_damaged_file_says_so(blank, folder, tmp_path):
         (folder / "scan.html").read_bytes().replace(b">H4sI", b">AAAA")
     )
     assert "cannot be shown" in blank.open(tmp_path / "a.html").find("#status").text
+
+
+def test_the_source_can_be_left_out(blank, folder, tmp_path):
+    file = tmp_path / "a.html"
+    assert main(["scan", str(folder), "--static-only", "--no-source", "-o", str(file)]) == 0
+    page = blank.open(file, "#id=M:Shop.Sales.Till.Close(Shop.Sales.Cart)")
+    assert page.texts(".forbidden .place") == ["Till.cs:2", "Cart.cs:5"]
+    assert page.texts("code") == []
+    assert "onerror" in _data_of(folder / "scan.html")
+    assert not any(code in _data_of(file) for code in ("onerror", "=> total"))
+
+
+def _data_of(file):
+    packed = re.search(r'type="text/plain">(.*?)<', file.read_text(encoding="utf-8"))[1]
+    return gzip.decompress(b64decode(packed)).decode()

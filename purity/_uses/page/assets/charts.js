@@ -1,62 +1,57 @@
 // The verdict counts, the histogram and the rankings. Every bar is also a filter.
+// Each view is a function that draws what a sieve lets through.
 
 const MOST_RANKED = 30;
 
-function verdictsView(filters) {
+function verdictsView(address) {
   const group = byId("verdicts");
-
-  function choose(chosen) {
-    if (!chosen.length) return filters.clear("verdict");
-    const label = chosen.map((each) => GROUPS[each].label).join(" or ");
-    filters.set("verdict", chosen, label, (method) => chosen.includes(method.outcome.group));
-  }
-
   enableArrows(group);
-  return () => {
-    const methods = filters.passing("verdict");
+  return (sieve) => {
+    const members = sieve.passing("verdict");
     const counts = noCounts();
-    for (const method of methods) counts[method.outcome.group]++;
-    const chosen = filters.valueOf("verdict") ?? [];
-    const card = ({ label, paint }, index) => {
-      const isChosen = chosen.includes(index);
-      const others = chosen.filter((each) => each !== index);
-      return button(
+    for (const member of members) counts[member.outcome.group]++;
+    const chosen = address.get("verdict")?.split(",") ?? [];
+    const toggled = (label) =>
+      GROUPS.map((other) => other.label).filter(
+        (other) => chosen.includes(other) !== (other === label),
+      );
+    const card = ({ label, paint }, index) =>
+      button(
         {
           "data-key": label,
-          "aria-pressed": isChosen,
-          onclick: () => choose(isChosen ? others : [...others, index].sort()),
+          "aria-pressed": chosen.includes(label),
+          onclick: () => address.go({ verdict: toggled(label).join() }),
         },
         element("i", { class: paint }),
         element("b", {}, figure(counts[index])),
-        span("share", percentage(counts[index], methods.length)),
+        span("share", percentage(counts[index], members.length)),
         span("name", label),
       );
-    };
     refill(group, GROUPS.map(card));
   };
 }
 
-function histogramView(filters) {
+function histogramView(address) {
   const group = byId("histogram");
   enableArrows(group);
-  return () => {
-    const asked = filters.passing("bin").filter((method) => method.outcome.bin !== null);
-    const bins = countsBy(asked, (method) => [method.outcome.bin]);
+  return (sieve) => {
+    const asked = sieve.passing("bin").filter((member) => member.outcome.bin !== null);
+    const bins = countsBy(asked, (member) => [member.outcome.bin]);
     const tallest = Math.max(...[...bins.values()].map(sum));
+    const peak = [...bins.values()].find((counts) => sum(counts) === tallest);
     const column = ([bin, counts]) => {
-      const range = `${(100 * bin) / BINS}–${(100 * (bin + 1)) / BINS}% likely pure`;
-      const label = `${range}: ${described(counts)}`;
+      const label = `${binRange(bin)}: ${described(counts)}`;
       return button(
         {
           title: label,
           "aria-label": label,
           "data-key": bin,
-          "aria-pressed": filters.valueOf("bin") === bin,
+          "aria-pressed": address.get("bin") === String(bin),
           style: { gridColumn: bin + 1 },
-          onclick: () => filters.toggle("bin", bin, range, (method) => method.outcome.bin === bin),
+          onclick: () => address.toggle("bin", bin),
         },
-        sum(counts) === tallest && span("peak", figure(tallest)),
-        bands(counts, { height: `${(88 * sum(counts)) / tallest}%` }),
+        counts === peak && span("peak", figure(tallest)),
+        bands(counts, { height: `${(86 * sum(counts)) / tallest}%` }),
       );
     };
     refill(group, [...bins].sort(([a], [b]) => a - b).map(column));
@@ -64,11 +59,11 @@ function histogramView(filters) {
 }
 
 /** `name` is a list in each outcome: `causes` or `blockers`. */
-function rankingView(filters, name, describe) {
+function rankingView(address, name, describe) {
   const group = byId(name);
   enableArrows(group);
-  return () => {
-    const ranked = [...countsBy(filters.passing(name), (method) => method.outcome[name])]
+  return (sieve) => {
+    const ranked = [...countsBy(sieve.passing(name), (member) => member.outcome[name])]
       .map(([key, counts]) => ({ key, counts, size: sum(counts) }))
       .sort((a, b) => b.size - a.size || (a.key < b.key ? -1 : 1))
       .slice(0, MOST_RANKED);
@@ -77,11 +72,10 @@ function rankingView(filters, name, describe) {
         {
           title: `${describe(key)}; ${described(counts)}`,
           "data-key": key,
-          "aria-pressed": filters.valueOf(name) === key,
-          onclick: () =>
-            filters.toggle(name, key, key, (method) => method.outcome[name].includes(key)),
+          "aria-pressed": address.get(name) === key,
+          onclick: () => address.toggle(name, key),
         },
-        span("name", element("bdi", {}, key)),
+        span("name", breakable(key)),
         span("size", figure(size)),
         bands(counts, { width: `${(100 * size) / ranked[0].size}%` }),
       );

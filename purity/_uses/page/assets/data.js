@@ -26,18 +26,18 @@ async function unpack(base64) {
 }
 
 async function loadReport() {
-  const { texts, places, links, topics, owners, outcomes, methods, notices, causes } =
-    await unpack(byId("data").textContent);
+  const dataset = await unpack(byId("data").textContent);
+  const { texts, places, links, topics, owners, outcomes } = dataset;
 
   for (const outcome of outcomes) {
     const predicted = outcome.basis === "predicted";
     outcome.group = GROUPS.findIndex(
-      (each) => each.verdict === outcome.verdict && each.predicted === predicted,
+      (group) => group.verdict === outcome.verdict && group.predicted === predicted,
     );
     outcome.bin =
       outcome.probability === null ? null : Math.min(Math.floor(outcome.probability * BINS), BINS - 1);
-    outcome.blockers = outcome.blockers.map((each) => texts[each]);
-    outcome.assumptions = outcome.assumptions.map((each) => texts[each]);
+    outcome.blockers = outcome.blockers.map((row) => texts[row]);
+    outcome.assumptions = outcome.assumptions.map((row) => texts[row]);
   }
 
   function placeAt(row) {
@@ -48,19 +48,21 @@ async function loadReport() {
   function stepsFrom(first) {
     const steps = [];
     for (let row = first; row !== null; ) {
-      const [id, name, action, place, next] = links[row];
+      const [id, name, action, place, pack, next] = links[row];
       steps.push({
         id: texts[id],
         name: texts[name],
         action: texts[action],
         place: place === null ? null : placeAt(place),
+        pack: texts[pack],
       });
       row = next;
     }
     return steps;
   }
 
-  const unpacked = methods.map(([id, name, owner, project, place, outcome, chains], index) => ({
+  /** A method, or an endpoint's code. */
+  const member = ([id, name, owner, project, place, outcome, chains], index) => ({
     index,
     id: texts[id],
     name: texts[name],
@@ -69,17 +71,34 @@ async function loadReport() {
     place: placeAt(place),
     outcome: outcomes[outcome],
     chains,
-  }));
-  const named = Map.groupBy(unpacked, (method) => method.id);
-  for (const method of unpacked) method.namesakes = named.get(method.id);
+  });
+  const breach = ({ message, advice, is_note, place, link }) => ({
+    message,
+    advice,
+    isNote: is_note,
+    place: placeAt(place),
+    steps: stepsFrom(link),
+  });
 
+  const methods = dataset.methods.map(member);
+  const named = Map.groupBy(methods, (method) => method.id);
   return {
-    notices,
-    causes,
+    notices: dataset.notices,
+    causes: dataset.causes,
+    effects: dataset.effects,
     owners,
-    methods: unpacked,
+    methods,
+    endpoints: dataset.endpoints.map(([route, row], index) => ({ ...member(row, index), route })),
+    contracts: dataset.contracts.map((contract) => ({
+      ...contract,
+      breaches: contract.breaches.map(breach),
+    })),
     withId: (id) => named.get(id) ?? [],
-    chainsOf: (method) =>
-      method.chains.map(([topic, link]) => ({ ...topics[topic], steps: stepsFrom(link) })),
+    chainsOf: ({ chains }) =>
+      chains.map(([topic, link]) => ({ ...topics[topic], steps: stepsFrom(link) })),
+    stepsTo({ chains }, effect) {
+      const [, link = null] = chains.find(([topic]) => topics[topic].label === effect) ?? [];
+      return stepsFrom(link);
+    },
   };
 }

@@ -3,7 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const figure = new Intl.NumberFormat("en").format;
 const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
-const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** Only none is 0%, and only all is 100%. */
 function percentage(count, total) {
@@ -26,13 +26,17 @@ const span = (name, ...children) => element("span", { class: name }, ...children
 const button = (attributes, ...children) =>
   element("button", { type: "button", ...attributes }, ...children);
 
+/** Cuts a name after each dot and the like, where a line may well end. */
+const segments = (name) => name.split(/(?<=[./(])(?=[^)*])/);
+const breakable = (name) => segments(name).flatMap((part) => [part, element("wbr")]);
+
 /** Replaces a group's buttons, and keeps the focus on the same key or else within the group. */
 function refill(group, children) {
   const focused = group.contains(document.activeElement) ? document.activeElement : null;
   group.replaceChildren(...children);
   const buttons = [...group.querySelectorAll("button")];
-  const stop = buttons.find((each) => each.dataset.key === focused?.dataset.key) ?? buttons[0];
-  for (const each of buttons) each.tabIndex = each === stop ? 0 : -1;
+  const stop = buttons.find(({ dataset }) => dataset.key === focused?.dataset.key) ?? buttons[0];
+  for (const node of buttons) node.tabIndex = node === stop ? 0 : -1;
   if (focused) stop?.focus({ preventScroll: true });
 }
 

@@ -1,13 +1,19 @@
-// The map: a tile's area is its number of methods, and its bands are their verdicts.
-// Choosing a tile filters to it, and zooms in as far as single types.
+// The map: a tile's area is its number of methods, and its bands are their verdicts. What would be
+// too small for its name is listed beneath. Choosing one filters to it, as far as single types.
 
 const MOST_TILES = 24;
+const MOST_LISTED = 200;
 /** Names are wide, so tiles are laid out as if the map were this many times taller. */
 const TILE_ASPECT = 2.2;
+/** The tiles' share of the height, where others are listed beneath them. */
+const TILED_SHARE = 0.66;
+/** In pixels: a line of a label, and what its tile takes around it. */
+const LABEL = { line: 16, across: 20, down: 9 };
 
 /** A region is a type, a namespace's own types, or a `branch`: several regions. */
-function region(name, parts, isBranch) {
-  return { name, parts, isBranch, owners: parts.flatMap((each) => each.owners) };
+function region(name, parts, isBranch, namespace = name) {
+  const owners = parts.flatMap((part) => part.owners);
+  return { name, parts, isBranch, owners, fields: { namespace, type: null } };
 }
 
 /** The region of the namespace that the owners share the first `depth` names of. */
@@ -16,34 +22,48 @@ function regionOf(owners, depth = 0) {
   const name = names(owners[0]).slice(0, depth).join(".");
   const parts = [...Map.groupBy(owners, (owner) => names(owner)[depth])].map(([next, group]) => {
     if (next !== undefined) return regionOf(group, depth + 1);
-    const types = group.map((owner) => ({ name: owner.name, parts: [], owners: [owner] }));
-    return region(name || "(global)", types, false);
+    const namespace = name || GLOBAL;
+    const types = group.map((owner) => ({
+      name: owner.name,
+      parts: [],
+      owners: [owner],
+      fields: { namespace, type: owner.name },
+    }));
+    return region(namespace, types, false);
   });
-  return parts.length === 1 ? parts[0] : region(name ? `${name}.*` : "All", parts, true);
+  if (!depth) return region("All", parts, true, null);
+  return parts.length === 1 ? parts[0] : region(`${name}.*`, parts, true);
 }
 
-/** Opens the largest branches while there is room, and gathers what is too small to see. */
+/** The regions from this one down to the one that the address names, if it is within. */
+function trailTo(area, address) {
+  const { namespace, type } = area.fields;
+  if (namespace === address.get("namespace") && type === address.get("type")) return [area];
+  for (const part of area.parts) {
+    const trail = trailTo(part, address);
+    if (trail) return [area, ...trail];
+  }
+  return null;
+}
+
+/** Opens the largest branches while there is room. The largest tile comes first. */
 function tilesOf(scope, countsOf) {
   const tile = (area) => {
     const counts = countsOf(area);
     return { area, counts, size: sum(counts) };
   };
-  const inside = (area) => area.parts.map(tile).filter((each) => each.size);
+  const inside = (area) => area.parts.map(tile).filter(({ size }) => size);
   const largestFirst = (a, b) => b.size - a.size;
 
-  let tiles = scope.parts.length ? inside(scope) : [tile(scope)].filter((each) => each.size);
+  let tiles = scope.parts.length ? inside(scope) : [tile(scope)].filter(({ size }) => size);
   const canOpen = ({ area }) =>
     tiles.length === 1
       ? area.parts.length
       : area.isBranch && tiles.length + inside(area).length <= MOST_TILES + 1;
   for (let opened; (opened = tiles.sort(largestFirst).find(canOpen)); ) {
-    tiles = [...tiles.filter((each) => each !== opened), ...inside(opened.area)];
+    tiles = [...tiles.filter((other) => other !== opened), ...inside(opened.area)];
   }
-  const rest = tiles.length > MOST_TILES ? tiles.splice(MOST_TILES - 1) : [];
-  if (rest.length) {
-    tiles.push(tile(region(`${figure(rest.length)} more`, rest.map((each) => each.area), true)));
-  }
-  return tiles.sort(largestFirst);
+  return tiles;
 }
 
 /** The dotted prefix that most tiles share, and that their labels can do without. */
@@ -57,58 +77,90 @@ function commonPrefix(tiles) {
   return prefix;
 }
 
-function mapView(report, filters) {
-  const [map, nav] = [byId("map"), byId("trail")];
-  const whole = report.owners.length ? regionOf(report.owners) : region("All", [], true);
-
-  function zoom(trail) {
-    if (!trail.length) return filters.clear("map");
-    const owners = new Set(trail.at(-1).owners);
-    filters.set("map", trail, `in ${trail.at(-1).name}`, (method) => owners.has(method.owner));
+/** Whether a tile's label and count fit in a rectangle, on as many lines as they need. */
+function labelFits({ label, size }, { width, height }, ruler) {
+  const room = width - LABEL.across;
+  let [lines, used] = [1, 0];
+  for (const word of [...segments(label), ` ${figure(size)}`]) {
+    const length = ruler.measureText(word).width;
+    if (length > room) return false;
+    [lines, used] = used + length > room ? [lines + 1, length] : [lines, used + length];
   }
+  return lines * LABEL.line + LABEL.down <= height;
+}
 
-  function drawTile({ area, counts, size }, { left, top, width, height }, prefix, trail) {
-    const label = `${area.name}: ${counted(size, "method")}; ${described(counts)}`;
-    const short = prefix && area.name.startsWith(prefix) && area.name.slice(prefix.length - 1);
+/** Rectangles for as many of the first tiles as can each show its whole label. */
+function layOut(tiles, width, fullHeight, ruler) {
+  for (let count = Math.min(tiles.length, MOST_TILES); count > 0; count--) {
+    const height = count === tiles.length ? fullHeight : Math.floor(fullHeight * TILED_SHARE);
+    const sizes = tiles.slice(0, count).map(({ size }) => size);
+    const rectangles = squarify(sizes, width, height * TILE_ASPECT).map((tall) => ({
+      ...tall,
+      top: tall.top / TILE_ASPECT,
+      height: tall.height / TILE_ASPECT,
+    }));
+    if (rectangles.every((rectangle, i) => labelFits(tiles[i], rectangle, ruler))) {
+      return { rectangles, height };
+    }
+  }
+  return { rectangles: [], height: 0 };
+}
+
+function mapView(report, address) {
+  const [map, nav] = [byId("map"), byId("trail")];
+  const whole = report.owners.length ? regionOf(report.owners) : region("All", [], true, null);
+  const ruler = element("canvas").getContext("2d");
+  let shown;
+
+  function drawTile({ area, counts, size, label }, rectangle, trail) {
+    const pixels = Object.entries(rectangle ?? {}).map(([side, length]) => [side, `${length}px`]);
     return button(
       {
-        class: "tile",
-        title: label,
-        "aria-label": label,
+        class: rectangle ? "tile" : "tile small",
+        title: `${area.name}: ${described(counts)}`,
         "data-key": area.name,
-        style: {
-          left: `${left}px`,
-          top: `${top / TILE_ASPECT}px`,
-          width: `${width}px`,
-          height: `${height / TILE_ASPECT}px`,
-        },
-        onclick: () => zoom(area === trail.at(-1) ? trail.slice(0, -1) : [...trail, area]),
+        style: Object.fromEntries(pixels),
+        onclick: () => address.go((area === trail.at(-1) ? trail.at(-2) : area).fields),
       },
       bands(counts),
-      span("label", element("b", {}, short || area.name), span("size", figure(size))),
+      span("label", element("b", {}, breakable(label)), " ", span("size", figure(size))),
     );
   }
 
   function draw() {
-    const trail = filters.valueOf("map") ?? [];
-    const byOwner = countsBy(filters.passing(), (method) => [method.owner]);
+    if (!shown || !map.clientWidth) return;
+    const trail = trailTo(whole, address) ?? [whole];
     const countsOf = (area) => {
       const total = noCounts();
-      for (const owner of area.owners) byOwner.get(owner)?.forEach((n, i) => (total[i] += n));
+      for (const owner of area.owners) shown.get(owner)?.forEach((n, i) => (total[i] += n));
       return total;
     };
-    const tiles = tilesOf(trail.at(-1) ?? whole, countsOf);
-    const sizes = tiles.map((each) => each.size);
-    const rectangles = squarify(sizes, map.clientWidth || 1, (map.clientHeight || 1) * TILE_ASPECT);
+    const tiles = tilesOf(trail.at(-1), countsOf);
     const prefix = commonPrefix(tiles);
-    refill(map, tiles.map((each, i) => drawTile(each, rectangles[i], prefix, trail)));
+    for (const tile of tiles) {
+      const { name } = tile.area;
+      tile.label = prefix && name.startsWith(prefix) ? name.slice(prefix.length - 1) : name;
+    }
+    ruler.font = `600 12px ${getComputedStyle(map).fontFamily}`;
+    const { rectangles, height } = layOut(tiles, map.clientWidth, map.clientHeight, ruler);
+    const drawn = tiles.slice(0, MOST_LISTED).map((tile, i) => drawTile(tile, rectangles[i], trail));
+    const unlisted = tiles.length - drawn.length;
+    const parts = [
+      element("div", { style: { height: `${height}px` } }, drawn.slice(0, rectangles.length)),
+      ...drawn.slice(rectangles.length),
+      ...(unlisted ? [span("size", `and ${figure(unlisted)} smaller`)] : []),
+    ];
+    refill(map, tiles.length ? parts : []);
 
-    const crumb = ({ name }, depth) =>
-      button({ "data-key": depth, onclick: () => zoom(trail.slice(0, depth)) }, name);
-    refill(nav, [whole, ...trail].map(crumb));
+    const crumb = ({ name, fields }, depth) =>
+      button({ "data-key": depth, onclick: () => address.go(fields) }, name);
+    refill(nav, trail.map(crumb));
   }
 
   [map, nav].forEach(enableArrows);
-  new ResizeObserver(draw).observe(map);
-  return draw;
+  new ResizeObserver(draw).observe(map, { box: "border-box" });
+  return (sieve) => {
+    shown = countsBy(sieve.passing(), (member) => [member.owner]);
+    draw();
+  };
 }
