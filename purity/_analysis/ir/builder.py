@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Variable
-from purity._analysis.ir.program import Procedure
+from purity._analysis.ir.program import Mention, Procedure
 from purity._base.spans import NOWHERE
 from purity._base.vocabulary import DEFAULT_KINDS, Cause, EffectOrKind, Kind, effect_of
 
@@ -21,12 +21,17 @@ class Builder:
         self.span = NOWHERE
         """The span of the instructions that are written next."""
         self.muted = ir.NO_EFFECTS
+        self.mentions: Final[dict[Mention, None]] = {}
         self._performed: set[EffectOrKind] = set()
 
     def finish(self, signature: Procedure) -> Procedure:
         """Gives a procedure these instructions for its body."""
-        instructions = tuple(self.instructions)
-        return replace(signature, variable_count=self.variable_count, instructions=instructions)
+        return replace(
+            signature,
+            variable_count=self.variable_count,
+            instructions=tuple(self.instructions),
+            mentions=tuple(self.mentions),
+        )
 
     def variable(self) -> Variable:
         self.variable_count += 1

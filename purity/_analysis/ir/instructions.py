@@ -289,6 +289,8 @@ class Call(_Instruction, frozen=True):
     """Whether it is a library's call that stores only where nothing is stored yet."""
     is_loose: bool = False
     """Whether it gives the library a comparer that may take different keys for one."""
+    flag: bool | None = None
+    """Its last argument, if that is written as `true` or `false`."""
 
 
 class Invoke(_Instruction, frozen=True):
@@ -333,6 +335,8 @@ class Opaque(_Instruction, frozen=True):
     """The missing namespaces that `subject` may be in."""
     switch: str = ""
     """A `Type.Member`. If there is one, the code exists only in a program that calls it."""
+    flag: bool | None = None
+    """As in `Call`."""
 
 
 Instruction: TypeAlias = (

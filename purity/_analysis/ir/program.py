@@ -39,6 +39,14 @@ class Formal(Struct, frozen=True, array_like=True, gc=False):
     holds_references: bool = True
 
 
+class Mention(Struct, frozen=True, array_like=True, gc=False):
+    """A use of a member that leaves no call: a field, an automatic property or an inlined call."""
+
+    key: str
+    span: PackedSpan
+    is_assignment: bool = False
+
+
 class Procedure(Struct, frozen=True, array_like=True, gc=False):
     key: str
     role: Role
@@ -84,6 +92,10 @@ class Procedure(Struct, frozen=True, array_like=True, gc=False):
     """Whether it is a library's member whose result differs only with a per-process hash."""
     borrowed: tuple[tuple[PackedSpan, str], ...] = ()
     """The spans in it, or in its lambdas, that lie in another file than `file`, with that file."""
+    is_expression: bool = False
+    """Whether it is a lambda that is converted to an expression tree."""
+    mentions: tuple[Mention, ...] = ()
+    """Only contracts read them. They have no bearing on a solution."""
 
     @property
     def line(self) -> int:

@@ -97,6 +97,7 @@ def _without_lines(procedure: Procedure) -> Procedure:
         tests=(),
         sets=(),
         sets_for_caller=(),
+        mentions=(),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Dispatch, Protocol, Variable
-from purity._analysis.ir.program import Formal
+from purity._analysis.ir.program import Formal, Mention
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.library import layout
@@ -210,6 +210,7 @@ def _call(
     else:
         this = _pass_receiver(context, receiver, formals[0])
         if method.name == "GetEnumerator" and layout.is_named(method.owner, *_ENUMERABLES):
+            builder.mentions[Mention(callee.key, node.span)] = None
             return builder.new(holding=elements(context, this, receiver.type))
         library_calls.use_receiver(context, method, this, receiver.type)
         if query:
@@ -244,6 +245,7 @@ def _call(
         qualifier=layout.type_ref(qualifier) if type(qualifier) is TypeParameter else None,
         shares_outs=shares_outs and dispatch is Dispatch.DIRECT,
         is_loose=takes_loose_comparer(method, operands[-len(method.parameters) :]),
+        flag=flag_among(written),
     )
     builder.emit(instruction)
     if uses_kept_comparer(method):
@@ -262,6 +264,11 @@ def _call(
         response = mediators.send(context, method, entry, operands, instruction)
         return builder.union(instruction.target, response)
     return query.result(instruction.target) if query else instruction.target
+
+
+def flag_among(arguments: Sequence[bound.Node]) -> bool | None:
+    last = arguments[-1] if arguments else None
+    return last.value if type(last) is bound.Constant and type(last.value) is bool else None
 
 
 def _may_share_outs(context: Context, method: Method, written: Sequence[bound.Node]) -> bool:

@@ -70,7 +70,7 @@ def lambda_(context: Context, node: bound.Lambda) -> Variable:
                 inner.variables.bind(local, inner.builder.load(0, _capture(number)))
         emit_body(inner, [(local, index) for index, local in enumerate(function.parameters, 1)])
 
-    closure = _closure(context, function, function, emit)
+    closure = _closure(context, function, function, emit, is_expression=node.is_expression_tree)
     for number, local in enumerate(captures):
         builder.link(closure, _capture(number), context.variables.home(local))
     return adapted(context, node, closure) if node.is_local_function else closure
@@ -198,6 +198,8 @@ def _closure(
     origin: bound.Function | bound.Node,
     function: bound.Function,
     emit: Callable[[Context], None],
+    *,
+    is_expression: bool = False,
 ) -> Variable:
     member = context.member
 
@@ -215,6 +217,7 @@ def _closure(
             span=function.body.span,
             is_exposed=True,
             is_lazy=function.is_iterator,
+            is_expression=is_expression,
         )
         member.lambdas.append(builder.finish(signature))
 

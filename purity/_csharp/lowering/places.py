@@ -2,7 +2,7 @@
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Variable
-from purity._analysis.ir.program import name_of
+from purity._analysis.ir.program import Mention, name_of
 from purity._base.vocabulary import Cause
 from purity._csharp.binding import bound
 from purity._csharp.library import layout
@@ -11,7 +11,7 @@ from purity._csharp.lowering.aliases import overlapping
 from purity._csharp.lowering.context import Context
 from purity._csharp.lowering.storage import Storage
 from purity._csharp.symbols.members import Field, RefKind
-from purity._csharp.symbols.types import NamedType
+from purity._csharp.symbols.types import Accessibility, NamedType
 
 
 def as_field(node: bound.Node) -> bound.Node:
@@ -31,6 +31,7 @@ def read_this(context: Context, _node: bound.This) -> Variable:
 
 def read_field(context: Context, node: bound.FieldAccess) -> Variable:
     field, builder = node.field, context.builder
+    _mention(context, node)
     wanted = layout.holds_references(field.type) or field.is_ref or field.is_fixed_buffer
     if node.receiver is None:
         if not field.owner.definition.is_source:
@@ -49,6 +50,14 @@ def read_field(context: Context, node: bound.FieldAccess) -> Variable:
         # No reference comes of it, but whether a cache is sound depends on who reads what.
         builder.emit(ir.Load(NOTHING, receiver, field.key))
     return NOTHING
+
+
+def _mention(context: Context, node: bound.FieldAccess, *, is_assignment: bool = False) -> None:
+    """Notes the use of a field that other types can name, or of an automatic property."""
+    field = node.field
+    is_named = field.associated or field.accessibility is not Accessibility.PRIVATE
+    if is_named and not field.is_const and (field.is_static or field.owner.definition.is_source):
+        context.builder.mentions[Mention(field.key, node.span, is_assignment)] = None
 
 
 def _overlaid(context: Context, receiver: Variable, field: Field) -> Variable:
@@ -97,6 +106,7 @@ def assign(context: Context, place: bound.Node, value: Variable, cache: str = ""
 
 def assign_field(context: Context, place: bound.FieldAccess, value: Variable, cache: str) -> None:
     builder, field = context.builder, place.field
+    _mention(context, place, is_assignment=True)
     if place.receiver is None:
         builder.store(builder.static(field.key, is_read=False), field.key, value, cache=cache)
     elif not field.owner.is_value_type:
@@ -189,6 +199,7 @@ def read_only_address(context: Context, value: Variable) -> Variable:
 
 def _address_of_field(context: Context, place: bound.FieldAccess) -> Variable:
     builder, field = context.builder, place.field
+    _mention(context, place)
     if place.receiver is None:
         return builder.address(builder.static(field.key), ir.Addressing.FIELD, field.key)
     if field.is_ref:

@@ -225,6 +225,7 @@ def unresolved(
                 tuple(value for operand, value in operands if _is_delegate(operand)),
                 node.names,
                 by_name.homes(context, node),
+                flag=calls.flag_among(node.operands),
             )
         )
     for operand, address in operands:
