@@ -20,9 +20,8 @@ from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import Severity
 from purity._project.workspace.paths import readable
 from purity._scan.preparing import folder_of
-from purity._scan.scanning import Scan, checked_path, run_scan
+from purity._scan.scanning import checked_path, run_scan
 from purity._uses.checks import baseline as baselines
-from purity._uses.checks.baseline import Baseline
 from purity._uses.checks.checking import check, check_nothing
 from purity._uses.checks.findings import Outcome
 from purity._uses.checks.formats.tally import tally
@@ -52,7 +51,7 @@ def run(options: Namespace) -> Exit:
         name = "." if path == folder else readable(path.name)
         return _report(check_nothing(name, error, settings, baseline, sources), sources, options)
     if baseline:
-        _require_same_meaning(baseline, file, scan, is_update=options.update_baseline)
+        baseline.require_same_meaning(file, scan.report, is_update=options.update_baseline)
     if options.update_baseline:
         scope = Scope(path, home, is_one_build=bool(options.framework or options.define))
         update = updated(scan, settings, baseline, scope)
@@ -80,21 +79,6 @@ def _check_destinations(options: Namespace, baseline: Path, folder: Path) -> Non
     check_destination(options.output, outputs.CHECK)
     if options.update_baseline and os.path.isdir(folder):  # noqa: PTH112
         check_destination(baseline, outputs.BASELINE)
-
-
-def _require_same_meaning(baseline: Baseline, file: Path, scan: Scan, *, is_update: bool) -> None:
-    """Under a stricter definition, methods would seem to lose a purity that they never had.
-
-    Under a looser one, an update would drop findings that are not mended.
-    """
-    lost = baseline.no_longer_allowed(scan.report)
-    gained = baseline.newly_allowed(scan.report) if is_update else []
-    if lost or gained:
-        difference = f"have {', '.join(lost)}" if lost else f"not have {', '.join(gained)}"
-        raise InputError(
-            f"{file}: it was made when a pure method could {difference}\n"
-            "Use the same definition, or delete it and run 'purity check --update-baseline'."
-        )
 
 
 def _save(update: Update, file: Path) -> None:

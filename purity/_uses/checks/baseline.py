@@ -60,6 +60,20 @@ class Baseline(_Header, frozen=True):
             if name not in EFFECTS_AND_KINDS:
                 raise ValueError(f"no effect {name!r}")
 
+    def require_same_meaning(self, file: Path, report: Report, *, is_update: bool = False) -> None:
+        """Under a stricter definition, methods would seem to lose a purity that they never had.
+
+        Under a looser one, an update would drop findings that are not mended.
+        """
+        lost = self.no_longer_allowed(report)
+        gained = self.newly_allowed(report) if is_update else []
+        if lost or gained:
+            difference = f"have {', '.join(lost)}" if lost else f"not have {', '.join(gained)}"
+            raise InputError(
+                f"{file}: it was made when a pure method could {difference}\n"
+                "Use the same definition, or delete it and run 'purity check --update-baseline'."
+            )
+
     def no_longer_allowed(self, report: Report) -> list[EffectOrKind]:
         """A project's own settings count only if some of its methods were pure."""
         pure = set(self.pure)

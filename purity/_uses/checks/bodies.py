@@ -11,16 +11,15 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
 from purity._csharp.symbols.members import Method, Source
 from purity._scan.analysis import Program
-from purity._uses.claims.calls import calls_in, waiting
+from purity._uses.checks.focus import Focus
+from purity._uses.claims.calls import calls_of
 
 
 class Build:
     """One project under one target framework."""
 
-    def __init__(self, program: Program, calls: dict[str, set[str]]) -> None:
-        """`calls` has the keys that each member's code names, its lambdas' included."""
+    def __init__(self, program: Program) -> None:
         self.program: Final = program
-        self.calls: Final = calls
         self._types: dict[str, dict[str, Method]] = {}
 
     def method(self, key: str) -> Method | None:
@@ -34,10 +33,6 @@ class Build:
     def behaviour(self, key: str) -> Behaviour | None:
         solution = self.program.solution
         return solution.behaviour(key) if key in solution.units else None
-
-    @cached_property
-    def waiting(self) -> set[str]:
-        return waiting(self.calls)
 
     @cached_property
     def _own_methods(self) -> dict[str, Method]:
@@ -55,7 +50,8 @@ class Body:
     @cached_property
     def callees(self) -> list[Method]:
         """Before dispatch."""
-        return list(filter(None, map(self.build.method, self.build.calls.get(self.method.key, ()))))
+        keys = calls_of(self.build.program.solution, self.method.key)
+        return list(filter(None, map(self.build.method, keys)))
 
     @cached_property
     def function(self) -> bound.Function:
@@ -68,16 +64,13 @@ class Body:
         return dict(self.function.borrowed).get(span, self.source.file)
 
 
-def bodies_of(programs: tuple[Program, ...]) -> Iterator[Body]:
+def bodies_of(programs: tuple[Program, ...], focus: Focus) -> Iterator[Body]:
     """The bodies in the reported files. One that several frameworks share comes once."""
-    calls: dict[object, dict[str, set[str]]] = {}
     seen: set[tuple[str, bytes]] = set()
     for program in programs:
-        if program.solution not in calls:
-            calls[program.solution] = calls_in(program)
-        build = Build(program, calls[program.solution])
+        build = Build(program)
         listed = program.files
-        for method in program.compilation.methods:
+        for method in focus.methods_of(program):
             source = method.source
             if not (source and isinstance(code := source.body, bytes) and source.file in listed):
                 continue

@@ -13,21 +13,28 @@ from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
 from purity._uses.checks.baseline import Baseline
 from purity._uses.checks.findings import Finding, Outcome, Rule
+from purity._uses.checks.focus import Focus
 from purity._uses.checks.ignoring import Ignoring
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.rules import RULES, unchecked_code
 from purity._uses.checks.sources import Sources
 
 _DEFAULTS: Final = {rule.code: rule.severity for rule in RULES}
+_EVERYTHING: Final = Focus()
 
 
 def check(
-    scan: Scan, settings: CheckSettings, baseline: Baseline | None, home: Path | None = None
+    scan: Scan,
+    settings: CheckSettings,
+    baseline: Baseline | None,
+    home: Path | None = None,
+    focus: Focus = _EVERYTHING,
 ) -> Outcome:
     """`home` is the baseline's folder, from which a finding about a whole file names that."""
     sources = Sources(scan.analysis.path_of, home or scan.root, scan.analysis.lines_of)
     local = LocalSettings(settings, scan.analysis.options.regions)
-    inspection = Inspection(scan, local, frozenset(baseline.pure if baseline else ()), sources)
+    once_pure = frozenset(baseline.pure if baseline else ())
+    inspection = Inspection(scan, local, once_pure, sources, focus)
     rules = _rules(local)
     found = [finding for rule in rules for finding in run_deep(_findings, rule, inspection)]
     return _outcome(found, scan.report.notices, local, baseline, sources)
@@ -87,7 +94,7 @@ def _findings(rule: Rule, inspection: Inspection) -> list[Finding]:
     found: dict[object, Finding] = {}
     for fault in sorted(rule.find(inspection), key=lambda fault: fault.is_doubtful):
         severity = _severity(rule.code, inspection.settings.of(fault.place.file))
-        if severity is not Severity.OFF:
+        if severity is not Severity.OFF and inspection.focus.admits(fault.place.file):
             finding = Finding(rule, Severity.NOTE if fault.is_doubtful else severity, fault)
             found.setdefault((fault.place, finding.identity), finding)
     return list(found.values())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Final, NamedTuple
@@ -11,14 +12,16 @@ from purity._base.spans import unpack
 from purity._base.vocabulary import EffectOrKind
 from purity._csharp.binding import bound
 from purity._csharp.symbols.members import Method
+from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.syntax.declarations import Declaration
 from purity._scan.records import Method as Record
 from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
 from purity._uses.checks.bodies import Body, bodies_of
 from purity._uses.checks.faults import Fault
+from purity._uses.checks.focus import Focus
 from purity._uses.checks.sources import Sources
-from purity._uses.claims.attributes import Claim, claims_in
+from purity._uses.claims.attributes import Claim, inherited_claims, own_claim
 
 
 class Judged(NamedTuple):
@@ -32,21 +35,38 @@ class Judged(NamedTuple):
 
 class Inspection:
     def __init__(
-        self, scan: Scan, settings: LocalSettings, once_pure: Collection[str], sources: Sources
+        self,
+        scan: Scan,
+        settings: LocalSettings,
+        once_pure: Collection[str],
+        sources: Sources,
+        focus: Focus,
     ) -> None:
         self.analysis: Final = scan.analysis
         self._report = scan.report
         self.notices: Final = scan.report.notices
-        self.methods: Final = list(map(Judged, scan.analysis.judgements, scan.report.methods))
+        self.focus: Final = focus
+        self.all_methods: Final = list(map(Judged, scan.analysis.judgements, scan.report.methods))
+        """For a rule whose finding on one method depends on what it finds on others."""
+        self._methods = [one for one in self.all_methods if focus.admits(one.judgement.file)]
         self.settings: Final = settings
         self.once_pure: Final = once_pure
         """The IDs of the methods that were pure when the baseline was made."""
         self.sources: Final = sources
-        self._claims: dict[tuple[str, ...], dict[str, Claim]] = {}
+        self._claims: dict[tuple[SourceType, tuple[str, ...]], dict[str, Claim]] = {}
+
+    @property
+    def methods(self) -> Iterator[Judged]:
+        """Those in focus, as the bodies are."""
+        return self.focus.paced(self._methods)
+
+    @property
+    def bodies(self) -> Iterator[Body]:
+        return self.focus.paced(self._bodies)
 
     @cached_property
-    def bodies(self) -> list[Body]:
-        return list(bodies_of(self.analysis.programs))
+    def _bodies(self) -> list[Body]:
+        return list(bodies_of(self.analysis.programs, self.focus))
 
     def symbol(self, method: Judged) -> Method:
         return self.analysis.subject(method.judgement)
@@ -54,12 +74,28 @@ class Inspection:
     def claim_of(self, method: Judged) -> Claim | None:
         """Its claim to be pure, by the attributes that count as one in its file."""
         attributes = self.settings.pure_attributes(method.judgement.file)
-        if attributes not in self._claims:
-            claims = self._claims[attributes] = {}
-            for program in reversed(self.analysis.programs):
-                claims.update(claims_in(program.compilation, attributes))
-        claims = self._claims[attributes]
-        return claims.get(self.symbol(method).key) if claims else None
+        symbol = self.symbol(method)
+        if claim := own_claim(symbol, attributes):
+            return claim
+        key = symbol.owner.definition.key
+        for solution, _ in self.analysis.code_of(method.judgement):
+            # A subtype may name it as the implementation of an interface.
+            heirs = {key, *solution.linker.hierarchy.scanned_subtypes(key)}
+            for definition in (one for heir in sorted(heirs) for one in self._types.get(heir, ())):
+                if (definition, attributes) not in self._claims:
+                    self._claims[definition, attributes] = inherited_claims(definition, attributes)
+                if claim := self._claims[definition, attributes].get(symbol.key):
+                    return claim
+        return None
+
+    @cached_property
+    def _types(self) -> dict[str, list[SourceType]]:
+        """By key, each as every build sees it."""
+        types = defaultdict(list)
+        for program in self.analysis.programs:
+            for definition in program.compilation.source_types:
+                types[definition.key].append(definition)
+        return types
 
     def offences(self, method: Judged) -> Iterator[tuple[EffectOrKind, tuple[Step, ...]]]:
         """The forbidden effects and kinds that were traced, with their chains, shortest first."""

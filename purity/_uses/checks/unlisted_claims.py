@@ -17,6 +17,7 @@ from purity._scan.analysis import Program
 from purity._uses.checks.bodies import Body, Build
 from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.faults import Fault
+from purity._uses.checks.focus import Focus
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.probes import Probe, run_probes
 from purity._uses.checks.variables import lambda_parameters
@@ -40,14 +41,14 @@ class _Claim(NamedTuple):
 
 def unlisted_faults(inspection: Inspection) -> Iterator[Fault]:
     for program in inspection.analysis.programs:
-        for method, source in _members(program):
+        for method, source in _members(program, inspection.focus):
             names = inspection.settings.pure_attributes(source.file)
             is_primary = method.synthesis is Synthesis.PRIMARY_CONSTRUCTOR
             if is_primary and (attribute := claim_among(method.attributes, names)):
                 claim = _Claim(attribute, method, "", source.file, unpack(source.span))
                 yield from _judged(inspection, program, claim, None)
             if _may_hold_claims(program, method, source):
-                body = Body(Build(program, {}), method, source, b"")
+                body = Body(Build(program), method, source, b"")
                 for claim, probe in _claims_inside(body, names):
                     yield from _judged(inspection, program, claim, probe)
 
@@ -70,9 +71,9 @@ def _judged(
     return sorted(faults, key=lambda fault: (fault.is_doubtful, len(fault.chain)))[:1]
 
 
-def _members(program: Program) -> Iterator[tuple[Method, Source]]:
+def _members(program: Program, focus: Focus) -> Iterator[tuple[Method, Source]]:
     listed = {source.name for source in program.target.sources if source.listed}
-    for method in program.compilation.methods:
+    for method in focus.methods_of(program):
         if method.source and method.source.file in listed:
             yield method, method.source
 

@@ -1,7 +1,6 @@
 """Finds the methods that a `[Pure]` attribute speaks for. A claim is never evidence."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
 from typing import Final, NamedTuple
 
 from purity._csharp.symbols.compilation import Compilation
@@ -32,14 +31,22 @@ def claims_in(compilation: Compilation, names: Sequence[str] = ()) -> dict[str, 
 
     `names` are the project's own attributes, which count beside `Pure`.
     """
-    own = cache(partial(own_claim, names=names))
-    claims = {method.key: claim for method in compilation.methods if (claim := own(method))}
+    methods = compilation.methods
+    claims = {method.key: claim for method in methods if (claim := own_claim(method, names))}
     for definition in compilation.source_types:
-        for declared, targets in virtual_table(definition).items():
-            if claim := own(declared):
-                for target in targets:
-                    if not own(target):
-                        claims.setdefault(target.key, claim._replace(inherited_from=declared))
+        for key, claim in inherited_claims(definition, names).items():
+            claims.setdefault(key, claim)
+    return claims
+
+
+def inherited_claims(definition: TypeDefinition, names: Sequence[str]) -> dict[str, Claim]:
+    """By key, the claims that a type's bases and interfaces put on its implementations."""
+    claims: dict[str, Claim] = {}
+    for declared, targets in virtual_table(definition).items():
+        if claim := own_claim(declared, names):
+            for target in targets:
+                if not own_claim(target, names):
+                    claims.setdefault(target.key, claim._replace(inherited_from=declared))
     return claims
 
 

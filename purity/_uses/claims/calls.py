@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, takewhile
 from typing import Final
 
+from purity._analysis.effects.solution import Solution
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.program import id_of, is_key
+from purity._analysis.ir.program import Procedure, id_of, is_key
 from purity._csharp.symbols.hierarchy import virtual_table
 from purity._csharp.symbols.members import Method
 from purity._scan.analysis import Program
@@ -25,6 +27,31 @@ def calls_in(program: Program) -> dict[str, set[str]]:
         named = (each.callee for each in procedure.instructions if type(each) is ir.Call)
         calls.setdefault(procedure.member, set()).update(filter(is_key, named))
     return calls
+
+
+def procedures_of(solution: Solution, key: str) -> Iterator[Procedure]:
+    """A member's own, and those of its lambdas and local functions."""
+    scanned = solution.linker.scanned
+    keys = chain([key], (f"{key}/{number}" for number in count()))
+    return map(scanned.__getitem__, takewhile(scanned.__contains__, keys))
+
+
+def calls_of(solution: Solution, key: str) -> set[str]:
+    """One member's part of `calls_in`."""
+    steps = (step for procedure in procedures_of(solution, key) for step in procedure.instructions)
+    return {step.callee for step in steps if type(step) is ir.Call and is_key(step.callee)}
+
+
+def waits(solution: Solution, key: str) -> bool:
+    """Whether the member is among those that `waiting` gives. It reads only what that reaches."""
+    reached, seen = [key], {key}
+    for member in reached:
+        if _is_wait(member):
+            return True
+        fresh = calls_of(solution, member) - seen
+        seen |= fresh
+        reached += fresh
+    return False
 
 
 def calls_through(
@@ -68,5 +95,9 @@ def callers_of(keys: Iterable[str], calls: dict[str, set[str]]) -> set[str]:
 def waiting(calls: dict[str, set[str]]) -> set[str]:
     """The keys of the members that block a thread, which is reason enough to call them."""
     callees = set[str]().union(*calls.values())
-    waits = {each for each in callees if _WAITS.fullmatch(full_name(id_of(each)))}
-    return waits | callers_of(waits, calls)
+    blocking = set(filter(_is_wait, callees))
+    return blocking | callers_of(blocking, calls)
+
+
+def _is_wait(key: str) -> bool:
+    return _WAITS.fullmatch(full_name(id_of(key))) is not None

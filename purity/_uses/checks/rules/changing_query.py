@@ -1,5 +1,6 @@
 """PUR004: a getter, `ToString`, `Equals` or `GetHashCode` that changes state."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
@@ -9,7 +10,7 @@ from purity._csharp.symbols.members import Method, MethodKind
 from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.findings import Rule
-from purity._uses.checks.inspection import Inspection
+from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.probes import CHANGES
 from purity._uses.checks.wording import deed
 from purity._uses.reports.names import full_name, short_name
@@ -19,22 +20,28 @@ _QUERIES: Final = ("ToString", "Equals", "GetHashCode")
 
 
 def _find(inspection: Inspection) -> Iterator[Fault]:
-    queries = [
-        each
-        for each in inspection.methods
-        if any(effect in each.judgement.effects for effect in CHANGES)
-        and _is_query(inspection.symbol(each))
-    ]
-    ids = {each.record.id for each in queries}
-    for query in queries:
+    changing: dict[str, list[Judged]] = defaultdict(list)
+    for method in filter(_changes_state, inspection.all_methods):
+        changing[method.record.id].append(method)
+
+    def is_query(method: Judged) -> bool:
+        return _is_query(inspection.symbol(method))
+
+    for query in filter(is_query, filter(_changes_state, inspection.methods)):
         for word, chain in inspection.offences(query):
             effect = effect_of(word)
-            is_own_doing = effect in CHANGES and _is_near(chain, ids - {query.record.id})
+            others = {step.member for step in chain} - {query.record.id}
+            other_queries = {other for other in others if any(map(is_query, changing[other]))}
+            is_own_doing = effect in CHANGES and _is_near(chain, other_queries)
             if is_own_doing and not doubt_about(effect, chain):
                 message = f"{short_name(query.record.id)} {EFFECTS[effect]}: {deed(chain)}"
                 advice = "move the change to a method whose name shows it"
                 yield inspection.fault_in(query, message, advice, chain)
                 break
+
+
+def _changes_state(method: Judged) -> bool:
+    return any(effect in method.judgement.effects for effect in CHANGES)
 
 
 def _is_near(chain: Sequence[Step], other_queries: Collection[str]) -> bool:

@@ -20,6 +20,7 @@ from purity._uses.checks.probes import SIDE_EFFECTS, Probe, probe_of, run_probes
 from purity._uses.checks.statements import Statement, call_statements, written_alone
 from purity._uses.checks.variables import shared_variables
 from purity._uses.claims.attributes import own_claim
+from purity._uses.claims.calls import waits
 from purity._uses.claims.results import needs_its_result
 from purity._uses.reports.names import short_name
 
@@ -94,7 +95,7 @@ def _has_a_purpose(statement: Statement, behaviour: Behaviour, body: Body) -> bo
     throws = Effect.THROWS in effects
     if not needs_its_result(call.method, throws=throws):
         return True
-    if call.method.key in body.build.waiting:
+    if waits(body.build.program.solution, call.method.key):
         return True
     if (filling := effects.get(Effect.FILLS_CACHE)) and filling.length <= _OWN_CACHE:
         return True

@@ -1,6 +1,6 @@
 """PUR001: `[Pure]` on a method that is not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -18,18 +18,29 @@ from purity._uses.reports.text import counted
 
 
 def _find(inspection: Inspection) -> Iterator[Fault]:
+    faults = list(_faults(inspection, inspection.methods))
+    if inspection.focus.files is not None and any(map(_is_suspicion, faults)):
+        faults = list(_faults(inspection, inspection.all_methods))
     suspicions: dict[tuple[str, int], list[Fault]] = {}
-    for method in inspection.methods:
-        is_impure = method.record.verdict is Verdict.IMPURE
-        if is_impure and (claim := inspection.claim_of(method)):
-            fault = _fault(inspection, method, claim)
-            if fault.is_doubtful and fault.chain:
-                deed = guilty_step(fault.chain)
-                suspicions.setdefault((deed.member, deed.line), []).append(fault)
-            else:
-                yield fault
+    for fault in faults:
+        if _is_suspicion(fault):
+            deed = guilty_step(fault.chain)
+            suspicions.setdefault((deed.member, deed.line), []).append(fault)
+        else:
+            yield fault
     yield from map(_nearest, suspicions.values())
     yield from unlisted_faults(inspection)
+
+
+def _faults(inspection: Inspection, methods: Iterable[Judged]) -> Iterator[Fault]:
+    for method in methods:
+        is_impure = method.record.verdict is Verdict.IMPURE
+        if is_impure and (claim := inspection.claim_of(method)):
+            yield _fault(inspection, method, claim)
+
+
+def _is_suspicion(fault: Fault) -> bool:
+    return fault.is_doubtful and bool(fault.chain)
 
 
 def _nearest(suspicions: Sequence[Fault]) -> Fault:

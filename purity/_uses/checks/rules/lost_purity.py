@@ -20,7 +20,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
     """One edit can cost hundreds of callers their purity. Only the deepest is reported."""
     faults = [
         _fault(inspection, method)
-        for method in inspection.methods
+        for method in inspection.all_methods
         if method.record.id in inspection.once_pure and _is_lost(method)
     ]
     lost = {(each.member, each.is_doubtful) for each in faults}

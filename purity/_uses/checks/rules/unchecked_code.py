@@ -15,6 +15,7 @@ from purity._uses.checks.faults import Fault, Place
 from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import guilty_step
+from purity._uses.claims.calls import procedures_of
 from purity._uses.reports.names import short_name
 from purity._uses.reports.wording import CAUSES
 
@@ -84,15 +85,15 @@ def _unlowered(inspection: Inspection, told: Collection[tuple[str, str]]) -> Ite
     `told` pairs files with the reasons that were given for them already.
     """
     for program in inspection.analysis.programs:
-        losses = {
-            procedure.member: instruction
-            for procedure in program.solution.linker.scanned.values()
-            for instruction in procedure.instructions
-            if type(instruction) is Opaque and instruction.cause in _MISHAPS
-        }
         files = program.files
-        for method in program.compilation.methods if losses else ():
-            loss, source = losses.get(method.key), method.source
+        for method in inspection.focus.methods_of(program):
+            losses = [
+                instruction
+                for procedure in procedures_of(program.solution, method.key)
+                for instruction in procedure.instructions
+                if type(instruction) is Opaque and instruction.cause in _MISHAPS
+            ]
+            loss, source = losses[-1] if losses else None, method.source
             if loss and source and source.file in files and (source.file, loss.subject) not in told:
                 message, advice = _words(method.id, loss.cause, loss.subject)
                 place = inspection.sources.place(source.file, unpack(source.span))
@@ -114,7 +115,7 @@ def _cut_short(inspection: Inspection) -> Iterator[Fault]:
         and not method.judgement.failure
         and any(blocker.cause in _REMEDIES for blocker in method.judgement.blockers)
     ]
-    listed = {method.record.id for method in inspection.methods}
+    listed = {method.record.id for method in inspection.all_methods}
     unread = {notice.file for notice in inspection.notices if notice.unread}
     for method in blocked:
         own_id = method.record.id
