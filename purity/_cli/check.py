@@ -55,10 +55,12 @@ def run(options: Namespace) -> Exit:
     if options.update_baseline:
         scope = Scope(path, home, is_one_build=bool(options.framework or options.define))
         update = updated(scan, settings, baseline, scope)
+        _require_sound_contracts(update.outcome)
         _save(update, file)
         outcome = update.outcome
     else:
         outcome = check(scan, settings, baseline, home)
+        _require_sound_contracts(outcome)
     for notice in outcome.notices[len(scan.report.notices) :]:
         terminal.warn(notice)
     return _report(outcome, Sources(scan.analysis.path_of, home, scan.analysis.lines_of), options)
@@ -79,6 +81,11 @@ def _check_destinations(options: Namespace, baseline: Path, folder: Path) -> Non
     check_destination(options.output, outputs.CHECK)
     if options.update_baseline and os.path.isdir(folder):  # noqa: PTH112
         check_destination(baseline, outputs.BASELINE)
+
+
+def _require_sound_contracts(outcome: Outcome) -> None:
+    if errors := [state.error for state in outcome.contracts if state.error]:
+        raise InputError("\n".join(errors))
 
 
 def _save(update: Update, file: Path) -> None:

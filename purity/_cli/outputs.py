@@ -78,7 +78,7 @@ _is_scan_text = _matching(
     r"<!doctype html>\n(?:.*\n){1,9}<title>Purity of (?s:.*)</html>\n",
 )
 _is_check_text = _matching(
-    r"(?:.*:\d+:\d+: PUR\d+ (?:.*\n)+)?[\d,]+ findings?(?:, .*)?\n",
+    r"(?:.*:\d+:\d+: PUR\d+ (?:.*\n)+|(?:contract .*\n)+)?[\d,]+ findings?(?:, .*)?\n",
     r"(?:.*\(\d+,\d+\): (?:warning|note) PUR\d+: .*\n)++(?:[\d,]+ notes? not shown; .*\n)?",
 )
 _is_diff_text = _matching(

@@ -32,7 +32,7 @@ class Walk:
         """The procedures that were reached, each with the calls that were followed."""
         self.effects: Final[dict[EffectOrKind, list[Trace]]] = defaultdict(list)
         """The deeds of those procedures. `blockers` has the rest."""
-        self.blockers: Final[dict[Trace, Blocker]] = {}
+        self.blockers: Final[list[Deed]] = []
         self._callers: dict[str, list[tuple[str, Link]]] = defaultdict(list)
         self._leads: dict[EffectOrKind, Mapping[str, Trace]] = {}
         pending = list(self.links)
@@ -46,7 +46,7 @@ class Walk:
                     pending.append(link.callee)
             for subject, trace in self._shown(graph.deeds(key)):
                 if isinstance(subject, Blocker):
-                    self.blockers.setdefault(trace, subject)
+                    self.blockers.append(Deed(subject, trace))
                 else:
                     self.effects[subject].append(trace)
 
@@ -56,13 +56,11 @@ class Walk:
     def relative_deeds(self, key: str) -> Iterator[Deed]:
         return self._shown(self.graph.relative_deeds(key))
 
-    def spread(
-        self, deeds: Iterable[Trace], muted_as: str = "", bounds: Container[str] = ()
-    ) -> dict[str, Trace]:
+    def spread(self, deeds: Iterable[Trace], muted_as: str = "") -> dict[str, Trace]:
         """For each procedure that reaches any of the deeds, its way to the nearest.
 
-        No way leads into, or starts in, the `bounds`. A way is `AMBIGUOUS` if it rests on one
-        candidate of a call, and there is another that leads to none of the deeds.
+        A way is `AMBIGUOUS` if it rests on one candidate of a call, and there is another that leads
+        to none of the deeds.
         """
         ways: dict[str, Trace] = {}
         sure: list[Trace] = []
@@ -70,9 +68,7 @@ class Walk:
 
         def offer(trace: Trace) -> None:
             known = ways.get(trace.procedure)
-            if trace.procedure not in bounds and (
-                known is None or (known.is_in_doubt and not trace.is_in_doubt)
-            ):
+            if known is None or (known.is_in_doubt and not trace.is_in_doubt):
                 ways[trace.procedure] = trace
                 (doubtful if trace.is_in_doubt else sure).append(trace)
 
@@ -101,11 +97,14 @@ class Walk:
         return len(numbers) == rival.total
 
     def exits(
-        self, inside: Collection[str], deeds: Collection[Trace], muted_as: str = ""
+        self, inside: Container[str], deeds: Collection[Trace], muted_as: str = ""
     ) -> Iterator[Trace]:
-        """The deeds of the procedures inside, and each of their calls that leads out to one."""
+        """The deeds of the procedures inside, and each of their calls that leads out to one.
+
+        The walk's gates must have stopped it from coming back inside.
+        """
         yield from (trace for trace in deeds if trace.procedure in inside)
-        ways = self.spread(deeds, muted_as, inside)
+        ways = self.spread(deeds, muted_as)
         for callee in ways:
             for caller, link in self._callers.get(callee, ()):
                 if caller in inside and muted_as not in link.muted:

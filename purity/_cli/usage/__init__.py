@@ -5,7 +5,7 @@ Such a module has `PURPOSE`, `EXAMPLES` and `declare(parser)`. The command's cod
 """
 
 COMMANDS = (
-    *("scan", "explain", "check", "diff", "annotate", "export", "testgen", "verify"),
+    *("scan", "explain", "init", "check", "diff", "annotate", "export", "testgen", "verify"),
     *("train", "features", "cache", "completion"),
 )
 """In the order of the help."""

@@ -6,7 +6,9 @@ from pathlib import Path
 from purity._cli import flags
 from purity._uses.checks.formats import FORMATS
 
-PURPOSE = "find false [Pure] claims and other misuses of purity; exits with 1 if there are any"
+PURPOSE = (
+    "find broken contracts, false [Pure] claims and other misuses; exits with 1 if there are any"
+)
 EXAMPLES = (
     "check Shop.sln",
     "check --update-baseline",

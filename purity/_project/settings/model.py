@@ -32,6 +32,40 @@ class Severity(StrEnum):
     OFF = "off"
 
 
+class Preset(StrEnum):
+    """A ready set of terms for a contract."""
+
+    WORKFLOW = "workflow"
+
+
+class Contract(Struct, frozen=True, kw_only=True):
+    """One `[[check.contracts]]`: some members, and what they must not do at any depth."""
+
+    name: str
+    members: tuple[str, ...] = ()
+    """This and the next four select. A member must match a pattern of each that has any."""
+    projects: tuple[str, ...] = ()
+    implements: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = ()
+    endpoints: tuple[str, ...] = ()
+    except_: tuple[str, ...] = ()
+    forbid: tuple[EffectOrKind, ...] = ()
+    forbid_calls: tuple[str, ...] = ()
+    through: tuple[str, ...] = ()
+    require_proof: bool = False
+    preset: Preset | None = None
+    file: str = ""
+    """The path of the settings that hold it."""
+    position: int = 0
+    """Among the contracts of that file."""
+
+    @property
+    def selectors(self) -> dict[str, tuple[str, ...]]:
+        """Those that are given, by their keys."""
+        keys = ("members", "projects", "implements", "attributes", "endpoints")
+        return {key: patterns for key in keys if (patterns := getattr(self, key))}
+
+
 class CheckSettings(Struct, frozen=True, kw_only=True):
     """The table `[check]`. Rules are named by their codes."""
 
@@ -39,6 +73,8 @@ class CheckSettings(Struct, frozen=True, kw_only=True):
     rules: tuple[tuple[str, Severity], ...] = ()
     ignore: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Each rule with patterns of the members that it passes over."""
+    contracts: tuple[tuple[str, Contract], ...] = ()
+    """By name."""
 
     def overridden_by(self, other: Self) -> Self:
         attributes = other.pure_attributes
@@ -47,6 +83,7 @@ class CheckSettings(Struct, frozen=True, kw_only=True):
             pure_attributes=self.pure_attributes if attributes is None else attributes,
             rules=_merged(self.rules, other.rules),
             ignore=_merged(self.ignore, other.ignore),
+            contracts=_merged(self.contracts, other.contracts),
         )
 
 

@@ -12,11 +12,12 @@ from purity._project.settings.model import CheckSettings, Severity
 from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
 from purity._uses.checks.baseline import Baseline
-from purity._uses.checks.findings import Finding, Outcome, Rule
+from purity._uses.checks.contract_states import with_contracts
+from purity._uses.checks.findings import ContractState, Finding, Outcome, Rule
 from purity._uses.checks.focus import Focus
 from purity._uses.checks.ignoring import Ignoring
 from purity._uses.checks.inspection import Inspection
-from purity._uses.checks.rules import RULES, unchecked_code
+from purity._uses.checks.rules import RULES, broken_contract, unchecked_code
 from purity._uses.checks.sources import Sources
 
 _DEFAULTS: Final = {rule.code: rule.severity for rule in RULES}
@@ -29,15 +30,24 @@ def check(
     baseline: Baseline | None,
     home: Path | None = None,
     focus: Focus = _EVERYTHING,
+    *,
+    only: Rule | None = None,
 ) -> Outcome:
     """`home` is the baseline's folder, from which a finding about a whole file names that."""
     sources = Sources(scan.analysis.path_of, home or scan.root, scan.analysis.lines_of)
     local = LocalSettings(settings, scan.analysis.options.regions)
     once_pure = frozenset(baseline.pure if baseline else ())
     inspection = Inspection(scan, local, once_pure, sources, focus)
-    rules = _rules(local)
-    found = [finding for rule in rules for finding in run_deep(_findings, rule, inspection)]
-    return _outcome(found, scan.report.notices, local, baseline, sources)
+    rules = {rule.code: rule for rule in _rules(local) if only is None or rule.code == only.code}
+    found = [one for rule in rules.values() for one in run_deep(_findings, rule, inspection)]
+    outcome = _outcome(found, scan.report.notices, local, baseline, sources)
+    has_contracts = broken_contract.RULE.code in rules
+    return run_deep(with_contracts, outcome, inspection) if has_contracts else outcome
+
+
+def contract_states(scan: Scan, settings: CheckSettings) -> tuple[ContractState, ...]:
+    """For a caller that wants no other rule run, and no baseline."""
+    return check(scan, settings, None, only=broken_contract.RULE).contracts
 
 
 def check_nothing(

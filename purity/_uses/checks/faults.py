@@ -7,6 +7,7 @@ from msgspec import Struct
 from purity._analysis.verdicts.records import Step
 from purity._base.spans import Span
 from purity._base.vocabulary import Basis
+from purity._project.settings.model import Contract
 
 FILE_ID: Final = "!:"
 """It starts what stands for an ID where a fault is in no member. The path follows."""
@@ -42,3 +43,6 @@ class Fault(Struct, frozen=True, kw_only=True):
     """Whether it is only suspected. If so it is a note, whatever the settings say."""
     followers: int = 0
     """How many other members have the same fault from the same line, and are not reported."""
+    contract: Contract | None = None
+    offence: str = ""
+    """The effect, the kind or the pattern of calls by which it breaks that contract."""

@@ -22,6 +22,7 @@ from purity._uses.checks.faults import Fault
 from purity._uses.checks.focus import Focus
 from purity._uses.checks.sources import Sources
 from purity._uses.claims.attributes import Claim, inherited_claims, own_claim
+from purity._uses.contracts.auditing import Audit, Auditor, contracts_in
 
 
 class Judged(NamedTuple):
@@ -67,6 +68,21 @@ class Inspection:
     @cached_property
     def _bodies(self) -> list[Body]:
         return list(bodies_of(self.analysis.programs, self.focus))
+
+    @cached_property
+    def audits(self) -> list[Audit]:
+        auditor = Auditor(self.analysis, self.settings)
+        contracts = self.focus.paced(list(contracts_in(self.settings)))
+        return [auditor.audit(contract, self.focus.files) for contract in contracts]
+
+    def heading_of(self, member: str, file: str) -> tuple[int, ...]:
+        """A member that is not listed in that file has none."""
+        method = self._by_place.get((member, file))
+        return _heading(self.symbol(method)) if method else ()
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[str, str], Judged]:
+        return {(method.judgement.id, method.judgement.file): method for method in self._methods}
 
     def symbol(self, method: Judged) -> Method:
         return self.analysis.subject(method.judgement)

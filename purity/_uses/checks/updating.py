@@ -70,7 +70,8 @@ def updated(scan: Scan, settings: CheckSettings, earlier: Baseline | None, scope
         # What was not checked keeps the meaning of pure that it had.
         baseline = replace(baseline, allowed=old.allowed, projects=old.projects)
     baseline = baseline.with_findings([*found, *kept]).with_meanings(scan.report)
-    outcome = replace(outcome, findings=(), baselined=len(outcome.findings))
+    accepted = tuple(replace(state, findings=()) for state in outcome.contracts)
+    outcome = replace(outcome, findings=(), baselined=len(outcome.findings), contracts=accepted)
     return Update(baseline, outcome, len(kept) + len(still_pure))
 
 

@@ -87,6 +87,7 @@ def _result(finding: Finding, ordinal: int, rules: Sequence[Rule], sources: Sour
     if not fault.member.startswith(FILE_ID):
         location["logicalLocations"] = [{"fullyQualifiedName": fault.member, "kind": "member"}]
     digest = hashlib.sha256(json.dumps(finding.identity).encode()).hexdigest()[:32]
+    contract = {"contract": fault.contract.name} if fault.contract else {}
     result: _Object = {
         "ruleId": finding.rule.code,
         "ruleIndex": rules.index(finding.rule),
@@ -94,7 +95,7 @@ def _result(finding: Finding, ordinal: int, rules: Sequence[Rule], sources: Sour
         "message": _message(f"{fault.message}. Fix: {fault.advice}."),
         "locations": [location],
         "partialFingerprints": {"puritySymbol/v1": f"{digest}:{ordinal}"},
-        "properties": {"basis": fault.basis},
+        "properties": {"basis": fault.basis} | contract,
     }
     steps = [_step(each.file, each, sources) for each in fault.chain if each.file]
     if steps:

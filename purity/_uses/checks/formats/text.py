@@ -7,7 +7,7 @@ from unicodedata import combining, east_asian_width
 from purity._base.spans import Lines
 from purity._project.settings.model import Severity
 from purity._uses.checks.faults import Place
-from purity._uses.checks.findings import Finding, Outcome
+from purity._uses.checks.findings import ContractState, Finding, Outcome
 from purity._uses.checks.formats.long_chains import abridged, omission
 from purity._uses.checks.formats.tally import tally
 from purity._uses.checks.sources import Sources
@@ -18,6 +18,7 @@ from purity._uses.reports.text import (
     Line,
     Span,
     Tone,
+    counted,
     faint,
     line,
     printable,
@@ -35,8 +36,19 @@ def render(outcome: Outcome, sources: Sources) -> list[Line]:
     lines = [each for finding in shown for each in (*_finding(finding, sources), BLANK)]
     if missing := omission(outcome, shown):
         lines.append(line(faint(missing)))
+    lines += map(_contract, outcome.contracts)
     tone = Tone.BAD if outcome.count(Severity.WARNING) else Tone.GOOD
     return [*lines, line(Span(tally(outcome), tone))]
+
+
+def _contract(state: ContractState) -> Line:
+    """A contract that is kept is named too, to show that it was checked."""
+    warnings, notes = state.count(Severity.WARNING), state.count(Severity.NOTE)
+    counts = [counted(state.members, "member")]
+    counts += [counted(warnings, "finding")] if warnings else []
+    counts += [counted(notes, "note")] if notes else []
+    name = Span(state.contract.name, Tone.BAD if warnings else Tone.GOOD)
+    return line("contract ", name, faint(f": {', '.join(counts)}"))
 
 
 def _finding(finding: Finding, sources: Sources) -> Iterator[Line]:

@@ -1,8 +1,9 @@
-"""Every rule. To add one, write its module and give it a row here. PUR007 is reserved."""
+"""Every rule. To add one, write its module and give it a row here."""
 
 from typing import Final
 
 from purity._uses.checks.rules import (
+    broken_contract,
     changing_query,
     dropped_result,
     false_claim,
@@ -19,6 +20,7 @@ RULES: Final = (
     changing_query.RULE,
     mutated_copy.RULE,
     lost_purity.RULE,
+    broken_contract.RULE,
     unchecked_code.RULE,
 )
 RULE_CODES: Final = tuple(rule.code for rule in RULES)
