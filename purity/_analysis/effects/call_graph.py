@@ -70,7 +70,7 @@ class CallGraph:
                 by_name.setdefault(name, {})[link.callee] = None
         for at, call in enumerate(instructions):
             if type(call) is ir.Call and at not in answered:
-                callees = by_name.get(_spelling(call)) or by_name.get(call.callee, ())
+                callees = by_name.get(_spelling(call)) or by_name.get(call.callee, {})
                 links += (Link(at, callee, call.muted, call.rival, False) for callee in callees)
         return sorted(links, key=lambda link: link.at)
 

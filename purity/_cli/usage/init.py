@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from purity._cli import flags
 
 PURPOSE = "start a purity.toml with the contracts that the code already keeps"
-EXAMPLES = ("init", "init Shop.sln --dry-run")
+EXAMPLES = ("init Shop.sln", "init --dry-run")
 
 
 def declare(parser: ArgumentParser) -> None:
