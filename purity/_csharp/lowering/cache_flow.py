@@ -174,6 +174,10 @@ class _Interpreter(Struct):
                 return _NONE
             case bound.Label():
                 raise _NoCacheError
+            case bound.Unresolved(receiver=bound.Node()) if not _is_vouched(node):
+                return self._use_unseen(node, state)
+            case bound.Assign(place=bound.Unresolved(receiver=bound.Node()) as place):
+                return self._use_unseen(place, state, assigned=self.visit(node.value, state))
         return self._combine(node, state)
 
     def _combine(self, node: bound.Node, state: _State) -> _Origins:
@@ -186,6 +190,19 @@ class _Interpreter(Struct):
                 if not _is_cached(known):
                     state.values[local] = known | _parameters(origins)
         return origins
+
+    def _use_unseen(
+        self, member: bound.Unresolved, state: _State, assigned: _Origins | None = None
+    ) -> _Origins:
+        """An object that is made from nothing, or whose members are assigned, holds state.
+
+        Where its type is there, the whole program shows that. Here nothing else could.
+        """
+        origins = self._combine(member, state)
+        used = _fields(origins, _Age.STALE) | _fields(origins, _Age.FILLED)
+        for site in (site for site in self.storage.fills.values() if site.field in used):
+            _require(assigned is None and not any(map(_is_made_from_nothing, site.values)))
+        return origins | (assigned or _NONE)
 
     def _look_up(self, site: Site, state: _State) -> _Origins:
         for key in site.keys:
@@ -297,6 +314,18 @@ def _is_length_of_storage(node: bound.PropertyAccess) -> bool:
     return (
         owner == "System.Array" and node.receiver is not None and bool(cache_field(node.receiver))
     )
+
+
+def _is_vouched(member: bound.Unresolved) -> bool:
+    return member.advice is not None and member.advice.is_vouched
+
+
+def _is_made_from_nothing(value: bound.Node) -> bool:
+    while type(value) is bound.Convert:
+        value = value.operand
+    if type(value) is bound.Unresolved:
+        return value.subject.endswith(".#ctor") and not value.operands
+    return type(value) is bound.New and not value.arguments
 
 
 def _only_throws(arm: bound.Node) -> bool:
