@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from purity._analysis.effects.solution import Solution
+from purity._analysis.unseen.records import Outlook, Survey
+from purity._analysis.unseen.survey import survey
 from purity._analysis.verdicts import evidence
 from purity._analysis.verdicts.records import BlindSpot, Explanation, Judgement
 from purity._base.deep_stack import run_deep
 from purity._base.errors import Notice
+from purity._base.vocabulary import Verdict
 from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.members import Method
 from purity._project.workspace.lines import lines_in, read_lines
@@ -136,6 +139,24 @@ class Analysis:
     def solutions(self) -> list[Solution]:
         """That of each build set. Unlike `programs`, it needs no symbols."""
         return [self._solutions[number] for number in range(len(self._codebase.build_sets))]
+
+    def outlooks(self, judgement: Judgement) -> list[Outlook]:
+        """What an unknown method's verdict turns on, in each build set that is blocked in it."""
+        views = self._judged[Place.of(judgement)].views
+        found = (self.surveys[view.build_set].outlooks.get(view.key) for view in views)
+        return [outlook for outlook in found if outlook and outlook.stakes]
+
+    @cached_property
+    def surveys(self) -> list[Survey]:
+        """What each build set says of the code that it cannot see."""
+        unknown: list[list[str]] = [[] for _ in self._codebase.build_sets]
+        for judged in self._judged.values():
+            for view in judged.views if judged.judgement.verdict is Verdict.UNKNOWN else ():
+                unknown[view.build_set].append(view.key)
+        return [
+            self._solutions.surveys.get(number) or survey(self._solutions[number], keys)
+            for number, keys in enumerate(unknown)
+        ]
 
     @cached_property
     def programs(self) -> tuple[Program, ...]:

@@ -9,6 +9,7 @@ from purity._analysis.effects.solution import Solution
 from purity._analysis.ir.program import Procedure, assembly_of
 from purity._analysis.linking.declarations import Declarations
 from purity._analysis.linking.linker import Linker
+from purity._analysis.unseen.records import Survey
 from purity._analysis.verdicts import evidence
 from purity._analysis.verdicts.definitions import forbidden_by
 from purity._analysis.verdicts.judging import Listing, judge
@@ -73,6 +74,8 @@ class Outcome(Struct, frozen=True, array_like=True, gc=False):
     matched: set[Declaration]
     history: bytes | None
     """A new entry for the cache."""
+    survey: Survey | None = None
+    """Made only where the solution is not kept."""
 
 
 def solve(

@@ -9,6 +9,8 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from purity._analysis.effects.solution import Solution
+from purity._analysis.unseen.records import Survey
+from purity._analysis.unseen.survey import survey
 from purity._analysis.verdicts.judging import join
 from purity._analysis.verdicts.records import Judgement
 from purity._base.cache.store import NO_CACHE
@@ -50,6 +52,8 @@ class Solutions:
         self.judged: dict[Place, Judged] = {}
         self.endpoints: dict[Identity, EndpointFinding] = {}
         self.matched: set[Declaration] = set()
+        self.surveys: dict[int, Survey] = {}
+        """Those of the build sets whose solutions were not kept."""
         self._codebase, self._pieces = codebase, pieces
         self._tasks: dict[int, Task] = {}
         self._kept: dict[int, Solution] = {}
@@ -108,8 +112,12 @@ class Solutions:
                 yield outcome
         else:
             results = spread(partial(_solve_apart, self._codebase, self._pieces), tasks, run.jobs)
-            for result in run.counted("Analysing", len(tasks), results):
-                yield msgpack.decode(result, type=Outcome)
+            counted = run.counted("Analysing", len(tasks), results)
+            for task, result in zip(tasks, counted, strict=True):
+                outcome = msgpack.decode(result, type=Outcome)
+                if outcome.survey:
+                    self.surveys[task.build_set] = outcome.survey
+                yield outcome
 
     def _solve(self, task: Task, run: Run) -> tuple[Solution, Outcome]:
         count = len(self._codebase.build_sets)
@@ -146,6 +154,10 @@ class Solutions:
 
 def _solve_apart(codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], task: Task) -> bytes:
     """Solves one build set and frees it, so that memory holds one solution at a time."""
-    encoded = msgpack.encode(solve(codebase, pieces, task, partial(unreported, ""))[1])
+    solution, outcome = solve(codebase, pieces, task, partial(unreported, ""))
+    unknown = (found for found in outcome.findings if found.judgement.verdict is Verdict.UNKNOWN)
+    unseen = survey(solution, [found.view.key for found in unknown])
+    encoded = msgpack.encode(replace(outcome, survey=unseen))
+    del solution
     gc.collect()
     return encoded
