@@ -15,6 +15,8 @@ internal static class Program
         ["escapes"] = Channel.Handler<object>(Escapes.Names),
         ["escape"] = Channel.Handler<EscapeRequest>(Escapes.Try),
         ["inspect"] = Channel.Handler<TypesRequest>(Catalogue.Inspect),
+        ["instrument"] = Channel.Handler<TypesRequest>(Instrumenter.Instrument),
+        ["hits"] = Channel.Handler<object>(_ => Probes.TakeHits()),
         ["run"] = Channel.Handler<RunRequest>(Interpreter.Run),
         ["replay"] = Channel.Handler<ReplayRequest>(Replayer.Run),
         ["watch"] = Channel.Handler<WatchRequest>(Verifier.Watch),

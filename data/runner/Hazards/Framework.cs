@@ -53,8 +53,11 @@ internal static class Framework
         System: AppContext.TryGetSwitch DateTime.get_Now DateTime.get_Today DateTime.get_UtcNow DateTimeOffset.get_Now
         System: DateTimeOffset.get_UtcNow Environment Guid.CreateVersion7 Guid.NewGuid TimeProvider
         System.Diagnostics: Stopwatch
+        System.IO: Path.GetRandomFileName Path.GetTempPath
+        System.Linq: Enumerable.Shuffle
         System.Runtime.InteropServices: RuntimeInformation
         System.Security.Cryptography: RandomNumberGenerator
+        System.Threading: CancellationTokenSource..ctor CancellationTokenSource.CancelAfter PeriodicTimer Timer
         """;
 
     /// <summary>These call what a name or a type stands for, or share something between processes.</summary>

@@ -23,27 +23,25 @@ internal static class Provenances
         var path = assembly.Location;
         string[] types = [.. Subjects.TypesOf(assembly).Select(DocumentationIds.FullName)];
         var provenance = new Provenance(path, assembly.GetName().Name!, types, null, null);
+        using var provider = OpenPdb(path);
+        return provider?.GetMetadataReader() is not { } pdb ? provenance : provenance with
+        {
+            Documents = [.. pdb.Documents.Select(handle => Describe(pdb, handle))],
+            Symbols = SymbolsIn(pdb),
+        };
+    }
+
+    /// <summary>It takes only a PDB with the ID that the assembly records.</summary>
+    public static MetadataReaderProvider? OpenPdb(string assembly)
+    {
         try
         {
-            using var image = new PEReader(File.OpenRead(path));
-            // This takes only a PDB with the ID that the assembly records.
-            if (!image.TryOpenAssociatedPortablePdb(path, OpenIfThere, out var provider, out _))
-            {
-                return provenance;
-            }
-            using (provider)
-            {
-                var pdb = provider!.GetMetadataReader();
-                return provenance with
-                {
-                    Documents = [.. pdb.Documents.Select(handle => Describe(pdb, handle))],
-                    Symbols = SymbolsIn(pdb),
-                };
-            }
+            using var image = new PEReader(File.OpenRead(assembly));
+            return image.TryOpenAssociatedPortablePdb(assembly, OpenIfThere, out var provider, out _) ? provider : null;
         }
         catch (Exception error) when (error is BadImageFormatException or IOException or UnauthorizedAccessException)
         {
-            return provenance;
+            return null;
         }
     }
 

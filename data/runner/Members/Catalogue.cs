@@ -96,7 +96,7 @@ internal static class Catalogue
     private static IEnumerable<MemberInfo> Ordered(MemberInfo[] members) =>
         members.OrderBy(each => each.DeclaringType!.Name, StringComparer.Ordinal).ThenBy(each => each.MetadataToken);
 
-    private static void IfLoadable(Action describe)
+    public static void IfLoadable(Action describe)
     {
         try
         {

@@ -10,11 +10,6 @@ internal readonly record struct Mention(MemberInfo? Member, bool IsVirtual);
 /// <summary>Reads from a method's IL which fields, methods and types it names.</summary>
 internal static class Mentions
 {
-    private const byte Prefix = 0xFE;
-
-    private static readonly Dictionary<short, OpCode> Codes =
-        typeof(OpCodes).GetFields().Select(each => (OpCode)each.GetValue(null)!).ToDictionary(each => each.Value);
-
     private static readonly Dictionary<MethodBase, List<Mention>?> Known = [];
 
     /// <summary>Null if it has no IL, or names something that cannot be loaded.</summary>
@@ -27,18 +22,24 @@ internal static class Mentions
         {
             var ofType = method.DeclaringType?.GetGenericArguments();
             var ofMethod = method.IsGenericMethod ? method.GetGenericArguments() : null;
-            Mention Resolve((OpCode Code, int Token) use) => new(
+            Mention Resolve(Instruction use) => new(
                 use.Code == OpCodes.Calli ? null : method.Module.ResolveMember(use.Token, ofType, ofMethod),
                 use.Code == OpCodes.Callvirt || use.Code == OpCodes.Ldvirtftn || use.Code == OpCodes.Ldtoken);
-            return method.GetMethodBody()?.GetILAsByteArray() is { } code
-                ? [.. Tokens(code).Select(Resolve), .. Steppers(method)]
-                : null;
+            if (method.GetMethodBody()?.GetILAsByteArray() is not { } il)
+            {
+                return null;
+            }
+            var mentions = Instruction.AllIn(il).Where(instruction => instruction.HasToken).Select(Resolve);
+            return [.. mentions.Where(mention => !IsProbe(mention.Member)), .. Steppers(method)];
         }
         catch (Exception error) when (error is ArgumentException || Subjects.IsLoadFailure(error))
         {
             return null;
         }
     }
+
+    private static bool IsProbe(MemberInfo? member) =>
+        member?.DeclaringType == typeof(Probes) || member?.DeclaringType == typeof(World);
 
     /// <summary>The compiler moves the body of an iterator or an asynchronous method there.</summary>
     private static IEnumerable<Mention> Steppers(MethodBase method) => method.CustomAttributes
@@ -47,27 +48,4 @@ internal static class Mentions
         .Select(type => type?.GetMethod("MoveNext", Layout.Declared | BindingFlags.Instance))
         .OfType<MethodInfo>()
         .Select(stepper => new Mention(stepper, IsVirtual: false));
-
-    private static IEnumerable<(OpCode, int)> Tokens(byte[] code)
-    {
-        for (var at = 0; at < code.Length;)
-        {
-            var instruction = Codes[code[at] == Prefix ? (short)((Prefix << 8) | code[at + 1]) : code[at]];
-            at += instruction.Size;
-            if (instruction.OperandType is OperandType.InlineField or OperandType.InlineMethod
-                or OperandType.InlineSig or OperandType.InlineTok or OperandType.InlineType)
-            {
-                yield return (instruction, BitConverter.ToInt32(code, at));
-            }
-            at += instruction.OperandType switch
-            {
-                OperandType.InlineNone => 0,
-                OperandType.ShortInlineBrTarget or OperandType.ShortInlineI or OperandType.ShortInlineVar => 1,
-                OperandType.InlineVar => 2,
-                OperandType.InlineI8 or OperandType.InlineR => 8,
-                OperandType.InlineSwitch => 4 + (4 * BitConverter.ToInt32(code, at)),
-                _ => 4,
-            };
-        }
-    }
 }
