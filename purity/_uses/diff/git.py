@@ -95,7 +95,7 @@ class Repository(NamedTuple):
 
     def _run(self, *arguments: str, given: bytes = b"") -> bytes:
         # Without that option, `status` would write a refreshed index.
-        command = ("git", "--no-optional-locks", "-C", self.top, *arguments)
+        command = ("git", "--no-optional-locks", "-C", str(self.top), *arguments)
         variables = {name: text for name, text in os.environ.items() if name not in _HOOK_VARIABLES}
         try:
             done = subprocess.run(
