@@ -45,6 +45,8 @@ class Behaviour:
     failure: Blocker | None
     procedure_keyed: Callable[[str], Procedure]
     """Finds a procedure that a trace names."""
+    written_arguments: tuple[str, ...] = ()
+    """The parameters whose objects it changes, that of the effect's trace first."""
 
     def state_of(self, exposed: frozenset[int]) -> frozenset[str]:
         """Names parameters, and `STATIC_STATE`, as `this`, `argument` and `static`."""
@@ -211,6 +213,8 @@ def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
         else:
             written = Effect.WRITES_THIS if formal.is_receiver else Effect.WRITES_ARGUMENT
             behaviour.effects.setdefault(_CHANGES.get(change, written), trace)
+            if change is Change.MUTATE and not formal.is_receiver:
+                behaviour.written_arguments += (formal.name,)
             if change is Change.DISPOSE:
                 behaviour.kinds.setdefault(Kind.OTHER, trace)
 

@@ -6,8 +6,9 @@ from typing import Final
 
 from purity._analysis.effects.solution import Behaviour
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.program import Procedure, Role, id_of, is_key, name_of
+from purity._analysis.ir.program import Procedure, Role, id_of, is_key, name_of, owner_of
 from purity._analysis.solver.facts import HEADING, Action, Trace
+from purity._analysis.verdicts.deferral import Deferral
 from purity._analysis.verdicts.records import BlindSpot, Explanation, Step
 from purity._base.spans import unpack
 from purity._base.vocabulary import Assumption, Blocker, Effect, EffectOrKind, Kind
@@ -55,6 +56,7 @@ def explain(behaviours: Sequence[Behaviour]) -> Explanation:
         tuple(blockers.items()),
         tuple(each for each in Assumption if any(each in one.assumptions for one in behaviours)),
         tuple((kind, effects[kind]) for kind in Kind if kind in effects),
+        tuple(dict.fromkeys(name for one in behaviours for name in one.written_arguments)),
     )
 
 
@@ -88,6 +90,9 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
     shown = [(procedure, link) for procedure, link in places if procedure.role is not Role.STUB]
     actions = [f"calls {_name(procedure)}" for procedure, _ in shown[1:]]
     actions.append(_deed(chain[-1], places[-1][0], blocker))
+    deferral = Deferral(behaviour.procedure_keyed)
+    if not blocker and deferral.awaits_own_result(first):
+        actions[0] += ", only when its result is enumerated"
     tested: set[str] = set()
     for (procedure, link), action in zip(shown, actions, strict=True):
         place = procedure if link.at == HEADING else procedure.instructions[link.at]
@@ -96,6 +101,8 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
         member = behaviour.procedure_keyed(procedure.member)
         tested.update(storage for storage, tested_at in member.tests if tested_at <= span.line)
         tested.difference_update(behaviour.procedure.sets_for_caller)
+        # A callee that is run for want of a value may leave it to its own callees to set that.
+        setters = [member, *(_callees(member, behaviour) if tested and link is not first else ())]
         guards_itself = type(place) is ir.Call and place.guards_itself
         yield Step(
             id_of(procedure.member),
@@ -104,9 +111,17 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
             action,
             link.certainty,
             procedure.pack,
-            is_lazy=guards_itself or not tested.isdisjoint(member.sets),
+            is_lazy=guards_itself or any(tested.intersection(one.sets) for one in setters),
             is_locking=procedure.is_locking and (len(shown) > 2 or _pairs_locking(behaviour)),
+            is_deferred=link is first and deferral.awaits_call_result(link),
         )
+
+
+def _callees(procedure: Procedure, behaviour: Behaviour) -> Iterator[Procedure]:
+    """The members of its own type that it calls."""
+    keys = (step.callee for step in procedure.instructions if type(step) is ir.Call)
+    own = (key for key in keys if is_key(key) and owner_of(key) == owner_of(procedure.key))
+    return map(behaviour.procedure_keyed, own)
 
 
 def _pairs_locking(behaviour: Behaviour) -> bool:

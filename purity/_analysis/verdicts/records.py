@@ -76,6 +76,8 @@ class Step(Struct, frozen=True):
     """Whether storage that the chain has tested for a value is given one here."""
     is_locking: bool = False
     """Whether this member takes or releases a lock, and the opposite call may be made too."""
+    is_deferred: bool = False
+    """Of a first step: whether the rest happens only when its call's result is enumerated."""
 
     @property
     def line(self) -> int:
@@ -89,6 +91,8 @@ class Explanation(Struct, frozen=True):
     blockers: tuple[tuple[Blocker, tuple[Step, ...]], ...]
     assumptions: tuple[Assumption, ...]
     kinds: tuple[tuple[Kind, tuple[Step, ...]], ...] = ()
+    written_arguments: tuple[str, ...] = ()
+    """The parameters that `writes-argument` is about. Its chain is that of the first."""
 
     @property
     def chains(self) -> list[tuple[EffectOrKind, tuple[Step, ...]]]:

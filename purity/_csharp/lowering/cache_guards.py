@@ -10,11 +10,14 @@ from typing import Final
 
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children, walk
-from purity._csharp.lowering.cache_sites import INSERTIONS, PRESENCE_TESTS, is_get_or_add
+from purity._csharp.lowering.cache_sites import INSERTIONS, PRESENCE_TESTS, is_get_or_add, spelling
 from purity._csharp.symbols.members import RefKind
 
 _LOGIC: Final = ("is", "!", "&&", "||")
 _STEPS: Final = ("+", "-", "++", "--")
+_EMPTINESS: Final = ("Any", "Count", "Equals", "IsCreated", "IsEmpty", "IsValid", "Length")
+"""The members by which source asks whether storage has its value yet."""
+_EQUALITIES: Final = ("Equals", "ReferenceEquals", "op_Equality", "op_Inequality")
 _WRITERS: Final = frozenset((bound.Assign, bound.AddressOf, bound.Call))
 
 
@@ -27,6 +30,7 @@ class Guards:
         self.filled = {_storage(place) for place in written if place} - counters - {""}
         """The storage that is set, and never counted up or down."""
         self._tests = [node for node in nodes if type(node) in (bound.Branch, bound.Coalesce)]
+        self._assignments = assignments
         self._first_values = {
             node.place.local: node.value
             for node in assignments
@@ -37,16 +41,19 @@ class Guards:
         """The storage that is tested, with the line of its first test."""
         lines: dict[str, int] = {}
         for test in sorted(self._tests, key=attrgetter("line")):
-            for storage in self.tested_by(test):
+            for storage in self.tested_by(test, is_source=True):
                 lines.setdefault(storage, test.line)
         return lines
 
-    def tested_by(self, node: bound.Node) -> Iterator[str]:
-        """Ask in the order of the code: a variable is traced to its storage only once."""
+    def tested_by(self, node: bound.Node, *, is_source: bool = False) -> Iterator[str]:
+        """Ask in the order of the code: a variable is traced to its storage only once.
+
+        More counts as a test in source, where it only words an explanation and decides no verdict.
+        """
         if type(node) is bound.Coalesce:
-            yield from self._tested(node.left)
+            yield from self._tested(node.left, is_source)
         elif type(node) is bound.Branch and not self._chooses_answer(node):
-            yield from self._tested(node.condition)
+            yield from self._tested(node.condition, is_source)
 
     def _chooses_answer(self, branch: bound.Branch) -> bool:
         """A flag that decides the result, as in `if (isSpent) return 0;`, is state."""
@@ -58,10 +65,13 @@ class Guards:
         answers = (node.value for node in _within(branch) if type(node) is bound.Return)
         return any(answer and _storage(answer) not in self.filled for answer in answers)
 
-    def _tested(self, condition: bound.Node) -> Iterator[str]:
+    def _tested(self, condition: bound.Node, is_source: bool) -> Iterator[str]:
         """The storage that a condition compares with a constant, looks in, or takes as a flag."""
         pending = [condition]
         for part in pending:
+            if is_source and (asked := self._asked_loosely(part)):
+                pending += asked
+                continue
             match part:
                 case bound.Operation(operator=operator, operands=operands):
                     is_equality = operator in ("==", "!=") and any(map(_is_constant, operands))
@@ -85,6 +95,36 @@ class Guards:
                     pending.append(self._first_values.pop(local))
                 case _ if storage := _storage(part):
                     yield storage
+
+    def _asked_loosely(self, test: bound.Node) -> list[bound.Node]:
+        """What is tested for being empty, negative, destroyed or out of date."""
+        operands = children(test)
+        variable = [operand for operand in operands if not _is_constant(operand)]
+        match test:
+            case bound.Operation(operator="<" | "<=" | ">" | ">="):
+                limits = [one.value for one in operands if type(one) is bound.Constant]
+                return variable if limits in ([0], [1]) else []
+            case bound.Operation(operator="==" | "!=") if len(variable) == 2:
+                return self._remembered_keys(*variable)
+            case bound.Call(method=member) | bound.PropertyAccess(property=member):
+                if member.name in _EQUALITIES and len(variable) == 2:
+                    return self._remembered_keys(*variable)
+                return variable if member.name in _EMPTINESS and len(variable) == 1 else []
+            case bound.Unresolved() if len(variable) == 1:
+                # A missing type's operators, as `if (!component)` needs in Unity.
+                name = test.subject.rpartition(".")[2]
+                return variable if name.startswith("op_") or name in _EMPTINESS else []
+        return []
+
+    def _remembered_keys(self, one: bound.Node, other: bound.Node) -> list[bound.Node]:
+        """Either side, if it is given the other, as in `if (seen != frame) seen = frame;`."""
+        return [
+            kept
+            for kept, key in ((one, other), (other, one))
+            for node in self._assignments
+            if _storage(kept) and _storage(node.place) == _storage(kept)
+            if spelling(node.value) == spelling(key)
+        ]
 
 
 def _written_place(node: bound.Node) -> bound.Node | None:

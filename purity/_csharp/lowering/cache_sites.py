@@ -41,17 +41,18 @@ class Site(NamedTuple):
     @property
     def slot(self) -> object:
         """Equal for two sites that spell the same key of the same field."""
-        return self.field, tuple(map(_spelling, self.keys))
+        return self.field, tuple(map(spelling, self.keys))
 
 
-def _spelling(node: bound.Node) -> object:
+def spelling(node: bound.Node) -> object:
+    """Equal for two expressions that are written alike."""
     detail = (getattr(node, name, None) for name in ("local", "value", "named", "operator"))
     member = (
         getattr(node, "field", None)
         or getattr(node, "property", None)
         or getattr(node, "method", None)
     )
-    return type(node), *detail, member and member.key, *map(_spelling, children(node))
+    return type(node), *detail, member and member.key, *map(spelling, children(node))
 
 
 def cache_field(node: bound.Node | None) -> str | None:

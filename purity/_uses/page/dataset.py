@@ -26,7 +26,7 @@ from purity._uses.reports.names import short_name, signature, subject_name
 from purity._uses.reports.summary import headline, is_undecided, unseen_members
 from purity._uses.reports.table import reasons
 from purity._uses.reports.text import plain, printable
-from purity._uses.reports.wording import ASSUMPTIONS, CAUSES, EFFECTS
+from purity._uses.reports.wording import ASSUMPTIONS, CAUSES, EFFECTS, meaning
 
 _EXCERPT_WIDTH: Final = 200
 _DELEGATE: Final = "(delegate)"
@@ -140,7 +140,8 @@ class _Tables:
     ) -> Iterator[tuple[Topic, Sequence[Step]]]:
         forbidden = self._report.forbidden_for(method)
         for word, steps in explanation.chains:
-            yield Topic("forbidden" if word in forbidden else "allowed", word, EFFECTS[word]), steps
+            detail = meaning(word, explanation.written_arguments)
+            yield Topic("forbidden" if word in forbidden else "allowed", word, detail), steps
         for (cause, subject), steps in explanation.blockers:
             detail = ": ".join(filter(None, (subject_name(subject), CAUSES[cause])))
             yield Topic("unseen", cause, printable(detail)), steps

@@ -18,7 +18,7 @@ from purity._uses.reports.text import (
     shortened,
     strong,
 )
-from purity._uses.reports.wording import ASSUMPTIONS, CAUSES, EFFECTS
+from purity._uses.reports.wording import ASSUMPTIONS, CAUSES, meaning
 
 SourceLine = Callable[[str, int], str | None]
 """Gives the text at a file and line, if it can still be read."""
@@ -41,7 +41,11 @@ def as_explanation(
             each
             for effect, steps in chains
             for each in (
-                line("  ", Span(effect, tone), f": it {EFFECTS[effect]}"),
+                line(
+                    "  ",
+                    Span(effect, tone),
+                    f": it {meaning(effect, explanation.written_arguments)}",
+                ),
                 *_chain(steps, source),
             )
         ]

@@ -1,5 +1,7 @@
 """What each effect, kind, cause and assumption means, in a few words."""
 
+from collections.abc import Sequence
+
 from purity._base.vocabulary import Assumption, Cause, Effect, EffectOrKind, Kind
 
 EFFECTS: dict[EffectOrKind, str] = {
@@ -57,3 +59,13 @@ ASSUMPTIONS = {
     Assumption.DECLARATION: "The effects declared in purity.toml are right.",
     Assumption.PACK: "Libraries do what their packs say.",
 }
+
+
+def meaning(word: EffectOrKind, written_arguments: Sequence[str]) -> str:
+    """What follows `it`, for one method."""
+    if word is not Effect.WRITES_ARGUMENT or not written_arguments:
+        return EFFECTS[word]
+    *others, last = written_arguments
+    if others:
+        return f"changes the arguments {', '.join(others)} and {last}"
+    return f"changes the argument {last}"
