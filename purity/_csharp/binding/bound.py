@@ -49,6 +49,8 @@ class Function(Struct, eq=False):
     heading: Heading | None = None
     borrowed: tuple[tuple[PackedSpan, str], ...] = ()
     """Its spans that lie in other parts of its type, with their files: those of initialisers."""
+    returns_readonly_ref: bool = False
+    """Given for a local function. A member's is on its symbol."""
 
 
 class Node(Struct, eq=False):

@@ -107,6 +107,9 @@ def _declare_function(context: Context, syntax: tree.LocalFunction) -> LocalFunc
     body = bound.Unresolved(syntax.span, None, Cause.EXTERN, syntax.name, is_call=True)
     returns = known(signature.return_type)
     function = bound.Function((), body, returns, signature.returns_ref, signature.is_async)
+    function.returns_readonly_ref = (
+        type(syntax.returns) is tree.RefType and syntax.returns.is_readonly
+    )
     if attributes := signatures.read_attributes(scope, syntax.attributes):
         function.heading = bound.Heading(syntax.name, syntax.span, attributes)
     return LocalFunction(signature, function, scope)

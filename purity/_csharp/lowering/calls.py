@@ -27,15 +27,15 @@ _ENUMERABLES: Final = ("System.Collections.IEnumerable", "System.Collections.Gen
 
 
 def call(context: Context, node: bound.Call) -> Variable:
-    if node.method.is_unimplemented_partial and _is_erased(node.method):
+    if is_erased(node.method):
         return NOTHING
     result = unread_result(context, node)
     return places.dereference(context, result, node) if node.method.returns_ref else result
 
 
-def _is_erased(method: Method) -> bool:
+def is_erased(method: Method) -> bool:
     """The compiler drops calls of such a partial method. An attribute suggests a generator."""
-    if not method.source or method.attributes:
+    if not (method.is_unimplemented_partial and method.source) or method.attributes:
         return False
     syntax = method.source.syntax
     return isinstance(syntax, MethodDeclaration) and set(syntax.modifiers) <= _ERASABLE

@@ -31,6 +31,8 @@ from purity._uses.checks.findings import Finding
 FORMAT: Final = 1
 
 _QUALIFIER: Final = re.compile(r"(?:\w+\.)+")
+_NULLABLE: Final = re.compile(r"\bNullable\{|\}")
+_INTERFACE: Final = re.compile(r"(?<=\.)(?P<verb>[gs]et_|add_|remove_)?\w[^.]*#(?=[^.]*$)")
 
 
 class Entry(Struct, frozen=True, order=True, omit_defaults=True):
@@ -54,6 +56,8 @@ class Baseline(_Header, frozen=True):
     """Where its code is, from its own folder, unless it is all in there."""
     projects: dict[str, tuple[StoredEffectOrKind, ...]] = {}
     """What pure meant in the projects where that was not `allowed`."""
+    impure: tuple[str, ...] = ()
+    """The namesakes of pure methods that were not pure, and so are no later form of one."""
 
     def __post_init__(self) -> None:
         for name in chain(self.allowed, *self.projects.values()):
@@ -125,6 +129,22 @@ class Baseline(_Header, frozen=True):
             if matched < entry.count:
                 yield replace(entry, count=entry.count - matched)
 
+    def as_spelled(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """These entries, each with the IDs that it has here if a restore is all that differs."""
+        entries = list(entries)
+        taken = {(entry.member, entry.subject) for entry in entries}
+        free = (entry for entry in self.findings if (entry.member, entry.subject) not in taken)
+        spellings = {replace(_likeness(entry), doubtful=False): entry for entry in free}
+        held = {(entry.member, entry.subject) for entry in self.findings}
+        for entry in entries:
+            old = spellings.get(replace(_likeness(entry), doubtful=False))
+            is_respelled = (entry.member, entry.subject) not in held
+            yield (
+                replace(entry, member=old.member, subject=old.subject)
+                if old and is_respelled
+                else entry
+            )
+
     def with_findings(self, entries: Iterable[Entry]) -> Self:
         counts: Counter[Entry] = Counter()
         for entry in entries:
@@ -173,8 +193,15 @@ def _likeness(entry: Entry) -> Entry:
 
 
 def unqualified(member_id: str) -> str:
+    """An ID without what is known of a package's types only after a restore.
+
+    That is their namespaces, in parameters and in the name of an explicit implementation, and
+    whether `T?` is a `Nullable<T>`. Every closing brace goes with that one's.
+    """
     name, opening, parameters = member_id.partition("(")
-    return name + opening + _QUALIFIER.sub("", parameters)
+    if member_id.startswith("M:"):
+        name = _INTERFACE.sub(r"#\g<verb>", name)
+    return name + opening + _NULLABLE.sub("", _QUALIFIER.sub("", parameters))
 
 
 def nearest_baseline(folder: Path) -> Path | None:
@@ -212,9 +239,10 @@ def encoded(baseline: Baseline) -> str:
 
     folders = f'  "folders": {rows(baseline.folders)},\n' if baseline.folders else ""
     projects = f'  "projects": {compact(baseline.projects)},\n' if baseline.projects else ""
+    impure = f',\n  "impure": {rows(baseline.impure)}' if baseline.impure else ""
     return (
         f'{{\n  "format": {baseline.format},\n'
         f'  "allowed": {compact(baseline.allowed)},\n{projects}{folders}'
         f'  "findings": {rows(baseline.findings)},\n'
-        f'  "pure": {rows(baseline.pure)}\n}}\n'
+        f'  "pure": {rows(baseline.pure)}{impure}\n}}\n'
     )

@@ -9,10 +9,10 @@ from purity._analysis.ir.program import id_of, owner_of
 from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
-from purity._csharp.symbols.members import Method, Source
+from purity._csharp.symbols.members import Field, Method, MethodKind, Source
 from purity._scan.analysis import Program
 from purity._uses.checks.focus import Focus
-from purity._uses.claims.calls import calls_of
+from purity._uses.claims.calls import calls_of, procedures_of
 
 
 class Build:
@@ -41,11 +41,29 @@ class Build:
 
 
 class Body:
-    def __init__(self, build: Build, method: Method, source: Source, encoded: bytes) -> None:
+    def __init__(self, build: Build, method: Method, source: Source) -> None:
         self.build: Final = build
         self.method: Final = method
         self.source: Final = source
-        self.encoded: Final = encoded
+
+    @cached_property
+    def encoded(self) -> tuple[bytes, ...]:
+        """Its own syntax and, if it is a constructor, that of the initialisers."""
+        method, codes = self.method, [self.source.body]
+        if method.kind in (MethodKind.CONSTRUCTOR, MethodKind.STATIC_CONSTRUCTOR):
+            codes += (
+                field.source.body
+                for field in method.owner.definition.all_members
+                if isinstance(field, Field) and field.is_static == method.is_static
+                if field.source and field.has_initializer
+            )
+        return tuple(code for code in codes if isinstance(code, bytes))
+
+    @property
+    def lambdas(self) -> list[str]:
+        """The keys of its lambdas and local functions."""
+        procedures = procedures_of(self.build.program.solution, self.method.key)
+        return [procedure.key for procedure in procedures][1:]
 
     @cached_property
     def callees(self) -> list[Method]:
@@ -66,14 +84,14 @@ class Body:
 
 def bodies_of(programs: tuple[Program, ...], focus: Focus) -> Iterator[Body]:
     """The bodies in the reported files. One that several frameworks share comes once."""
-    seen: set[tuple[str, bytes]] = set()
+    seen: set[tuple[str, tuple[bytes, ...]]] = set()
     for program in programs:
         build = Build(program)
         listed = program.files
         for method in focus.methods_of(program):
-            source = method.source
-            if not (source and isinstance(code := source.body, bytes) and source.file in listed):
+            if not (method.source and method.source.file in listed):
                 continue
-            if (method.key, code) not in seen:
-                seen.add((method.key, code))
-                yield Body(build, method, source, code)
+            body = Body(build, method, method.source)
+            if body.encoded and (method.key, body.encoded) not in seen:
+                seen.add((method.key, body.encoded))
+                yield body

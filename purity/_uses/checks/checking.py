@@ -17,6 +17,7 @@ from purity._uses.checks.findings import ContractState, Finding, Outcome, Rule
 from purity._uses.checks.focus import Focus
 from purity._uses.checks.ignoring import Ignoring
 from purity._uses.checks.inspection import Inspection
+from purity._uses.checks.lineage import once_pure
 from purity._uses.checks.rules import RULES, broken_contract, unchecked_code
 from purity._uses.checks.sources import Sources
 
@@ -36,8 +37,8 @@ def check(
     """`home` is the baseline's folder, from which a finding about a whole file names that."""
     sources = Sources(scan.analysis.path_of, home or scan.root, scan.analysis.lines_of)
     local = LocalSettings(settings, scan.analysis.options.regions)
-    once_pure = frozenset(baseline.pure if baseline else ())
-    inspection = Inspection(scan, local, once_pure, sources, focus)
+    pure = once_pure(scan, baseline, home or scan.root) if baseline else {}
+    inspection = Inspection(scan, local, pure, sources, focus)
     rules = {rule.code: rule for rule in _rules(local) if only is None or rule.code == only.code}
     found = [one for rule in rules.values() for one in run_deep(_findings, rule, inspection)]
     outcome = _outcome(found, scan.report.notices, local, baseline, sources)

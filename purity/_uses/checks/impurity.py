@@ -7,7 +7,6 @@ from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import deed, remedy
-from purity._uses.reports.wording import EFFECTS
 
 
 def impurity_of(inspection: Inspection, method: Judged, opening: str, way_out: str) -> Fault | None:
@@ -19,7 +18,7 @@ def impurity_of(inspection: Inspection, method: Judged, opening: str, way_out: s
     for word, chain in inspection.offences(method):
         effect = effect_of(word)
         kind = "" if word is effect else f" ({word})"
-        message = f"{opening} it {EFFECTS[effect]}{kind}: {deed(chain)}"
+        message = f"{opening} it {inspection.meaning(method, effect)}{kind}: {deed(chain)}"
         fault = inspection.fault_in(method, message, f"{remedy(effect)}, or {way_out}", chain)
         if not (doubt := doubt_about(effect, chain)):
             return fault

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Final, NamedTuple
 
 from purity._analysis.verdicts.records import Judgement, Step
 from purity._base.spans import unpack
-from purity._base.vocabulary import EffectOrKind
-from purity._csharp.binding import bound
+from purity._base.vocabulary import Effect, EffectOrKind
 from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.syntax.declarations import Declaration
@@ -21,8 +20,10 @@ from purity._uses.checks.bodies import Body, bodies_of
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.focus import Focus
 from purity._uses.checks.sources import Sources
+from purity._uses.checks.statements import Invocation, callee_id
 from purity._uses.claims.attributes import Claim, inherited_claims, own_claim
 from purity._uses.contracts.auditing import Audit, Auditor, contracts_in
+from purity._uses.reports.wording import meaning
 
 
 class Judged(NamedTuple):
@@ -39,7 +40,7 @@ class Inspection:
         self,
         scan: Scan,
         settings: LocalSettings,
-        once_pure: Collection[str],
+        once_pure: Mapping[str, str],
         sources: Sources,
         focus: Focus,
     ) -> None:
@@ -52,7 +53,7 @@ class Inspection:
         self._methods = [one for one in self.all_methods if focus.admits(one.judgement.file)]
         self.settings: Final = settings
         self.once_pure: Final = once_pure
-        """The IDs of the methods that were pure when the baseline was made."""
+        """The IDs of the methods that were pure in the baseline, each with the ID that it had."""
         self.sources: Final = sources
         self._claims: dict[tuple[SourceType, tuple[str, ...]], dict[str, Claim]] = {}
 
@@ -113,6 +114,10 @@ class Inspection:
                 types[definition.key].append(definition)
         return types
 
+    def meaning(self, method: Judged, effect: Effect) -> str:
+        """What follows `it`, with the name of an argument that is written."""
+        return meaning(effect, self.analysis.explain(method.judgement).written_arguments)
+
     def offences(self, method: Judged) -> Iterator[tuple[EffectOrKind, tuple[Step, ...]]]:
         """The forbidden effects and kinds that were traced, with their chains, shortest first."""
         chains = self.analysis.explain(method.judgement).chains
@@ -136,13 +141,13 @@ class Inspection:
         )
 
     def fault_at(
-        self, body: Body, call: bound.Call, message: str, advice: str, chain: tuple[Step, ...] = ()
+        self, body: Body, call: Invocation, message: str, advice: str, chain: tuple[Step, ...] = ()
     ) -> Fault:
         return Fault(
             place=self.sources.place(body.file_of(call.span), unpack(call.span)),
             member=body.method.id,
             heading=_heading(body.method),
-            subject=call.method.id,
+            subject=callee_id(call),
             message=message,
             advice=advice,
             chain=chain,

@@ -41,6 +41,28 @@ def probe_of(body: Body, code: bound.Node, shared: Mapping[bound.Local, RefKind]
     return Probe(body, code, inputs)
 
 
+def probe_of_call(
+    body: Body, call: bound.Call | bound.New, variables: Mapping[bound.Local, RefKind]
+) -> Probe:
+    """The call alone, without what its operands do in being worked out."""
+    shared = dict(variables)
+
+    def operand(node: bound.Node) -> bound.Node:
+        if isinstance(node, bound.Lambda | bound.Constant):
+            return node
+        if isinstance(node, bound.MethodReference):
+            return replace(node, receiver=node.receiver and operand(node.receiver))
+        if isinstance(node, bound.Convert):
+            return replace(node, operand=operand(node.operand))
+        shared[local := bound.Local("", node.type)] = RefKind.REF
+        return bound.Variable(node.span, node.type, local)
+
+    alone = replace(call, arguments=tuple(map(operand, call.arguments)))
+    if isinstance(alone, bound.Call) and alone.receiver:
+        alone.receiver = operand(alone.receiver)
+    return probe_of(body, alone, shared)
+
+
 def run_probes(
     probes: Sequence[Probe], forbidden: Collection[EffectOrKind] = SIDE_EFFECTS
 ) -> Iterator[Behaviour]:

@@ -9,27 +9,41 @@ from collections.abc import Iterator, Mapping
 from typing import Final, NamedTuple, TypeAlias
 
 from purity._base.spans import PackedSpan
-from purity._csharp.binding import bound
+from purity._csharp.binding import bound, shapes
 from purity._csharp.binding.walk import children
+from purity._csharp.symbols.members import CONSTRUCTOR
+from purity._csharp.symbols.types import Type
 from purity._csharp.syntax import tree
+from purity._uses.checks.bodies import Body
 
 Written: TypeAlias = Mapping[tuple[PackedSpan, str], bool]
 """Calls by span and name, each with whether a `catch` surrounds it."""
+
+Invocation: TypeAlias = bound.Call | bound.New
+
+ADD: Final = "Add"
+"""What a collection initialiser calls for each element, dropping any result."""
 
 _ASSERTION: Final = re.compile("Assert|Catch|Except|Expect|Fail|Invoking|Should|Throw|Try")
 
 
 class Statement(NamedTuple):
-    call: bound.Call
+    call: Invocation
     is_tried: bool
 
 
-def written_alone(body: bytes) -> Written:
-    """The calls that are a whole statement, or a whole expression body."""
-    root = tree.decode(body)
-    alone: list[tree.Node | None] = [root]
+def callee_id(call: Invocation) -> str:
+    if isinstance(call, bound.Call):
+        return call.method.id
+    return call.constructor.id if call.constructor else f"M:{shapes.full_name(call.type)}.#ctor"
+
+
+def written_alone(body: Body) -> Written:
+    """The calls and `new` expressions that are a whole statement, or a whole expression body."""
+    roots = list(map(tree.decode, body.encoded))
+    alone: list[tree.Node | None] = [*roots[: body.source.body is not None]]
     tried: set[PackedSpan] = set()
-    for node in tree.walk(root):
+    for node in (node for root in roots for node in tree.walk(root)):
         if type(node) is tree.ExpressionStatement:
             alone.append(node.expression)
         elif type(node) is tree.Lambda or type(node) is tree.LocalFunction:
@@ -39,11 +53,13 @@ def written_alone(body: bytes) -> Written:
         elif type(node) is tree.Try and node.catches:
             tried.update(inner.span for inner in tree.walk(node.body))
     found = {}
-    for each in alone:
-        while type(each) is tree.ConditionalAccess:
-            each = each.access
-        if type(each) is tree.Invocation and type(name := each.callee) is tree.Name:
-            found[each.span, name.identifier] = each.span in tried
+    for expression in alone:
+        while type(expression) is tree.ConditionalAccess:
+            expression = expression.access
+        if type(expression) is tree.Invocation and type(name := expression.callee) is tree.Name:
+            found[expression.span, name.identifier] = expression.span in tried
+        elif type(expression) is tree.New:
+            found[expression.span, CONSTRUCTOR] = expression.span in tried
     return found
 
 
@@ -53,10 +69,8 @@ def call_statements(function: bound.Function, written: Written) -> Iterator[Stat
     pending = [(function.body, True)]
     while pending:
         node, is_alone = pending.pop()
-        if type(node) is bound.Call and is_alone and node.is_written:
-            is_tried = written.get((node.span, node.method.name))
-            if is_tried is not None:
-                yield Statement(node, is_tried)
+        if is_alone:
+            yield from _statement(node, written)
         unused = _unused(node, is_alone)
         for child in children(node):
             if type(child) is not bound.Lambda:
@@ -64,6 +78,26 @@ def call_statements(function: bound.Function, written: Written) -> Iterator[Stat
             elif child.function not in entered and _is_run_for_effect(child, node):
                 entered.add(child.function)
                 pending.append((child.function.body, True))
+
+
+def _statement(node: bound.Node, written: Written) -> Iterator[Statement]:
+    match node:
+        case bound.Call(is_written=False) if node.method.name == ADD:
+            yield Statement(node, False)
+        case bound.Call(is_written=True) if (node.span, node.method.name) in written:
+            yield Statement(node, written[node.span, node.method.name])
+        case bound.New() if (node.span, CONSTRUCTOR) in written:
+            yield Statement(node, written[node.span, CONSTRUCTOR])
+        case bound.Sequence(steps=[bound.Assign(value=bound.New() as made), *_]):
+            # An initialiser's setters may be what it is for, unless it is an exception's.
+            if node.value and is_exception(made.type):
+                yield from _statement(made, written)
+
+
+def is_exception(type_: Type | None) -> bool:
+    """By its name, since its base class may be missing."""
+    lineage = shapes.lineage(type_) if type_ else ()
+    return any(base.definition.name.endswith("Exception") for base in lineage)
 
 
 def _is_run_for_effect(code: bound.Lambda, taker: bound.Node) -> bool:

@@ -143,7 +143,36 @@ def unchecked_members(
     )
 
 
-def is_searched(folder: str) -> bool:
+def code_folders(scan: Scan, earlier: Sequence[str] | None, home: Path) -> list[Path]:
+    """The fewest folders whose search finds all the code that the baseline has been given.
+
+    `earlier` are the baseline's `folders`, if there is one already.
+    """
+    if earlier:
+        folders = [Path(os.path.normpath(home / name)) for name in earlier]
+    elif earlier is not None or scan.root.is_relative_to(home):
+        # A baseline that names no folder is about what lies around both it and this scan.
+        shared = (outer for outer in (home, *home.parents) if scan.root.is_relative_to(outer))
+        folders = [next(shared, Path(scan.root.anchor))]
+    else:
+        folders = []
+    for project in scan.analysis.workspace.projects:
+        for inner in sorted({source.path.parent for source in project.listed_sources}):
+            if not any(_reaches(folder, inner) for folder in folders):
+                choices = (scan.root, project.path.parent, inner)
+                folders.append(next(folder for folder in choices if _reaches(folder, inner)))
+    return sorted(
+        inner
+        for inner in set(folders)
+        if not any(outer != inner and _reaches(outer, inner) for outer in folders)
+    )
+
+
+def _reaches(outer: Path, inner: Path) -> bool:
+    return inner.is_relative_to(outer) and all(map(_is_searched, inner.relative_to(outer).parts))
+
+
+def _is_searched(folder: str) -> bool:
     """Whether a search of a folder goes into this one, inside it."""
     name = Path(folder).name
     return not name.startswith(".") and name.lower() not in ("bin", "obj", "node_modules")
@@ -169,7 +198,7 @@ def _unscanned(folders: Sequence[Path], listed: Iterable[Path]) -> Iterator[_Pas
         if folder == folder.parent or not folder.is_dir():  # A whole drive is too much to search.
             yield None
             continue
-        for file in disk.walk(str(folder), is_searched):
+        for file in disk.walk(str(folder), _is_searched):
             is_code = file.lower().endswith((".cs", *RAZOR_SUFFIXES))
             if is_code and os.path.realpath(file) not in done:
                 yield _read(Path(file))

@@ -48,7 +48,7 @@ def unlisted_faults(inspection: Inspection) -> Iterator[Fault]:
                 claim = _Claim(attribute, method, "", source.file, unpack(source.span))
                 yield from _judged(inspection, program, claim, None)
             if _may_hold_claims(program, method, source):
-                body = Body(Build(program), method, source, b"")
+                body = Body(Build(program), method, source)
                 for claim, probe in _claims_inside(body, names):
                     yield from _judged(inspection, program, claim, probe)
 

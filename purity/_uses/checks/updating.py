@@ -1,7 +1,7 @@
 """Makes the next baseline. What a scan did not check keeps the entries that it had."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -15,8 +15,10 @@ from purity._scan.scanning import Scan
 from purity._uses.checks.baseline import FORMAT, Baseline, entries_of, unqualified
 from purity._uses.checks.checking import check
 from purity._uses.checks.faults import FILE_ID
-from purity._uses.checks.findings import Outcome
-from purity._uses.checks.unchecked_members import UncheckedMembers, is_searched, unchecked_members
+from purity._uses.checks.findings import Finding, Outcome
+from purity._uses.checks.lineage import impure_namesakes
+from purity._uses.checks.rules import lost_purity
+from purity._uses.checks.unchecked_members import UncheckedMembers, code_folders, unchecked_members
 
 _LACKS: Final = (Cause.UNRESOLVED, Cause.UNCATALOGUED, Cause.UNIMPLEMENTED)
 
@@ -39,9 +41,9 @@ class Scope(NamedTuple):
 
 
 def updated(scan: Scan, settings: CheckSettings, earlier: Baseline | None, scope: Scope) -> Update:
-    folders = _folders(scan, earlier, scope.home)
+    folders = code_folders(scan, earlier.folders if earlier else None, scope.home)
     old = earlier or Baseline(FORMAT, (), (), ())
-    members = {*old.pure, *(entry.member for entry in old.findings)}
+    members = {*old.pure, *old.impure, *(entry.member for entry in old.findings)}
     files = {member for member in members if member.startswith(FILE_ID)}
     missed = UncheckedMembers(set(), set())
     if earlier:
@@ -50,17 +52,23 @@ def updated(scan: Scan, settings: CheckSettings, earlier: Baseline | None, scope
     unchecked.update(_lacking_libraries(scan))
 
     proven, impure = _verdicts(scan)
+    spelling = _spellings(old, scan)
+    proven, impure, unchecked = (set(map(spelling, ids)) for ids in (proven, impure, unchecked))
     # What is pure in the part that was checked may be impure in the rest.
     proven -= (unchecked if scope.is_one_build else missed.elsewhere) - set(old.pure)
-    unchecked.update(_respelled(old.pure, {*proven, *unchecked} - impure, scan))
     still_pure = (unchecked & set(old.pure)) - proven - impure
     names = tuple(readable(relative_name(str(folder), str(scope.home))) for folder in folders)
-    pure = tuple(sorted(proven | still_pure))
-    baseline = Baseline(FORMAT, scan.report.allowed, (), pure, () if names == (".",) else names)
+    pure = proven | still_pure
+    others = {spelling(judgement.id) for judgement in scan.analysis.judgements}
+    others.update(unchecked.intersection(old.impure))
+    baseline = Baseline(
+        *(FORMAT, scan.report.allowed, (), tuple(sorted(pure)), () if names == (".",) else names),
+        impure=tuple(sorted(impure_namesakes(others - pure, pure))),
+    )
 
     outcome = check(scan, settings, baseline, scope.home)
     ran, doubted = {rule.code for rule in outcome.rules}, set(map(unqualified, unchecked))
-    found = entries_of(outcome.findings)
+    found = list(old.as_spelled(entries_of(_lasting(outcome, scan))))
     kept = [
         entry
         for entry in old.apart_from(found)
@@ -90,15 +98,20 @@ def _lacking_libraries(scan: Scan) -> Iterator[str]:
             yield judgement.id
 
 
-def _respelled(old_ids: Iterable[str], ids: Iterable[str], scan: Scan) -> Iterator[str]:
-    """The old IDs that are now shorter. A parameter's type is named in full only if it is found."""
-    seen = {judgement.id for judgement in scan.analysis.judgements}
-    shortest = {
-        unqualified(one): len(one) for one in sorted(seen.intersection(ids), key=len, reverse=True)
-    }
-    for member in old_ids:
-        if member not in seen and shortest.get(unqualified(member), len(member)) < len(member):
-            yield member
+def _spellings(old: Baseline, scan: Scan) -> Callable[[str], str]:
+    """Gives each ID as the baseline has it, where a restore is all that differs."""
+    held, seen = {*old.pure, *old.impure}, {judgement.id for judgement in scan.analysis.judgements}
+    free = {unqualified(member): member for member in sorted(held - seen)}
+    taken = {member: free.pop(unqualified(member), member) for member in sorted(seen - held)}
+    return lambda member: taken.get(member, member)
+
+
+def _lasting(outcome: Outcome, scan: Scan) -> Iterator[Finding]:
+    """The findings, less the notes that a restore would take away again."""
+    unrestored = {one.id for one in scan.analysis.judgements if lost_purity.lacks_package(one)}
+    for finding in outcome.findings:
+        if finding.rule.code != lost_purity.RULE.code or finding.fault.member not in unrestored:
+            yield finding
 
 
 def _unchecked_files(scan: Scan, ids: Iterable[str], scope: Scope) -> Iterator[str]:
@@ -111,29 +124,3 @@ def _unchecked_files(scan: Scan, ids: Iterable[str], scope: Scope) -> Iterator[s
         file = Path(os.path.normpath(scope.home / file_id.removeprefix(FILE_ID)))
         if file not in read and os.path.lexists(file):
             yield file_id
-
-
-def _folders(scan: Scan, earlier: Baseline | None, home: Path) -> list[Path]:
-    """The fewest folders whose search finds all the code that the baseline has been given."""
-    if earlier and earlier.folders:
-        folders = [Path(os.path.normpath(home / name)) for name in earlier.folders]
-    elif earlier or scan.root.is_relative_to(home):
-        # A baseline that names no folder is about what lies around both it and this scan.
-        shared = (outer for outer in (home, *home.parents) if scan.root.is_relative_to(outer))
-        folders = [next(shared, Path(scan.root.anchor))]
-    else:
-        folders = []
-    for project in scan.analysis.workspace.projects:
-        for inner in sorted({source.path.parent for source in project.listed_sources}):
-            if not any(_reaches(folder, inner) for folder in folders):
-                choices = (scan.root, project.path.parent, inner)
-                folders.append(next(folder for folder in choices if _reaches(folder, inner)))
-    return sorted(
-        inner
-        for inner in set(folders)
-        if not any(outer != inner and _reaches(outer, inner) for outer in folders)
-    )
-
-
-def _reaches(outer: Path, inner: Path) -> bool:
-    return inner.is_relative_to(outer) and all(map(is_searched, inner.relative_to(outer).parts))

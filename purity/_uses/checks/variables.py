@@ -42,6 +42,25 @@ def shared_variables(
     return shared
 
 
+def lasting_variables(function: bound.Function, code: bound.Node) -> dict[bound.Local, RefKind]:
+    """Those through which one run of the code could tell that there was another.
+
+    They are the variables that are declared outside it. One is `REF` if the code counts in it.
+    """
+    inside = list(nodes_in(code))
+    outside = set(walk(function)).difference(inside)
+    used = (node.local for node in outside if type(node) is bound.Variable)
+    lasting = dict.fromkeys(
+        (*function.parameters, *lambda_parameters(outside), *used), RefKind.VALUE
+    )
+    for node in inside:
+        match node:
+            case bound.Assign(place=bound.Variable(local=local)) if local in lasting:
+                read = (one.local for one in nodes_in(node.value) if type(one) is bound.Variable)
+                lasting |= {local: RefKind.REF} if local in read else {}
+    return lasting
+
+
 def lambda_parameters(nodes: Iterable[bound.Node]) -> Iterator[bound.Local]:
     for node in nodes:
         if type(node) is bound.Lambda:

@@ -9,6 +9,7 @@ from purity._uses.checks.rules import (
     false_claim,
     lost_purity,
     mutated_copy,
+    repeated_query,
     unchecked_code,
     vanishing_effect,
 )
@@ -22,5 +23,6 @@ RULES: Final = (
     lost_purity.RULE,
     broken_contract.RULE,
     unchecked_code.RULE,
+    repeated_query.RULE,
 )
 RULE_CODES: Final = tuple(rule.code for rule in RULES)

@@ -14,7 +14,6 @@ from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.probes import CHANGES
 from purity._uses.checks.wording import deed
 from purity._uses.reports.names import full_name, short_name
-from purity._uses.reports.wording import EFFECTS
 
 _QUERIES: Final = ("ToString", "Equals", "GetHashCode")
 
@@ -34,7 +33,8 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
             other_queries = {other for other in others if any(map(is_query, changing[other]))}
             is_own_doing = effect in CHANGES and _is_near(chain, other_queries)
             if is_own_doing and not doubt_about(effect, chain):
-                message = f"{short_name(query.record.id)} {EFFECTS[effect]}: {deed(chain)}"
+                change = inspection.meaning(query, effect)
+                message = f"{short_name(query.record.id)} {change}: {deed(chain)}"
                 advice = "move the change to a method whose name shows it"
                 yield inspection.fault_in(query, message, advice, chain)
                 break

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from purity._base.vocabulary import Basis, Verdict
+from purity._analysis.verdicts.records import Judgement
+from purity._base.vocabulary import Basis, Cause, Verdict
+from purity._uses.checks.baseline import unqualified
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.findings import Rule
 from purity._uses.checks.impurity import impurity_of
 from purity._uses.checks.inspection import Inspection, Judged
-from purity._uses.reports.names import short_name, subject_name
+from purity._uses.reports.names import full_name, parameters, short_name, subject_name
 from purity._uses.reports.text import counted
 
 _ACCEPT = "accept it with --update-baseline"
@@ -49,14 +51,30 @@ def _is_lost(method: Judged) -> bool:
 
 
 def _fault(inspection: Inspection, method: Judged) -> Fault:
-    opening = f"{short_name(method.record.id)} was pure, but now"
+    own, former = method.record.id, inspection.once_pure[method.record.id]
+    as_what = "" if unqualified(former) == unqualified(own) else f" as {_in_full(former)}"
+    opening = f"{short_name(own)} was pure{as_what}, but now"
     if fault := impurity_of(inspection, method, opening, _ACCEPT):
         return fault
     blocker, chain = inspection.analysis.explain(method.judgement).blockers[0]
     message = f"{opening} it depends on {subject_name(blocker.subject)}, which cannot be seen"
-    remedy = "see 'purity explain'" if method.judgement.failure else "declare its effects"
-    fault = inspection.fault_in(method, message, f"{remedy}, or {_ACCEPT}", chain)
+    advice = f"declare its effects, or {_ACCEPT}"
+    if method.judgement.failure:
+        advice = f"see 'purity explain', or {_ACCEPT}"
+    elif lacks_package(method.judgement):
+        advice = "restore the packages, or declare its effects"
+    fault = inspection.fault_in(method, message, advice, chain)
     return replace(fault, basis=Basis.STATIC, is_doubtful=True)
+
+
+def lacks_package(judgement: Judgement) -> bool:
+    """Whether it is unknown only for want of names, as it would be before a restore."""
+    causes = {blocker.cause for blocker in judgement.blockers}
+    return judgement.verdict is Verdict.UNKNOWN and causes == {Cause.UNRESOLVED}
+
+
+def _in_full(member: str) -> str:
+    return full_name(member) + parameters(member)
 
 
 RULE = Rule(

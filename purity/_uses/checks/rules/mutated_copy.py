@@ -8,10 +8,10 @@ from purity._analysis.solver.nodes import Origin, Root
 from purity._analysis.solver.summary import Change
 from purity._analysis.verdicts.evidence import explain
 from purity._base.vocabulary import Effect
-from purity._csharp.binding import bound
+from purity._csharp.binding import bound, shapes
 from purity._csharp.binding.walk import walk
 from purity._csharp.lowering.places import is_reference
-from purity._csharp.symbols.members import Field, Method, MethodKind, RefKind
+from purity._csharp.symbols.members import INDEXER, Field, Method, MethodKind, RefKind
 from purity._uses.checks.bodies import Body, Build
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.findings import Rule
@@ -54,6 +54,8 @@ def _copy(place: bound.Node, call: bound.Call, body: Body) -> tuple[str, str] | 
     """What the compiler copies to make the call, and what to do about that."""
     store_back = "change a local variable, then store it back"
     match place:
+        case bound.Sequence(steps=[bound.Assign(rebinds=True, value=bound.Branch() as choice)]):
+            return next(filter(None, (_copy(arm, call, body) for arm in choice.arms)), None)
         case bound.Sequence(value=bound.Node() as value):
             return _copy(value, call, body)
         case bound.FieldAccess(field=field) if not field.is_ref:
@@ -67,10 +69,15 @@ def _copy(place: bound.Node, call: bound.Call, body: Body) -> tuple[str, str] | 
             return f"the read-only reference {local.name}", "pass or hold it by 'ref'"
         case bound.Variable(local=local) if local in _unread_elements(body.function):
             return f"the element in {local.name}", "loop by index, and store the element back"
-        case bound.PropertyAccess(property=property_) if _is_value(place):
+        case bound.AddressOf(place=inner):
+            return _copy(inner, call, body)
+        case _ if name := _readonly_source(place):
+            what = "the element" if name == INDEXER else f"what {name} refers to"
+            return f"{what}, which is 'ref readonly'", "return it by 'ref', or change the original"
+        case bound.PropertyAccess(property=property_) if not is_reference(place):
             what = "the element" if property_.is_indexer else f"the property {property_.name}"
             return (what, store_back) if _is_for_the_change(call, body) else None
-        case bound.Call() if _is_value(place) and _is_for_the_change(call, body):
+        case bound.Call() if not is_reference(place) and _is_for_the_change(call, body):
             return f"what {short_name(place.method.id)} returns", store_back
         case bound.Convert(operand=operand) if operand.type and _is_for_the_change(call, body):
             kind = "boxed" if operand.type.is_reference_type else "unwrapped"
@@ -78,9 +85,18 @@ def _copy(place: bound.Node, call: bound.Call, body: Body) -> tuple[str, str] | 
     return None
 
 
-def _is_value(place: bound.Call | bound.PropertyAccess) -> bool:
-    getter = place.method if isinstance(place, bound.Call) else place.property.getter
-    return not is_reference(place) or bool(getter and getter.returns_readonly_ref)
+def _readonly_source(place: bound.Node) -> str | None:
+    """The name of what gives the place, if that returns a `ref readonly`."""
+    match place:
+        case bound.Call(method=method) if method.returns_readonly_ref:
+            return method.name
+        case bound.PropertyAccess(property=property_) if property_.getter:
+            return property_.name if property_.getter.returns_readonly_ref else None
+        case bound.Invoke(callee=bound.Lambda(function=function)):
+            return "a local function's result" if function.returns_readonly_ref else None
+        case bound.Invoke(callee=callee) if signature := shapes.function_signature(callee.type):
+            return "a delegate's result" if signature.returns_readonly_ref else None
+    return None
 
 
 def _may_assign(method: Method, field: Field) -> bool:

@@ -22,7 +22,7 @@ class Queries
     int Left { get { if (left != 0) left--; return left; } } // expect PUR004
     int Once { get { if (isSpent) return 0; isSpent = true; return left; } } // expect PUR004
     public override string ToString() { queue.Clear(); return ""; } // expect PUR004
-    public override bool Equals(object other) => ((Queries)other).reads++ > 0; // expect PUR004 changes an argument
+    public override bool Equals(object other) => ((Queries)other).reads++ > 0; // expect PUR004 changes the argument
     public override int GetHashCode() => Bump(); // expect PUR004
 
     int Twice => Reads * 2;

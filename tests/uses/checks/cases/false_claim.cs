@@ -11,7 +11,7 @@ class Claims
 
     [Pure] int Writes() => ++count; // expect PUR001 changes its own object: Claims.Writes writes Claims.count
     [Pure] int Deep() => Helper(); // expect PUR001 Claims.Helper writes Claims.calls
-    [Pure] static int Fills(int[] a) => a[0] = 1; // expect PUR001 changes an argument
+    [Pure] static int Fills(int[] a) => a[0] = 1; // expect PUR001 changes the argument a
     [Clean] int Prints() { Console.WriteLine(); return 1; } // expect PUR001 does input or output
     [JetBrains.Annotations.Pure] bool Removes() => items.Remove(1); // expect PUR001 calls List.Remove
     int Getter { [Pure] get { Console.Beep(); return 1; } } // expect PUR001
@@ -39,8 +39,8 @@ class Doubts
     public class Link { public Link Next; }
     [Pure] int Claim(string u) { if (owner == null) { owner = u; return 1; } return 0; } // expect PUR001 its own object
     [Pure] int Put(int k, int v) { if (!given.ContainsKey(k)) given[k] = v; return given.Count; } // expect PUR001 its own object
-    [Pure] int Extend(Link l) { if (l.Next == null) l.Next = new Link(); return 0; } // expect PUR001 changes an argument
-    [Pure] int Free(System.Threading.SemaphoreSlim s) { s.Release(); return 0; } // expect PUR001 changes an argument
+    [Pure] int Extend(Link l) { if (l.Next == null) l.Next = new Link(); return 0; } // expect PUR001 changes the argument
+    [Pure] int Free(System.Threading.SemaphoreSlim s) { s.Release(); return 0; } // expect PUR001 changes the argument
     [Pure] int Hold(System.Threading.SemaphoreSlim s) { s.Wait(); s.Release(); return 0; } // expect PUR001 note only a lock
     [Pure] int Both() { Console.Beep(); return Items().Count; } // expect PUR001 input or output
     [Pure] int Own() => A(); // expect PUR001 Doubts.C writes Doubts.n
@@ -51,8 +51,8 @@ class Doubts
     [Pure] int Near() => Bump(this); // expect PUR001 Doubts.Bump writes Doubts.n
     [Pure] int Far() => Near(); // expect PUR001 Doubts.Bump writes Doubts.n
     [Pure] int Either(bool b) => Bump(b ? this : new Doubts()); // expect PUR001 Doubts.Bump writes Doubts.n
-    [Pure] static int Given(List<int> l) { l ??= new(); l.Add(1); return 0; } // expect PUR001 changes an argument
-    [Pure] static int Each(Doubts d) { foreach (var x in new[] { d, new Doubts() }) x.n++; return 0; } // expect PUR001 changes an argument
+    [Pure] static int Given(List<int> l) { l ??= new(); l.Add(1); return 0; } // expect PUR001 changes the argument
+    [Pure] static int Each(Doubts d) { foreach (var x in new[] { d, new Doubts() }) x.n++; return 0; } // expect PUR001 changes the argument
     [Pure] int Blurred() => Last(new Doubts { next = new() { next = new() }, beside = this, others = { new() { next = new() { beside = this } } } }); // expect PUR001 note the object may be a new one
     Doubts beside;
     static int Last(Doubts d) { d = d.others[0]; while (d.next != null) d = d.next; return ++d.n; }

@@ -51,6 +51,24 @@ class Copies
         foreach (var each in array) each.Bump(); // expect PUR005 the element in each
     }
 
+    delegate ref readonly Tally Viewer();
+    ref readonly Tally Look() => ref free;
+    ref readonly Pair Both => ref pair;
+
+    int ReadOnly(System.ReadOnlySpan<Tally> span, Viewer viewer, ref readonly Tally given, bool left)
+    {
+        var n = Look().Next(); // expect PUR005 what Look refers to, which is 'ref readonly'
+        n += View.Next(); // expect PUR005 what View refers to
+        n += Both.Left.Next(); // expect PUR005 what Both refers to
+        n += span[0].Next(); // expect PUR005 the element
+        n += viewer().Next(); // expect PUR005
+        n += given.Next(); // expect PUR005
+        n += (left ? ref View : ref free).Next(); // expect PUR005
+        n += Local().Next(); // expect PUR005
+        return n + Look().Peek() + Reference.Next() + (left ? ref Reference : ref free).Next();
+        ref readonly Tally Local() => ref free;
+    }
+
     int Silent(ref Tally given, Tally own, Tally[] array, List<int> list, System.Span<Tally> span)
     {
         free.Bump();

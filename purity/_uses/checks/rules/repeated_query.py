@@ -1,0 +1,91 @@
+"""PUR009: a query or an iterator with a side effect is enumerated twice, or never."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from purity._base.spans import unpack
+from purity._csharp.binding import bound
+from purity._csharp.binding.walk import walk
+from purity._csharp.symbols.members import Method
+from purity._uses.checks.bodies import Body, Build
+from purity._uses.checks.faults import Fault
+from purity._uses.checks.findings import Rule
+from purity._uses.checks.inspection import Inspection
+from purity._uses.checks.passes import Passes, is_sequence
+from purity._uses.checks.probes import SIDE_EFFECTS, probe_of_call, run_probes
+from purity._uses.checks.side_effects import noticeable_chains
+from purity._uses.checks.variables import lasting_variables
+from purity._uses.checks.wording import deed
+
+
+class _Misuse(NamedTuple):
+    body: Body
+    query: bound.Call
+    passes: tuple[bound.Node, bound.Node] | None
+    """`None` if there is no pass at all."""
+
+
+def _find(inspection: Inspection) -> Iterator[Fault]:
+    acts = cache(_acts)
+    # A test may well count how often a query runs.
+    bodies = (body for body in inspection.bodies if not body.build.program.project.is_test)
+    misuses = [
+        misuse
+        for body in bodies
+        if (makers := [callee.key for callee in body.callees if _makes_sequence(callee)])
+        if any(acts(body.build, key) for key in (*makers, *body.lambdas))
+        for misuse in _misuses(body)
+    ]
+    probes = [
+        probe_of_call(body, query, lasting_variables(body.function, query))
+        for body, query, _ in misuses
+    ]
+    for (body, query, passes), behaviour in zip(misuses, run_probes(probes), strict=True):
+        chains = (chain for chain in noticeable_chains(behaviour) if chain[0].is_deferred)
+        if not (chain := min(chains, key=len, default=None)):
+            continue
+        if passes is None:
+            message = f"a query is never enumerated, so its effect never happens: {deed(chain)}"
+            yield inspection.fault_at(body, query, message, "write a foreach loop", chain)
+            continue
+        first, second = passes
+        when = "in each round of a loop" if first is second else f"again after line {first.line}"
+        message = f"a query is enumerated {when}, which repeats its effect: {deed(chain)}"
+        advice = "enumerate it once, as with ToList(), and use that"
+        fault = inspection.fault_at(body, query, message, advice, chain)
+        place = inspection.sources.place(body.file_of(second.span), unpack(second.span))
+        yield replace(fault, place=place)
+
+
+def _makes_sequence(method: Method) -> bool:
+    return is_sequence(method.return_type)
+
+
+def _acts(build: Build, key: str) -> bool:
+    """Rules out most bodies before they are bound."""
+    behaviour = build.behaviour(key)
+    return behaviour is None or any(effect in behaviour.effects for effect in SIDE_EFFECTS)
+
+
+def _misuses(body: Body) -> Iterator[_Misuse]:
+    lambdas = (node.function for node in walk(body.function) if type(node) is bound.Lambda)
+    for function in dict.fromkeys((body.function, *lambdas)):
+        passes = Passes(function)
+        found = [*passes.repeated.items(), *((sequence, None) for sequence in passes.unused)]
+        queries = [(call, places) for call, places in found if type(call) is bound.Call]
+        for query, places in sorted(queries, key=lambda pair: pair[0].span):
+            yield _Misuse(body, query, places)
+
+
+RULE = Rule(
+    code="PUR009",
+    name="repeated-query",
+    summary="A query with a side effect is enumerated twice, or never",
+    help="A LINQ query or an iterator does its work each time that it is enumerated, and not "
+    "before. So each pass repeats its side effects, and without a pass they never happen. "
+    "Enumerate it once, as with ToList(), or write a loop.",
+    find=_find,
+)
