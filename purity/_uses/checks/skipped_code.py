@@ -71,7 +71,8 @@ def _skipped_holes(text: bound.Node) -> tuple[bound.Node, ...]:
         members = (*text.type.members(CONSTRUCTOR), *text.type.members("AppendFormatted"))
         methods = (member for member in members if isinstance(member, Method))
         return filling.operands if any(map(_may_refuse, methods)) else ()
-    holes, is_refused = [], False
+    holes: list[bound.Node] = []
+    is_refused = False
     for step in children(filling) if filling else ():
         match step:
             case bound.Assign(value=bound.New(constructor=Method() as constructor)):

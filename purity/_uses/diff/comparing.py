@@ -10,7 +10,7 @@ from purity._base.vocabulary import EFFECTS_AND_KINDS, Effect
 from purity._uses.diff.changes import Comparison, Direction, Edit, Link, Status, Subject
 from purity._uses.diff.gains import Gains, Origin
 from purity._uses.diff.pairing import Side, paired
-from purity._uses.diff.snapshot import UNKNOWN, WRITES, Form, Routine, Site, Snapshot, Word
+from purity._uses.diff.snapshot import UNKNOWN, Form, Routine, Site, Snapshot, Word, family_of
 
 _ORDER: Final = (*EFFECTS_AND_KINDS, UNKNOWN)
 _COMMONPLACE: Final = frozenset((Effect.USES_THIS, Effect.FILLS_CACHE))
@@ -37,12 +37,16 @@ def _edits(side: Side, ignored: Collection[Word]) -> Iterator[Edit]:
     gains = Gains(side)
     affected: dict[_Cause, dict[str, set[Word]]] = defaultdict(lambda: defaultdict(set))
     origins: dict[_Cause, dict[Word, Origin]] = defaultdict(dict)
+    gainers: dict[Word, list[str]] = defaultdict(list)
     for key, routine in side.routines.items():
-        for word in sorted(gains.of(key).difference(ignored)) if routine.is_shown else ():
-            for origin in gains.origins(key, word):
-                cause = _cause(side, origin, gains.editor(origin, word))
-                affected[cause][key].add(word)
-                origins[cause].setdefault(word, origin)
+        for word in gains.of(key).difference(ignored) if routine.is_shown else ():
+            gainers[word].append(key)
+    for word, keys in gainers.items():
+        for origin, followers in gains.origins(word, keys):
+            cause = _cause(side, origin, gains.editor(origin, word))
+            origins[cause].setdefault(word, origin)
+            for follower in followers:
+                affected[cause][follower].add(word)
     for cause in sorted(affected):
         words = _in_order(origins[cause])
         subjects = {key: _subject(side, key, own) for key, own in affected[cause].items()}
@@ -74,7 +78,7 @@ def _chain(side: Side, cause: _Cause, origin: Origin, word: Word) -> Iterator[Li
     """The shortest way from the edit to where the effect happens."""
     if cause.key != origin.key:
         yield Link(side.routines[cause.key].id, cause.file, cause.line, "has changed")
-    family = WRITES if word in WRITES else {word}
+    family = family_of(word)
     paths, seen = [[origin]], {origin.key}
     for path in paths:
         callee = path[-1].site.callee

@@ -6,13 +6,13 @@ before is no gain, so to extract a method, or to turn a loop into a lambda, chan
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from purity._base.vocabulary import Effect
-from purity._uses.diff.pairing import Side
-from purity._uses.diff.snapshot import UNKNOWN, WRITES, Routine, Site, Word
+from purity._uses.diff.pairing import Side, reachable
+from purity._uses.diff.snapshot import UNKNOWN, WRITES, Form, Site, Word, family_of
 
 
 class Origin(NamedTuple):
@@ -27,25 +27,50 @@ class Gains:
         self._side, self._routines = side, side.routines
         self.of: Callable[[str], frozenset[Word]] = cache(self._gained)
         """The words that a routine has gained."""
+        self._hosts = cache(self._hosts_of)
         self._surplus = cache(self._surplus_of)
         self._is_edited = cache(self._differs)
 
-    def origins(self, key: str, word: Word) -> list[Origin]:
-        """Follows a gained word down, for as long as the callees have gained it too."""
-        found = []
-        pending, seen = [key], {key}
+    def origins(self, word: Word, keys: Sequence[str]) -> Iterator[tuple[Origin, list[str]]]:
+        """Follows a word down from routines that gained it, while the callees have gained it too.
+
+        Each origin comes with those of the routines that lead to it.
+        """
+        callers: dict[str, list[str]] = {key: [] for key in keys}
+        ends: dict[str, list[Origin]] = {}
+        pending = list(callers)
         for caller in pending:
-            sites = _sites_with(self._routines[caller], word)
-            onward = [site for site in sites if site.callee and self._gains(site.callee, word)]
-            callees = dict.fromkeys(site.callee for site in onward if site.callee not in seen)
-            pending += filter(None, callees)
-            seen.update(filter(None, callees))
-            ends = [Origin(caller, site) for site in sites if site not in onward]
-            # A routine that was there before may have several, of which the edit made only some.
-            written = [origin for origin in ends if self._is_written(origin)]
-            found += written or ([] if onward else ends)
-        own = _sites_with(self._routines[key], word)
-        return found or [Origin(key, site) for site in own[:1]]
+            onward, ends[caller] = self._step(caller, word)
+            pending += (callee for callee in onward if callee not in callers)
+            for callee in onward:
+                callers.setdefault(callee, []).append(caller)
+        wanted, unexplained = set(keys), dict.fromkeys(keys)
+        for key, origins in ends.items():
+            above = reachable(key, callers.__getitem__) if origins else []
+            followers = [caller for caller in above if caller in wanted]
+            yield from ((origin, followers) for origin in origins)
+            for follower in followers:
+                unexplained.pop(follower, None)
+        for key in unexplained:  # In a recursion, each may have the word from the other.
+            yield from ((Origin(key, site), [key]) for site in self._sites(key, word)[:1])
+
+    def _step(self, key: str, word: Word) -> tuple[list[str], list[Origin]]:
+        """The callees that have gained the word too, and the routine's own origins of it."""
+        onward: dict[str, None] = {}
+        ends = []
+        for site in self._sites(key, word):
+            if site.callee and self._gains(site.callee, word):
+                onward[site.callee] = None
+            else:
+                ends.append(Origin(key, site))
+        # A routine that was there before may have several, of which the edit made only some.
+        written = [end for end in ends if self._is_written(key, end.site.operation)]
+        return list(onward), written or ([] if onward else ends)
+
+    def _sites(self, key: str, word: Word) -> list[Site]:
+        sites = self._routines[key].sites
+        exact = [site for site in sites if word in site.words]
+        return exact or [site for site in sites if not site.words.isdisjoint(family_of(word))]
 
     def editor(self, origin: Origin, word: Word) -> str | None:
         """If the origin's own code is as it was, the routine whose edit made it matter."""
@@ -54,14 +79,14 @@ class Gains:
         # A static is now written, or a method is now stored in a delegate.
         for operation in filter(None, (f"{origin.site.operation}=", origin.site.callee)):
             for key in self._users.get(operation, ()):
-                if self._is_written(Origin(key, _naming(operation))):
+                if self._is_written(key, operation):
                     return key
         # A callee now gives out an object of its own, where it gave a copy.
         callees = self._side.spread(origin.key, lambda _: True) if word in WRITES else ()
         return next(filter(self._is_edited, callees), None)
 
     def _gains(self, key: str, word: Word) -> bool:
-        return key in self._routines and not self.of(key).isdisjoint(_family(word))
+        return key in self._routines and not self.of(key).isdisjoint(family_of(word))
 
     def _gained(self, key: str) -> frozenset[Word]:
         routine, before = self._routines[key], self._side.counterpart(key)
@@ -70,7 +95,7 @@ class Gains:
         gained = routine.words - before.words
         if before.is_unread and not routine.is_unread and self._side.is_base:
             return frozenset()  # They are out of sight, which is not gone.
-        if routine.id != before.id:
+        if routine.id != before.id or routine.form is Form.ENDPOINT:
             # An instance method that is made static, or moves, has its object as an argument.
             gained -= WRITES if before.words & WRITES - routine.words else set()
             gained.discard(Effect.USES_THIS)
@@ -82,9 +107,9 @@ class Gains:
         """Whether any routine that the write goes through has been edited."""
         writers = self._side.spread(key, lambda callee: bool(self._routines[callee].words & WRITES))
         return any(
-            self._is_written(Origin(writer, site))
+            self._is_written(writer, site.operation)
             for writer in writers
-            for site in _sites_with(self._routines[writer], word)
+            for site in self._sites(writer, word)
         )
 
     def _is_inherited(self, key: str, word: Word) -> bool:
@@ -102,7 +127,7 @@ class Gains:
         return not any(
             self._is_new_to(host, site, word)
             for part in self._parts(key, word)
-            for site in _sites_with(self._routines[part], word)
+            for site in self._sites(part, word)
         )
 
     def _is_new_to(self, host: str, site: Site, word: Word) -> bool:
@@ -114,21 +139,19 @@ class Gains:
 
     def _parts(self, key: str, word: Word) -> list[str]:
         """A routine, and the unpaired ones through which it comes by a word."""
-        parts, seen = [key], {key}
-        for caller in parts:
-            for site in _sites_with(self._routines[caller], word):
-                if site.callee and site.callee not in seen and self._is_unpaired(site.callee):
-                    seen.add(site.callee)
-                    parts.append(site.callee)
-        return parts
 
-    def _is_written(self, origin: Origin) -> bool:
-        """Whether the edit made the site, and did not merely keep it or move it."""
-        operation = self._side.common_name(origin.site.operation)
-        hosts = self._hosts(origin.key)
-        if origin.site.operation in self._routines and self._is_unpaired(origin.site.operation):
+        def unpaired_callees(caller: str) -> Iterator[str]:
+            callees = (site.callee for site in self._sites(caller, word))
+            return (callee for callee in callees if callee and self._is_unpaired(callee))
+
+        return reachable(key, unpaired_callees)
+
+    def _is_written(self, key: str, operation: str) -> bool:
+        """Whether the edit wrote a routine's operation, and did not merely keep it or move it."""
+        hosts = self._hosts(key)
+        if self._is_unpaired(operation):
             return not hosts
-        return all(operation in self._surplus(host) for host in hosts)
+        return all(self._side.common_name(operation) in self._surplus(host) for host in hosts)
 
     def _differs(self, key: str) -> bool:
         hosts = self._hosts(key)
@@ -141,15 +164,12 @@ class Gains:
         """The operations that a paired routine has more of than it had."""
         return _whole(self._side, host) - _whole(self._side.other, self._side.partners[host])
 
-    def _hosts(self, key: str) -> list[str]:
+    def _hosts_of(self, key: str) -> list[str]:
         """A paired routine is its own."""
-        found, seen = [key], {key}
-        for callee in found:
-            if self._is_unpaired(callee):
-                fresh = [caller for caller in self._callers.get(callee, ()) if caller not in seen]
-                seen.update(fresh)
-                found += fresh
-        return [caller for caller in found if not self._is_unpaired(caller)]
+        above = reachable(
+            key, lambda callee: self._callers.get(callee, ()) if self._is_unpaired(callee) else ()
+        )
+        return [caller for caller in above if not self._is_unpaired(caller)]
 
     def _is_unpaired(self, key: str) -> bool:
         return key in self._routines and key not in self._side.partners
@@ -174,16 +194,3 @@ def _inverse(relation: dict[str, set[str]]) -> dict[str, list[str]]:
 def _whole(side: Side, host: str) -> Counter[str]:
     """A paired routine's operations, with those of the unpaired ones that it leads to."""
     return side.operations(side.spread(host, lambda callee: callee not in side.partners))
-
-
-def _naming(operation: str) -> Site:
-    return Site("", 0, operation, frozenset(), None, "")
-
-
-def _family(word: Word) -> frozenset[Word]:
-    return WRITES if word in WRITES else frozenset([word])
-
-
-def _sites_with(routine: Routine, word: Word) -> list[Site]:
-    exact = [site for site in routine.sites if word in site.words]
-    return exact or [site for site in routine.sites if not site.words.isdisjoint(_family(word))]

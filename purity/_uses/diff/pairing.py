@@ -3,16 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
-from typing import Final
+from typing import Final, TypeAlias
 
 from purity._uses.diff.snapshot import Form, Routine, Snapshot
 from purity._uses.reports.names import full_name, parameters
+
+_Sign: TypeAlias = Callable[["Side", str], Hashable]
+"""What two routines must share to be paired. `None` pairs with nothing."""
 
 _RENAMED: Final = "?"
 """Stands for any name of the scanned code that only one of the versions has."""
 _LEAST_LIKENESS: Final = 0.6
 _MOST_CANDIDATES: Final = 2500
 """Of pairs in one group. Beyond that, scoring them all would be slow, and they go in order."""
+
+
+def reachable(start: str, following: Callable[[str], Iterable[str]]) -> list[str]:
+    """The start and all that it leads to, the nearest first."""
+    found, seen = [start], {start}
+    for key in found:
+        fresh = [other for other in dict.fromkeys(following(key)) if other not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found
 
 
 class Side:
@@ -51,12 +64,12 @@ class Side:
 
     def spread(self, key: str, enters: Callable[[str], bool]) -> list[str]:
         """A routine, and those that it leads to while they may be entered, the nearest first."""
-        found, seen = [key], {key}
-        for caller in found:
-            fresh = sorted(self.routines[caller].links - seen)
-            seen.update(fresh)
-            found += (callee for callee in fresh if callee in self.routines and enters(callee))
-        return found
+
+        def callees(caller: str) -> Iterator[str]:
+            links = sorted(self.routines[caller].links)
+            return (callee for callee in links if callee in self.routines and enters(callee))
+
+        return reachable(key, callees)
 
     def operations(self, keys: Iterable[str]) -> Counter[str]:
         """What some routines do together, by common names. Their use of each other is left out."""
@@ -81,15 +94,8 @@ def paired(base: Snapshot, head: Snapshot) -> tuple[Side, Side]:
     for key in new.unpaired():
         if key in old.routines:
             _pair(old, key, key)
-    # The same name: in another project or namespace, or with other parameters.
-    for sign in (_id, _full_name_and_parameters, _full_name, _short_name_and_parameters):
-        _pair_by(old, lambda side, key, sign=sign: sign(side.routines[key]), 0)  # type: ignore[misc]
-    # The same code under another name, or much the same in the same type or under the same name.
-    _pair_by(old, lambda side, key: (_code(side, key), _own_name(side.routines[key])), 1)
-    _pair_by(old, lambda side, key: (_code(side, key), _home(side.routines[key])), 1)
-    _pair_by(old, lambda side, key: _code(side, key) or None, 1)
-    for sign in (_home, _own_name):
-        _pair_by(old, lambda side, key, sign=sign: sign(side.routines[key]), _LEAST_LIKENESS)  # type: ignore[misc]
+    for sign, least in _STEPS:
+        _pair_by(old, sign, least)
     return old, new
 
 
@@ -97,14 +103,14 @@ def _pair(old: Side, old_key: str, new_key: str) -> None:
     old.partners[old_key], old.other.partners[new_key] = new_key, old_key
 
 
-def _pair_by(old: Side, sign: Callable[[Side, str], Hashable], least: float) -> None:
-    """Pairs the routines that share a sign, the most alike first. `None` is no sign."""
+def _pair_by(old: Side, sign: _Sign, least: float) -> None:
+    """Pairs the routines that share a sign, the most alike first."""
     new = old.other
     groups: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for number, side in enumerate((old, new)):
         for key in side.unpaired() if side.other.unpaired() else ():
             if (found := sign(side, key)) is not None:
-                groups[side.routines[key].form, found][number].append(key)
+                groups[_verb(side.routines[key]), found][number].append(key)
     for old_keys, new_keys in groups.values():
         for likeness, old_key, new_key in _candidates(old, old_keys, new_keys):
             if likeness >= least and old_key not in old.partners and new_key not in new.partners:
@@ -122,7 +128,7 @@ def _candidates(
     scored = (
         (
             _likeness(code(old, one), code(new, other)),
-            parameters(old.routines[one].id) == parameters(new.routines[other].id),
+            _parameters(old, one) == _parameters(new, other),
             one,
             other,
         )
@@ -138,32 +144,57 @@ def _likeness(one: Counter[str], other: Counter[str]) -> float:
     return 2 * (one & other).total() / total if total else 1
 
 
-def _code(side: Side, key: str) -> frozenset[tuple[str, int]]:
-    return frozenset(side.operations(side.with_lambdas(key)).items())
+def _verb(routine: Routine) -> str:
+    """A route that is given another verb promises something else, and so is a new one."""
+    return routine.id.partition(" ")[0] if routine.form is Form.ENDPOINT else ""
 
 
-def _id(routine: Routine) -> str:
-    return routine.id
+def _id(side: Side, key: str) -> str:
+    return side.routines[key].id
 
 
-def _full_name(routine: Routine) -> str | None:
-    return full_name(routine.id) if routine.form is Form.MEMBER else None
+def _full_name(side: Side, key: str) -> str:
+    routine = side.routines[key]
+    return full_name(routine.id) if routine.form is Form.MEMBER else routine.id
 
 
-def _full_name_and_parameters(routine: Routine) -> tuple[str, str] | None:
-    name = _full_name(routine)
-    return None if name is None else (name, parameters(routine.id))
+def _short_name(side: Side, key: str) -> tuple[str, ...]:
+    return tuple(_full_name(side, key).split(".")[-2:])
 
 
-def _short_name_and_parameters(routine: Routine) -> tuple[str, ...] | None:
-    name = _full_name(routine)
-    return None if name is None else (*name.split(".")[-2:], parameters(routine.id))
+def _own_name(side: Side, key: str) -> str:
+    return _full_name(side, key).rpartition(".")[2]
 
 
-def _own_name(routine: Routine) -> str:
-    return full_name(routine.id).rpartition(".")[2]
+def _parameters(side: Side, key: str) -> str:
+    return parameters(side.routines[key].id)
 
 
-def _home(routine: Routine) -> str:
+def _home(side: Side, key: str) -> str:
     """A member's type, or an endpoint's file."""
-    return full_name(routine.id).rpartition(".")[0] if routine.form is Form.MEMBER else routine.file
+    routine = side.routines[key]
+    return _full_name(side, key).rpartition(".")[0] if routine.form is Form.MEMBER else routine.file
+
+
+def _code(side: Side, key: str) -> frozenset[tuple[str, int]] | None:
+    return frozenset(side.operations(side.with_lambdas(key)).items()) or None
+
+
+def _both(one: _Sign, other: _Sign) -> _Sign:
+    return lambda side, key: (one(side, key), other(side, key))
+
+
+_STEPS: Final[tuple[tuple[_Sign, float], ...]] = (
+    # The same name: in another project or namespace, or with other parameters.
+    (_id, 0),
+    (_both(_full_name, _parameters), 0),
+    (_full_name, 0),
+    (_both(_short_name, _parameters), 0),
+    # The same code, or much the same code in the same type or under the same name.
+    (_both(_code, _own_name), 1),
+    (_both(_code, _home), 1),
+    (_code, 1),
+    (_home, _LEAST_LIKENESS),
+    (_own_name, _LEAST_LIKENESS),
+)
+"""Each sign, with the likeness that a pair needs beside it."""

@@ -143,8 +143,10 @@ class _Recorder:
         sites += (self._traced(behaviour, *deed) for deed in deeds if _word(deed.subject) in words)
         # Whatever else the solver found, such as a disagreement of overloads, has one trace.
         missing = words.difference(*(site.words for site in sites))
-        blocked = ((blocker, found.trace) for blocker, found in behaviour.blockers.items())
-        for subject, trace in (*behaviour.effects.items(), *behaviour.kinds.items(), *blocked):
+        traces: list[tuple[EffectOrKind | Blocker, Trace]] = [*behaviour.effects.items()]
+        traces += behaviour.kinds.items()
+        traces += ((blocker, found.trace) for blocker, found in behaviour.blockers.items())
+        for subject, trace in traces:
             if _word(subject) in missing:
                 sites.append(self._traced(behaviour, subject, trace))
         return sites

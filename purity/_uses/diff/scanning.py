@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -9,9 +10,10 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from purity._base.cache.keys import Digest, key_of
-from purity._base.errors import InputError, NoCodeError
+from purity._base.errors import InputError, NoCodeError, Notice
 from purity._project.settings.model import Settings
 from purity._project.workspace.model import Workspace
+from purity._project.workspace.paths import inside
 from purity._scan.preparing import prepare
 from purity._scan.reading.inputs import Inputs, read_inputs
 from purity._scan.running.options import Options, Progress
@@ -58,6 +60,7 @@ def _snapshot(
         if kept := cache.get(key):
             return msgpack.decode(zlib.decompress(kept), type=Snapshot)
         snapshot = _analysed(inputs, Run(options, cache, progress or unreported))
+        snapshot = replace(snapshot, notices=tuple(_placeless(snapshot.notices, workspace, prefix)))
         if cache:
             cache.put(key, zlib.compress(msgpack.encode(snapshot), level=1))
         return snapshot
@@ -77,7 +80,15 @@ def _key(inputs: Inputs, options: Options, prefix: str) -> Digest:
     guessed = [content.is_guessed for content in inputs.sources.values()]
     plan = (inputs.workspace, inputs.notices, replace(options, jobs=None))
     text = ascii(msgspec.to_builtins(plan, order="deterministic", enc_hook=os.fspath))
-    root = os.fspath(inputs.workspace.root)
-    for place, stand_in in ((root, "."), (prefix, "")):
+    for place, stand_in in ((os.fspath(inputs.workspace.root), "."), (prefix, "")):
         text = text.replace(ascii(place)[1:-1], stand_in)
     return key_of("snapshot", text, contents, guessed)
+
+
+def _placeless(notices: Iterable[Notice], workspace: Workspace, prefix: str) -> Iterator[Notice]:
+    """Some name an assembly by its whole path, which differs between the versions."""
+
+    def shortened(text: str) -> str:
+        return text.replace(inside(os.fspath(workspace.root)), "").replace(prefix, "")
+
+    return (Notice(shortened(one.file), shortened(one.message), one.unread) for one in notices)

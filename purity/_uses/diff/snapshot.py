@@ -21,6 +21,11 @@ WRITES: Final = frozenset[Word]((Effect.WRITES_THIS, Effect.WRITES_ARGUMENT))
 """One write is either of these, by how each caller comes to hold the object."""
 
 
+def family_of(word: Word) -> frozenset[Word]:
+    """The words by which a callee may know what its caller knows by this one."""
+    return WRITES if word in WRITES else frozenset([word])
+
+
 class Form(Enum):
     MEMBER = auto()
     ENDPOINT = auto()

@@ -263,6 +263,12 @@ def test_a_member_is_said_to_be_new_renamed_or_removed(diff):
     ]
 
 
+def test_a_route_with_another_verb_is_a_new_one(diff):
+    edits = diff(SHOP, edited({"MapPost": "MapGet"}))
+    routes = {(one["id"], one["status"]) for edit in edits for one in edit["endpoints"]}
+    assert routes == {("GET /save", "new"), ("POST /save", "removed")}
+
+
 def test_the_chain_leads_from_the_edit_to_the_effect(diff):
     (edit,) = diff(SHOP, edited({RESET: 'public void Reset() => Strict("");'}))
     assert [link["action"] for link in edit["chain"]] == ["calls Cart.Strict", "throws"]
