@@ -30,10 +30,13 @@ class BreachEntry(NamedTuple):
 
 class ContractEntry(NamedTuple):
     name: str
+    file: str
     terms: str
     """What it forbids, in words."""
     members: int
     """How many it selects."""
+    error: str
+    """Why it cannot be checked, if it cannot."""
     breaches: Sequence[BreachEntry]
 
 

@@ -105,9 +105,10 @@ class _Tables:
             )
             for breach in contract.breaches
         )
-        return Contract(
-            printable(contract.name), printable(contract.terms), contract.members, tuple(breaches)
+        name, file, terms, error = map(
+            printable, (contract.name, contract.file, contract.terms, contract.error)
         )
+        return Contract(name, file, terms, contract.members, error, tuple(breaches))
 
     def _outcome(self, method: Method, explanation: Explanation) -> Outcome:
         blocked, forbidden = is_undecided(method), self._report.forbidden_for(method)

@@ -88,9 +88,11 @@ class Breach(Struct, frozen=True, gc=False):
 
 class Contract(Struct, frozen=True, gc=False):
     name: str
+    file: str
     terms: str
     members: int
     """A count, and no row."""
+    error: str
     breaches: tuple[Breach, ...]
 
 

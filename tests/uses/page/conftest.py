@@ -11,6 +11,12 @@ from purity._uses.testing.sdk import ToolError
 from tests.folders import CHECKOUT
 from tests.uses.page.pages import FILES, Page
 
+CONTRACTS = """check.contracts = [
+    { name = "No files", members = ["Lending.*"], forbid = ["io:file"], except = ["*.Api.*"] },
+    { name = "<b>Reads</b> stay local", endpoints = ["GET *"], forbid = ["io:network"] },
+    { name = "Misspelt", members = ["Lendng.*"], forbid = ["io"] },
+]"""
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -35,6 +41,7 @@ def folder(tmp_path_factory):
 def application(tmp_path_factory):
     """The page of the example application."""
     folder = shutil.copytree(CHECKOUT / "data/example-app", tmp_path_factory.mktemp("app") / "app")
+    (folder / "purity.toml").write_text(CONTRACTS)
     assert main(["scan", str(folder), "--static-only", "-o", str(folder / "scan.html")]) == 0
     return folder / "scan.html"
 

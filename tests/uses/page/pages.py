@@ -81,13 +81,13 @@ class Page:
         return self.texts("#details h2 > :last-child")[0]
 
 
-def of_methods(file, *methods, contracts=()):
+def of_methods(file, *methods):
     """Each is in the namespace that its ID gives, less the last two names."""
     entries = [
         Entry(method, method.id[2:].partition("(")[0].rsplit(".", 2)[0], Explanation((), (), ()))
         for method in methods
     ]
-    shown = Contents(entries, contracts=contracts)
+    shown = Contents(entries)
     file.write_bytes(
         as_page(dataset(HOSTILE, samples.report(*methods), shown, lambda *_: None)).encode()
     )

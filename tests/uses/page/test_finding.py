@@ -69,6 +69,21 @@ def test_what_reaches_the_database(blank, application):
     assert "io:database" in page.texts(".forbidden summary b")
 
 
+def test_each_contract_has_its_state_and_its_chains(blank, application, tmp_path):
+    page = blank.open(application, "#verdict=pure")
+    page.click("#tab-contracts")
+    page.click("#columns [data-key=verdict]")
+    assert page.rows == ["Misspelt", "<b>Reads</b> stay local", "No files"]
+    states = [(row["state"], row["findings"]) for row in _saved(page, tmp_path, "contracts")]
+    assert states == [("invalid", "0"), ("broken", "1"), ("kept", "0")]
+    assert "selects nothing" in page.find("#details").text
+    assert str(application.parent) not in page.find("#details").text
+    page.click("#row-1")
+    assert page.texts(".forbidden .deed")[0] == "BookRoutes.Cover calls CoverClient.Fetch"
+    page.click(".forbidden a")
+    assert page.chosen.startswith("BookRoutes.Cover(")
+
+
 def _saved(page, folder, name):
     behaviour = {"behavior": "allow", "downloadPath": str(folder)}
     page.browser.execute_cdp_cmd("Browser.setDownloadBehavior", behaviour)

@@ -21,7 +21,8 @@ const box = (node) => node.getBoundingClientRect();
 const spilled = all("html, body, main :not(select, option, input, .tile, #histogram *)").filter(
   (node) => node.checkVisibility() && box(node).width &&
     (node.scrollWidth > node.clientWidth + 1 || !inside(box(node), box(document.documentElement))));
-const hidden = all(".name, .label, .size, [role=gridcell], #details > *").filter(
+const charts = document.body.dataset.view === "contracts" ? "" : ".name, .label, .size, ";
+const hidden = all(`${charts}#list .name, [role=gridcell], #details > *`).filter(
   (node) => node.textContent && !(node.checkVisibility() && box(node).width));
 const cropped = all(".tile .label").filter((node) =>
   !inside(box(node), box(node.parentNode)) || box(node).bottom > box(node.parentNode).bottom + 1);
@@ -52,7 +53,7 @@ def test_nothing_overflows_or_is_hidden(blank, crowded, application, width):
     page = blank.open(crowded, "#verdict=predicted pure,pure")
     assert page.browser.execute_script(UNREADABLE) == []
     page.open(application)
-    for view in ("endpoints", "kinds"):
+    for view in ("endpoints", "kinds", "contracts"):
         page.click(f"#tab-{view}")
         assert page.browser.execute_script(UNREADABLE) == []
 
@@ -101,6 +102,7 @@ def test_axe_finds_no_fault(blank, crowded, application, theme, width):
         (crowded, "#verdict=predicted pure,unknown,impure"),
         (application, "#view=endpoints"),
         (application, "#view=kinds"),
+        (application, "#view=contracts&sort=name"),
     )
     for file, fragment in views:
         blank.open(file, fragment).browser.execute_script(AXE.read_text(encoding="utf-8"))

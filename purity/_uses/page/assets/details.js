@@ -109,12 +109,14 @@ function kindDetails({ name, meaning, methods, endpoints }, report, links) {
 
 /** Worst first. */
 const CONTRACT_STATES = {
+  invalid: { paint: "impure", meaning: "It cannot be checked as it is written." },
   broken: { paint: "impure", meaning: "Some of its code does what it forbids." },
-  unproven: { paint: "unknown", meaning: "No breach was proven, but there is code that may break it." },
+  unproven: { paint: "unknown", meaning: "It has only notes, such as on code that cannot be seen." },
   kept: { paint: "pure", meaning: "Nothing was found against it." },
 };
 
-function stateOf({ breaches }) {
+function stateOf({ error, breaches }) {
+  if (error) return "invalid";
   if (breaches.some((breach) => !breach.isNote)) return "broken";
   return breaches.length ? "unproven" : "kept";
 }
@@ -132,9 +134,10 @@ function contractDetails(contract, report, links) {
   return [
     element("h2", {}, stateBadge(contract), element("span", {}, contract.name)),
     paragraph(CONTRACT_STATES[stateOf(contract)].meaning),
+    contract.error && paragraph(contract.error),
     ...titled("Findings", chains(false)),
     ...titled("Notes", chains(true)),
-    factList({ Selects: counted(contract.members, "member"), Forbids: contract.terms }),
+    factList({ Selects: counted(contract.members, "member"), Forbids: contract.terms, In: contract.file }),
   ];
 }
 

@@ -11,7 +11,7 @@ const choiceOf = (row) => ({
   route: row.route,
   in: row.project,
   id: row.id,
-  file: row.place?.file,
+  file: row.place?.file ?? row.file,
   line: String(row.place?.line),
 });
 
@@ -172,6 +172,7 @@ function contractsView(report) {
     ],
     fields: { contract: (row) => row.name, state: stateOf, forbids: (row) => row.terms, ...counts },
     key: ["name"],
+    tieBreakers: ["file"],
     details: contractDetails,
   };
 }
