@@ -33,6 +33,10 @@ def overrides_in(options: Namespace) -> Settings:
     )
 
 
+def forest_in(options: Namespace) -> ForestChoice | None:
+    return None if options.static_only else ForestChoice(options.model, options.threshold)
+
+
 def scan_with(options: Namespace, scanner: _Scanner[Scan] = run_scan) -> Scan:
     scan = _run(scanner, options)
     _remark(Answer(scan.report, scan.model is not None), options)
@@ -46,7 +50,7 @@ def report_with(options: Namespace) -> Report:
 
 
 def _run(scan: _Scanner[_Result], options: Namespace) -> _Result:
-    forest = None if options.static_only else ForestChoice(options.model, options.threshold)
+    forest = forest_in(options)
     with blaming(options.path, "analysing"), terminal.progress() as progress, collector_paused():
         result = scan(checked_path(options.path), overrides_in(options), forest, progress)
         gc.freeze()  # The process will end before it is worth looking through these objects.

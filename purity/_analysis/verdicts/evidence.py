@@ -88,6 +88,8 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
         chain.append(chain[-1].next)
     places = [(behaviour.procedure_keyed(link.procedure), link) for link in chain]
     shown = [(procedure, link) for procedure, link in places if procedure.role is not Role.STUB]
+    if not shown:
+        return  # A stub that has nothing to call, explained by itself.
     actions = [f"calls {_name(procedure)}" for procedure, _ in shown[1:]]
     actions.append(_deed(chain[-1], places[-1][0], blocker))
     deferral = Deferral(behaviour.procedure_keyed)

@@ -63,5 +63,5 @@ def _files_in(folder: str) -> Iterator[str]:
         for entry in sorted(entries, key=lambda entry: entry.name):
             if entry.is_file():
                 yield entry.path
-            elif entry.name not in ("__pycache__", "_shipped", "example"):
+            elif entry.name not in ("__pycache__", "_shipped", "example", "vscode"):
                 yield from _files_in(entry.path)

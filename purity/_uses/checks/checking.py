@@ -42,7 +42,7 @@ def check(
     rules = {rule.code: rule for rule in _rules(local) if only is None or rule.code == only.code}
     found = [one for rule in rules.values() for one in run_deep(_findings, rule, inspection)]
     outcome = _outcome(found, scan.report.notices, local, baseline, sources)
-    has_contracts = broken_contract.RULE.code in rules
+    has_contracts = broken_contract.RULE.code in rules and focus.files is None
     return run_deep(with_contracts, outcome, inspection) if has_contracts else outcome
 
 

@@ -1,0 +1,1 @@
+"""Measures the language server, through the protocol."""

@@ -1,0 +1,224 @@
+"""One folder or solution that the editor has open: its resident analysis, and what was said of it.
+
+Only the analyst's thread calls this. A round is `rescan`, and then `check_all`.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Final, NamedTuple, Protocol
+
+from lsprotocol.types import (
+    CodeAction,
+    Diagnostic,
+    Hover,
+    InlayHint,
+    Position,
+    PublishDiagnosticsParams,
+    Range,
+)
+
+from purity._base.errors import Notice
+from purity._base.files import BASELINE
+from purity._project.settings.discovery import settings_for
+from purity._project.settings.model import CheckSettings, ForestChoice, Settings
+from purity._project.workspace.model import Workspace
+from purity._scan.preparing import folder_of
+from purity._scan.resident.session import Resident
+from purity._scan.running.options import Progress
+from purity._uses.checks.baseline import Baseline, nearest_baseline, read_baseline
+from purity._uses.checks.checking import check
+from purity._uses.checks.focus import Focus
+from purity._uses.checks.rules import RULE_CODES
+from purity._uses.lsp.actions import Actions
+from purity._uses.lsp.answers import Answers
+from purity._uses.lsp.diagnostics import as_diagnostic, mistakes_in
+from purity._uses.lsp.hints import hints_in
+from purity._uses.lsp.hover import hover_at
+from purity._uses.lsp.snapshot import Document, Snapshot
+from purity._uses.lsp.text import Edit, Units
+from purity._uses.reports.text import counted, printable
+
+
+class Editor(Protocol):
+    """What a folder needs of the client. Any thread may call it."""
+
+    @property
+    def units(self) -> Units: ...
+
+    def publish(self, diagnostics: PublishDiagnosticsParams) -> None: ...
+
+    def refresh_hints(self) -> None: ...
+
+    def log(self, message: str) -> None: ...
+
+    def complain(self, message: str) -> None: ...
+
+
+class Flags(NamedTuple):
+    """What the command line has chosen."""
+
+    overrides: Settings
+    forest: ForestChoice | None
+    baseline: Path | None
+
+
+class _Gate(NamedTuple):
+    """What `check` reads beside the scan."""
+
+    settings: CheckSettings
+    baseline: Baseline | None
+    baseline_file: Path
+
+
+class Folder:
+    def __init__(self, path: Path, flags: Flags, editor: Editor) -> None:
+        self.path: Final = path
+        self.root: Final = folder_of(path)
+        self._flags, self._editor = flags, editor
+        self._resident = Resident(path, flags.overrides, flags.forest, RULE_CODES)
+        self._given: Mapping[str, Document] = {}
+        """By URI, the documents that the resident analysis has been given."""
+        self._answered: Mapping[str, Document] = {}
+        """By file, the documents that the answers' spans lie in."""
+        self._gate: _Gate | None = None
+        self._workspace: Workspace | None = None
+        self._files: dict[str, str] = {}
+        """The names of the workspace's sources, by their real paths."""
+        self._snapshot: Snapshot | None = None
+        self._answers = Answers()
+        self._published: dict[str, PublishDiagnosticsParams] = {}
+        """By file."""
+        self._logged: Collection[Notice] = ()
+
+    def changed_on_disk(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            self._resident.changed_on_disk([path])
+            if path.suffix != ".cs":
+                self._gate = None
+
+    def rescan(
+        self, documents: Mapping[str, Document], progress: Progress | None, stop: threading.Event
+    ) -> None:
+        """Publishes the findings in the edited files. Raises as `Resident.scan` does."""
+        self._snapshot = None
+        self._give(documents)
+        gate = self._gate = self._gate or self._read_gate()
+        scan = self._resident.scan(progress, stop)
+        if gate.baseline:
+            gate.baseline.require_same_meaning(gate.baseline_file, scan.report)
+        opened = self._by_file(documents.values(), scan.analysis.workspace)
+        snapshot = self._snapshot = Snapshot(scan, opened, self.root, self._editor.units)
+        edited = [file for file in opened if opened[file] is not self._answered.get(file)]
+        self._follow(opened, edited)
+        for file in edited:
+            self._answers.renew_members(snapshot, file)
+        if edited:
+            self._check(Focus(frozenset(edited)))
+        for file in opened.keys() - edited:
+            self._answers.renew_members(snapshot, file)
+        self._editor.refresh_hints()
+
+    def check_all(self, pause: Callable[[], None]) -> None:
+        """`pause` is called often, and may ask questions or raise."""
+        self._check(Focus(None, pause))
+        count = sum(map(len, self._answers.findings.values()))
+        self._editor.log(f"Checked {self.path}: {counted(count, 'finding')}")
+
+    def withdraw(self) -> None:
+        """Takes back all that it has said, until its next scan."""
+        for published in self._published.values():
+            self._editor.publish(PublishDiagnosticsParams(published.uri, []))
+        self._snapshot, self._answers = None, Answers()
+        self._published, self._answered = {}, {}
+        self._editor.refresh_hints()
+
+    def hover(self, uri: str, position: Position) -> Hover | None:
+        if not (self._snapshot and (file := self._file_of(uri))):
+            return None
+        return hover_at(position, file, self._answers.members[file], self._snapshot)
+
+    def hints(self, uri: str, shown: Range) -> list[InlayHint] | None:
+        if not (self._snapshot and (file := self._file_of(uri))):
+            return None
+        text, report = self._snapshot.text(file), self._snapshot.scan.report
+        return hints_in(shown, text, self._answers.members[file], report)
+
+    def actions(self, uri: str, selection: Range) -> list[CodeAction] | None:
+        if not (self._snapshot and self._gate and (file := self._file_of(uri))):
+            return None
+        actions = Actions(self._snapshot, file, selection)
+        return [
+            *actions.annotating(self._gate.settings),
+            *actions.declaring(self._answers.members[file]),
+            *actions.ignoring(self._answers.findings.get(file, ())),
+        ]
+
+    def _file_of(self, uri: str) -> str | None:
+        return next((file for file, one in self._answered.items() if one.uri == uri), None)
+
+    def _give(self, documents: Mapping[str, Document]) -> None:
+        for uri in self._given.keys() - documents.keys():
+            self._resident.revert(self._given[uri].path)
+        for uri, document in documents.items():
+            if document is not self._given.get(uri):
+                self._resident.edit(document.path, document.text.body)
+        self._given = documents
+
+    def _read_gate(self) -> _Gate:
+        file = self._flags.baseline or nearest_baseline(self.root)
+        settings = settings_for(self.root, RULE_CODES).check
+        return _Gate(settings, file and read_baseline(file), file or self.root / BASELINE)
+
+    def _by_file(self, documents: Iterable[Document], workspace: Workspace) -> dict[str, Document]:
+        """Those that the scan reports on."""
+        if workspace is not self._workspace:
+            sources = (
+                source for project in workspace.projects for source in project.listed_sources
+            )
+            self._files = {os.path.realpath(source.path): source.name for source in sources}
+            self._workspace = workspace
+        named = ((self._files.get(os.path.realpath(one.path)), one) for one in documents)
+        return {file: document for file, document in named if file}
+
+    def _follow(self, opened: Mapping[str, Document], edited: Iterable[str]) -> None:
+        earlier, self._answered = self._answered, opened
+        self._answers.follow(
+            {
+                file: Edit(earlier[file].text, opened[file].text)
+                for file in edited
+                if file in earlier
+            }
+        )
+        for file in earlier.keys() - opened.keys():
+            self._answers.members.pop(file, None)
+
+    def _check(self, focus: Focus) -> None:
+        snapshot, gate = self._snapshot, self._gate
+        assert snapshot
+        assert gate
+        home = Path(os.path.realpath(gate.baseline_file)).parent
+        outcome = check(snapshot.scan, gate.settings, gate.baseline, home, focus)
+        found = (*outcome.findings, *mistakes_in(outcome.contracts))
+        self._answers.renew_findings(snapshot, found, focus.files)
+        for file in focus.files or list(self._answers.findings):
+            findings = self._answers.findings[file]
+            self._publish(file, [as_diagnostic(one, snapshot) for one in findings], snapshot)
+        if focus.files is None:
+            for notice in outcome.notices:
+                if not notice.unread and notice not in self._logged:
+                    self._editor.log(printable(f"{notice.file}: {notice.message}"))
+            self._logged = set(outcome.notices)
+
+    def _publish(self, file: str, diagnostics: list[Diagnostic], snapshot: Snapshot) -> None:
+        document = snapshot.documents.get(file)
+        said = PublishDiagnosticsParams(
+            snapshot.uri(file), diagnostics, document and document.version
+        )
+        earlier = self._published.get(file)
+        if earlier and earlier.uri != said.uri:  # An editor may spell a URI in its own way.
+            self._editor.publish(PublishDiagnosticsParams(earlier.uri, []))
+        if said != earlier:
+            self._published[file] = said
+            self._editor.publish(said)

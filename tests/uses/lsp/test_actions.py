@@ -1,0 +1,76 @@
+"""Each fix is applied, and must then have done what it says."""
+
+import pytest
+
+from purity._base.errors import InputError
+from purity._uses.lsp.declaring import declare
+from tests.uses.lsp.editing import actions, applied, hints, marks
+
+
+def test_pure_is_added_only_where_it_is_proven(client, project):
+    text = (
+        "using System;\r\nclass A\r\n{\r\n    int Twice(int n) => 2 * n;\r\n"
+        "    public virtual int Next() => 1;\r\n    int Tax() => Acme.Rate();\r\n}\r\n"
+        "class B : A { int n; public override int Next() => n++; }\r\n"
+    )
+    [file] = project({"A.cs": text})
+    client.open(file)
+    assert not any(
+        "[Pure]" in title for name in ("Next", "Tax") for title in actions(client, file, name)
+    )
+    client.edit(
+        file, applied(client, file, actions(client, file, "Twice")["Add [Pure] to A.Twice"])
+    )
+    assert client.texts[file] == text.replace(
+        "System;\r\n", "System;\r\nusing System.Diagnostics.Contracts;\r\n"
+    ).replace("    int Twice", "    [Pure]\r\n    int Twice")
+    assert actions(client, file, "Twice") == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "commented"),
+    [
+        (
+            "A.cs",
+            "class A {\n\tvoid F(string s) {\n\t\ts\n\t\t.Trim(); } }",
+            "\t\t// purity: ignore PUR002\n\t\t.Trim",
+        ),
+        ("A.cs", 'class A {\n void F() { @"a\nb".Trim(); } }', " // purity: ignore PUR002\n void"),
+        ("A.razor", '<p>a</p>\n@{ "a".Trim(); }', "@* purity: ignore PUR002 *@\n@{"),
+    ],
+    ids=["in a chain", "after a string of two lines", "in Razor"],
+)
+def test_a_finding_is_ignored_by_a_comment(client, project, name, text, commented):
+    file, _ = project({name: text, "A.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web" />'})
+    client.open(file)
+    assert marks(client, file) == [("PUR002", "Trim()")]
+    ignore = actions(client, file, "Trim")["Ignore PUR002 here"]
+    assert client.edit(file, applied(client, file, ignore)) == []
+    assert commented in client.texts[file]
+
+
+def test_unseen_members_are_declared_one_by_one(client, project):
+    [file] = project({"src/A.cs": "class A { int F() => Acme.Rate() + Acme.Send(); }"})
+    client.open(file)
+    assert len(actions(client, file, "F()")) == 4
+    for call, title in (("Rate", "Acme.Rate has no effects"), ("Send", "Acme.Send does I/O")):
+        command = actions(client, file, call)[f"Declare that {title}"]["command"]
+        client.request("workspace/executeCommand", command)
+    assert hints(client, file) == ["impure: io:other"]
+    settings = file.parent.with_name("purity.toml").read_text()
+    assert settings == '[declare]\n"Acme.Rate" = []\n"Acme.Send" = ["io"]\n'
+
+
+def test_a_declaration_leaves_the_rest_of_the_settings_alone(tmp_path):
+    text = '# Ours.\r\n[declare]\r\n"A.B" = [ ]  # Sure.\r\n\r\n[check.rules]\r\nPUR002 = "off"\r\n'
+    (file := tmp_path / "purity.toml").write_bytes(text.encode())
+    declare(file, 'C."D', ["io"])
+    assert file.read_bytes().decode() == text.replace("Sure.\r\n", 'Sure.\r\n"C.\\"D" = ["io"]\r\n')
+
+
+@pytest.mark.parametrize("text", ["[declare", "declare = 1", "declare = []"])
+def test_broken_settings_are_not_added_to(tmp_path, text):
+    (file := tmp_path / "purity.toml").write_text(text)
+    with pytest.raises(InputError, match=r"purity\.toml: cannot be added to"):
+        declare(file, "A.B", [])
+    assert file.read_text() == text
