@@ -53,11 +53,12 @@ internal static class Interpreter
         new(TypeNames.Of(error.GetType()), Callability.IsNameable(error.GetType()), IsDeliberate(error));
 
     /// <summary>The others are accidents, or say more about the machine than about the code.</summary>
-    private static bool IsDeliberate(Exception error) =>
+    public static bool IsDeliberate(Exception error) =>
         error is not (NullReferenceException or IndexOutOfRangeException or InvalidCastException or OutOfMemoryException
             or TypeInitializationException or InsufficientExecutionStackException or ReceiverChangedException
-            or AggregateException or DllNotFoundException)
+            or AggregateException or DllNotFoundException or ExhaustedException or StalledException)
         && !Subjects.IsLoadFailure(error);
-
-    private sealed class ReceiverChangedException : Exception;
 }
+
+/// <summary>An object is not of the type whose code was judged safe to run.</summary>
+internal sealed class ReceiverChangedException : Exception;

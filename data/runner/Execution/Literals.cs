@@ -14,6 +14,9 @@ internal static class Literals
     {
         string or char => string.Concat(value.ToString()!.Select(Escape)),
         bool truth => truth ? "true" : "false",
+        // One with no name is written as a number, with the current culture's minus sign.
+        Enum when value.ToString() is [var first, ..] && !char.IsLetter(first) && first != '_' =>
+            Spell(Convert.ChangeType(value, Enum.GetUnderlyingType(value.GetType()), CultureInfo.InvariantCulture)),
         _ => Convert.ToString(value, CultureInfo.InvariantCulture)!,
     };
 

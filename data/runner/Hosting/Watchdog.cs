@@ -8,22 +8,33 @@ namespace Purity.Runner;
 internal sealed class Watchdog
 {
     private const long MostBytes = 2L << 30;
+    private const int PatrolsWhileBlocked = 100;
+    private static readonly TimeSpan LimitOfTrial = TimeSpan.FromSeconds(3);
+    private static Watchdog? running;
+
+    private readonly Thread watched = Thread.CurrentThread;
     private volatile Lease? current;
 
     public static Watchdog Start()
     {
-        var watchdog = new Watchdog();
+        var watchdog = running = new Watchdog();
         new Thread(watchdog.Patrol) { IsBackground = true }.Start();
         return watchdog;
     }
 
-    public IDisposable Watch(double seconds) => current = new Lease(this, TimeSpan.FromSeconds(seconds));
+    public IDisposable Watch(double seconds) => current = new Lease(this, TimeSpan.FromSeconds(seconds), true);
+
+    /// <summary>Starts one of a request's many trials, which has a limit of its own, and may not block for long.</summary>
+    public static void Renew() => running!.current = new Lease(running, LimitOfTrial, mayBlock: false);
+
+    /// <summary>Ends the trials. Until the next, the runner's own work may take as long as it needs.</summary>
+    public static void Relax() => running!.current = null;
 
     private void Patrol()
     {
         using var process = Process.GetCurrentProcess();
-        Lease? watched = null;
-        var start = TimeSpan.Zero;
+        Lease? earlier = null;
+        var (start, blocked) = (TimeSpan.Zero, 0);
         while (true)
         {
             Thread.Sleep(50);
@@ -32,20 +43,24 @@ internal sealed class Watchdog
                 continue;
             }
             process.Refresh();
-            if (lease != watched)
+            if (lease != earlier)
             {
-                (watched, start) = (lease, process.TotalProcessorTime);
+                (earlier, start, blocked) = (lease, process.TotalProcessorTime, 0);
             }
-            if (process.TotalProcessorTime - start > lease.Limit || process.WorkingSet64 > MostBytes)
+            blocked += !lease.MayBlock && watched.ThreadState.HasFlag(System.Threading.ThreadState.WaitSleepJoin) ? 1 : 0;
+            if (process.TotalProcessorTime - start > lease.Limit || process.WorkingSet64 > MostBytes
+                || blocked > PatrolsWhileBlocked)
             {
                 process.Kill();
             }
         }
     }
 
-    private sealed class Lease(Watchdog owner, TimeSpan limit) : IDisposable
+    private sealed class Lease(Watchdog owner, TimeSpan limit, bool mayBlock) : IDisposable
     {
         public TimeSpan Limit => limit;
+
+        public bool MayBlock => mayBlock;
 
         public void Dispose() => owner.current = null;
     }

@@ -1,11 +1,10 @@
-using System.Runtime.CompilerServices;
-
 namespace Purity.Runner;
 
 /// <summary>Tells what both reflection and plain C# can call, and in which form.</summary>
 internal static class Callability
 {
     private static readonly string[] Discouraged = ["ObsoleteAttribute", "ExperimentalAttribute"];
+    private static readonly string[] Unwritten = ["Checked", "crement", "True", "False"];
 
     public static bool IsNameable(Type type) =>
         type.IsArray
@@ -16,12 +15,14 @@ internal static class Callability
                 && type.GenericTypeArguments.All(IsNameable);
 
     /// <summary>Null for a member that cannot be called.</summary>
-    public static Form? FormOf(MemberInfo member) => member switch
+    /// <param name="isInTest">Whether the call may have variables, spans and an object initialiser.</param>
+    public static Form? FormOf(MemberInfo member, bool isInTest = false) => member switch
     {
-        _ when IsDiscouraged(member) || !Access.Reaches(member) => null,
-        FieldInfo field => field.IsInitOnly && IsNameable(field.FieldType) ? Form.Field : null,
-        MethodBase method when !method.GetParameters().All(IsPassable) => null,
-        // One that leaves `required` members unset is marked obsolete.
+        // A constructor that leaves `required` members unset is marked obsolete, for compilers that lack the feature.
+        _ when IsDiscouraged(member) && !(isInTest && Has(member, "CompilerFeatureRequiredAttribute")) => null,
+        _ when !Access.Reaches(member) => null,
+        FieldInfo field => (field.IsInitOnly || !field.IsStatic) && IsNameable(field.FieldType) ? Form.Field : null,
+        MethodBase method when !method.GetParameters().All(isInTest ? formal => IsNameable(StandIn(formal)) : IsPassable) => null,
         ConstructorInfo { IsStatic: false, DeclaringType.IsAbstract: false } => Form.Constructor,
         MethodInfo method when method.ReturnType != typeof(void) && !IsNameable(method.ReturnType) => null,
         MethodInfo { IsStatic: true, IsVirtual: true } => null,
@@ -34,6 +35,15 @@ internal static class Callability
     public static Type TypeOf(ParameterInfo parameter) =>
         parameter.ParameterType.IsByRef ? parameter.ParameterType.GetElementType()! : parameter.ParameterType;
 
+    /// <summary>As <see cref="TypeOf"/>, but a string or an array stands in for a span.</summary>
+    public static Type StandIn(ParameterInfo parameter) => parameter.ParameterType switch
+    {
+        var type when type == typeof(ReadOnlySpan<char>) => typeof(string),
+        var type when Layout.IsInstance(type, typeof(ReadOnlySpan<>)) || Layout.IsInstance(type, typeof(Span<>)) =>
+            type.GenericTypeArguments[0].MakeArrayType(),
+        _ => TypeOf(parameter),
+    };
+
     public static bool Has(MemberInfo member, string attribute) =>
         member.CustomAttributes.Any(each => each.AttributeType.Name == attribute);
 
@@ -41,13 +51,12 @@ internal static class Callability
     {
         if (method.Name.StartsWith("op_", StringComparison.Ordinal))
         {
-            return method.IsStatic ? Form.Operator : null;
+            // The others, such as `++` and `true`, are no plain expressions.
+            return method.IsStatic && !Unwritten.Any(method.Name.Contains) ? Form.Operator : null;
         }
         var property = method.DeclaringType!.GetProperties(Access.Flags | BindingFlags.Instance | BindingFlags.Static)
-            .FirstOrDefault(each => each.GetAccessors(Access.IsUnlimited).Any(method.HasSameMetadataDefinitionAs));
-        var isInit = method.ReturnParameter.GetRequiredCustomModifiers()
-            .Any(each => each.Name == nameof(IsExternalInit));
-        return property is null || isInit || IsDiscouraged(property) ? null
+            .FirstOrDefault(each => each.GetAccessors(nonPublic: true).Any(method.HasSameMetadataDefinitionAs));
+        return property is null || Initialisers.IsInit(method) || IsDiscouraged(property) ? null
             : method.ReturnType == typeof(void) ? Form.Setter
             : Form.Getter;
     }
@@ -56,5 +65,5 @@ internal static class Callability
         IsNameable(TypeOf(parameter))
         && (!parameter.ParameterType.IsByRef || parameter.IsIn != parameter.IsOut || Access.IsUnlimited);
 
-    private static bool IsDiscouraged(MemberInfo member) => Discouraged.Any(name => Has(member, name));
+    public static bool IsDiscouraged(MemberInfo member) => Discouraged.Any(name => Has(member, name));
 }

@@ -89,11 +89,11 @@ internal static class Catalogue
             ? Subjects.Problems
             : [$"{Subjects.Assemblies[0].Location}: has none of the scanned types"];
 
-    private static IEnumerable<Type> Named(HashSet<string> names) =>
+    public static IEnumerable<Type> Named(HashSet<string> names) =>
         Subjects.Assemblies.SelectMany(Subjects.TypesOf).Where(type => names.Contains(DocumentationIds.FullName(type)));
 
     /// <summary>Reflection promises no order, and a seed must always give the same sequences.</summary>
-    private static IEnumerable<MemberInfo> Ordered(MemberInfo[] members) =>
+    public static IEnumerable<MemberInfo> Ordered(MemberInfo[] members) =>
         members.OrderBy(each => each.DeclaringType!.Name, StringComparer.Ordinal).ThenBy(each => each.MetadataToken);
 
     public static void IfLoadable(Action describe)

@@ -25,13 +25,30 @@ internal sealed class Describer
         }
     }
 
+    public Operation Describe(Callable callable)
+    {
+        var plain = Describe(callable.Member, callable.Form, callable.Code, callable.Declared, callable.Exact);
+        var members = callable.Slots[plain.Parameters.Length..]
+            .Select(slot => new Parameter(slot.Name, Mention(slot.Type), false, false, false, false, IsMember: true));
+        return plain with
+        {
+            Parameters = [.. plain.Parameters, .. members],
+            Result = callable.Result is null ? null : Mention(callable.Result),
+            Awaited = callable.IsAwaited ? plain.Result : null,
+            IsFramework = callable.Member is FieldInfo { IsStatic: false },
+        };
+    }
+
     private Operation? Describe(MemberInfo definition, MemberInfo code, Type? declared, Type? exact)
     {
         var member = definition is MethodInfo open ? Generics.Close(open) : definition;
-        if (member is null || Callability.FormOf(member) is not { } form)
-        {
-            return null;
-        }
+        return member is not null && Callability.FormOf(member) is { } form
+            ? Describe(member, form, code, declared, exact)
+            : null;
+    }
+
+    private Operation Describe(MemberInfo member, Form form, MemberInfo code, Type? declared, Type? exact)
+    {
         var method = member as MethodInfo;
         var parameters = (member as MethodBase)?.GetParameters() ?? [];
         var rivals = member is MethodBase overload ? Dispatch.Rivals(overload) : [];
@@ -48,8 +65,8 @@ internal sealed class Describer
             declared is null ? null : Mention(declared),
             exact is null ? null : Handles.Of(exact),
             IsOverloaded: rivals.Length > 0,
-            IsHidden: declared is not null
-                && (Dispatch.IsHidden(method!, declared) || method!.DeclaringType!.IsInterface != declared.IsInterface),
+            IsHidden: declared is not null && method is not null
+                && (Dispatch.IsHidden(method, declared) || method.DeclaringType!.IsInterface != declared.IsInterface),
             IsFramework: !Subjects.Declare(code.DeclaringType!));
     }
 
@@ -61,7 +78,7 @@ internal sealed class Describer
         parameter.IsOptional,
         Dispatch.IsContested(parameter, rivals));
 
-    private string Mention(Type type)
+    public string Mention(Type type)
     {
         if (Described.Add(type))
         {

@@ -1,12 +1,13 @@
 namespace Purity.Runner;
 
-// The records of `purity/_testing/operations.py`, which says what each field means.
+// The records of `purity/_uses/testing/operations.py`, which says what each field means.
 
 internal enum Form { Constructor, Method, Getter, Setter, Operator, Field }
 
 internal enum Shape { Object, Primitive, Enum, Nullable, Collection, Delegate }
 
-internal sealed record Parameter(string Name, string Type, bool IsOut, bool IsRef, bool IsOptional, bool IsContested);
+internal sealed record Parameter(
+    string Name, string Type, bool IsOut, bool IsRef, bool IsOptional, bool IsContested, bool IsMember = false);
 
 internal sealed record Operation(
     string Id,
@@ -21,7 +22,8 @@ internal sealed record Operation(
     string? Exact,
     bool IsOverloaded,
     bool IsHidden,
-    bool IsFramework);
+    bool IsFramework,
+    string? Awaited = null);
 
 internal sealed record TypeDescription(
     string Name,

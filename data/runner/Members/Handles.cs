@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Text.RegularExpressions;
 
 namespace Purity.Runner;
 
@@ -7,10 +8,13 @@ internal static class Handles
 {
     private const BindingFlags Declared = Layout.Declared | BindingFlags.Instance | BindingFlags.Static;
 
+    private static readonly Dictionary<Type, string> Names = [];
     private static readonly Dictionary<string, Type> Types = [];
     private static readonly Dictionary<string, MemberInfo> Members = [];
 
-    public static string Of(Type type) => type.AssemblyQualifiedName!;
+    public static string Of(Type type) => Names.TryGetValue(type, out var name)
+        ? name
+        : Names[type] = Regex.Replace(type.AssemblyQualifiedName!, @", (Version|Culture|PublicKeyToken)=[^,\]]*", "");
 
     public static string Of(MemberInfo member)
     {

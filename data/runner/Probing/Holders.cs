@@ -1,7 +1,7 @@
 namespace Purity.Runner;
 
 /// <summary>A member that was written in source: its ID, and the full name of its type.</summary>
-internal sealed record Holder(string Id, string Owner);
+internal sealed record Source(string Id, string Owner);
 
 /// <summary>Finds the member that each lambda, local function and state machine was compiled from.</summary>
 internal static class Holders
@@ -9,14 +9,14 @@ internal static class Holders
     private const BindingFlags All = Layout.Declared | BindingFlags.Instance | BindingFlags.Static;
 
     /// <summary>By the token of each method. A written member holds itself.</summary>
-    public static Dictionary<int, Holder> In(Assembly assembly)
+    public static Dictionary<int, Source> In(Assembly assembly)
     {
-        var holders = new Dictionary<int, Holder>();
+        var holders = new Dictionary<int, Source>();
         foreach (var member in Subjects.TypesOf(assembly).SelectMany(MethodsOf).Where(method => !IsGenerated(method)))
         {
             Catalogue.IfLoadable(() =>
             {
-                var holder = new Holder(DocumentationIds.Of(member), DocumentationIds.FullName(member.DeclaringType!));
+                var holder = new Source(DocumentationIds.Of(member), DocumentationIds.FullName(member.DeclaringType!));
                 var pending = new Stack<MethodBase>([member]);
                 while (pending.TryPop(out var method))
                 {

@@ -82,7 +82,7 @@ internal sealed class Instrumenter
         .. body.Block.ExceptionRegions.Select(region => region.HandlerOffset),
     ];
 
-    private ProbedMethod Describe(Holder holder, Module module, Body body, int first)
+    private ProbedMethod Describe(Source holder, Module module, Body body, int first)
     {
         var probes = Enumerable.Range(first, kinds.Count - first);
         var texts = body.Instructions.Where(instruction => instruction.Code == OpCodes.Ldstr)

@@ -45,6 +45,9 @@ internal sealed class MethodProber(
     private readonly Operands[]? operands = method is null ? null : Operands.In(method, body.Instructions);
     private readonly bool isInitialiser = method is ConstructorInfo { IsStatic: true };
 
+    /// <summary>Before it, a state machine only finds its place.</summary>
+    private readonly int firstStatement = statements.Count == 0 ? int.MaxValue : statements.Min();
+
     /// <summary>Where memory is managed by hand, a mutant would corrupt it.</summary>
     private readonly bool isUnsafe = body.Instructions.Exists(instruction => instruction.Code == OpCodes.Localloc);
 
@@ -88,13 +91,13 @@ internal sealed class MethodProber(
     {
         // Nothing may come between a prefix and its instruction.
         var isPrefixed = index > 0 && instructions[index - 1].Code.OpCodeType == OpCodeType.Prefix;
-        var isProbed = statements.Count > 0 && !isInitialiser && !IsPlainSetter;
+        var isProbed = instruction.Offset >= firstStatement && !isInitialiser && !IsPlainSetter && !IsPlumbing(index);
         if (isInitialiser && instruction.Code == OpCodes.Ret)
         {
             Call(typeof(Probes), nameof(Probes.LeaveInitialiser));
         }
         if (isPrefixed || !(Simulates(taken.Member, instruction)
-            || (isProbed && (Compares(index, instruction, taken) || Mutates(index, instruction, taken)))))
+            || (isProbed && (Compares(instruction, taken) || Mutates(index, instruction, taken)))))
         {
             Keep(instruction);
         }
@@ -112,14 +115,27 @@ internal sealed class MethodProber(
             il.Call(copy.Import(standIn));
             return true;
         }
-        if (Framework.HazardOf(member) == Hazard.Varying || (owner == typeof(Random) && member is MethodInfo))
+        var notice = member.Name switch
         {
-            Call(typeof(World), owner == typeof(Random) ? nameof(World.Draw) : nameof(World.Vary));
+            // An iterator asks for its thread only to know whether it can be reused.
+            "get_CurrentManagedThreadId" when IsCompilers(method) => null,
+            "get_NewLine" => null,
+            _ when owner == typeof(HashCode) || member.Name == nameof(GetHashCode) =>
+                method?.Name.EndsWith(nameof(GetHashCode), StringComparison.Ordinal) == true ? null : nameof(World.Hash),
+            _ when owner == typeof(Random) && member is MethodInfo => nameof(World.Draw),
+            _ when Framework.HazardOf(member) == Hazard.Varying => nameof(World.Vary),
+            "Enter" or "Exit" or "EnterScope" or "Dispose" => null,
+            "AsParallel" => nameof(World.Thread),
+            _ => owner.Namespace?.StartsWith("System.Threading", StringComparison.Ordinal) == true ? nameof(World.Thread) : null,
+        };
+        if (notice is not null)
+        {
+            Call(typeof(World), notice);
         }
         return false;
     }
 
-    private bool Compares(int index, Instruction instruction, Operands taken)
+    private bool Compares(Instruction instruction, Operands taken)
     {
         var isBranch = instruction.Code.FlowControl == FlowControl.Cond_Branch && instruction.Code != OpCodes.Switch;
         var isTest = isBranch || instruction.Name.Split('.')[0] is "ceq" or "cgt" or "clt";
@@ -131,7 +147,7 @@ internal sealed class MethodProber(
         {
             Compare(comparer, relation | (instruction.Name.EndsWith(".un") ? Relation.Unordered | Relation.Unsigned : 0));
         }
-        else if (isTest && !IsDelegateCache(index))
+        else if (isTest)
         {
             Decide(instruction, isBranch);
         }
@@ -172,11 +188,13 @@ internal sealed class MethodProber(
         kinds.Add(ProbeKind.True);
     }
 
-    /// <summary>The compiler keeps each lambda's delegate in a field, and tests that before making one.</summary>
-    private bool IsDelegateCache(int index) =>
-        index >= 2 && instructions[index - 1].Code == OpCodes.Dup
-        && operands?[index - 2].Member is FieldInfo { Name: ['<', ..] } field
-        && field.FieldType.IsSubclassOf(typeof(Delegate)) && !field.Name.EndsWith("BackingField");
+    /// <summary>The compiler's own tests: whether a task has finished, and whether a lambda has its delegate.</summary>
+    private bool IsPlumbing(int index) =>
+        operands is not null && index >= 2
+        && (instructions[index - 1].Code == OpCodes.Dup
+            ? operands[index - 2].Member is FieldInfo { Name: ['<', ..], IsStatic: true } field
+                && field.FieldType.IsSubclassOf(typeof(Delegate))
+            : operands[index - 1].Member is { Name: "get_IsCompleted" } awaiter && IsCompilers(awaiter));
 
     private bool Mutates(int index, Instruction instruction, Operands taken)
     {

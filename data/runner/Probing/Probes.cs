@@ -173,12 +173,14 @@ public static class Probes
             return;
         }
         checkedSteps += StepsBetweenChecks;
-        var isDeep = Environment.CurrentManagedThreadId == stack.Thread
+        var isOwnThread = Environment.CurrentManagedThreadId == stack.Thread;
+        var isDeep = isOwnThread
             ? stack.Base - StackPointer() > DeepestStack
             : !RuntimeHelpers.TryEnsureSufficientExecutionStack();
         if (IsExhausted || isDeep || checkedSteps > mostSteps)
         {
-            (IsExhausted, untilCheck) = (true, 0);
+            // On another thread a handler must be let run, to hand the exception to a task.
+            (IsExhausted, untilCheck) = (true, isOwnThread ? 0 : StepsBetweenChecks);
             throw new ExhaustedException();
         }
     }

@@ -19,7 +19,18 @@ public static class World
     /// <summary>Whether it has drawn from a <see cref="Random"/>, which may or may not have had a seed.</summary>
     internal static bool HasDrawn { get; private set; }
 
-    internal static void Enter(int number) => (current, readings, HasVaried, HasDrawn) = (number, 0, false, false);
+    /// <summary>Whether it has asked for a hash code, other than to make up its own.</summary>
+    internal static bool HasHashed { get; private set; }
+
+    /// <summary>Whether it has used threads or tasks, other than to take a lock.</summary>
+    internal static bool HasThreaded { get; private set; }
+
+    internal static void Enter(int number) =>
+        (current, readings, HasVaried, HasDrawn, HasHashed, HasThreaded) = (number, 0, false, false, false, false);
+
+    public static void Thread() => HasThreaded = true;
+
+    public static void Hash() => HasHashed = true;
 
     public static void Vary() => HasVaried = true;
 

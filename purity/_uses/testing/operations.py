@@ -64,6 +64,8 @@ class Parameter(Struct, frozen=True):
     is_optional: bool
     is_contested: bool
     """Whether another overload might take a lambda or a new collection in its place."""
+    is_member: bool = False
+    """Whether it is no parameter, but a member that the object initialiser sets."""
 
 
 class Operation(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -87,7 +89,9 @@ class Operation(Struct, frozen=True, kw_only=True, cache_hash=True):
     is_hidden: bool
     """Whether the receiver must be cast to `owner` for the compiler to choose it."""
     is_framework: bool = False
-    """Whether it is one of the framework's few harmless members that the runner knows."""
+    """Whether it runs no scanned code: a field, or one of the framework's harmless members."""
+    awaited: str | None = None
+    """The type of the task that it returns. Then `result` is the type of the task's result."""
 
 
 def full_name(type_name: str) -> str:

@@ -8,16 +8,16 @@ from types import MappingProxyType
 from typing import Final
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from purity._base.vocabulary import Basis, Effect, Verdict
+from purity._analysis.effects.solution import Behaviour
+from purity._base.vocabulary import Basis, EffectOrKind, Verdict
 from purity._csharp.symbols.members import Field, Method
 from purity._csharp.symbols.types import find_attribute
 from purity._scan.analysis import Program
 from purity._scan.scanning import Scan
 from purity._scan.subjects import subjects_of
 from purity._uses.testing.hazards import Hazard
-from purity._uses.testing.risks import Risk, charged_risks, latent_risks
+from purity._uses.testing.risks import Risk, charged_risks, latent_risks, may_only_dispose
 
 _MODULE_INITIALISER: Final = "System.Runtime.CompilerServices.ModuleInitializerAttribute"
 _UNINSPECTED: Final[Mapping[str, Hazard]] = MappingProxyType({})
@@ -31,7 +31,7 @@ class Entry(Struct, frozen=True):
     """The full name of its type."""
     is_listed: bool
     """False in a project that is only referred to."""
-    effects: frozenset[Effect]
+    effects: frozenset[EffectOrKind]
     risks: frozenset[Risk]
     sources: frozenset[Path]
     """The file that declares it, or its type, with links resolved. Namesakes have several."""
@@ -73,10 +73,8 @@ def plan_for(
     latent = {each: latent_risks(each, trusted) for each in {one.solution for one in programs}}
     entries: dict[str, Entry] = {}
     for program in programs:
-        for member, entry in _entries(scan, program, latent[program.solution], trusted):
-            built = frozenset(_RISKS[each] for each in hazards.get(member, ()) if each in _RISKS)
-            joined = _joined(entries.get(member, entry), entry)
-            entries[member] = replace(joined, risks=joined.risks | built)
+        for member, entry in _entries(scan, program, latent[program.solution], trusted, hazards):
+            entries[member] = _joined(entries.get(member, entry), entry)
     return Plan(entries, frozenset(permitted))
 
 
@@ -96,7 +94,11 @@ def _trusted(scan: Scan, hazards: Mapping[str, Hazard]) -> set[str]:
 
 
 def _entries(
-    scan: Scan, program: Program, latent: Mapping[Risk, set[str]], trusted: Collection[str]
+    scan: Scan,
+    program: Program,
+    latent: Mapping[Risk, set[str]],
+    trusted: Collection[str],
+    hazards: Mapping[str, Hazard],
 ) -> Iterator[tuple[str, Entry]]:
     solution = program.solution
     listed = {source.name for source in program.target.sources if source.listed}
@@ -116,10 +118,26 @@ def _entries(
         owner = member.owner.definition
         is_own = owner.assembly == program.compilation.assembly
         is_listed = is_own and member.source is not None and member.source.file in listed
-        effects = solution.behaviour(member.key).effects if isinstance(member, Method) else ()
-        risks = on_loading | risks_of(member)
+        behaviour = solution.behaviour(member.key) if isinstance(member, Method) else None
+        effects = (*behaviour.effects, *behaviour.kinds) if behaviour else ()
+        risks = _as_built(on_loading | risks_of(member), hazards.get(member.id), behaviour)
         sources = frozenset(map(resolved, _files(member)))
         yield member.id, Entry(owner.full_name, is_listed, frozenset(effects), risks, sources)
+
+
+def _as_built(
+    risks: frozenset[Risk], hazard: Hazard | None, behaviour: Behaviour | None
+) -> frozenset[Risk]:
+    """The IL adds its own risks. If it has none, it has shown all that the scan could not see.
+
+    It has also shown that whatever is disposed of holds no file, which confinement bears out.
+    """
+    built = frozenset(_RISKS[flag] for flag in hazard or () if flag in _RISKS)
+    if built or hazard is None:
+        return risks | built
+    if Risk.IO not in risks:
+        return frozenset()
+    return frozenset((Risk.UNPROVEN if behaviour and may_only_dispose(behaviour) else Risk.IO,))
 
 
 def _files(member: Method | Field) -> list[str]:

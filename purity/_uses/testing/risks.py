@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
 from typing import Final
 
-from purity._analysis.effects.solution import Solution
+from purity._analysis.effects.solution import Behaviour, Solution
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, id_of, name_of, owner_of
-from purity._base.vocabulary import Cause, Effect
+from purity._base.vocabulary import Assumption, Cause, Effect, Kind
 from purity._uses.testing.callers import callers_in, spread
 
 
@@ -23,6 +23,13 @@ class Risk(StrEnum):
 
 _HARMLESS: Final = frozenset((Cause.OPEN_DELEGATE, Cause.POINTER))
 """A delegate's risks bar the code that makes it, and a write to memory is no I/O."""
+_SHOWN_BY_IL: Final = frozenset((Cause.UNIMPLEMENTED, Cause.UNSUPPORTED, Cause.DYNAMIC))
+"""No argument can steer these to a member that the code does not name, so confinement will do."""
+_READERS: Final = (
+    "System.Reflection.FieldInfo.GetValue",
+    "System.Reflection.PropertyInfo.GetValue",
+)
+"""Nor these, which is all the reflection that comparing objects member by member needs."""
 _LIBRARIES: Final = frozenset((Cause.UNRESOLVED, Cause.UNCATALOGUED))
 _CALLBACKS: Final = (
     *(ir.Protocol.FORMAT, ir.Protocol.EQUATE, ir.Protocol.COMPARE),
@@ -34,11 +41,19 @@ _CALLBACKS: Final = (
 def charged_risks(solution: Solution, key: str, *, trusts_libraries: bool = False) -> set[Risk]:
     """The risks in the effects and the blockers that the analysis charges to a procedure."""
     behaviour = solution.behaviour(key)
-    causes = {each.cause for each in behaviour.blockers} - _HARMLESS
+    excused = _HARMLESS | _LIBRARIES if trusts_libraries else _HARMLESS
     risks = {Risk.IO} if Effect.IO in behaviour.effects else set()
-    if causes.difference(_LIBRARIES if trusts_libraries else ()):
-        risks.add(Risk.UNSEEN)
-    return risks
+    return risks | {
+        Risk.UNPROVEN if cause in _SHOWN_BY_IL or subject in _READERS else Risk.UNSEEN
+        for cause, subject in ((blocker.cause, blocker.subject) for blocker in behaviour.blockers)
+        if cause not in excused
+    }
+
+
+def may_only_dispose(behaviour: Behaviour) -> bool:
+    """Whether the only input or output charged to it, if any, may be disposing of an object."""
+    kinds = {kind for kind in behaviour.kinds if kind.effect is Effect.IO}
+    return kinds <= {Kind.OTHER} and Assumption.DECLARATION not in behaviour.assumptions
 
 
 def latent_risks(solution: Solution, trusted: Collection[str]) -> Mapping[Risk, set[str]]:

@@ -7,6 +7,7 @@ import os
 import subprocess
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +24,7 @@ from purity._uses.testing.sdk import Sdk, ToolError
 _Answer = TypeVar("_Answer")
 
 _MARK: Final = b"\x1e"
+_ANNOUNCEMENT: Final = b"\x1f"
 _PATIENCE: Final = 10
 """How many times its processor time a request may take on the clock, asleep or waiting its turn."""
 _AMPLE_SECONDS: Final = 60
@@ -60,6 +62,17 @@ class Runner:
         """How many requests have ended the process, or run out of time."""
         self.attempt: str | None = None
         """The input or output that confinement refused during the last request."""
+        self._announced: deque[bytes] = deque(maxlen=1)
+
+    @property
+    def culprit(self) -> str | None:
+        """What the last process last said that it was about to run."""
+        return self._announced[0].decode().strip() if self._announced else None
+
+    @property
+    def complaints(self) -> str:
+        """What the last process wrote to its standard error."""
+        return self._complaints.read_text(errors="replace").strip()
 
     def __enter__(self) -> Self:
         return self
@@ -76,7 +89,7 @@ class Runner:
         So is one that tried input or output, even if the code went on. The process goes with it,
         since a type initialiser that tried would not try again.
         """
-        answered = self._exchange(kind, body, answer, seconds)
+        answered = self._exchange(kind, body, answer, seconds, stops_at_attempt=True)
         self.attempt = next(iter(self._take_attempts()), None)
         if answered is not None and self.attempt is None:
             return answered
@@ -96,10 +109,8 @@ class Runner:
         for _ in range(2):
             if (answered := self.ask(kind, body, answer, _AMPLE_SECONDS)) is not None:
                 return answered
-        complaints = self._complaints.read_text(errors="replace").strip()
-        raise ToolError(
-            "the runner failed", f"it tried to {self.attempt}" if self.attempt else complaints
-        )
+        cause = f"it tried to {self.attempt}" if self.attempt else self.complaints
+        raise ToolError("the runner failed", cause)
 
     def stop(self) -> None:
         """The next request gets a new process, with every static field as new."""
@@ -112,7 +123,13 @@ class Runner:
                 process.stdin.close()
 
     def _exchange(
-        self, kind: str, body: object, answer: type[_Answer], seconds: float
+        self,
+        kind: str,
+        body: object,
+        answer: type[_Answer],
+        seconds: float,
+        *,
+        stops_at_attempt: bool = False,
     ) -> _Answer | None:
         if self._process is None:
             self._start()
@@ -121,6 +138,8 @@ class Runner:
             if self._supervisor:
                 self._supervisor.is_starting = False
         assert self._process is not None and self._process.stdin is not None
+        if self._supervisor:
+            self._supervisor.on_attempt = self._process.kill if stops_at_attempt else lambda: None
         request = msgspec.json.encode({"type": kind, "seconds": seconds, "body": body})
         with suppress(OSError, Empty, msgspec.DecodeError):
             self._process.stdin.write(request + b"\n")
@@ -147,13 +166,16 @@ class Runner:
             )
         if supervisor:
             supervisor.attach()
-        self._answers = SimpleQueue()
-        threading.Thread(target=_listen, args=(process.stdout, self._answers), daemon=True).start()
+        self._answers, self._announced = SimpleQueue(), deque(maxlen=1)
+        heard = (process.stdout, self._answers, self._announced)
+        threading.Thread(target=_listen, args=heard, daemon=True).start()
 
 
-def _listen(output: IO[bytes], answers: SimpleQueue[bytes | None]) -> None:
+def _listen(output: IO[bytes], answers: SimpleQueue[bytes | None], announced: deque[bytes]) -> None:
     with output:
         for line in output:
             if line.startswith(_MARK):
                 answers.put(line.removeprefix(_MARK))
+            elif line.startswith(_ANNOUNCEMENT):
+                announced.append(line.removeprefix(_ANNOUNCEMENT))
     answers.put(None)

@@ -8,10 +8,13 @@ from typing import Final, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from purity._uses.testing.operations import Operation, Type
+from purity._uses.testing.operations import Operation, Parameter, Type
 from purity._uses.testing.runner import Runner
 
 BLANK_TEXTS: Final = frozenset(("0", "-0", "", "NaN", "Infinity", "-Infinity"))
+DEFAULT: Final = "default($T)"
+TO_ARRAY: Final = "$0.[System.Linq]ToArray()"
+"""The texts of two formulas."""
 
 
 class Variable(Struct, frozen=True):
@@ -26,7 +29,7 @@ class Constant(Struct, frozen=True):
 
 
 class Null(Struct, frozen=True):
-    """Also stands for an `out` argument."""
+    """Also stands for an `out` argument that is discarded."""
 
 
 class Collection(Struct, frozen=True):
@@ -37,42 +40,82 @@ class Collection(Struct, frozen=True):
 
 
 class Function(Struct, frozen=True):
-    """A lambda that returns one of its parameters, or its one item, or nothing."""
+    """A lambda. Its one item is its body, and with none it does nothing."""
 
     type: Type
-    index: int | None = None
     items: tuple[Input, ...] = ()
 
 
-Input: TypeAlias = Variable | Constant | Null | Collection | Function
+class Argument(Struct, frozen=True):
+    """A parameter of the lambda that it is in."""
+
+    index: int
+
+
+class Formula(Struct, frozen=True):
+    """An expression that runs only the framework's code, as in `data/runner/Execution`."""
+
+    type: Type | None
+    text: str
+    """C#, with `$0` for an item, `$*` for all of them, `$=` for all as a dictionary's entries,
+    `$T` for its type and `$E` for that type's argument. An extension method has its namespace
+    before it, as in `$0.[System.Linq]Count()`."""
+    items: tuple[Input, ...] = ()
+
+
+class Stub(Struct, frozen=True):
+    """A new object of a generated class that implements an interface."""
+
+    type: Type
+    name: str
+    """Of the class."""
+    properties: tuple[str, ...]
+    """Those that say what its members return. Each gets one of the items."""
+    items: tuple[Input, ...]
+
+
+class Call(Struct, frozen=True):
+    """A call of an observer, within an assertion."""
+
+    operation: Operation
+    items: tuple[Input, ...]
+    """The receiver comes first."""
+
+
+Compound: TypeAlias = Collection | Function | Formula | Stub | Call
+Input: TypeAlias = Variable | Constant | Null | Argument | Compound
 
 
 class Step(Struct, frozen=True, cache_hash=True):
     operation: Operation | None
-    """`None` for a step that only puts a collection in a variable."""
+    """`None` for a step that only puts its one input in a variable."""
     inputs: tuple[Input, ...]
     """The receiver, if there is one, comes first."""
 
     @property
     def type(self) -> str | None:
         """The type of its variable."""
-        if self.operation:
-            return self.operation.result
-        assert isinstance(self.inputs[0], Collection)
-        return self.inputs[0].type.name
+        return self.operation.result if self.operation else type_of(self.inputs[0])
 
     @property
     def uses(self) -> list[int]:
-        return list(_variables(self.inputs))
+        return [part.index for part in parts_of(self.inputs) if isinstance(part, Variable)]
+
+    @property
+    def arguments(self) -> list[tuple[Parameter, Input]]:
+        if self.operation is None:
+            return []
+        given = self.inputs[bool(self.operation.receiver) :]
+        return list(zip(self.operation.parameters, given, strict=True))
 
     @property
     def blanks(self) -> int:
         """How many of its inputs are null, zero, empty or no number."""
         return sum(
-            isinstance(each, Null)
-            or (isinstance(each, Collection) and len(each.items) < 2)
-            or (isinstance(each, Constant) and each.text in BLANK_TEXTS)
-            for each in self.inputs
+            isinstance(given, Null)
+            or (isinstance(given, Collection) and len(given.items) < 2)
+            or (isinstance(given, Constant) and given.text in BLANK_TEXTS)
+            for given in self.inputs
         )
 
 
@@ -124,6 +167,24 @@ def encoded(steps: Iterable[Step]) -> list[object]:
     ]
 
 
+def type_of(given: Input) -> str | None:
+    """`None` if it has none by itself: it is null or a lambda, or it names something else."""
+    match given:
+        case Constant(type_) | Collection(type_) | Stub(type_) | Formula(Type() as type_):
+            return type_.name
+        case Call(operation):
+            return operation.result
+    return None
+
+
+def parts_of(inputs: Iterable[Input]) -> Iterator[Input]:
+    """The inputs, and all the expressions in them."""
+    for given in inputs:
+        yield given
+        if isinstance(given, Compound):
+            yield from parts_of(given.items)
+
+
 def calls_any(steps: Steps, members: Container[str]) -> bool:
     return any(step.operation and step.operation.id in members for step in steps)
 
@@ -141,11 +202,12 @@ def _encoded(given: Input) -> dict[str, object]:
             return {"kind": "constant", "type": type_.handle, "text": text}
         case Collection(type_, items):
             return {"kind": "collection", "type": type_.handle, "items": [*map(_encoded, items)]}
-        case Function(type_, index, items):
-            results = [*map(_encoded, items)]
-            return {"kind": "function", "type": type_.handle, "index": index, "items": results}
-        case Null():
-            return {"kind": "null"}
+        case Function(type_, items):
+            return {"kind": "function", "type": type_.handle, "items": [*map(_encoded, items)]}
+        case Argument(index):
+            return {"kind": "parameter", "index": index}
+    assert isinstance(given, Null), "only the runner itself makes the others"
+    return {"kind": "null"}
 
 
 def _shifted(inputs: tuple[Input, ...], offset: int) -> tuple[Input, ...]:
@@ -153,15 +215,7 @@ def _shifted(inputs: tuple[Input, ...], offset: int) -> tuple[Input, ...]:
         Variable(each.index + offset)
         if isinstance(each, Variable)
         else replace(each, items=_shifted(each.items, offset))
-        if isinstance(each, Collection | Function)
+        if isinstance(each, Compound)
         else each
         for each in inputs
     )
-
-
-def _variables(inputs: tuple[Input, ...]) -> Iterator[int]:
-    for each in inputs:
-        if isinstance(each, Variable):
-            yield each.index
-        elif isinstance(each, Collection | Function):
-            yield from _variables(each.items)

@@ -14,11 +14,17 @@ def variable_names(steps: Steps, types: Mapping[str, Type], named: Sequence[int]
     last = steps[-1].operation
     if last and last.form is not Form.CONSTRUCTOR and len(steps) - 1 in stems:
         stems[len(steps) - 1] = "result"
+    for step in steps:
+        for parameter, given in step.arguments:
+            is_assigned = parameter.is_out or parameter.is_ref
+            if is_assigned and isinstance(given, Variable) and given.index in stems:
+                name = parameter.name[:1].lower() + parameter.name[1:]
+                stems[given.index] = name if _is_plain(name) else "value"
     if last:
         totals = Counter(stems.values())
         inputs = steps[-1].inputs
-        for parameter, given in zip(last.parameters, inputs[bool(last.receiver) :], strict=True):
-            if isinstance(given, Variable) and inputs.count(given) == 1:
+        for parameter, given in steps[-1].arguments:
+            if isinstance(given, Variable) and given.index in stems and inputs.count(given) == 1:
                 stem = stems[given.index]
                 if (totals[stem] > 1 or stem == "values") and _is_plain(parameter.name):
                     stems[given.index] = parameter.name

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.scanning import run_scan
 from purity._uses.reports.names import short_name
-from purity._uses.testing.exploring import Explorer
 from purity._uses.testing.operations import Catalogue
 from purity._uses.testing.plan import plan_for
 from purity._uses.testing.risks import Risk
 from purity._uses.testing.sequences import Constant, Step, run
 from purity._uses.testing.session import open_session
+from purity._uses.testing.verification.exploring import Explorer
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import socket
 import struct
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -39,6 +39,8 @@ class Supervisor:
         self.is_starting = True
         """Until the runtime is up it may read anything. No code under test has run by then."""
         self.attempts: list[str] = []
+        self.on_attempt: Callable[[], None] = lambda: None
+        """Is called while the process is still held at the call that is refused."""
 
     @property
     def descriptor(self) -> int:
@@ -74,6 +76,7 @@ class Supervisor:
         is_allowed, attempt = self._rule(_name_of(architecture, number), arguments, thread)
         if attempt:
             self.attempts.append(attempt)
+            self.on_attempt()
         error, flags = (0, _CONTINUE) if is_allowed else (-errno.EACCES, 0)
         ioctl(listener, _SEND, bytearray(_RESPONSE.pack(cookie, 0, error, flags)))
 

@@ -7,9 +7,26 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 
 from purity._uses.testing.operations import Operation
-from purity._uses.testing.sequences import Collection, Constant, Null, Steps, calls_any
+from purity._uses.testing.sequences import (
+    Call,
+    Collection,
+    Constant,
+    Formula,
+    Input,
+    Null,
+    Steps,
+    calls_any,
+    parts_of,
+)
 
-Expected: TypeAlias = Constant | Collection | Null
+
+class Raises(Struct, frozen=True):
+    """Expects that enumerating a lazy result throws."""
+
+    type: str
+
+
+Expected: TypeAlias = Constant | Collection | Null | Formula | Raises
 
 
 class Source(Enum):
@@ -30,10 +47,16 @@ class Grounds(NamedTuple):
 
 class Assertion(Struct, frozen=True):
     variable: int
-    observers: tuple[Operation, ...]
-    """Each is called on the result of the one before. With none, it asserts on the variable."""
+    """The one that `actual` starts from."""
+    actual: Input
     expected: Expected
     grounds: Grounds
+
+    @property
+    def observers(self) -> tuple[Operation, ...]:
+        """The members that it calls, innermost first."""
+        calls = [part.operation for part in parts_of([self.actual]) if isinstance(part, Call)]
+        return tuple(reversed(calls))
 
 
 class Case(Struct, frozen=True, cache_hash=True):
@@ -43,6 +66,10 @@ class Case(Struct, frozen=True, cache_hash=True):
     assertions: tuple[Assertion, ...] = ()
     throws: str | None = None
     """The type of exception that the last step throws."""
+    culture: str | None = None
+    """The name of the culture that it must run in, if it must. The invariant one's is empty."""
+    pure: frozenset[int] = frozenset()
+    """The indices of the steps that change nothing, and so may be moved past one another."""
 
     @property
     def operation(self) -> Operation:

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from purity._scan.observations.records import Witness
 from purity._scan.running.options import Progress
-from purity._uses.testing.exploring import Explorer, Trial
 from purity._uses.testing.runner import Runner
 from purity._uses.testing.session import Session
 from purity._uses.testing.verification.examining import Examiner, Silence
+from purity._uses.testing.verification.exploring import Explorer, Trial
 
 _ROUNDS: Final = 24
 """Each gives a method at most one new sequence."""

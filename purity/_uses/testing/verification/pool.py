@@ -4,9 +4,9 @@ from collections import defaultdict
 from random import Random
 from typing import Final, NamedTuple
 
-from purity._uses.testing.constants import draw_constant
 from purity._uses.testing.operations import Catalogue, Form, Operation, Parameter, Shape, Type
 from purity._uses.testing.sequences import (
+    Argument,
     Collection,
     Constant,
     Function,
@@ -18,6 +18,7 @@ from purity._uses.testing.sequences import (
     Variable,
     shifted,
 )
+from purity._uses.testing.verification.constants import draw_constant
 
 _LONGEST: Final = 6
 """Steps in a sequence whose result is kept."""
@@ -158,7 +159,7 @@ class _Draft:
             return Function(type_)
         echoes = [index for index, each in enumerate(type_.parts[1:]) if each == result.name]
         if echoes and self._random.random() < 0.75:
-            return Function(type_, self._random.choice(echoes))
+            return Function(type_, (Argument(self._random.choice(echoes)),))
         if result.shape is Shape.DELEGATE:
             raise _NoValueError
         # A collection written inside the lambda would be a new one at each call.
@@ -166,4 +167,4 @@ class _Draft:
         if isinstance(given, Collection):
             self.steps += (Step(None, (given,)),)
             given = Variable(len(self.steps) - 1)
-        return Function(type_, items=(given,))
+        return Function(type_, (given,))

@@ -13,11 +13,10 @@ from purity._base.vocabulary import Effect
 from purity._scan.running.options import Progress
 from purity._uses.testing.operations import Catalogue, Operation, Shape, full_name
 from purity._uses.testing.plan import Plan
-from purity._uses.testing.pool import Made, Pool
-from purity._uses.testing.rendering import can_render
 from purity._uses.testing.risks import Risk
 from purity._uses.testing.runner import Runner
 from purity._uses.testing.sequences import Outcome, Steps, calls_any, run
+from purity._uses.testing.verification.pool import Made, Pool
 
 _MOST_LOSSES: Final = 2
 """A member that has ended the process this often is left alone."""
@@ -65,10 +64,6 @@ class Explorer:
         self._kinds: set[tuple[str, str]] = set()
         self.operations: dict[str, list[Operation]] = defaultdict(list)
         """The operations that may be called, by ID. Instance members join as objects appear."""
-        self.withheld: set[str] = set()
-        """The IDs of those that could have been called, but for the plan or `is_usable`."""
-        self.reached: set[str] = set()
-        """The IDs of those that were called."""
         self.losses: Counter[str] = Counter()
         """How often each member ended the process, or ran out of time."""
         self.blocked: dict[str, str] = {}
@@ -144,7 +139,6 @@ class Explorer:
             return None
         if len(outcome.values) < len(steps) - 1:
             return None
-        self.reached.add(operation.id)
         trial = Trial(steps, outcome)
         if outcome.thrown is None:
             self._learn(trial)
@@ -178,11 +172,9 @@ class Explorer:
             texts.append(text)
 
     def _offer(self, operations: list[Operation]) -> None:
-        for operation in filter(can_render, operations):
+        for operation in operations:
             if self._plan.may_call(operation.id) and self._is_usable(operation.id):
                 self.operations[operation.id].append(operation)
-            else:
-                self.withheld.add(operation.id)
 
 
 def _inputs(operation: Operation) -> list[str]:

@@ -1,0 +1,194 @@
+namespace Purity.Runner;
+
+/// <summary>Turns sequences into tests. It keeps one only for a goal or a mutant that no earlier test has.</summary>
+/// <param name="spared">The mutants that have ended a process, and are not run again.</param>
+internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared)
+{
+    private const int UsualLines = 11;
+    private const int MostAssertions = 10;
+    private const int TriesOfMutant = 10;
+
+    /// <summary>A decimal comma and a dotless i; another calendar and minus sign.</summary>
+    private static readonly string[] OtherCultures = ["tr-TR", "fa-IR"];
+
+    private readonly HashSet<int> held = [];
+    private readonly HashSet<int> dead = [.. spared];
+    private readonly Dictionary<int, int> tries = [];
+    private readonly Dictionary<string, int> uses = [];
+
+    public List<Test> Tests { get; } = [];
+
+    /// <summary>The IDs of the members that write static state, and then answer differently.</summary>
+    public HashSet<string> Unsteady { get; } = [];
+
+    /// <summary>The IDs of the members of which all that could be seen varied.</summary>
+    public HashSet<string> Varying { get; } = [];
+
+    /// <summary>Whether there is time, and leave, to run mutants.</summary>
+    public bool RunsMutants { get; set; }
+
+    public bool IsAlive(int mutant) => !dead.Contains(mutant);
+
+    /// <summary>A mutant may take somewhat longer than the real code before it counts as endless.</summary>
+    public static Setting Mutated(int mutant, long steps) => new(Mutant: mutant, Steps: 2000 + (steps * 10));
+
+    public void Adopt(Test test)
+    {
+        Tests.Add(test);
+        held.UnionWith(test.Goals!);
+        dead.UnionWith(test.Kills!);
+        foreach (var name in test.Assertions.Select(NameOf))
+        {
+            uses[name] = uses.GetValueOrDefault(name) + 1;
+        }
+    }
+
+    /// <summary>Writes a test of a sequence that reached these goals, unless other tests have them all.</summary>
+    public void Cover(Sequence sequence, IEnumerable<int> reached)
+    {
+        var wanted = goals.Among(reached);
+        wanted.ExceptWith(held);
+        if (wanted.Count == 0)
+        {
+            return;
+        }
+        bool Serves(Sequence candidate) => Trial.Drained(candidate, Setting.Usual) is { Flaw: Flaw.None, HadAccident: false } trial
+            && trial.Sequence.Steps.Length == candidate.Steps.Length && candidate.Callee.Is(Traits.Selected)
+            && wanted.IsSubsetOf(goals.Among(goals.ReachedBy(trial)));
+        // Code that fills a cache has not run again, so nothing shows whether a simpler sequence would run it.
+        var repeats = Serves(sequence);
+        Write(repeats ? Shrinker.Shrink(sequence, Serves) : sequence, repeats ? [] : wanted, Probes.None);
+    }
+
+    /// <summary>All that could be asserted of a sequence, as one test. Null if it can be no test.</summary>
+    public (Test All, List<Sighting> Sightings, int[] Reached, long Steps)? Survey(Sequence sequence)
+    {
+        var trial = new Trial(sequence, Setting.Usual);
+        if (trial.Flaw != Flaw.None || trial.HadAccident || !trial.Sequence.Callee.Is(Traits.Selected))
+        {
+            return null;
+        }
+        var reached = goals.ReachedBy(trial);
+        var sightings = trial.Thrown is null ? new Observer(trial, agenda).Look() : [];
+        var all = new Test(trial.Sequence, trial.Thrown?.GetType(), [.. sightings.Select(sighting => sighting.Observation)]);
+        return trial.Flaw == Flaw.None ? (all, sightings, reached, Probes.Steps) : null;
+    }
+
+    /// <summary>Returns whether it kept a test.</summary>
+    /// <param name="fleeting">Goals that it reached once, and will again in a new process.</param>
+    /// <param name="quarry">A mutant to try, however often it has been.</param>
+    public bool Write(Sequence sequence, HashSet<int> fleeting, int quarry)
+    {
+        if (Survey(sequence) is not var (all, sightings, reached, steps) || Steady(all, sightings) is not { } steady)
+        {
+            return false;
+        }
+        var chosen = Choose(all.Sequence, steady);
+        List<int> kills = [];
+        var mutants = goals.MutantsAmong([.. reached, .. chosen.SelectMany(sighting => sighting.Hits)]).Where(IsAlive);
+        foreach (var mutant in RunsMutants ? mutants.ToList() : [])
+        {
+            var count = tries[mutant] = tries.GetValueOrDefault(mutant) + 1;
+            var isDue = mutant == quarry || count <= TriesOfMutant || int.IsPow2(count);
+            kills.AddRange(isDue && Kills(all, steady, chosen, Mutated(mutant, steps)) ? [mutant] : []);
+        }
+        if (Confirmed(all with { Assertions = [.. steady.Where(chosen.Contains).Select(sighting => sighting.Observation)] })
+            is not { } test || (kills is [] && fleeting.Count == 0 && test.Goals!.All(held.Contains)))
+        {
+            return false;
+        }
+        Adopt(test with { Goals = [.. test.Goals!.Union(fleeting)], Kills = [.. kills] });
+        return true;
+    }
+
+    private static string NameOf(Observation observation) =>
+        observation.Actual.Flatten().Find(input => input.Callee is not null)?.Callee!.Id ?? "";
+
+    /// <summary>Those that are the same when it is run again, in every world. Null if its steps are not.</summary>
+    private List<Sighting>? Steady(Test all, List<Sighting> sightings)
+    {
+        var isTimed = World.WasConsulted;
+        var steady = sightings;
+        foreach (var world in Enumerable.Range(isTimed ? 1 : 0, isTimed ? World.Count - 1 : 1))
+        {
+            var trial = new Trial(all.Sequence, new(World: world));
+            steady = all.EndsAs(trial) ? steady.FindAll(sighting => sighting.Observation.HoldsAfter(trial)) : null;
+            if (steady is null)
+            {
+                break;
+            }
+        }
+        if (steady?.Count != sightings.Count && !isTimed && all.Sequence.Callee.Is(Traits.WritesStatic)
+            && all.Sequence.Callee.Form != Form.Constructor)
+        {
+            Unsteady.Add(all.Sequence.Callee.Id);
+            return null;
+        }
+        if (steady is null || (steady is [] && sightings is not []))
+        {
+            Varying.Add(all.Sequence.Callee.Id);
+        }
+        return steady;
+    }
+
+    /// <summary>The result and what the call changed, and then a little of what it left as it was.</summary>
+    private HashSet<Sighting> Choose(Sequence sequence, List<Sighting> sightings)
+    {
+        var last = sequence.Steps.Length - 1;
+        var before = sightings.Exists(sighting => sighting.Observation.Variable != last)
+            ? new Trial(sequence.Through(last - 1), Setting.Usual)
+            : null;
+        var ranked = sightings
+            .OrderBy(sighting => goals.Among(sighting.Hits).All(held.Contains))
+            .ThenBy(sighting => sighting.Observation.Expected?.Kind == InputKind.Null && sighting.Depth > 0)
+            .ThenBy(sighting => sighting.Depth)
+            .ThenBy(sighting => uses.GetValueOrDefault(NameOf(sighting.Observation)))
+            .ToLookup(sighting => sighting.Observation.Variable != last && sighting.Observation.HoldsAfter(before!)
+                && !IsAssigned(sequence.Steps[last], sighting.Observation.Variable));
+        var room = Math.Clamp(UsualLines - sequence.Steps.Length, 4, 6);
+        // Each variable gets its first before any gets its second.
+        var changed = ranked[false].GroupBy(sighting => sighting.Observation.Variable)
+            .SelectMany(group => group.Select((sighting, turn) => (sighting, turn)))
+            .OrderBy(pair => pair.turn).Select(pair => pair.sighting).Take(room);
+        var unchanged = ranked[true].Where(sighting => sighting.Depth <= 1).Take(sequence.Callee.IsPure ? 1 : 2);
+        return new(changed.Concat(unchanged), ReferenceEqualityComparer.Instance);
+    }
+
+    private static bool IsAssigned(Input call, int variable) =>
+        call.Callee!.Slots.Zip(call.Parts.Skip(call.Callee.Receivers)).Any(pair => pair.First.IsOut && pair.Second.Uses(variable));
+
+    /// <summary>If only an assertion that was not chosen shows the mutant, that one is chosen too.</summary>
+    private static bool Kills(Test all, List<Sighting> steady, HashSet<Sighting> chosen, Setting mutated)
+    {
+        var trial = new Trial(all.Sequence, mutated);
+        if (!all.EndsAs(trial) || steady.Exists(sighting => chosen.Contains(sighting) && !sighting.Observation.HoldsAfter(trial)))
+        {
+            return true;
+        }
+        return chosen.Count < MostAssertions
+            && steady.Find(sighting => !chosen.Contains(sighting) && !sighting.Observation.HoldsAfter(trial)) is { } telling
+            && chosen.Add(telling);
+    }
+
+    /// <summary>Runs it just as it will be written, since one assertion may have rested on another.</summary>
+    private Test? Confirmed(Test test)
+    {
+        var trial = new Trial(test.Sequence, Setting.Usual);
+        if (!test.EndsAs(trial) || (test.Throws is null && test.Assertions is []))
+        {
+            return null;
+        }
+        if (Array.Find(test.Assertions, assertion => !assertion.HoldsAfter(trial)) is { } failed)
+        {
+            return Confirmed(test with { Assertions = [.. test.Assertions.Where(other => !ReferenceEquals(other, failed))] });
+        }
+        var isRaising = test.Assertions.Any(assertion => assertion.Throws is not null);
+        int[] reached = [.. goals.Among(isRaising ? Probes.TakeHits() : goals.ReachedBy(trial))];
+        var callees = test.Assertions.SelectMany(assertion => assertion.Actual.Flatten()).Select(input => input.Callee);
+        var needsCulture = test.Sequence.Culture != "" || test.Sequence.Any(Traits.ReadsCulture)
+            || callees.Any(callee => callee?.Is(Traits.ReadsCulture) == true)
+            || OtherCultures.Where(Trial.HasCulture).Any(culture =>
+                !(test with { Sequence = test.Sequence with { Culture = culture } }).PassesIn(Setting.Usual));
+        return test with { Goals = reached, NeedsCulture = needsCulture };
+    }
+}

@@ -1,0 +1,110 @@
+using System.Diagnostics;
+
+namespace Purity.Runner;
+
+// The records of `purity/_uses/testing/generation/campaign.py`, which says what each field means.
+
+internal enum Stage { Explore, Write, Hunt, Prune, Confirm }
+
+internal sealed record Journal(
+    int Seed, Sequence[] Corpus, Test[] Tests, HashSet<string> Banned, HashSet<string> Costly, int[] Spared, bool Announces);
+
+internal sealed record Stint(Stage Stage, long Work, double Seconds, bool RunsMutants);
+
+internal sealed record Advance(
+    long Work, long Fruitless, int Members, bool IsDone, Sequence[] Corpus, Test[] Tests, int[] Dropped, string[] Unsteady);
+
+/// <summary>One search, which is driven a stint at a time so that little is lost with the process.</summary>
+internal sealed class Campaign
+{
+    private static Campaign current = null!;
+
+    private readonly Goals goals = new(Briefing.Current);
+    private readonly Explorer explorer;
+    private readonly Author author;
+    private readonly HashSet<Sequence> reported = new(ReferenceEqualityComparer.Instance);
+    private readonly Dictionary<Stage, IEnumerator<int?>> stages = [];
+
+    private Campaign(Journal journal)
+    {
+        explorer = new(goals, journal.Seed, journal.Banned, journal.Costly);
+        author = new(goals, explorer.Agenda, journal.Spared);
+        Array.ForEach(journal.Tests, author.Adopt);
+        reported.UnionWith(journal.Corpus);
+    }
+
+    /// <summary>Must come first, since a sequence cannot be read without it. Returns the factories' hazards.</summary>
+    public static Dictionary<string, int> Brief(Briefing briefing)
+    {
+        Briefing.Current = briefing;
+        var factories = Subjects.Assemblies.Where(assembly => assembly.GetName().Name == briefing.Factories);
+        return Catalogue.Inspect(new([.. factories.SelectMany(Subjects.TypesOf).Select(DocumentationIds.FullName)]));
+    }
+
+    /// <summary>Takes up where a lost process left off, or starts afresh. Returns how many members it can call.</summary>
+    public static object Resume(Journal journal)
+    {
+        Culprit.IsWanted = journal.Announces;
+        current = new(journal);
+        Array.ForEach(journal.Corpus, sequence => current.explorer.Try(sequence));
+        Watchdog.Relax();
+        return current.explorer.Agenda.Entries.Count;
+    }
+
+    public static Advance Advance(Stint stint) => current.Run(stint);
+
+    public static Dictionary<string, Obstacle> Obstacles() => Runner.Obstacles.Of(current.explorer.Agenda, current.author);
+
+    private Advance Run(Stint stint)
+    {
+        var (start, clock, written) = (Trial.Work, Stopwatch.StartNew(), author.Tests.Count);
+        var turns = stages.TryGetValue(stint.Stage, out var begun) ? begun : stages[stint.Stage] = Turns(stint.Stage).GetEnumerator();
+        author.RunsMutants = stint.RunsMutants;
+        var (isDone, dropped) = (false, new List<int>());
+        while (!isDone && Trial.Work - start < stint.Work && clock.Elapsed.TotalSeconds < stint.Seconds)
+        {
+            isDone = !turns.MoveNext();
+            dropped.AddRange(!isDone && turns.Current is { } index ? [index] : []);
+        }
+        Watchdog.Relax();
+        return new(
+            Trial.Work - start, Trial.Work - explorer.LastDiscovery, explorer.Agenda.Entries.Count, isDone,
+            [.. explorer.Corpus.Select(holder => holder.Key.Sequence).Where(reported.Add)],
+            [.. author.Tests.Skip(written)], [.. dropped], [.. author.Unsteady]);
+    }
+
+    /// <summary>Each turn yields the index of a test to drop, or null.</summary>
+    private IEnumerable<int?> Turns(Stage stage) => stage switch
+    {
+        Stage.Explore => While(() =>
+        {
+            explorer.Advance();
+            return true;
+        }),
+        Stage.Write => Writing(),
+        Stage.Hunt => While(new Hunter(goals, explorer, author).Advance),
+        Stage.Prune => Pruner.Needless(author.Tests, goals),
+        _ => Pruner.Dependent(author.Tests),
+    };
+
+    private static IEnumerable<int?> While(Func<bool> advance)
+    {
+        while (advance())
+        {
+            yield return null;
+        }
+    }
+
+    /// <summary>Getters come last, since most will have been called as observers by then.</summary>
+    private IEnumerable<int?> Writing()
+    {
+        var holders = explorer.Corpus.Where(holder => holder.Key.IsFit)
+            .OrderBy(holder => holder.Key.Sequence.Callee.Is(Traits.Observer) && holder.Key.Sequence.Callee.Slots is [])
+            .ThenByDescending(holder => holder.Count());
+        foreach (var holder in holders.ToList())
+        {
+            author.Cover(holder.Key.Sequence, holder);
+            yield return null;
+        }
+    }
+}

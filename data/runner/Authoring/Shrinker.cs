@@ -1,0 +1,59 @@
+namespace Purity.Runner;
+
+/// <summary>Makes a sequence shorter and plainer, so long as it still serves its purpose.</summary>
+internal static class Shrinker
+{
+    private const int MostAttempts = 60;
+
+    public static Sequence Shrink(Sequence sequence, Func<Sequence, bool> serves)
+    {
+        var attempts = 0;
+        while (Simpler(sequence).TakeWhile(_ => attempts++ < MostAttempts).FirstOrDefault(serves) is { } simpler)
+        {
+            sequence = simpler;
+        }
+        return sequence;
+    }
+
+    /// <summary>The boldest come first. Each loses, with no trial of its own, the pure calls that it has no use for.</summary>
+    private static IEnumerable<Sequence> Simpler(Sequence sequence)
+    {
+        var steps = sequence.Steps;
+        var earlier = Enumerable.Range(0, steps.Length - 1).ToList();
+        var shorter = earlier.Where(index => steps[index].Callee is not null).Select(sequence.Through)
+            .Concat(earlier.Where(index => !sequence.Uses(index)).Reverse().Select(sequence.Without))
+            .Concat(earlier.SelectMany(index => Merged(sequence, index)))
+            .Select(candidate => candidate.Trimmed());
+        var cost = sequence.Cost();
+        var plainer = steps.SelectMany(step => step.Flatten()).SelectMany(input => Plainer(input).Select(plain => sequence.Replace(input, plain).Trimmed()));
+        return shorter.Append(sequence with { Culture = "" }).Concat(plainer).Where(candidate => candidate.Cost() < cost);
+    }
+
+    /// <summary>With an earlier variable in place of one of the same type.</summary>
+    private static IEnumerable<Sequence> Merged(Sequence sequence, int index) =>
+        from other in Enumerable.Range(0, index).Reverse()
+        where sequence.Steps[index] is { Callee: not null, Type: { } type } && sequence.Steps[other].Type == type
+        where !sequence.Steps.Any(step => step.Uses(index) && step.Uses(other))
+        select sequence with
+        {
+            Steps = Array.ConvertAll(sequence.Steps, step => step.Replace(input =>
+                input.Kind == InputKind.Variable && input.Index == index ? input with { Index = other } : null)),
+        };
+
+    private static IEnumerable<Input> Plainer(Input input) => input switch
+    {
+        { Kind: InputKind.Collection, Parts.Length: > 3, Type.IsVariableBoundArray: false } =>
+            [input with { Items = input.Parts[..^1] }, input with { Items = input.Parts[1..] }],
+        { Kind: InputKind.Constant } when input.Evaluate(default) is string text && !IsCulture(text) =>
+            [Input.Of("abc"), Input.Of(text[..(text.Length / 2)]), Input.Of(text[(text.Length / 2)..])],
+        { Kind: InputKind.Constant, Type.IsEnum: false } when input.Evaluate(default) is not char and var value && Constants.NumberIn(value!) is not null =>
+            [Input.Of(Constants.As(input.Type, 2)!)],
+        // Most of a stub's results are for calls that are never made.
+        { Kind: InputKind.Stub } => input.Parts.Select((unused, place) =>
+            input with { Items = [.. input.Parts[..place], Input.Nothing(Stub.ResultOf(Stub.Answered(input.Type!)[place])!), .. input.Parts[(place + 1)..]] }),
+        { Kind: InputKind.Null } when input.Type == typeof(string) => [Input.Of("abc")],
+        _ => [],
+    };
+
+    private static bool IsCulture(string text) => text.Length is > 1 and < 12 && text.All(letter => char.IsAsciiLetter(letter) || letter == '-');
+}

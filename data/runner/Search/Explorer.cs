@@ -1,0 +1,281 @@
+namespace Purity.Runner;
+
+/// <summary>The cheapest sequence known to reach some goals.</summary>
+/// <param name="IsFit">Whether it could be a test. One that ends in an accident may still lead to one.</param>
+internal sealed record Holder(Sequence Sequence, int Cost, bool IsFit);
+
+/// <summary>A comparison of which some outcome has never been seen, and the sequence that came nearest.</summary>
+internal sealed class Frontier(int site, int outcomes, Sequence sequence, Lore lore)
+{
+    public int Site => site;
+
+    public int Outcomes => outcomes;
+
+    public Lore Lore => lore;
+
+    public Sequence Nearest { get; set; } = sequence;
+
+    public Comparison? Missed { get; set; }
+
+    /// <summary>The least distance that any sequence has come within.</summary>
+    public double Record { get; set; } = double.MaxValue;
+
+    /// <summary>The turns since it last came nearer.</summary>
+    public int Idle { get; set; }
+
+    public long Work { get; set; }
+}
+
+/// <summary>Looks for sequences that run code which none has run before.</summary>
+/// <remarks>
+/// In each round, members get new calls from the pool's objects, and each branch that has gone only one way gets
+/// variations of the sequence that came nearest. Whatever has long been fruitless gets fewer turns.
+/// </remarks>
+internal sealed class Explorer
+{
+    private const int Unfit = 10_000;
+    private const int MostStepsOfTest = 300_000;
+    private const int MostIdleTurns = 60;
+    private const int LargeNumber = 5000;
+
+    /// <summary>The work after which something gets half as many turns.</summary>
+    private const double HalfLife = 150;
+
+    private readonly Goals goals;
+    private readonly Chance chance;
+    private readonly Supplies supplies;
+    private readonly Holder?[] holders;
+    private readonly List<Holder> novelties = [];
+    private readonly List<Frontier> frontiers = [];
+    private readonly Dictionary<Type, Lore> returned = [];
+    private readonly HashSet<string> costly;
+    private readonly IEnumerator<Action> turns;
+
+    /// <param name="costly">The IDs of the members that have run out of time or memory.</param>
+    public Explorer(Goals goals, int seed, HashSet<string> banned, HashSet<string> costly)
+    {
+        (this.goals, this.costly, chance, Agenda) = (goals, costly, new(seed), new(banned));
+        var pool = new Pool(chance, shelf => Agenda.Add(Offer.Members(shelf.Declared, shelf.Exact)));
+        supplies = new(chance, new(chance, Briefing.Current), pool);
+        (holders, Variations, turns) = (new Holder?[goals.Count], new(supplies, Agenda), Turns().GetEnumerator());
+        Agenda.Start();
+    }
+
+    public Agenda Agenda { get; }
+
+    public Variations Variations { get; }
+
+    public Chance Chance => chance;
+
+    /// <summary>How much work had been done when a wanted goal was last reached for the first time.</summary>
+    public long LastDiscovery { get; private set; }
+
+    /// <summary>Each sequence that is the cheapest for some goals, with those.</summary>
+    public IEnumerable<IGrouping<Holder, int>> Corpus => Enumerable.Range(0, holders.Length)
+        .Where(goal => holders[goal] is not null)
+        .GroupBy<int, Holder>(goal => holders[goal]!, ReferenceEqualityComparer.Instance);
+
+    public void Advance()
+    {
+        turns.MoveNext();
+        turns.Current();
+    }
+
+    /// <summary>Has the constants that are drawn next come from near this call, and this code.</summary>
+    public void AimAt(Callable callee, Lore? code = null)
+    {
+        var entry = Agenda[callee.Id];
+        var owner = returned.GetValueOrDefault(callee.Member.DeclaringType!);
+        supplies.Constants.Near =
+            [.. new[] { code, code, entry?.Code, entry?.Examples, owner }.OfType<Lore>().Where(lore => !lore.IsEmpty)];
+    }
+
+    /// <summary>Whether it may be run.</summary>
+    public bool Admits(Sequence sequence) => Agenda.Allows(sequence) && !sequence.Steps.Any(step =>
+        step.Callee is { } callee && costly.Contains(callee.Id) && step.Flatten().Exists(IsLarge));
+
+    /// <summary>Runs a sequence, and keeps what it shows. Returns whether it could be used.</summary>
+    public bool Try(Sequence? sequence, Frontier? frontier = null)
+    {
+        if (sequence is null || !Admits(sequence))
+        {
+            Trial.Waste();
+            return false;
+        }
+        var trial = Trial.Drained(sequence, frontier is null ? Setting.Usual : new(Focus: frontier.Site));
+        var (flaw, missed) = (trial.Flaw, Probes.Nearest);
+        if (flaw == Flaw.Invalid || Agenda[trial.Sequence.Callee.Id] is not { } entry)
+        {
+            return false;
+        }
+        Note(entry, trial, flaw);
+        if (flaw != Flaw.None)
+        {
+            return false;
+        }
+        var reached = goals.ReachedBy(trial);
+        var isFit = !trial.HadAccident && trial.Sequence.Callee.Is(Traits.Selected);
+        var holder = new Holder(trial.Sequence, trial.Sequence.Cost() + (trial.Failure is null ? 0 : 30) + (isFit ? 0 : Unfit), isFit);
+        var isNovel = Array.Exists(reached, goal => holders[goal] is null);
+        var isBetter = isNovel || Array.Exists(reached, goal => holder.Cost + 2 < holders[goal]!.Cost);
+        var (isSlow, isTimed) = (Probes.Steps > MostStepsOfTest, World.WasConsulted);
+        if ((isSlow || (isBetter && isTimed)) && !IsSteady(trial.Sequence, isTimed ? World.Count : 1))
+        {
+            entry.HasVaried |= isTimed;
+            return false;
+        }
+        if (isBetter)
+        {
+            Hold(holder, reached, entry);
+        }
+        if (frontier is not null && Array.Exists(reached, goal => goal >= frontier.Site && goal < frontier.Site + frontier.Outcomes))
+        {
+            Approach(frontier, trial.Sequence, missed);
+        }
+        if (trial.Failure is null)
+        {
+            Remember(trial);
+            supplies.Pool.Learn(trial, isNovel);
+        }
+        return true;
+    }
+
+    private static bool IsLarge(Input input) =>
+        input.Kind == InputKind.Constant && Constants.NumberIn(input.Evaluate(default)!) is > LargeNumber or < -LargeNumber;
+
+    private IEnumerable<Action> Turns()
+    {
+        while (true)
+        {
+            yield return Trial.Waste;
+            for (var index = 0; index < Agenda.Entries.Count; index++)
+            {
+                var entry = Agenda.Entries[index];
+                if (IsDue(entry.Fruitless / (entry.HasReturned ? 1 : 8)))
+                {
+                    yield return () => Call(entry);
+                }
+            }
+            frontiers.RemoveAll(frontier => Enumerable.Range(frontier.Site, frontier.Outcomes).All(IsSettled));
+            foreach (var frontier in frontiers.FindAll(frontier => IsDue(frontier.Work)))
+            {
+                yield return () => Push(frontier);
+            }
+            for (var turn = 0; turn < Math.Min(novelties.Count, Agenda.Entries.Count) / 4; turn++)
+            {
+                yield return () => Continue(novelties[Math.Max(chance.Below(novelties.Count), chance.Below(novelties.Count))]);
+            }
+        }
+    }
+
+    private bool IsDue(long fruitless) => chance.Of(HalfLife / (HalfLife + fruitless));
+
+    private bool IsSettled(int goal) => holders[goal]?.IsFit == true || !goals.IsWanted(goal);
+
+    private void Call(Entry entry)
+    {
+        var (callee, draft, start) = (chance.Pick(entry.Callables), new Draft(supplies, []), Trial.Work);
+        AimAt(callee);
+        var sequence = draft.Add(callee) ? new Sequence([.. draft.Steps]).Trimmed() : null;
+        entry.Lacking = draft.Lacking;
+        var culture = callee.Is(Traits.ReadsCulture) && chance.Of(0.3) ? supplies.Constants.Culture() : "";
+        Try(sequence is null ? null : sequence with { Culture = culture });
+        entry.Fruitless += Trial.Work - start;
+    }
+
+    private void Push(Frontier frontier)
+    {
+        var start = Trial.Work;
+        // The nearest miss may be a dead end, so now and then it starts again from another sequence.
+        var other = holders[frontier.Site + chance.Below(frontier.Outcomes)];
+        var parent = other is not null && chance.Of(0.1) ? other.Sequence : frontier.Nearest;
+        AimAt(parent.Callee, frontier.Lore);
+        Try(frontier.Idle == 0 && frontier.Work == 0 && frontier.Missed is null ? parent : Variations.Of(parent, frontier.Missed), frontier);
+        frontier.Work += Trial.Work - start;
+    }
+
+    private void Continue(Holder holder)
+    {
+        AimAt(holder.Sequence.Callee);
+        Try(chance.Of(0.5) ? Variations.Continued(holder.Sequence)?.Trimmed() : Variations.Of(holder.Sequence));
+    }
+
+    /// <summary>It moves to one that is as near, to cross a plateau, and when it is stuck to any short one.</summary>
+    private void Approach(Frontier frontier, Sequence sequence, Comparison? missed)
+    {
+        var (now, before) = (missed?.Distance ?? double.MaxValue, frontier.Missed?.Distance ?? double.MaxValue);
+        var isStuck = ++frontier.Idle > MostIdleTurns;
+        if (now < before
+            || ((now == before || isStuck) && sequence.Cost() <= frontier.Nearest.Cost() + (chance.Of(0.2) ? 12 : 0)))
+        {
+            (frontier.Nearest, frontier.Missed, frontier.Idle) = (sequence, missed, now == before ? frontier.Idle : 0);
+        }
+        if (now < frontier.Record * 0.9)
+        {
+            (frontier.Record, frontier.Work) = (now, frontier.Work / 2);
+        }
+    }
+
+    private void Note(Entry entry, Trial trial, Flaw flaw)
+    {
+        entry.WasCalled = true;
+        entry.HasReturned |= trial.Failure is null && flaw == Flaw.None;
+        entry.HasVaried |= flaw == Flaw.Varies;
+        entry.Thrown = trial.Failure?.GetType() is { } thrown && thrown != typeof(ArgumentNullException) ? thrown : entry.Thrown ?? trial.Failure?.GetType();
+        if (flaw == Flaw.Excessive)
+        {
+            costly.Add(trial.Sequence.Callee.Id);
+            entry.IsCostly = true;
+        }
+    }
+
+    /// <summary>Whether it is quick once caches are full, and takes one path whatever the clock says.</summary>
+    private static bool IsSteady(Sequence sequence, int worlds)
+    {
+        (Type?, int)? first = null;
+        foreach (var world in Enumerable.Range(0, worlds))
+        {
+            var trial = Trial.Drained(sequence, new(World: world));
+            var path = (trial.Failure?.GetType(), Probes.TakeHits().Aggregate(0, (digest, probe) => unchecked(digest + (probe * probe * 31) + probe)));
+            if (trial.Flaw != Flaw.None || Probes.Steps > MostStepsOfTest || path != (first ??= path))
+            {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void Hold(Holder holder, int[] reached, Entry entry)
+    {
+        var isNovel = false;
+        foreach (var goal in reached.Where(goal => holders[goal] is not { } earlier || holder.Cost < earlier.Cost))
+        {
+            var (site, outcomes) = goals.OutcomesWith(goal);
+            if (outcomes > 0 && Enumerable.Range(site, outcomes).All(outcome => holders[outcome] is null))
+            {
+                frontiers.Add(new(site, outcomes, holder.Sequence, new Lore().Add(goals.CodeAround(goal))));
+            }
+            isNovel |= holders[goal] is null || (holder.IsFit && !holders[goal]!.IsFit);
+            LastDiscovery = isNovel && goals.IsWanted(goal) ? Trial.Work : LastDiscovery;
+            holders[goal] = holder;
+        }
+        entry.Code.Add(reached.Reverse().SelectMany(goals.CodeAround));
+        if (isNovel)
+        {
+            entry.Fruitless = 0;
+            novelties.Add(holder);
+        }
+    }
+
+    /// <summary>What one member of a type writes, another may parse.</summary>
+    private void Remember(Trial trial)
+    {
+        // Braces mark a dump of an object, such as a record's, which nothing parses.
+        if (trial.Frame.Variables[^1] is string { Length: > 0 and < 60 } text && !text.Contains('{'))
+        {
+            var owner = trial.Sequence.Callee.Member.DeclaringType!;
+            (returned.TryGetValue(owner, out var lore) ? lore : returned[owner] = new()).Add(text);
+            supplies.Constants.Echoes.Keep(text, chance);
+        }
+    }
+}

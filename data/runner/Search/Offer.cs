@@ -1,0 +1,101 @@
+namespace Purity.Runner;
+
+/// <summary>Lists what a test may call. It runs none of it.</summary>
+internal static class Offer
+{
+    private static readonly BindingFlags Own = Access.Flags | BindingFlags.DeclaredOnly;
+
+    /// <summary>What a callee may call on an argument without the analysis charging it.</summary>
+    private static readonly string[] Implicit = ["ToString", "Equals", "GetHashCode", "CompareTo", "GetEnumerator"];
+
+    private static readonly Dictionary<(Type, Type), Callable[]> ByReceiver = [];
+    private static readonly Dictionary<Type, bool> Passable = [];
+
+    /// <summary>The scanned types that a test can name.</summary>
+    public static IEnumerable<Type> Types => Catalogue.Named(Briefing.Current.Types).Where(Access.Reaches);
+
+    /// <summary>The constructors and static members of the scanned types, and the user's factories.</summary>
+    public static List<Callable> Statics()
+    {
+        var factories = Subjects.Assemblies.Where(IsFactories).SelectMany(assembly => assembly.ExportedTypes)
+            .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static | BindingFlags.DeclaredOnly));
+        List<Callable> offered = [.. Usable(factories.Where(factory => factory.ReturnType != typeof(void)))];
+        foreach (var definition in Types)
+        {
+            Catalogue.IfLoadable(() => offered.AddRange(Instances.Of(definition).Where(Callability.IsNameable).SelectMany(
+                type => Usable([.. type.GetConstructors(Own | BindingFlags.Instance), .. type.GetMembers(Own | BindingFlags.Static)]))));
+        }
+        return offered;
+    }
+
+    /// <summary>The constructors of a library's type whose IL stays in memory.</summary>
+    public static List<Callable> Makers(Type type) =>
+        Subjects.Declare(type) && !IsScanned(type) && Callability.IsNameable(type) ? Usable(type.GetConstructors()) : [];
+
+    /// <summary>The instance members of a variable of one type that holds an object of another.</summary>
+    public static Callable[] Members(Type declared, Type exact)
+    {
+        if (!ByReceiver.TryGetValue((declared, exact), out var members))
+        {
+            const BindingFlags Instance = BindingFlags.Instance;
+            Type[] owners = declared.IsInterface ? [declared, .. declared.GetInterfaces()] : [declared];
+            var methods = owners.SelectMany(owner => owner.GetMethods(Access.Flags | Instance))
+                .Where(method => Dispatch.Implementation(method, exact) is { } code && Subjects.Declare(code.DeclaringType!));
+            var fields = declared.GetFields(BindingFlags.Public | Instance).Where(field => IsScanned(field.DeclaringType!));
+            members = [];
+            Catalogue.IfLoadable(() => members = [.. Usable([.. fields, .. methods], declared, exact)]);
+            ByReceiver[(declared, exact)] = members;
+        }
+        return members;
+    }
+
+    public static Traits TraitsOf(Callable callable)
+    {
+        const Traits Harmless = Traits.Safe | Traits.Usable;
+        var owner = callable.Code.DeclaringType!;
+        var traits = callable.Code switch
+        {
+            _ when IsFactories(owner.Assembly) => Harmless | Traits.WritesArgument,
+            FieldInfo { IsStatic: false } => Harmless | Traits.Observer,
+            ConstructorInfo when !IsScanned(owner) => Hazards.Of(callable.Code) == Hazard.None ? Harmless : Traits.None,
+            _ => Briefing.Current.Members.GetValueOrDefault(callable.Id),
+        };
+        var setters = callable.Initialised.OfType<PropertyInfo>().Select(property => DocumentationIds.Of(property.SetMethod!));
+        return setters.All(setter => Briefing.Current.Members.GetValueOrDefault(setter).HasFlag(Traits.Usable))
+            ? traits
+            : Traits.None;
+    }
+
+    /// <summary>Whether other code may be handed such an object, or may enumerate it.</summary>
+    public static bool IsPassable(Type type)
+    {
+        if (!Passable.TryGetValue(type, out var isPassable))
+        {
+            var methods = !Subjects.Declare(type) ? [] : type.GetMethods(Layout.Declared | BindingFlags.Instance)
+                .Where(method => Implicit.Contains(method.Name[(method.Name.LastIndexOf('.') + 1)..]));
+            Catalogue.IfLoadable(() => isPassable = (type.BaseType is null || IsPassable(type.BaseType)) && methods.All(
+                method => Briefing.Current.Members.GetValueOrDefault(DocumentationIds.Of(method), Traits.Safe).HasFlag(Traits.Safe)));
+            Passable[type] = isPassable;
+        }
+        return isPassable;
+    }
+
+    private static bool IsScanned(Type type) => Briefing.Current.Types.Contains(DocumentationIds.FullName(type));
+
+    private static bool IsFactories(Assembly assembly) => assembly.GetName().Name == Briefing.Current.Factories;
+
+    private static List<Callable> Usable(IEnumerable<MemberInfo> members, Type? declared = null, Type? exact = null)
+    {
+        List<Callable> usable = [];
+        foreach (var definition in Catalogue.Ordered([.. members]))
+        {
+            Catalogue.IfLoadable(() => usable.AddRange(
+                from member in definition is MethodInfo method ? Instances.Of(method) : (IEnumerable<MemberInfo>)[definition]
+                where Callability.FormOf(member, isInTest: true) is not null
+                let callable = Callable.Of(member, declared, exact)
+                where callable.Is(Traits.Usable)
+                select callable));
+        }
+        return usable;
+    }
+}

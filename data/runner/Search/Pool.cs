@@ -1,0 +1,142 @@
+namespace Purity.Runner;
+
+/// <summary>A variable, as it is at the end of some steps.</summary>
+internal sealed record Made(Input[] Steps, int Variable, int Cost);
+
+/// <summary>The objects of one type that variables of one type have held.</summary>
+internal sealed class Shelf(Type declared, Type exact)
+{
+    private const int Room = 32;
+    private const int MostStates = 4096;
+
+    private readonly List<Made> ordinary = [];
+    private readonly List<Made> notable = [];
+    private readonly Dictionary<long, int> cheapest = [];
+
+    public Type Declared => declared;
+
+    public Type Exact => exact;
+
+    /// <summary>Whether it is worth the time to see if an object of this cost is in a new state.</summary>
+    public bool MayWant(int cost, Chance chance) =>
+        ordinary.Count < Room || (cost <= chance.Pick(ordinary).Cost + 10 && chance.Of(0.2));
+
+    /// <param name="isNotable">Whether making it ran code that nothing had before. Then it is kept for good.</param>
+    public void Add(Made made, long state, bool isNotable, Chance chance)
+    {
+        if (isNotable)
+        {
+            notable.Add(made);
+        }
+        if (made.Cost < cheapest.GetValueOrDefault(state, int.MaxValue))
+        {
+            if (cheapest.Count == MostStates)
+            {
+                cheapest.Clear();
+            }
+            cheapest[state] = made.Cost;
+            if (ordinary.Count < Room)
+            {
+                ordinary.Add(made);
+            }
+            else
+            {
+                // The costlier of two gives way, so that sequences stay short and still vary.
+                ordinary[new[] { chance.Below(Room), chance.Below(Room) }.MaxBy(place => ordinary[place].Cost)] = made;
+            }
+        }
+    }
+
+    public Made Pick(Chance chance) => notable.Count > 0 && chance.Of(0.4)
+        ? chance.Pick(notable)
+        : new[] { chance.Pick(ordinary), chance.Pick(ordinary) }.MinBy(made => made.Cost)!;
+}
+
+/// <summary>The objects made so far, each with the steps that make it.</summary>
+/// <param name="onNew">Is told of each shelf as it gets its first object.</param>
+internal sealed class Pool(Chance chance, Action<Shelf> onNew)
+{
+    private const int LongestSteps = 20;
+
+    private readonly Dictionary<(Type, Type), Shelf> shelves = [];
+    private readonly List<Shelf> inOrder = [];
+    private readonly Dictionary<Type, List<Shelf>> convertible = [];
+
+    public Shelf? ShelfOf(Type declared, Type exact) => shelves.GetValueOrDefault((declared, exact));
+
+    /// <summary>The shelves whose objects can be passed as the type.</summary>
+    public List<Shelf> ShelvesFor(Type type) => convertible.TryGetValue(type, out var found)
+        ? found
+        : convertible[type] = [.. inOrder.Where(shelf => Converts(shelf, type))];
+
+    /// <summary>Keeps the result of a call that returned, and whatever the call may have changed.</summary>
+    public void Learn(Trial trial, bool isNotable)
+    {
+        var (steps, callee) = (trial.Sequence.Steps, trial.Sequence.Callee);
+        if (steps.Length > LongestSteps)
+        {
+            return;
+        }
+        var written = steps[^1].Parts.Where((input, place) => input.Kind == InputKind.Variable && (place < callee.Receivers
+            ? callee.Is(Traits.WritesThis)
+            : callee.Is(Traits.WritesArgument) || callee.Slots[place - callee.Receivers].IsOut));
+        foreach (var variable in written.Select(input => input.Index!.Value).Append(steps.Length - 1))
+        {
+            if (trial.Frame.Variables[variable] is { } value && !(trial.IsEndless && variable == steps.Length - 1))
+            {
+                Keep(trial.Sequence, variable, value, isNotable);
+                KeepItem(trial, variable, isNotable);
+            }
+        }
+    }
+
+    private static bool Converts(Shelf shelf, Type type) =>
+        type.IsAssignableFrom(shelf.Declared) && Offer.IsPassable(shelf.Exact);
+
+    /// <summary>An object's children are often to be had only from a collection.</summary>
+    private void KeepItem(Trial trial, int variable, bool isNotable)
+    {
+        var type = trial.Sequence.Steps[variable].Type!;
+        if (Collections.ElementOf(type) is { } element && Subjects.Declare(element) && !element.IsEnum
+            && Offer.IsPassable(trial.Frame.Variables[variable]!.GetType()) && (isNotable || chance.Of(0.2)))
+        {
+            var item = Formulas.ElementAt.Of(element, Input.Variable(variable, type), Input.Of(chance.OneOf(0, 0, 1)));
+            object? value = null;
+            if (trial.Attempt(() => value = item.Evaluate(trial.Frame)) is null && value is not null)
+            {
+                Keep(new([.. trial.Sequence.Steps, item]), trial.Sequence.Steps.Length, value, isNotable);
+            }
+        }
+    }
+
+    private void Keep(Sequence sequence, int variable, object value, bool isNotable)
+    {
+        var (declared, exact) = (sequence.Steps[variable].Type!, value.GetType());
+        if (value is Stub || Scalars.Include(exact))
+        {
+            return;
+        }
+        // What a variable's own type hides is reached by a cast.
+        if (declared != exact && Subjects.Declare(exact) && Callability.IsNameable(exact))
+        {
+            var cast = Formulas.Cast.Of(exact, Input.Variable(variable, declared));
+            Keep(new([.. sequence.Steps, cast]), sequence.Steps.Length, value, isNotable);
+        }
+        var shelf = ShelfOf(declared, exact);
+        if (declared == typeof(object) || Nullable.GetUnderlyingType(declared) is not null
+            || Collections.Builders(declared) is not [] || !(isNotable || shelf?.MayWant(sequence.Cost(), chance) != false))
+        {
+            return;
+        }
+        var trimmed = sequence.Trimmed(ref variable);
+        var isNew = shelf is null;
+        shelf ??= shelves[(declared, exact)] = new(declared, exact);
+        shelf.Add(new(trimmed.Steps, variable, trimmed.Cost()), Digests.Of(value), isNotable, chance);
+        if (isNew)
+        {
+            inOrder.Add(shelf);
+            convertible.Where(entry => Converts(shelf, entry.Key)).ToList().ForEach(entry => entry.Value.Add(shelf));
+            onNew(shelf);
+        }
+    }
+}
