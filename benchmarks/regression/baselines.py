@@ -1,4 +1,4 @@
-"""The weaker purity checks that the generated assertions are compared under."""
+"""The weaker purity check that the generated assertions are compared under."""
 
 from collections.abc import Callable, Iterator
 
@@ -41,9 +41,9 @@ def following_calls(scan: Scan) -> Check:
     )
 
 
-def with_observers_of(check: Check, tests: TestClass) -> Iterator[str]:
-    """The same sequences, less the observers that the check refuses. Results are all asserted."""
-    for number, line in enumerate(tests.lines, 1):
+def with_switch(check: Check, tests: TestClass) -> Iterator[str]:
+    """Puts the observers that the check refuses behind a switch. Results are always asserted."""
+    for number, line in enumerate(tests.file.lines, 1):
         case, assertion = tests.places.get(number, (None, None))
-        if not (case and assertion and assertion.observers) or check(case, assertion):
-            yield line
+        is_refused = case and assertion and assertion.observers and not check(case, assertion)
+        yield f"if (global::Mutant.HasEveryObserver) {line}" if is_refused else line

@@ -2,8 +2,11 @@
 using System;
 using System.Collections;
 using System.Collections.Generic;
-using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
+using Purity.Replay;
 using static Purity.Replay.Log;
+using Code = System.Runtime.CompilerServices.CallerArgumentExpressionAttribute;
+using Line = System.Runtime.CompilerServices.CallerLineNumberAttribute;
 
 namespace Microsoft.VisualStudio.TestTools.UnitTesting;
 
@@ -15,24 +18,37 @@ internal sealed class TestMethodAttribute : Attribute;
 
 internal static class Assert
 {
-    public static void AreEqual<T>(T expected, T actual, [CallerLineNumber] int line = 0) =>
-        Check(EqualityComparer<T>.Default.Equals(expected, actual), line);
+    public static void AreEqual<T>(
+        T expected, T actual, End _ = default, [Code("actual")] string code = "", [Line] int line = 0) =>
+        Compare(expected, actual, code, line);
 
-    public static void IsTrue(bool? condition, [CallerLineNumber] int line = 0) => Check(condition is true, line);
+    public static void IsTrue(
+        bool? actual, End _ = default, [Code("actual")] string code = "", [Line] int line = 0) =>
+        Compare(true, actual, code, line);
 
-    public static void IsFalse(bool? condition, [CallerLineNumber] int line = 0) => Check(condition is false, line);
+    public static void IsFalse(
+        bool? actual, End _ = default, [Code("actual")] string code = "", [Line] int line = 0) =>
+        Compare(false, actual, code, line);
 
-    public static void IsNull(object value, [CallerLineNumber] int line = 0) => Check(value is null, line);
+    public static void IsNull(
+        object actual, End _ = default, [Code("actual")] string code = "", [Line] int line = 0) =>
+        Compare(null, actual, code, line);
 
-    public static void IsEmpty<T>(IEnumerable<T> collection, [CallerLineNumber] int line = 0) =>
-        Check(Purity.Replay.Log.IsEmpty(collection), line);
+    public static void IsEmpty<T>(
+        IEnumerable<T> actual, End _ = default, [Code("actual")] string code = "", [Line] int line = 0) =>
+        CheckEmpty(actual, code, line);
 
-    public static void ThrowsExactly<T>(Action action, [CallerLineNumber] int line = 0)
-        where T : Exception => Check(Throws<T>(action), line);
+    public static void ThrowsExactly<T>(Action action, End _ = default, [Line] int line = 0)
+        where T : Exception => CheckThrows<T>(action, line);
+
+    public static Task ThrowsExactlyAsync<T>(Func<Task> action, End _ = default, [Line] int line = 0)
+        where T : Exception => CheckThrowsAsync<T>(action, line);
 }
 
 internal static class CollectionAssert
 {
-    public static void AreEqual(ICollection expected, ICollection actual, [CallerLineNumber] int line = 0) =>
-        Check(Same(expected, actual), line);
+    public static void AreEqual(
+        ICollection expected, ICollection actual,
+        End _ = default, [Code("actual")] string code = "", [Line] int line = 0) =>
+        Compare(expected, actual, code, line);
 }

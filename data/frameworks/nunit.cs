@@ -1,7 +1,10 @@
 // Stands in, during replay, for the part of NUnit that generated tests use.
 using System;
-using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
+using Purity.Replay;
 using static Purity.Replay.Log;
+using Code = System.Runtime.CompilerServices.CallerArgumentExpressionAttribute;
+using Line = System.Runtime.CompilerServices.CallerLineNumberAttribute;
 
 namespace NUnit.Framework;
 
@@ -11,24 +14,31 @@ internal sealed class TestFixtureAttribute : Attribute;
 [AttributeUsage(AttributeTargets.Method)]
 internal sealed class TestAttribute : Attribute;
 
+internal delegate void ReplayedConstraint(object actual, string code, int line);
+
 internal static class Is
 {
-    public static Predicate<object> True => actual => actual is true;
+    public static ReplayedConstraint True => EqualTo(true);
 
-    public static Predicate<object> False => actual => actual is false;
+    public static ReplayedConstraint False => EqualTo(false);
 
-    public static Predicate<object> Null => actual => actual is null;
+    public static ReplayedConstraint Null => EqualTo(null);
 
-    public static Predicate<object> Empty => IsEmpty;
+    public static ReplayedConstraint Empty => CheckEmpty;
 
-    public static Predicate<object> EqualTo(object expected) => actual => Same(expected, actual);
+    public static ReplayedConstraint EqualTo(object expected) =>
+        (actual, code, line) => Compare(expected, actual, code, line, mixesNumbers: true);
 }
 
 internal static class Assert
 {
-    public static void That<T>(T actual, Predicate<object> constraint, [CallerLineNumber] int line = 0) =>
-        Check(constraint(actual), line);
+    public static void That<T>(
+        T actual, ReplayedConstraint constraint, End _ = default, [Code("actual")] string code = "", [Line] int line = 0) =>
+        constraint(actual, code, line);
 
-    public static void Throws<T>(Action code, [CallerLineNumber] int line = 0)
-        where T : Exception => Check(Purity.Replay.Log.Throws<T>(code), line);
+    public static void Throws<T>(Action action, End _ = default, [Line] int line = 0)
+        where T : Exception => CheckThrows<T>(action, line);
+
+    public static void ThrowsAsync<T>(Func<Task> action, End _ = default, [Line] int line = 0)
+        where T : Exception => CheckThrowsAsync<T>(action, line).GetAwaiter().GetResult();
 }

@@ -24,6 +24,7 @@ internal static class Program
         ["describe"] = Channel.Handler<Test[]>(Glossary.Of),
         ["run"] = Channel.Handler<RunRequest>(Interpreter.Run),
         ["replay"] = Channel.Handler<ReplayRequest>(Replayer.Run),
+        ["tests"] = Channel.Handler<StoredTestsRequest>(StoredTests.List),
         ["watch"] = Channel.Handler<WatchRequest>(Verifier.Watch),
         ["verify"] = Channel.Handler<VerifyRequest>(Verifier.Verify),
     };

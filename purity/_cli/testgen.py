@@ -1,26 +1,23 @@
 """`purity testgen`: regression tests whose assertions call pure methods."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections import Counter
 from pathlib import Path
 
 from purity._base.errors import Notice
+from purity._base.files import TEST_PROJECT
 from purity._cli import terminal
 from purity._cli.execution import session_with
+from purity._cli.exits import Exit
 from purity._cli.output import check_folder
+from purity._uses.reports.text import counted
 from purity._uses.testing.generation.report import as_report
-from purity._uses.testing.generation.saving import (
-    Saved,
-    default_folder,
-    enclosing_project,
-    in_other_styles,
-    save,
-)
+from purity._uses.testing.generation.saving import default_folder, enclosing_project
 from purity._uses.testing.generation.styles import STYLES
-from purity._uses.testing.generation.suite import generate
+from purity._uses.testing.generation.updating import Request, Update, update
 
 
-def run(options: Namespace) -> None:
+def run(options: Namespace) -> Exit:
     if options.output:
         check_folder(options.output)
     with session_with(options) as session:
@@ -31,20 +28,29 @@ def run(options: Namespace) -> None:
             removal = f'<Compile Remove="{inside.as_posix()}" />'
             message = f"is inside {project.name}'s folder, so add {removal} to that project"
             terminal.warn(Notice(str(folder), message))
+        style = STYLES.get(options.style)
+        request = Request(
+            folder, style, options.seed, options.seconds, options.accept, options.extend
+        )
         with terminal.progress() as progress:
-            style = STYLES[options.style]
-            suite = generate(session, style, options.seed, options.seconds, progress)
-        saved = save(suite, session, folder) if suite.cases else Saved({}, [], [])
-    for file, reason in saved.spared.items():
-        terminal.warn(Notice(str(file), f"not replaced, since {reason}"))
-    if saved.kept:
-        terminal.note(f"kept the tests of code that this run did not call: {_names(saved.kept)}")
-    if saved.deleted:
-        terminal.note(f"deleted what has nothing left to test: {_names(saved.deleted)}")
-    for file in in_other_styles(style, folder) if suite.cases else ():
-        terminal.warn(Notice(str(file), f"uses another test framework than {style.name}"))
-    terminal.show(as_report(suite, folder, saved.spared))
+            done = update(session, request, progress or (lambda *_: None))
+    _warn(done, folder)
+    terminal.show(as_report(done, folder, has_details=options.details))
+    return Exit.FINDINGS if done.after.changes else Exit.DONE
 
 
-def _names(files: Sequence[Path]) -> str:
-    return ", ".join(file.name for file in files)
+def _warn(done: Update, folder: Path) -> None:
+    skipped = sorted(done.after.skipped.items())
+    counts = Counter(part.file for part, _ in skipped)
+    for part, reason in skipped:
+        if count := counts.pop(part.file, 0):
+            others = f", nor {counted(count - 1, 'other')}" if count > 1 else ""
+            message = f"did not replay {part.name or 'it'}{others}, since it {reason}"
+            terminal.warn(Notice(str(folder / part.file), message))
+    for name in done.foreign:
+        terminal.warn(Notice(str(folder / name), "is kept, though it uses another test framework"))
+    if done.is_project_kept:
+        message = "is yours or was edited, so add to it what the new tests refer to"
+        terminal.warn(Notice(str(folder / TEST_PROJECT), message))
+    if done.deleted:
+        terminal.note(f"deleted what has nothing left to test: {', '.join(done.deleted)}")

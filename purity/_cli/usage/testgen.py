@@ -10,6 +10,7 @@ EXAMPLES = (
     "testgen src/Shop/Shop.csproj",
     "testgen src/Shop --style nunit --type Cart --output tests/Shop.Regression",
     "testgen src/Shop --assembly build/Shop.dll --seconds 300",
+    "testgen src/Shop --accept",
 )
 
 
@@ -26,8 +27,22 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--style",
         choices=["xunit", "nunit", "mstest"],
-        default="xunit",
-        help="the test framework (default: %(default)s)",
+        help="the test framework (default: that of the existing tests, or xunit)",
+    )
+    parser.add_argument(
+        "--accept",
+        action="store_true",
+        help="where existing tests fail, make them expect what the code does now",
+    )
+    parser.add_argument(
+        "--extend",
+        action="store_true",
+        help="search again for the code that earlier runs left untested",
+    )
+    parser.add_argument(
+        "--details",
+        action="store_true",
+        help="list every type's coverage, and every member that no test runs",
     )
     execution_flags.declare(parser, seconds=120)
     flags.analysis(parser)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -15,6 +16,7 @@ from purity._uses.testing.sdk import Sdk, ToolError, run_tool
 
 # Without this word a line is no diagnostic to MSBuild or to a CI system, and needs no escape.
 _SEVERITY: Final = re.compile(r"(^|: )\s*(?:fatal )?(?:error|warning) (?:: |(?=\w+: ))")
+_AMBIGUOUS: Final = "error CS0104"
 
 
 class Assembly(Struct, frozen=True):
@@ -23,6 +25,8 @@ class Assembly(Struct, frozen=True):
     """The project file that it was built from here."""
     sources: tuple[Path, ...] = ()
     """The files of no project that it was compiled from here."""
+    usings: tuple[str, ...] = ()
+    """The namespaces that those files were given."""
 
 
 def given_assemblies(paths: Sequence[Path]) -> list[Assembly]:
@@ -79,19 +83,30 @@ def _build(sdk: Sdk, project: Project) -> Assembly:
 
 
 def compile_files(sdk: Sdk, project: Project, scratch: Path) -> Assembly:
-    """For the files that belong to no project."""
+    """For the files that belong to no project. Nothing says whether they have implicit usings."""
     target = project.targets[0]
-    usings = scratch / "Usings.cs"
-    usings.write_text("\n".join(target.usings), encoding="utf-8")
-    sources = tuple(source.path for source in target.sources)
-    options = ("-optimize", "-unsafe", "-warn:0", *(f"-define:{each}" for each in target.symbols))
     try:
-        built = sdk.compile_library(
-            (usings, *sources), scratch / "Code.dll", references=target.assemblies, options=options
-        )
+        return _compile_with(sdk, target, target.usings, scratch)
     except ToolError as error:
+        if _AMBIGUOUS in error.printed:
+            with suppress(ToolError):
+                return _compile_with(sdk, target, (), scratch)
         raise _failure(project.path, error) from error
-    return Assembly(built, sources=sources)
+
+
+def _compile_with(sdk: Sdk, target: Target, usings: Sequence[str], scratch: Path) -> Assembly:
+    preamble = scratch / "Usings.cs"
+    preamble.write_text("\n".join(usings), encoding="utf-8")
+    sources = tuple(source.path for source in target.sources)
+    options = ("-optimize", "-unsafe", "-warn:0", "-debug:embedded")
+    built = sdk.compile_library(
+        (preamble, *sources),
+        scratch / "Code.dll",
+        references=target.assemblies,
+        options=(*options, *(f"-define:{symbol}" for symbol in target.symbols)),
+    )
+    namespaces = tuple(re.findall(r"using ([\w.]+);", "".join(usings)))
+    return Assembly(built, sources=sources, usings=namespaces)
 
 
 def _failure(path: Path, error: ToolError) -> InputError:

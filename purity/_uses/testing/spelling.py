@@ -37,6 +37,11 @@ _ALIASES: Final = {
     "UInt32": "uint",
     "UInt64": "ulong",
 }
+_IMPLICIT: Final = (
+    *("System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Net.Http"),
+    *("System.Threading", "System.Threading.Tasks"),
+)
+"""What a project with `ImplicitUsings` imports into every file."""
 _SUFFIXES: Final = {"int": "", "long": "L", "uint": "U", "ulong": "UL", "decimal": "m"}
 _SPECIAL: Final = {"NaN": "NaN", "Infinity": "PositiveInfinity", "-Infinity": "NegativeInfinity"}
 
@@ -88,9 +93,9 @@ class Speller:
         if namespace == "System" and name in _ALIASES:
             return _ALIASES[name]
         self.mentioned.add(namespace)
-        rivals = (
-            f"{each}.{name}{arity}".lstrip(".") for each in {"", *self._namespaces} - {namespace}
-        )
+        # A type of the global namespace wins over any that is imported.
+        others = {"", *self._namespaces, *(_IMPLICIT if namespace else ())} - {namespace}
+        rivals = (f"{other}.{name}{arity}".lstrip(".") for other in others)
         is_clear = name not in self._reserved and not any(map(self._exists, rivals))
         if is_clear and namespace in self._namespaces:
             self.imported.add(namespace)
@@ -106,6 +111,12 @@ def identifier(name: str) -> str:
 
 def qualified(name: str) -> str:
     return ".".join(map(identifier, name.split(".")))
+
+
+def unqualified(code: str) -> str:
+    """With no type's namespace, for people to read."""
+    spelled = _TYPE.sub(lambda match: match[0] if match[2] in _ALIASES else f"::{match[2]}", code)
+    return Speller([""]).type(spelled)
 
 
 def is_keyword(name: str) -> bool:

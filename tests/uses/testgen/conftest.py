@@ -99,3 +99,9 @@ def build_shop(sdk, tmp_path_factory):
 @pytest.fixture(scope="session")
 def shop(build_shop, example):
     return build_shop(example)
+
+
+@pytest.fixture(scope="session")
+def contents():
+    """The bytes of each file in a folder."""
+    return lambda folder: {file.name: file.read_bytes() for file in folder.iterdir()}

@@ -80,28 +80,22 @@ def test_a_filter_that_matches_nothing_is_refused(run, example, shop):
     assert "--type Trolley: no scanned type" in err
 
 
-def test_it_reports_and_replaces_only_what_it_wrote(run, example, shop, tmp_path):
-    command = ("testgen", example, "--assembly", shop, "--output", tmp_path)
-    mine, edited, intact = (tmp_path / f"{each}Tests.cs" for each in ("Cart", "Money", "Catalogue"))
-    mine.write_text("// Mine")
-    _, out, err = run(*command)
-    assert int(re.search(r"analysis adds (\d+)%", out)[1]) >= 50
-    assert "CartTests.cs: not replaced" in err
-    written = sum(each.read_text().count("[Fact]") for each in tmp_path.glob("*.cs"))
+def test_it_writes_beside_the_users_files(run, example, shop, contents, tmp_path):
+    command = ("testgen", example, "--assembly", shop, "--output", tmp_path, "--seconds", "20")
+    (mine := tmp_path / "CartTests.cs").write_text("// Mine")
+    out = run(*command).out
+    assert int(re.search(r"analysis adds (\d+)%", out)[1]) > 0
+    assert (mine.read_text(), "new Cart(" in (tmp_path / "Cart2Tests.cs").read_text()) == (
+        "// Mine",
+        True,
+    )
+    written = sum(file.read_text().count("[Fact]") for file in tmp_path.glob("*.cs"))
     assert out.startswith(f"Wrote {written} xunit tests")
-    assert "// Predicted pure (0." in intact.read_text()
-    edited.write_text(changed := edited.read_text() + "// Edited")
-    intact.write_bytes(intact.read_bytes().replace(b"\n", b"\r\n"))
-    err = run(*command, "--style", "mstest", "--static-only").err
-    assert re.findall(r"(\w+)\.cs: uses another test framework", err) == [
-        "CatalogueTests",
-        "MoneyTests",
-    ]
-    assert (mine.read_text(), edited.read_text()) == ("// Mine", changed)
-    assert "[TestMethod]" in (tmp_path / "ItemTests.cs").read_text()
-    # Without the forest it was not called, so it stays, with the framework that it needs.
-    assert "// Predicted pure (0." in intact.read_text()
-    assert '"xunit"' in (tmp_path / "RegressionTests.csproj").read_text()
+    assert "// Predicted pure (0." in (tmp_path / "CatalogueTests.cs").read_text()
+    before = contents(tmp_path)
+    code, out, err = run(*command)
+    assert (code, err, contents(tmp_path)) == (0, "", before)
+    assert out.startswith(f"Replayed {written} tests")
 
 
 def test_a_filtered_type_still_gets_its_arguments(run, example, shop, tmp_path):

@@ -1,12 +1,11 @@
-"""The tests generated for the example project and one more class, under the real NUnit."""
+"""The benchmark, on the example project and one more class."""
 
 import re
 import shutil
-from argparse import Namespace
 
 import pytest
 
-from benchmarks.regression.__main__ import measure
+from benchmarks.regression.__main__ import measure, parser
 from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.scanning import run_scan
 from purity._uses.testing.building import Assembly
@@ -20,21 +19,25 @@ def measured(sdk, example, samples, build_shop, nunit, tmp_path_factory):
     shop = build_shop(folder)
     references = (shop.with_name("Acme.Json.dll"),)
     scan = run_scan(folder, Settings(reference=references), ForestChoice(None, None))
+    options = parser().parse_args([str(folder), f"--assembly={shop}", "--runs=3", "--seconds=30"])
     with open_session(scan, sdk, [Assembly(shop)]) as session:
-        options = Namespace(seed=0, nunit=nunit, checked=False, mutants=100)
-        return "\n".join(measure(session, options))
+        text = "\n".join(measure(session, options))
+    rows = re.findall(r"^\| (.*?) +\| +([\d.]+)%? \|$", text, re.MULTILINE)
+    return {name: float(figure) for name, figure in rows}
 
 
-def row(measured, check):
-    cells = re.search(rf"^\| {check} +\|(.*)\|$", measured, re.MULTILINE)[1].split("|")
-    return dict(zip(("assertions", "observers", "kills"), map(int, cells), strict=True))
+def test_every_test_passes_in_other_orders_cultures_and_zones(measured):
+    assert (measured["Failures in 3 runs"], measured["Tests"] > 20) == (0, True)
 
 
-def test_every_test_passes_in_five_orders(measured):
-    orders = re.findall(r"(\d+) of (\d+) tests pass", measured)
-    assert len(orders) == 5
-    assert all(passed == total and int(total) > 40 for passed, total in orders)
+def test_the_tests_are_short(measured):
+    assert measured["Lines in the median test"] < 15
+
+
+def test_the_benchmark_sees_what_is_missed_too(measured):
+    assert 50 < measured["Statements run"] < 100
+    assert measured["Mutants killed"] <= measured["Mutants reached"] < 100
 
 
 def test_the_added_observers_kill_more_mutants(measured):
-    assert row(measured, "purity")["kills"] > row(measured, "method-local")["kills"] > 0
+    assert measured["Mutants killed"] > measured["Killed with the weaker check"] > 0

@@ -85,7 +85,7 @@ def unconfined(monkeypatch):
 def generate(run, scene, folder, *flags):
     """The report, and the methods that the tests call."""
     arguments = (scene.source, "--assembly", scene.assembly, "-o", folder, "--jobs", "1", *flags)
-    code, out, err = run("testgen", *arguments)
+    code, out, err = run("testgen", *arguments, "--details")
     assert code == 0, err
     text = "".join(file.read_text() for file in folder.glob("*.cs"))
     return out, set(re.findall(r"\b((?:Safe|Visible|Hidden)\.\w+)\(", text))
@@ -107,8 +107,8 @@ def test_the_il_shows_each_way_to_input_and_output(sdk, scene, unconfined):
 def test_a_blocked_call_is_reported_and_becomes_no_test(run, scene, tmp_path, flags):
     out, called = generate(run, scene, tmp_path, *flags)
     assert called == {"Safe.Sum", "Safe.Library", "Safe.Unproven"}
-    assert "Did not call 18 members, because of input or output (--permit io)" in out
-    assert f"Wrote no test that calls {len(HIDDEN)} members whose input or output" in out
+    assert len(re.findall(r"Visible\..* reaches input or output", out)) == len(VISIBLE)
+    assert len(re.findall(r"Hidden\..* tried to ", out)) == len(HIDDEN)
     assert f"Hidden.Delete() tried to change {scene.victim}" in out
     assert "Hidden.Connect() tried to open a socket" in out
 
@@ -116,7 +116,7 @@ def test_a_blocked_call_is_reported_and_becomes_no_test(run, scene, tmp_path, fl
 def test_without_confinement_only_proven_code_runs(run, scene, unconfined, tmp_path):
     out, called = generate(run, scene, tmp_path)
     assert called == {"Safe.Sum", "Safe.Library"}
-    assert f"Did not call {len(HIDDEN) + 1} members, because of code not proven free" in out
+    assert out.count("is not proven free of input and output") == len(HIDDEN) + 1
     assert "Only proven code ran, for want of confinement: it needs Linux." in out
 
 

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from purity._uses.testing.generation.saving import _stamp
+from purity._base.errors import InputError
+from purity._uses.testing.generation.saving import Snapshot
 
 SOURCES = {
     "A/Calc.cs": "namespace Acme.@event; public partial class Calc { public int One() => 1; }",
@@ -22,13 +23,13 @@ def build(sdk, folder):
 
 def generate(run, root, path, *names, flags=()):
     assemblies = [each for name in names for each in ("--assembly", root / "bin" / f"{name}.dll")]
-    outcome = run("testgen", root / path, *assemblies, "-o", root / "tests", "--jobs", "1", *flags)
-    assert outcome.code == 0, outcome.err
+    outcome = run("testgen", root / path, *assemblies, "-o", root / "tests", "--jobs=1", *flags)
+    assert outcome.code == 0, outcome
     return outcome.err
 
 
 def written(root):
-    return {file.name: file.read_text() for file in (root / "tests").iterdir()}
+    return {file.name: file.read_text() for file in (root / "tests").glob("*.cs*")}
 
 
 @pytest.fixture(scope="module")
@@ -54,18 +55,19 @@ def test_a_namespace_may_be_a_keyword(original):
 
 
 @pytest.mark.parametrize(
-    ("path", "assemblies", "flags", "message"),
+    ("path", "assemblies", "flags", "is_replayed"),
     [
-        (".", "A", ("--exclude", "B/"), "did not call: OtherTests.cs"),
-        ("A", "A", (), "did not call: OtherTests.cs"),
-        (".", "A", (), "did not call: OtherTests.cs"),
-        (".", "AB", ("--type", "Lone"), "did not call: CalcTests.cs, OtherTests.cs"),
-        (".", "AB", ("--exclude", "Part.cs"), "not replaced, since it tests Calc.Two()"),
+        (".", "A", ("--exclude", "B/"), False),
+        ("A", "A", (), False),
+        (".", "A", (), False),
+        (".", "AB", ("--type", "Lone"), True),
+        (".", "AB", ("--exclude", "Part.cs"), True),
     ],
 )
-def test_what_was_left_out_keeps_its_tests(run, root, path, assemblies, flags, message):
+def test_what_was_left_out_keeps_its_tests(run, root, path, assemblies, flags, is_replayed):
     before = written(root)
-    assert message in generate(run, root, path, *assemblies, flags=flags)
+    warnings = generate(run, root, path, *assemblies, flags=(*flags, "--accept"))
+    assert ("OtherTests.cs: did not replay" not in warnings) == is_replayed
     assert written(root) == before
 
 
@@ -73,7 +75,8 @@ def test_a_namesake_in_another_project_replaces_nothing(run, sdk, root):
     before = written(root)["LoneTests.cs"]
     (root / "B" / "Lone.cs").write_text(SOURCES["A/Lone.cs"].replace("3", "33"))
     build(sdk, root / "B")
-    assert "LoneTests.cs: not replaced" in generate(run, root, "B", "B")
+    warnings = generate(run, root, "B", "B", flags=["--accept"])
+    assert "tests a Lone.Three() that this run lacks" in warnings
     assert written(root)["LoneTests.cs"] == before
 
 
@@ -81,14 +84,17 @@ def test_only_the_tests_of_code_that_has_gone_are_deleted(run, sdk, root):
     (root / "A" / "Part.cs").write_text("")
     (root / "A" / "Lone.cs").unlink()
     build(sdk, root / "A")
-    # An earlier release named no subjects.
-    (old := root / "tests" / "OldTests.cs").write_text(f"{_stamp(old, '// Old')}\n// Old")
-    assert "deleted what has nothing left to test: LoneTests.cs" in generate(run, root, "A", "A")
+    notes = generate(run, root, "A", "A", flags=["--accept"])
+    assert "deleted what has nothing left to test: LoneTests.cs" in notes
     files = written(root)
-    assert files.keys() == {
-        "CalcTests.cs",
-        "OldTests.cs",
-        "OtherTests.cs",
-        "RegressionTests.csproj",
-    }
-    assert "Two" not in files["CalcTests.cs"]
+    assert files.keys() == {"CalcTests.cs", "OtherTests.cs", "RegressionTests.csproj"}
+    assert ("One" in files["CalcTests.cs"], "Two" in files["CalcTests.cs"]) == (True, False)
+
+
+def test_a_file_that_is_edited_during_the_run_is_not_replaced(tmp_path):
+    (file := tmp_path / "CartTests.cs").write_text("generated")
+    snapshot = Snapshot(tmp_path)
+    file.write_text("edited")
+    with pytest.raises(InputError, match=r"CartTests\.cs: was changed during the run"):
+        snapshot.save({"ATests.cs": "new", "CartTests.cs": "newer"})
+    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(file, "edited")]

@@ -9,9 +9,11 @@ from benchmarks.regression.nunit import Suite
 from purity._project.settings.model import Settings
 from purity._scan.scanning import run_scan
 from purity._uses.reports.names import short_name
+from purity._uses.testing.coverage import instrument
+from purity._uses.testing.generation.omissions import Reason
 from purity._uses.testing.generation.replay import replay, replay_settings
 from purity._uses.testing.generation.styles import MSTEST, NUNIT, XUNIT
-from purity._uses.testing.generation.suite import generate
+from purity._uses.testing.generation.suite import Search, generate
 from purity._uses.testing.session import open_session
 
 
@@ -23,7 +25,7 @@ def session(sdk, samples):
 
 @pytest.fixture(scope="module")
 def suite(session):
-    return generate(session, XUNIT, 0, 600)
+    return generate(instrument(session), Search(XUNIT, 0, 600))
 
 
 @pytest.fixture(scope="module")
@@ -57,11 +59,11 @@ def test_literals_are_exact(files, assertion):
 
 
 def test_a_member_that_cannot_be_called_is_counted(suite):
-    assert [short_name(each) for each in suite.unreached] == ["Overloads.Old", "Overloads.Span"]
+    assert {"Overloads.Old", "Overloads.Span"} <= set(map(short_name, suite.omissions))
 
 
 def test_the_compiler_accepts_every_test(suite):
-    assert suite.replayed.rejections == []
+    assert suite.replayed.rejections == {}
 
 
 def test_each_overload_is_the_one_that_ran(files):
@@ -82,7 +84,7 @@ def test_each_overload_is_the_one_that_ran(files):
         ("CounterTests", r"counter.Bump\(\);\s+Assert.Equal\(\d+, counter.Count\)"),
         ("CounterTests", r"var result = -counter;"),
         ("CounterTests", r"\(long\)counter"),
-        ("BoxTests", r"void Put_\w*UpdatesBox\(\)[^}]*box.Size\);\s+Assert.False\(box.IsEmpty\)"),
+        ("BoxTests", r"void Put_\w*SetsSizeTo1\(\)[^}]*box.Size\);\s+Assert.False\(box.IsEmpty\)"),
         ("BoxTests", r"\(\) => box\[-?\d+\] = "),
         ("FormsBaseTests", r"\(\(Base\)derived\).Rank\(\)|baseValue.Rank\(\)"),
         ("OtherBaseTests", r"new Forms.Other.Base\("),
@@ -100,8 +102,8 @@ def test_an_observer_is_pure_and_reads_no_static_variable(suite):
 
 
 def test_only_what_repeats_is_asserted(suite, files):
-    assert re.findall(r"Fickle\.(\w+)", files["FickleTests"]) == ["Steady"]
-    assert suite.replayed.unrepeatable == 1  # Half, in another culture.
+    assert re.findall(r"Fickle\.(\w+)", files["FickleTests"]) == ["Half", "Steady"]
+    assert files["FickleTests"].count('new CultureScope("")') == 1
 
 
 def test_a_test_survives_the_loss_of_one_assertion(session, suite):
@@ -121,25 +123,26 @@ def test_an_order_that_follows_hash_codes_is_replayed_more_often(tmp_path, kind,
 
 
 def test_a_conditional_method_is_not_called(suite):
-    assert "M:Forms.Label.Note" in suite.withheld[None]
+    assert suite.omissions["M:Forms.Label.Note"].reason is Reason.VARIES
 
 
 def test_the_same_seed_gives_the_same_tests(session, suite):
     session.runner.stop()
-    assert generate(session, XUNIT, 0, 600).cases == suite.cases
+    assert generate(instrument(session), Search(XUNIT, 0, 600)).cases == suite.cases
 
 
 def test_mstest_says_the_same(session, suite):
     writer = replace(suite.writer, style=MSTEST)
-    assert replay(session, writer, suite.cases, 0, lambda *_: None) == (suite.cases, [], 0, {})
+    assert replay(session, writer, suite.cases, 0, lambda *_: None) == (suite.cases, {}, 0, {})
 
 
 def test_the_real_nunit_agrees(sdk, session, suite, nunit, tmp_path):
-    for each in replace(suite.writer, style=NUNIT).write(suite.cases):
+    classes = replace(suite.writer, style=NUNIT).write(suite.cases)
+    for file in (*(written.file for written in classes), *suite.writer.helpers_of(classes)):
         # One wrong expectation shows that the harness can fail.
-        (tmp_path / f"{each.name}.cs").write_text(each.text.replace("1.50m", "1.51m"))
+        (tmp_path / file.name).write_text(file.code.replace("1.50m", "1.51m"))
     references = [nunit, session.assemblies[0].path]
     results = Suite(sdk, tmp_path, [*tmp_path.glob("*.cs")], references).run(0)
     assert len(results) == len(suite.cases)
     failed = [name for name, sites in results.items() if sites is None]
-    assert failed == ["LiteralsTests.Price_Returns1Point50"]
+    assert failed == ["LiteralsTests.Price_Returns1Point5"]

@@ -17,7 +17,8 @@ from purity._uses.testing.generation.examples import examples_in
 from purity._uses.testing.generation.knowledge import Knowledge, Trait
 from purity._uses.testing.generation.omissions import Omission, Reason
 from purity._uses.testing.generation.reading import Reader
-from purity._uses.testing.generation.writing import NAMESPACE, class_names
+from purity._uses.testing.generation.stored import NAMESPACE
+from purity._uses.testing.generation.writing import class_names
 from purity._uses.testing.hazards import Hazard
 from purity._uses.testing.ids import ScannedIds
 from purity._uses.testing.operations import Type, full_name

@@ -25,6 +25,10 @@ class Style(Struct, frozen=True, kw_only=True):
     """Whether `same_items` and `empty` refuse a mere `IEnumerable<T>`."""
     packages: tuple[tuple[str, str], ...]
     """With the versions that `dotnet new` uses."""
+    platform_packages: tuple[tuple[str, str], ...]
+    """Those for Microsoft.Testing.Platform."""
+    platform_switch: str
+    """The property that has it run on that platform."""
     uses: tuple[str, ...]
     """The types that its assertions name."""
     reserved: frozenset[str]
@@ -32,6 +36,8 @@ class Style(Struct, frozen=True, kw_only=True):
 
 
 _TEST_SDK: Final = ("Microsoft.NET.Test.Sdk", "17.14.1")
+_NUNIT_PACKAGES: Final = (_TEST_SDK, ("NUnit", "4.3.2"), ("NUnit3TestAdapter", "5.0.0"))
+_MSTEST_PACKAGES: Final = (("MSTest", "4.0.2"),)
 
 XUNIT: Final = Style(
     name="xunit",
@@ -48,6 +54,8 @@ XUNIT: Final = Style(
     throws="Assert.Throws<{exception}>(() => {action})",
     throws_async="await Assert.ThrowsAsync<{exception}>(async () => await {action})",
     packages=(_TEST_SDK, ("xunit", "2.9.3"), ("xunit.runner.visualstudio", "3.1.4")),
+    platform_packages=(("xunit.v3", "3.1.0"),),
+    platform_switch="UseMicrosoftTestingPlatformRunner",
     uses=("Assert",),
     reserved=frozenset(("Assert", "Record", "TheoryData", "CollectionBehavior", "IAsyncLifetime")),
 )
@@ -65,7 +73,9 @@ NUNIT: Final = Style(
     same_items="Assert.That({actual}, Is.EqualTo({expected}))",
     throws="Assert.Throws<{exception}>(() => {action})",
     throws_async="Assert.ThrowsAsync<{exception}>(async () => await {action})",
-    packages=(_TEST_SDK, ("NUnit", "4.3.2"), ("NUnit3TestAdapter", "5.0.0")),
+    packages=_NUNIT_PACKAGES,
+    platform_packages=_NUNIT_PACKAGES,
+    platform_switch="EnableNUnitRunner",
     uses=("Assert", "Is"),
     reserved=frozenset(
         (
@@ -90,7 +100,9 @@ MSTEST: Final = Style(
     throws="Assert.ThrowsExactly<{exception}>(() => {action})",
     throws_async="await Assert.ThrowsExactlyAsync<{exception}>(async () => await {action})",
     needs_collections=True,
-    packages=(("MSTest", "4.0.2"),),
+    packages=_MSTEST_PACKAGES,
+    platform_packages=_MSTEST_PACKAGES,
+    platform_switch="EnableMSTestRunner",
     uses=("Assert", "CollectionAssert"),
     reserved=frozenset(
         (

@@ -1,22 +1,24 @@
-"""Writes the tests as C#, a file for each type."""
+"""Writes tests into C# files, one for each type. Nothing that a file has already is changed."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from purity._uses.testing.generation.bodies import INDENT, body_of
+from purity._uses.testing.generation.bodies import INDENT, Body, body_of
 from purity._uses.testing.generation.cases import Assertion, Case
+from purity._uses.testing.generation.stored import NAMESPACE, TestFile
 from purity._uses.testing.generation.styles import Style
 from purity._uses.testing.generation.titles import titles
 from purity._uses.testing.operations import Type
 from purity._uses.testing.sequences import Steps
 from purity._uses.testing.spelling import Speller, qualified
 
-NAMESPACE: Final = "RegressionTests"
+CULTURE_SCOPE: Final = "CultureScope"
 _TASK: Final = "System.Threading.Tasks::Task"
 
 
@@ -29,14 +31,15 @@ class Place(NamedTuple):
 
 class TestClass(Struct, frozen=True):
     name: str
-    lines: tuple[str, ...]
+    file: TestFile
     methods: Mapping[Case, str]
+    """The names of the new tests."""
     places: Mapping[int, Place]
     """By line number."""
 
     @property
     def text(self) -> str:
-        return "".join(f"{line}\n" for line in self.lines)
+        return self.file.code
 
 
 class Writer(Struct, frozen=True):
@@ -48,6 +51,10 @@ class Writer(Struct, frozen=True):
     """The assemblies whose types the tests may name."""
     homes: Mapping[Steps, str]
     """The name of each test's class, by its steps, since replay may drop some of its assertions."""
+    helpers: Sequence[TestFile] = ()
+    """Stubs, factories and the like."""
+    hosts: Mapping[str, TestFile] = {}
+    """The generated files to add to, by the name of their class."""
 
     def write(self, cases: Sequence[Case]) -> list[TestClass]:
         by_class: dict[str, list[Case]] = defaultdict(list)
@@ -55,46 +62,99 @@ class Writer(Struct, frozen=True):
             by_class[self.homes[case.steps]].append(case)
         return [self._class(name, by_class[name]) for name in sorted(by_class)]
 
+    def helpers_of(self, classes: Iterable[TestClass]) -> list[TestFile]:
+        """Those that they name, directly or not."""
+        found = [written.file for written in classes]
+        count = len(found)
+        for file in found:
+            words = set(re.findall(r"\w+", file.code))
+            found += [h for h in self.helpers if h not in found and h.classes & words]
+        return found[count:]
+
     def _class(self, name: str, cases: list[Case]) -> TestClass:
-        # Whether a simple name is ambiguous depends on every import, so a draft finds them first.
+        host = self.hosts.get(name)
+        # Another import could change the meaning of the tests that a file has.
+        namespaces = host.imports if host else self._mentioned(cases)
+        own = {*self.homes.values(), *(name for file in self.helpers for name in file.classes)}
+        speller = speller_for(namespaces, self.style, self.exists, own)
+        bodies = [body_of(case, self.style, self.types, speller) for case in cases]
+        task = speller.type(_TASK) if any(body.is_async for body in bodies) else ""
+        host = host or self._empty(name, speller.imported)
+        names = titles(cases, [body.names for body in bodies], {test.name for test in host.tests})
+        end = max(index for index, line in enumerate(host.lines) if line.strip() == "}")
+        if (
+            is_nested := host.lines[end - 1] == f"{INDENT}}}"
+            and f"namespace {NAMESPACE}" in host.lines
+        ):
+            end -= 1
+        margin = INDENT * (1 + is_nested)
+        lines, places = list(host.lines[:end]), {}
+        for case, title, body in zip(cases, names, bodies, strict=True):
+            lines += [] if lines[-1].strip() == "{" else [""]
+            result = f"async {task}" if body.is_async else "void"
+            lines += (
+                margin + line for line in (self.style.test, f"public {result} {title}()", "{")
+            )
+            for line, assertion in _statements(case, body):
+                lines.append(f"{margin}{INDENT}{line}".rstrip())
+                places[len(lines)] = Place(case, assertion)
+            lines.append(margin + "}")
+        file = replace(host, lines=(*lines, *host.lines[end:]))
+        return TestClass(name, file, dict(zip(cases, names, strict=True)), places)
+
+    def _mentioned(self, cases: list[Case]) -> set[str]:
+        """Whether a simple name is ambiguous depends on every import, so a draft finds them."""
         draft = Speller()
         for case in cases:
             if body_of(case, self.style, self.types, draft).is_async:
                 draft.type(_TASK)
-        reserved = {*self.style.reserved, *self.homes.values(), NAMESPACE}
-        speller = Speller(draft.mentioned, self.exists, reserved)
-        bodies = [body_of(case, self.style, self.types, speller) for case in cases]
-        task = speller.type(_TASK) if any(body.is_async for body in bodies) else ""
-        methods = dict(zip(cases, titles(cases, [body.names for body in bodies]), strict=True))
+        return draft.mentioned
+
+    def _empty(self, name: str, imported: set[str]) -> TestFile:
+        """In C# 8, since a project of the user's may allow no later."""
         imports = sorted(
-            {*speller.imported, self.style.namespace} - {""},
-            key=lambda each: (each.partition(".")[0] != "System", each),
+            {*imported, self.style.namespace} - {""},
+            key=lambda namespace: (namespace.partition(".")[0] != "System", namespace),
         )
-        lines = [
-            *(f"using {qualified(each)};" for each in imports),
-            "",
-            f"namespace {NAMESPACE};",
-            "",
-        ]
-        if aliases := list(self._aliases(speller.imported)):
-            lines += (*aliases, "")
-        lines += (self.style.fixture, f"public class {name}", "{")
-        places = {}
-        for case, body in zip(cases, bodies, strict=True):
-            result = f"async {task}" if body.is_async else "void"
-            heading = (self.style.test, f"public {result} {methods[case]}()", "{")
-            lines += (INDENT + each for each in heading)
-            for line, assertion in body.lines:
-                lines.append(f"{INDENT * 2}{line}".rstrip())
-                places[len(lines)] = Place(case, assertion)
-            lines += (INDENT + "}", "")
-        return TestClass(name, (*lines[:-1], "}"), methods, places)
+        aliases = list(self._aliases(imported))
+        inner = (
+            *aliases,
+            *[""][: len(aliases)],
+            self.style.fixture,
+            f"public class {name}",
+            "{",
+            "}",
+        )
+        lines = (
+            *("", *(f"using {qualified(namespace)};" for namespace in imports)),
+            *("", f"namespace {NAMESPACE}", "{"),
+            *((INDENT + line).rstrip() for line in inner),
+            "}",
+        )
+        return TestFile(f"{name}.cs", lines)
 
     def _aliases(self, imported: set[str]) -> Iterator[str]:
         """Inside the namespace, these win over the user's types of the same names."""
         for name in self.style.uses:
-            if any(self.exists(f"{each}.{name}".lstrip(".")) for each in {"", *imported}):
+            if any(self.exists(f"{space}.{name}".lstrip(".")) for space in {"", *imported}):
                 yield f"using {name} = {self.style.namespace}.{name};"
+
+
+def speller_for(
+    namespaces: Iterable[str],
+    style: Style,
+    exists: Callable[[str], bool],
+    own: Collection[str] = (),
+) -> Speller:
+    """`own` has the names of the classes in the tests' namespace."""
+    reserved = {*style.reserved, *own, NAMESPACE, CULTURE_SCOPE}
+    return Speller({*namespaces} - {style.namespace}, exists, reserved)
+
+
+def _statements(case: Case, body: Body) -> Iterator[tuple[str, Assertion | None]]:
+    if case.culture is not None:
+        yield f'using var cultureScope = new {CULTURE_SCOPE}("{case.culture}");', None
+    yield from body.lines
 
 
 def class_names(types: set[str]) -> dict[str, str]:
