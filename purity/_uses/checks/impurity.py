@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from purity._base.vocabulary import Basis, Verdict, effect_of
-from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.inspection import Inspection, Judged
 from purity._uses.checks.wording import deed, remedy
@@ -20,7 +19,7 @@ def impurity_of(inspection: Inspection, method: Judged, opening: str, way_out: s
         kind = "" if word is effect else f" ({word})"
         message = f"{opening} it {inspection.meaning(method, effect)}{kind}: {deed(chain)}"
         fault = inspection.fault_in(method, message, f"{remedy(effect)}, or {way_out}", chain)
-        if not (doubt := doubt_about(effect, chain)):
+        if not (doubt := inspection.doubt_about(effect, chain)):
             return fault
         suspicions.append(replace(fault, message=f"{message}, though {doubt}", is_doubtful=True))
     if method.record.basis is Basis.OBSERVED and method.record.verdict is Verdict.IMPURE:

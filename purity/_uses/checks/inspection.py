@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Final, NamedTuple
 
 from purity._analysis.verdicts.records import Judgement, Step
 from purity._base.spans import unpack
 from purity._base.vocabulary import Effect, EffectOrKind
+from purity._csharp.binding.bodies import bind_body
 from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.syntax.declarations import Declaration
@@ -17,10 +18,12 @@ from purity._scan.records import Method as Record
 from purity._scan.running.local_settings import LocalSettings
 from purity._scan.scanning import Scan
 from purity._uses.checks.bodies import Body, bodies_of
+from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.focus import Focus
 from purity._uses.checks.sources import Sources
 from purity._uses.checks.statements import Invocation, callee_id
+from purity._uses.checks.switches import Code, is_switched_off
 from purity._uses.claims.attributes import Claim, inherited_claims, own_claim
 from purity._uses.contracts.auditing import Audit, Auditor, contracts_in
 from purity._uses.reports.wording import meaning
@@ -113,6 +116,23 @@ class Inspection:
             for definition in program.compilation.source_types:
                 types[definition.key].append(definition)
         return types
+
+    def doubt_about(self, effect: Effect, chain: Sequence[Step]) -> str | None:
+        """Why a listed method's effect should not fail a build, if there is a reason."""
+        if doubt := doubt_about(effect, chain):
+            return doubt
+        is_off = len(chain) > 1 and is_switched_off(chain, self._code_at)
+        return "a constant argument may switch that off" if is_off else None
+
+    def _code_at(self, step: Step) -> Code | None:
+        method = self._by_place.get((step.member, step.file))
+        if not (method and (function := bind_body(self.symbol(method)))):
+            return None
+        return Code(function, self.analysis.code_of(method.judgement)[0][0])
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[str, str | None], Judged]:
+        return {(one.judgement.id, one.judgement.file): one for one in self.all_methods}
 
     def meaning(self, method: Judged, effect: Effect) -> str:
         """What follows `it`, with the name of an argument that is written."""

@@ -124,10 +124,9 @@ class Passes:
     def _loop(self, loop: bound.Loop) -> None:
         """A `break` leaves no node, so only what is under no condition counts in a second round."""
         parts = loop.parts
-        match parts:
-            case [bound.Assign(value=bound.Enumerate()) | bound.Enumerate() as start, *rest]:
-                self._value(start)
-                parts = tuple(rest)
+        if parts and _takes_element(parts[0]):
+            self._value(parts[0])
+            parts = parts[1:]
         before, was_next_round = self._path and self._path.copy(), self._is_next_round
         for self._is_next_round in (True,) if was_next_round else (False, True):
             for part in parts:
@@ -168,6 +167,14 @@ class _Use(NamedTuple):
 
     is_enumerated: bool = False
     is_in_result: bool = False
+
+
+def _takes_element(part: bound.Node) -> bool:
+    """Whether it is the heading of a `foreach`, whose one pass serves all the rounds."""
+    is_inner = type(part) is bound.Loop
+    return type(part) is bound.Enumerate or (
+        not is_inner and any(map(_takes_element, children(part)))
+    )
 
 
 def is_sequence(type_: Type | None) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from purity._csharp.binding import bound
-from purity._csharp.binding.walk import walk
+from purity._csharp.binding.walk import children, walk
 from purity._csharp.symbols.members import RefKind
 
 _FRESH: Final = (bound.New, bound.NewArray)
@@ -40,6 +40,29 @@ def shared_variables(
         elif local in parameters or not all(isinstance(each, _FRESH) for each in assigned):
             shared[local] = RefKind.VALUE
     return shared
+
+
+def unread_after(function: bound.Function, point: bound.Node) -> set[bound.Local]:
+    """The variables of the function around a node whose values no other code reads after it."""
+    lambdas = (node.function for node in walk(function) if type(node) is bound.Lambda)
+    scopes = (own_nodes(inner.body) for inner in (function, *lambdas))
+    scope = next(nodes for nodes in scopes if point in nodes)
+    repeated = (own_nodes(node) for node in scope if type(node) is bound.Loop)
+    start = next((loop[0] for loop in repeated if point in loop), point)
+    has_jumps = any(type(node) is bound.Label for node in scope)
+    earlier = set(() if has_jumps else scope[: scope.index(start)]).union(own_nodes(point))
+    uses = [node for node in walk(function) if type(node) is bound.Variable]
+    by_value = {use.local for use in uses if use.local.ref_kind is RefKind.VALUE}
+    return by_value - {use.local for use in uses if use not in earlier}
+
+
+def own_nodes(code: bound.Node) -> list[bound.Node]:
+    """In the order of the code, parents first, and without those of its lambdas."""
+    nodes, pending = [], [code]
+    while pending:
+        nodes.append(pending.pop())
+        pending += reversed(children(nodes[-1]))
+    return nodes
 
 
 def lasting_variables(function: bound.Function, code: bound.Node) -> dict[bound.Local, RefKind]:

@@ -7,7 +7,6 @@ from typing import Final
 from purity._analysis.verdicts.records import Step
 from purity._base.vocabulary import effect_of
 from purity._csharp.symbols.members import Method, MethodKind
-from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection, Judged
@@ -32,7 +31,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
             others = {step.member for step in chain} - {query.record.id}
             other_queries = {other for other in others if any(map(is_query, changing[other]))}
             is_own_doing = effect in CHANGES and _is_near(chain, other_queries)
-            if is_own_doing and not doubt_about(effect, chain):
+            if is_own_doing and not inspection.doubt_about(effect, chain):
                 change = inspection.meaning(query, effect)
                 message = f"{short_name(query.record.id)} {change}: {deed(chain)}"
                 advice = "move the change to a method whose name shows it"

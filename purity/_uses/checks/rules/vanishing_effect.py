@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from purity._csharp.binding import bound
+from purity._csharp.symbols.members import RefKind
 from purity._uses.checks.bodies import Body
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.findings import Rule
@@ -10,7 +11,7 @@ from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.probes import Probe, probe_of, run_probes
 from purity._uses.checks.side_effects import noticeable_chains
 from purity._uses.checks.skipped_code import Skipped, may_skip, skipped_in
-from purity._uses.checks.variables import shared_variables
+from purity._uses.checks.variables import shared_variables, unread_after
 from purity._uses.checks.wording import deed
 from purity._uses.claims.branches import conditional_symbols
 
@@ -35,7 +36,8 @@ def _sites(body: Body) -> Iterator[tuple[Skipped, Probe]]:
     shared = shared_variables(body.function, (one for site in found for one in site.operands))
     for skipped in found:
         operands = bound.Sequence(skipped.call.span, None, skipped.operands)
-        yield skipped, probe_of(body, operands, shared)
+        dead = unread_after(body.function, skipped.call) & shared.keys()
+        yield skipped, probe_of(body, operands, shared | dict.fromkeys(dead, RefKind.VALUE))
 
 
 RULE = Rule(

@@ -78,6 +78,10 @@ class Desk
         tickets = tickets.ToList();
         foreach (var x in Tickets()) Console.WriteLine(x);
         foreach (var x in xs) { var own = Tickets(); Console.WriteLine(own.Sum()); }
+        var pairs = xs.Select(x => (x, ++issued)).AsParallel();
+        foreach (var (x, ticket) in pairs) Console.WriteLine(x + ticket);
+        var boxed = Tickets();
+        foreach (object x in boxed) Console.WriteLine(x);
         var found = Tickets();
         foreach (var x in xs) if (x > 0) { Console.WriteLine(found.Sum()); break; }
         return tickets.Max() + tickets.Sum();

@@ -57,6 +57,14 @@ class Vanishing
         Always(set.Add(1));
     }
 
+    void Counted(List<int> list)
+    {
+        var next = 0;
+        foreach (var x in list) { Debug.Assert(next++ < 9); count = next; } // expect PUR003 writes next
+        foreach (var x in list) { count = next; Debug.Assert(next++ < 9); } // expect PUR003 writes next
+        foreach (var x in list) Debug.Assert(next++ == x);
+    }
+
     List<int> Lazy => lazy ??= new List<int>(set);
     static int Further() => Far();
     static int Far() => Tally();
