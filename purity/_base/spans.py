@@ -45,6 +45,7 @@ _LAST_LINE: Final = (1 << _COLUMN) - 1
 _LAST_COLUMN: Final = (1 << (_HEIGHT - _COLUMN)) - 1
 _GREATEST_HEIGHT: Final = (1 << (_END - _HEIGHT)) - 1
 _LEAST_PACKED: Final = 1 << _END
+_ONES: Final = 1 | 1 << _COLUMN | 1 << _END
 
 LINE_END: Final = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 """The compiler's. `str.splitlines` also splits at form feeds, and so would miscount."""
@@ -53,11 +54,20 @@ _ASTRAL: Final = re.compile("[\U00010000-\U0010ffff]")
 
 def pack(span: Span) -> PackedSpan:
     """Of a span that does not fit, only the line is kept."""
-    height = span.end_line - span.line
-    widest = max(span.column, span.end_column)
-    if span.line > _LAST_LINE or widest > _LAST_COLUMN or not 0 <= height <= _GREATEST_HEIGHT:
-        return span.line
-    return span.line | span.column << _COLUMN | height << _HEIGHT | span.end_column << _END
+    return pack_points((span.line - 1, span.column - 1), (span.end_line - 1, span.end_column - 1))
+
+
+def pack_points(start: tuple[int, int], end: tuple[int, int]) -> PackedSpan:
+    """As `pack`, from two pairs of a line and a column that count from 0."""
+    row, column = start
+    end_row, end_column = end
+    if row == end_row and column <= end_column < _LAST_COLUMN and row < _LAST_LINE:
+        return row + (column << _COLUMN) + (end_column << _END) + _ONES
+    if end_row >= _LAST_LINE or column >= _LAST_COLUMN or end_column >= _LAST_COLUMN:
+        return row + 1
+    if not 0 <= end_row - row <= _GREATEST_HEIGHT:
+        return row + 1
+    return row + (column << _COLUMN) + (end_row - row << _HEIGHT) + (end_column << _END) + _ONES
 
 
 def unpack(span: PackedSpan) -> Span:
@@ -81,15 +91,18 @@ def through(first: PackedSpan, last: PackedSpan) -> PackedSpan:
     return first & (1 << _HEIGHT) - 1 | height << _HEIGHT | last >> _END << _END
 
 
+def has_astral(text: str) -> bool:
+    """Whether some character takes two columns."""
+    return not text.isascii() and len(text.encode("utf-16-le", "surrogatepass")) > 2 * len(text)
+
+
 class Lines:
     """Turns the offsets of a text's characters into lines and columns, and back."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self._starts = [0, *[end.end() for end in LINE_END.finditer(text)]]
-        self._ends = [*self._starts[1:], len(text) + 1]
         self._astral = [] if text.isascii() else [found.start() for found in _ASTRAL.finditer(text)]
-        self._is_plain = not self._astral and len(self._starts) <= _LAST_LINE
 
     def at(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
@@ -116,11 +129,6 @@ class Lines:
         return Span(*self._position(start), *self._position(end))
 
     def packed(self, start: int, end: int) -> PackedSpan:
-        """`pack` of `span`, with a quick way for what lies within one line."""
-        line = bisect_right(self._starts, start)
-        before = self._starts[line - 1] - 1
-        if end < self._ends[line - 1] and end - before <= _LAST_COLUMN and self._is_plain:
-            return line | (start - before) << _COLUMN | (end - before) << _END
         return pack(self.span(start, end))
 
     def _position(self, offset: int) -> tuple[int, int]:

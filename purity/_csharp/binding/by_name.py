@@ -18,6 +18,7 @@ from purity._csharp.binding.bound import Node, Unresolved
 from purity._csharp.binding.context import Context
 from purity._csharp.binding.operands import Argument, known
 from purity._csharp.symbols.advice import Advice, Adviser
+from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import CONSTRUCTOR, Member, Method
 from purity._csharp.symbols.scopes import Scope, scope_of
 from purity._csharp.symbols.source_types import SourceType
@@ -103,6 +104,7 @@ def homes_of(scope: Scope, node: Unresolved) -> tuple[str, ...]:
     return () if any(f"{home}.".startswith(f"{root}.") for home in homes) else homes
 
 
+@remembered
 def _incomplete_namespaces(scope: Scope) -> tuple[str, ...]:
     partial = [library for library in scope.compilation.libraries if library.is_partial]
     return scope.missing_namespaces + tuple(
@@ -115,22 +117,50 @@ def _incomplete_namespaces(scope: Scope) -> tuple[str, ...]:
 def _advice(
     context: Context, adviser: Adviser, node: Unresolved, sought: Sought, member: str
 ) -> Advice | None:
-    argument_types = [argument.value.type for argument in sought.arguments]
-    owners = _owners(context.scope, node.receiver, sought)
+    container, type_arguments = sought.container, sought.type_arguments
+    assert container is not None
+    match = _best_match(
+        adviser,
+        _scopes_of(context.scope, node.receiver, container),
+        container,
+        sought.name in (CONSTRUCTOR, "#ctor"),
+        member,
+        tuple([argument.value.type for argument in sought.arguments]),
+        type_arguments,
+        tuple(map(id, (*type_arguments, *getattr(container, "arguments", ())))),
+    )
+    if match is None:
+        return None
+    owner, advice = match
+    is_sure = (owner.is_certain or advice.names_type) and node.cause is Cause.UNRESOLVED
+    if advice.is_vouched and not (is_sure and _is_own(context, adviser, sought, advice)):
+        return replace(advice, is_vouched=False)
+    return advice
+
+
+@remembered
+def _best_match(
+    adviser: Adviser,
+    scopes: tuple[Scope, ...],
+    container: Type,
+    is_constructor: bool,
+    member: str,
+    argument_types: tuple[Type | None, ...],
+    type_arguments: tuple[Type, ...],
+    _identities: tuple[int, ...],
+) -> tuple[_Owner, Advice] | None:
+    """Type arguments go by identity, since equal ones may differ in the names of tuple elements."""
+    owners = _owners(scopes, container, is_constructor=is_constructor)
     for type_, candidates in groupby(owners, lambda owner: owner.type):
-        type_arguments = sought.type_arguments or getattr(type_, "arguments", ())
+        given = type_arguments or getattr(type_, "arguments", ())
         found = [
             (owner, advice)
             for owner in candidates
-            if (advice := adviser.on_name(owner.name, member, argument_types, type_arguments))
+            if (advice := adviser.on_name(owner.name, member, argument_types, given))
         ]
         if found:
             # A wildcard also matches in the imported namespaces that lack the type.
-            owner, advice = max(found, key=lambda match: match[1].names_type)
-            is_sure = (owner.is_certain or advice.names_type) and node.cause is Cause.UNRESOLVED
-            if advice.is_vouched and not (is_sure and _is_own(context, adviser, sought, advice)):
-                return replace(advice, is_vouched=False)
-            return advice
+            return max(found, key=lambda match: match[1].names_type)
     return None
 
 
@@ -145,13 +175,23 @@ def _is_own(context: Context, adviser: Adviser, sought: Sought, advice: Advice) 
         for position, argument in enumerate(sought.arguments)
     ):
         return False
-    extensions = (member for group in lookup.extensions(scope, sought.name) for member in group)
-    if any(member.owner.definition.is_source for member in (*extensions, *sought.overloads)):
+    if any(member.owner.definition.is_source for member in sought.overloads):
         return False
-    if advice.names_member:
-        return True
-    # A wildcard would also match what a generator adds, and another package's extensions.
-    types = (base.definition for base in shapes.lineage(sought.container or shapes.UNKNOWN))
+    if _has_scanned_extension(scope, sought.name):
+        return False
+    return advice.names_member or _admits_wildcard(scope, adviser, sought.container)
+
+
+@remembered
+def _has_scanned_extension(scope: Scope, name: str) -> bool:
+    groups = lookup.extensions(scope, name)
+    return any(member.owner.definition.is_source for group in groups for member in group)
+
+
+@remembered
+def _admits_wildcard(scope: Scope, adviser: Adviser, container: Type | None) -> bool:
+    """A wildcard would also match what a generator adds, and another package's extensions."""
+    types = (base.definition for base in shapes.lineage(container or shapes.UNKNOWN))
     parts = (part for type_ in types if isinstance(type_, SourceType) for part in type_.parts)
     is_open = any("partial" in part.syntax.modifiers for part in parts)
     return not is_open and all(map(adviser.covers, scope.missing_namespaces))
@@ -162,7 +202,7 @@ def _may_be_delegate(scope: Scope, adviser: Adviser, value: Node) -> bool:
     type_ = value.type
     if type(type_) is not MissingType or type_ == shapes.UNKNOWN or type(value) is Unresolved:
         return False
-    owners = _owners(scope, value, Sought(type_, "Invoke"))
+    owners = _owners(_scopes_of(scope, value, type_), type_, is_constructor=False)
     return not any(adviser.describes(owner.name) for owner in owners)
 
 
@@ -184,16 +224,18 @@ def _fitting_overloads(sought: Sought) -> list[Method]:
     ]
 
 
-def _owners(scope: Scope, receiver: Node | None, sought: Sought) -> Iterator[_Owner]:
+def _scopes_of(scope: Scope, receiver: Node | None, container: Type) -> tuple[Scope, ...]:
+    """Those whose usings may have named a missing type. The code's own is the last."""
+    member = _member_read_by(receiver) if type(container) is MissingType else None
+    return (scope_of(member.source), scope) if member and member.source else (scope,)
+
+
+def _owners(scopes: Sequence[Scope], container: Type, *, is_constructor: bool) -> Iterator[_Owner]:
     """Nearest first. Only a constructor is not inherited."""
-    container = sought.container
-    assert container is not None
     if type(container) is MissingType:
-        member = _member_read_by(receiver)
-        scopes = [scope_of(member.source), scope] if member and member.source else [scope]
         yield from _candidates(container, scopes)
         return
-    lineage, is_constructor = shapes.lineage(container), sought.name in (CONSTRUCTOR, "#ctor")
+    lineage = shapes.lineage(container)
     for base in lineage[:1] if is_constructor else lineage:
         definition = base.definition
         if not isinstance(definition, SourceType):
@@ -202,7 +244,7 @@ def _owners(scope: Scope, receiver: Node | None, sought: Sought) -> Iterator[_Ow
             for missing in definition.bases.missing:
                 yield from _candidates(missing, [part.scope for part in definition.parts])
     for missing in () if lineage[:1] == (container,) else shapes.missing_ancestors(container):
-        yield from _candidates(missing, [scope])
+        yield from _candidates(missing, scopes)
 
 
 def _candidates(missing: MissingType, scopes: Sequence[Scope]) -> Iterator[_Owner]:

@@ -54,7 +54,7 @@ LAZY_SEQUENCES: Final = (
 
 
 def is_named(type_: Type | None, *full_names: str) -> bool:
-    return isinstance(type_, NamedType) and type_.definition.full_name in full_names
+    return type(type_) is NamedType and type_.definition.full_name in full_names
 
 
 def has_trait(definition: TypeDefinition, trait: str) -> bool:
@@ -63,11 +63,11 @@ def has_trait(definition: TypeDefinition, trait: str) -> bool:
 
 
 def is_object(type_: Type | None) -> bool:
-    return is_named(type_, "System.Object")
+    return type(type_) is NamedType and type_.definition.full_name == "System.Object"
 
 
 def is_delegate(type_: Type | None) -> bool:
-    return isinstance(type_, NamedType) and type_.definition.kind is TypeKind.DELEGATE
+    return type(type_) is NamedType and type_.definition.kind is TypeKind.DELEGATE
 
 
 def is_view(type_: Type | None) -> bool:

@@ -1,6 +1,6 @@
 """Finds the storage that C# lets two names share, though nothing is assigned between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from purity._csharp.binding import bound
@@ -49,30 +49,37 @@ def _offset_attribute(field: Field) -> Attribute | None:
 def is_unscoped(declared: Method | Parameter) -> bool:
     """Whether a reference to the method's struct, or to the argument, may outlive the call."""
     attributes = declared.attributes
-    if isinstance(declared, Method) and declared.associated:
+    if type(declared) is Method and declared.associated:
         attributes += declared.associated.attributes
     return bool(attributes) and find_attribute(attributes, _UNSCOPED_REF) is not None
 
 
-def lent_places(node: bound.Node) -> Iterator[bound.Node]:
+def lent_places(node: bound.Node) -> Iterable[bound.Node]:
     """The operands of a call that it sees by two names, or that it may keep a reference to."""
-    match node:
-        case bound.Call():
-            method: Method | None = node.method
-        case bound.PropertyAccess():
-            method = node.property.getter
-        case bound.New():
-            method = node.constructor
-        case bound.Invoke():
-            yield from passed_twice(node.arguments)
-            return
-        case _:
-            return
-    if method is None:
-        return
+    method: Method | None
+    if type(node) is bound.Call:
+        method = node.method
+    elif type(node) is bound.PropertyAccess:
+        method = node.property.getter
+    elif type(node) is bound.New:
+        method = node.constructor
+    else:
+        return passed_twice(node.arguments) if type(node) is bound.Invoke else ()
+    return _lent_to(method, node) if method and _may_borrow(method.definition) else ()
+
+
+@remembered
+def _may_borrow(method: Method) -> bool:
+    kinds = (parameter.ref_kind for parameter in method.parameters)
+    return is_unscoped(method) or any(kind is not RefKind.VALUE for kind in kinds)
+
+
+def _lent_to(
+    method: Method, node: bound.Call | bound.PropertyAccess | bound.New
+) -> Iterator[bound.Node]:
     if is_unscoped(method) and (receiver := getattr(node, "receiver", None)):
         yield receiver
-    if not any(parameter.ref_kind is not RefKind.VALUE for parameter in method.parameters):
+    if all(parameter.ref_kind is RefKind.VALUE for parameter in method.parameters):
         return
     result = method.return_type if type(node) is not bound.New else node.type
     keeps = method.returns_ref or (isinstance(result, NamedType) and result.definition.is_ref)

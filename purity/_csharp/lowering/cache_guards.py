@@ -18,6 +18,7 @@ _STEPS: Final = ("+", "-", "++", "--")
 _EMPTINESS: Final = ("Any", "Count", "Equals", "IsCreated", "IsEmpty", "IsValid", "Length")
 """The members by which source asks whether storage has its value yet."""
 _EQUALITIES: Final = ("Equals", "ReferenceEquals", "op_Equality", "op_Inequality")
+_TESTS: Final = frozenset((bound.Branch, bound.Coalesce))
 _WRITERS: Final = frozenset((bound.Assign, bound.AddressOf, bound.Call))
 
 
@@ -26,11 +27,11 @@ class Guards:
         """The nodes are those of one member, the last first."""
         assignments = [node for node in nodes if type(node) is bound.Assign]
         counters = {_storage(node.place) for node in assignments if _counts(node)}
-        written = (_written_place(node) for node in nodes if type(node) in _WRITERS)
+        written = [_written_place(node) for node in nodes if type(node) in _WRITERS]
         self.filled = {_storage(place) for place in written if place} - counters - {""}
         """The storage that is set, and never counted up or down."""
-        self._tests = [node for node in nodes if type(node) in (bound.Branch, bound.Coalesce)]
         self._assignments = assignments
+        self._tests = [node for node in nodes if type(node) in _TESTS]
         self._first_values = {
             node.place.local: node.value
             for node in assignments
@@ -69,6 +70,8 @@ class Guards:
         """The storage that a condition compares with a constant, looks in, or takes as a flag."""
         pending = [condition]
         for part in pending:
+            if type(part) is bound.Constant:
+                continue
             if is_source and (asked := self._asked_loosely(part)):
                 pending += asked
                 continue
@@ -129,16 +132,12 @@ class Guards:
 
 def _written_place(node: bound.Node) -> bound.Node | None:
     """The place or the table to which a node may give a value. `null` is no value."""
-    match node:
-        case bound.Assign(
-            value=bound.Constant(value=None) | bound.Convert(operand=bound.Constant(value=None))
-        ):
-            return None
-        case bound.Assign(place=place) | bound.AddressOf(place=place):
-            return place
-        case bound.Call() if node.method.name in INSERTIONS:
-            return node.receiver
-    return None
+    if type(node) is bound.Call:
+        return node.receiver if node.method.name in INSERTIONS else None
+    if type(node) is bound.Assign:
+        value = node.value.operand if type(node.value) is bound.Convert else node.value
+        return None if type(value) is bound.Constant and value.value is None else node.place
+    return node.place if type(node) is bound.AddressOf else None
 
 
 def chosen_by_caller(nodes: Sequence[bound.Node], parameters: Container[bound.Local]) -> set[str]:
@@ -184,20 +183,19 @@ def _is_constant(node: bound.Node) -> bool:
 
 
 def _counts(assignment: bound.Assign) -> bool:
-    value, storage = assignment.value, _storage(assignment.place)
-    is_step = type(value) is bound.Operation and value.operator in _STEPS
-    return bool(is_step and storage) and storage in map(_storage, _within(value))
+    value = assignment.value
+    if type(value) is not bound.Operation or value.operator not in _STEPS:
+        return False
+    storage = _storage(assignment.place)
+    return bool(storage) and storage in map(_storage, _within(value))
 
 
 def _storage(place: bound.Node | None) -> str:
     """The key of a field, property or table, or the name of a `ref` variable. Otherwise empty."""
-    match place:
-        case bound.FieldAccess():
-            return place.field.key
-        case bound.PropertyAccess():
-            return _storage(place.receiver) if place.property.is_indexer else place.property.key
-        case bound.Element():
-            return _storage(place.container)
-        case bound.Variable(local=local) if local.ref_kind is RefKind.REF:
-            return local.name
-    return ""
+    if type(place) is bound.Variable:
+        return place.local.name if place.local.ref_kind is RefKind.REF else ""
+    if type(place) is bound.FieldAccess:
+        return place.field.key
+    if type(place) is bound.PropertyAccess:
+        return _storage(place.receiver) if place.property.is_indexer else place.property.key
+    return _storage(place.container) if type(place) is bound.Element else ""

@@ -1,7 +1,9 @@
 """Lowers calls: passes receivers and arguments, and chooses how each call is dispatched."""
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import Final
+
+from msgspec import Struct
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Dispatch, Protocol, Variable
@@ -55,11 +57,11 @@ def read_result(context: Context, node: bound.Invoke | bound.Ambiguous) -> Varia
 
 def unread_result(context: Context, node: bound.Node) -> Variable:
     """What a call returns: for one that returns by reference, the address."""
+    if type(node) is bound.Call:  # By far the commonest.
+        cache = context.member.fills.get(node, "")
+        return _call(context, node, node.method, node.arguments, cache=cache)
     builder = context.builder
     match node:
-        case bound.Call():
-            cache = context.member.fills.get(node, "")
-            return _call(context, node, node.method, node.arguments, cache=cache)
         case bound.PropertyAccess():
             getter = _accessor(node.property, setter=False)
             return _call(context, node, getter, node.arguments) if getter else _lacks(context, node)
@@ -166,7 +168,7 @@ def new(context: Context, node: bound.New) -> Variable:
     return builder.union(builder.load(cell) if receiver.is_address else made, wrapped)
 
 
-class _Callee(NamedTuple):
+class _Callee(Struct, frozen=True):
     """What every call of one method has in common."""
 
     key: str
@@ -174,6 +176,9 @@ class _Callee(NamedTuple):
     generics: ir.Generics
     has_result: bool
     has_queries: bool
+    is_ordinary: bool
+    """Whether it is written in scanned source, outside the namespace in which names have rules."""
+    takes_addresses: bool
 
 
 @remembered
@@ -183,7 +188,14 @@ def _callee(method: Method) -> _Callee:
     types = (definition.return_type, *(parameter.type for parameter in definition.parameters))
     has_queries = any(map(layout.is_query_interface, types))
     generics = layout.generics_of(method)
-    return _Callee(definition.key, formals_of(definition), generics, has_result, has_queries)
+    owner, formals = method.owner.definition, formals_of(definition)
+    is_ordinary = definition.source is not None and not owner.full_name.startswith("System.")
+    takes_addresses = any(
+        parameter.ref_kind is not RefKind.VALUE for parameter in method.parameters
+    )
+    return _Callee(
+        definition.key, formals, generics, has_result, has_queries, is_ordinary, takes_addresses
+    )
 
 
 def _call(
@@ -201,7 +213,8 @@ def _call(
     dispatch, qualifier = Dispatch.DIRECT, node.qualifier
     receiver_type: Type | None = None
     operands = written if receiver is None else (receiver, *written)
-    entry = library_calls.entry_for(context, method)
+    is_special = not callee.is_ordinary
+    entry = library_calls.entry_for(context, method) if is_special else None
     query = queries.QueryCall(context, method, entry) if entry and callee.has_queries else None
     if receiver is None or method.is_static:
         arguments = _pass(context, method, formals, operands, query)
@@ -212,7 +225,8 @@ def _call(
         if method.name == "GetEnumerator" and layout.is_named(method.owner, *_ENUMERABLES):
             builder.mentions[Mention(callee.key, node.span)] = None
             return builder.new(holding=elements(context, this, receiver.type))
-        library_calls.use_receiver(context, method, this, receiver.type)
+        if is_special:
+            library_calls.use_receiver(context, method, this, receiver.type)
         if query:
             query.take_receiver(this, receiver.type)
         if node.is_virtual:
@@ -224,8 +238,9 @@ def _call(
         arguments = [this, *_pass(context, method, formals[1:], written, query)]
     if assigned is not None:
         arguments.append(assigned)
-    library_calls.adopt_parameter(context, method, operands, arguments)
-    shares_outs = _may_share_outs(context, method, written)
+    if is_special:
+        library_calls.adopt_parameter(context, method, operands, arguments)
+    shares_outs = callee.takes_addresses and _may_share_outs(context, method, written)
     if shares_outs and dispatch is not Dispatch.DIRECT:
         _refuse_shared_outs(context, written)
     instruction = ir.Call(
@@ -236,19 +251,19 @@ def _call(
         builder.muted,
         dispatch,
         callee.generics,
-        layout.type_ref(receiver_type),
+        ir.UNKNOWN_TYPE if receiver_type is None else layout.type_ref(receiver_type),
         is_static=method.is_static,
         on_this=type(receiver) is bound.This,
         cache=cache,
-        guards_itself=guards_itself(node),
+        guards_itself=is_special and guards_itself(node),
         rival=context.rival,
         qualifier=layout.type_ref(qualifier) if type(qualifier) is TypeParameter else None,
         shares_outs=shares_outs and dispatch is Dispatch.DIRECT,
-        is_loose=takes_loose_comparer(method, operands[-len(method.parameters) :]),
+        is_loose=is_special and takes_loose_comparer(method, operands[-len(method.parameters) :]),
         flag=flag_among(written),
     )
     builder.emit(instruction)
-    if uses_kept_comparer(method):
+    if is_special and uses_kept_comparer(method):
         operand = receiver or written[0]
         type_token = (
             builder.type_token(layout.type_ref(operand.type))
@@ -259,7 +274,8 @@ def _call(
         builder.call_by_type(Protocol.COLLATE.value, collection, *arguments[1:2])
     if type(node) is bound.Call:
         hidden_calls.after_call(context, node, instruction)
-        punning.after_call(context, node, instruction)
+        if is_special:
+            punning.after_call(context, node, instruction)
     if entry and entry.sends:
         response = mediators.send(context, method, entry, operands, instruction)
         return builder.union(instruction.target, response)
@@ -311,7 +327,7 @@ def _pass(
     written: Sequence[bound.Node],
     query: queries.QueryCall | None = None,
 ) -> list[Variable]:
-    passed = []
+    passed, declared = [], method.definition.parameters
     for index, argument in enumerate(written[: len(formals)]):
         place = argument.place if type(argument) is bound.AddressOf else argument
         if query and (taken := query.take(index, argument)) is not None:
@@ -319,8 +335,8 @@ def _pass(
         elif formals[index].is_address:
             passed.append(_pass_address(context, place, method.parameters[index]))
         else:
-            passed.append(_pass_value(context, place, method.definition.parameters[index]))
-    return library_calls.complete(context, method, written, passed)
+            passed.append(_pass_value(context, place, declared[index]))
+    return passed if method.source else library_calls.complete(context, method, written, passed)
 
 
 def _pass_address(context: Context, place: bound.Node, parameter: Parameter) -> Variable:
@@ -332,12 +348,12 @@ def _pass_address(context: Context, place: bound.Node, parameter: Parameter) -> 
 def _pass_value(context: Context, argument: bound.Node, declared: Parameter) -> Variable:
     """Generic code cannot tell that its `T` is a struct, and would write the caller's own."""
     value, type_ = context.value(argument), argument.type
-    is_constrained = type(declared.type) is TypeParameter and declared.type.bounds
-    if is_constrained and value != NOTHING and isinstance(type_, NamedType) and type_.is_value_type:
+    if type(declared.type) is not TypeParameter:
+        return value
+    is_constrained = declared.type.bounds and value != NOTHING
+    if is_constrained and isinstance(type_, NamedType) and type_.is_value_type:
         return copy_of(context, value, type_)
-    if type(declared.type) is TypeParameter:
-        return queries.as_generic(context, value, type_, declared.type)
-    return value
+    return queries.as_generic(context, value, type_, declared.type)
 
 
 def copy_of(context: Context, value: Variable, struct: NamedType) -> Variable:

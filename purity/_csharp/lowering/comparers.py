@@ -41,10 +41,17 @@ def _uses_kept_comparer(method: Method) -> bool:
 
 def takes_loose_comparer(method: Method, arguments: Sequence[bound.Node]) -> bool:
     """Whether a library's member is given a comparer that may take different keys for one."""
-    return not method.owner.definition.is_source and any(
-        layout.is_named(parameter.type, *COMPARERS) and not _is_exact(argument)
-        for parameter, argument in zip(method.parameters, arguments, strict=False)
+    positions = _comparer_positions(method)
+    return bool(positions) and not all(
+        _is_exact(arguments[at]) for at in positions if at < len(arguments)
     )
+
+
+@remembered
+def _comparer_positions(method: Method) -> tuple[int, ...]:
+    parameters = () if method.owner.definition.is_source else method.parameters
+    numbered = enumerate(parameters)
+    return tuple(at for at, parameter in numbered if layout.is_named(parameter.type, *COMPARERS))
 
 
 def _is_exact(comparer: bound.Node) -> bool:

@@ -48,7 +48,7 @@ def complete(
 ) -> list[Variable]:
     """The arguments to pass, given those that were lowered from the written ones."""
     entry = library_entry(method)
-    described = entry_for(context, method)
+    described = entry or serialization.restored_entry(context, method)
     if described and (described.serializes or described.deserializes):
         serialization.run_accessors(context, method, described, written, passed)
     if described:

@@ -40,8 +40,13 @@ _SEEN_FROM_OUTSIDE: Final = (
 def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutline:
     members = definition.all_members if definition.is_source else ()
     table = virtual_table(definition)
+    partial_bases = [
+        base.definition
+        for base in definition.supertypes
+        if base.definition.is_partial and not base.definition.is_interface
+    ]
     implementations = {
-        slot.key: _keys(targets) or _left_to_pack(definition, slot)
+        slot.key: _keys(targets) or _left_to_pack(partial_bases, slot)
         for slot, targets in table.items()
     }
     protocols = {
@@ -91,12 +96,12 @@ def outline_of(definition: TypeDefinition, *, is_test: bool = False) -> TypeOutl
     )
 
 
-def _left_to_pack(definition: TypeDefinition, slot: Method) -> tuple[str, ...]:
+def _left_to_pack(classes: list[TypeDefinition], slot: Method) -> tuple[str, ...]:
     """A pack's class need not repeat its interfaces' members, whose entries then stand for it."""
-    bases = (base.definition for base in definition.supertypes)
-    classes = (base for base in bases if base.is_partial and not base.is_interface)
     contract = slot.owner.definition
-    is_left = contract.is_interface and any(contract in base.ancestors for base in classes)
+    is_left = (
+        classes and contract.is_interface and any(contract in base.ancestors for base in classes)
+    )
     return (slot.key,) if is_left else ()
 
 
@@ -168,6 +173,7 @@ def _is_changeable_collection(type_: Type) -> bool:
     return name == "System.Array" or (is_generic and "ReadOnly" not in name)
 
 
+@remembered
 def types_within(type_: Type | None) -> tuple[str, ...]:
     """The keys of a type, and of its elements and type arguments at any depth."""
     if isinstance(type_, ArrayType):
@@ -202,5 +208,6 @@ def is_exposed(member: Member) -> bool:
     return member.accessibility in _SEEN_FROM_OUTSIDE and _is_type_exposed(member.owner.definition)
 
 
+@remembered
 def _is_type_exposed(definition: TypeDefinition) -> bool:
     return all(type_.accessibility in _SEEN_FROM_OUTSIDE for type_ in definition.enclosing_types)

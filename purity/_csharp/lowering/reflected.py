@@ -43,12 +43,12 @@ def is_reflected(member: Member) -> bool:
     """A property's attributes speak for its accessors and its storage too."""
     if not member.source:
         return False
-    associated = member.associated if isinstance(member, Field | Method) else None
+    associated = member.associated if type(member) is Field or type(member) is Method else None
     attributes = (*member.attributes, *(associated.attributes if associated else ()))
-    if not all(_is_inert(attribute.name) for attribute in attributes):
+    if attributes and not all(_is_inert(attribute.name) for attribute in attributes):
         return True
     return (
-        isinstance(member, Field)
+        type(member) is Field
         and not member.is_static
         and _has_any(member.owner.definition.attributes, _SERIALIZED_WHOLE)
         and not _has_any(attributes, _LEFT_OUT)

@@ -58,10 +58,11 @@ _READ_BY_REFLECTION: Final = "|M:System.Reflection.PropertyInfo.GetValue(System.
 
 def restored_entry(context: Context, method: Method) -> Entry | None:
     """The pack's entry that replaces the code of an assembly's method."""
+    if method.source is not None or not method.owner.definition.is_source:
+        return None
     caller = context.member.method.source
     adviser = scope_of(caller).compilation.adviser if caller else None
-    is_compiled = method.owner.definition.is_source and method.definition.source is None
-    if not (is_compiled and isinstance(adviser, PackAdviser)):
+    if not isinstance(adviser, PackAdviser):
         return None
     meaning = complete_meaning(adviser.packs, method.definition)
     return meaning.entry if meaning else None
@@ -178,8 +179,13 @@ def _query_holders(root: Type | None) -> tuple[Type, ...]:
     return tuple(holders)
 
 
-def _places(type_: Type) -> Iterator[tuple[str | Method, Type]]:
+@remembered
+def _places(type_: Type) -> tuple[tuple[str | Method, Type], ...]:
     """The fields and getters through which a serialiser reaches a value's parts."""
+    return tuple(_each_place(type_))
+
+
+def _each_place(type_: Type) -> Iterator[tuple[str | Method, Type]]:
     yield from layout.slots(type_)
     if isinstance(type_, NamedType) and isinstance(type_.definition, AnonymousType):
         fields = (member for member in type_.definition.all_members if isinstance(member, Field))

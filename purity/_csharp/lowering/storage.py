@@ -36,6 +36,7 @@ class Scope(Struct):
     lambdas: dict[bound.Function, None] = {}
     captures: dict[bound.Local, None] = {}
     has_labels: bool = False
+    has_loops: bool = False
 
 
 class StoragePlan:
@@ -92,6 +93,9 @@ class StoragePlan:
                 scope.lambdas[node.function] = None
             elif type(node) is bound.Label:
                 scope.has_labels = True
+            elif type(node) not in _MAY_CHANGE:
+                scope.has_loops |= type(node) is bound.Loop
+                pending += PARTS[type(node)](node)
             else:
                 changed = _CHANGES.get(type(node))
                 if changed and (place := changed(node)):
@@ -166,18 +170,18 @@ _CHANGES: Final[dict[type[bound.Node], Callable[[Any], bound.Node | None]]] = {
     bound.PropertyAccess: _receiver_by_address,
 }
 """The place, if any, that each class of node may change."""
+_MAY_CHANGE: Final = frozenset((*_CHANGES, *_CALLS))
 
 
 def _containing_variable(place: bound.Node | None) -> bound.Local | None:
     """The variable that a place is, or is a part of by way of structs."""
-    while place and not isinstance(place, bound.Variable):
-        match place:
-            case bound.FieldAccess() if place.field.owner.is_value_type:
-                place = place.receiver
-            case bound.PropertyAccess() if place.property.owner.is_value_type:
-                place = place.receiver
-            case bound.Element() if layout.is_inline_array(place.container.type):
-                place = place.container
-            case _:
-                return None
-    return place.local if isinstance(place, bound.Variable) else None
+    while place and type(place) is not bound.Variable:
+        if type(place) is bound.FieldAccess:
+            place = place.receiver if place.field.owner.is_value_type else None
+        elif type(place) is bound.PropertyAccess:
+            place = place.receiver if place.property.owner.is_value_type else None
+        elif type(place) is bound.Element and layout.is_inline_array(place.container.type):
+            place = place.container
+        else:
+            return None
+    return place.local if type(place) is bound.Variable else None

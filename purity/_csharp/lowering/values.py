@@ -241,11 +241,12 @@ def _is_delegate(node: bound.Node) -> bool:
 
 def assign(context: Context, node: bound.Assign, *, replaces: bool = False) -> Variable:
     place, value = places.as_field(node.place), context.value(node.value)
+    if type(place) is bound.Variable and not node.rebinds:  # By far the commonest.
+        context.variables.assign(place.local, value, replaces=replaces)
+        queries.note_assignment(context, place.local, node.value)
+        return value
     cache = context.member.fills.get(node, "")
     match place:
-        case bound.Variable() if not node.rebinds:
-            context.variables.assign(place.local, value, replaces=replaces)
-            queries.note_assignment(context, place.local, node.value)
         case bound.Variable():
             context.builder.copy(context.variables.home(place.local), value)
         case bound.FieldAccess() if node.rebinds or not place.field.is_ref:

@@ -22,6 +22,9 @@ class Variables:
         self._builder = builder
         self._plan = plan
         self._function = function
+        self._has_loops = plan.scopes[function].has_loops
+        self._plain: set[bound.Local] = set()
+        """Those that are known to hold references directly, and to have a variable."""
         self._storage: dict[bound.Local, Storage] = {}
         self._current: dict[bound.Local, Variable] = {}
         self._history: list[dict[bound.Local, list[Variable]]] = [{}]
@@ -51,10 +54,15 @@ class Variables:
         return self._current[local]
 
     def read(self, local: bound.Local) -> Variable:
+        if local in self._plain:
+            return self._current[local]
         if not layout.holds_references(local.type):
             return NOTHING
         home = self.home(local)
-        return self._builder.load(home) if self.storage(local) is Storage.INDIRECT else home
+        if self.storage(local) is Storage.INDIRECT:
+            return self._builder.load(home)
+        self._plain.add(local)
+        return home
 
     def assign(self, local: bound.Local, value: Variable, *, replaces: bool = False) -> None:
         storage = self.storage(local)

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum, auto
+from itertools import chain
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.ids import member_id, type_id
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.members import Event, Member, Method, MethodKind, Property, RefKind
@@ -79,9 +81,11 @@ class Dispatch:
         overrides = self._overrides
         table = dict(overrides)
         for declared, found in self._implementations.items():
-            table[declared] = _unique(
-                last for each in found for last in overrides.get(each, (each,))
-            )
+            if len(found) == 1 and len(last := overrides.get(found[0], found)) == 1:
+                table[declared] = last
+            else:
+                lasts = (overrides.get(target, (target,)) for target in found)
+                table[declared] = _unique(chain.from_iterable(lasts))
         return {declared: _concrete(targets) for declared, targets in table.items()}
 
     @lazy
@@ -103,9 +107,11 @@ class Dispatch:
         mapped: dict[Method, list[Method]] = {}
         for interface in self._interfaces:
             if interface.definition in relisted:
-                for declared in _dispatch(interface.definition)._slots:
-                    found = self._implement(declared.as_member_of(interface))
-                    mapped.setdefault(declared, []).extend(each.definition for each in found)
+                slots = _dispatch(interface.definition)._slots
+                classes = self._classes_mapping(interface) if slots else ()
+                for declared in slots:
+                    found = self._implement(declared.as_member_of(interface), classes)
+                    mapped.setdefault(declared, []).extend([target.definition for target in found])
         return table | {declared: _unique(found) for declared, found in mapped.items()}
 
     @lazy
@@ -133,30 +139,55 @@ class Dispatch:
         found = (*self._type.supertypes, *self._listed)
         return _unique(each for each in found if each.definition.is_interface)
 
-    def _implement(self, declared: Method) -> Iterator[Method]:
-        """Interface mapping: from the last class that lists the interface, up through its bases."""
+    @lazy
+    def _slot_names(self) -> frozenset[str]:
+        return frozenset(_slot_name(method)[0] for method in self._methods)
+
+    @lazy
+    def _overriding_interfaces(self) -> list[NamedType]:
+        return [listed for listed in self._interfaces if _dispatch(listed.definition)._explicit]
+
+    def _classes_mapping(self, interface: NamedType) -> list[tuple[NamedType, frozenset[str]]]:
+        """The last class that lists the interface, then its bases, each with its slots' names."""
         classes = [self._type, *_base_classes(self._type)]
-        start = next((i for i, each in enumerate(classes) if _lists(each, declared.owner)), 0)
-        for owner in classes[start:]:
-            public = (
-                each
-                for each in _namesakes(owner, declared)
-                if each.accessibility is Accessibility.PUBLIC and not owner.definition.is_interface
-            )
-            for candidates in (_explicit_for(owner, declared), public):
-                found = _matching(declared, candidates, with_result=True)
-                yield from found.methods
+        start = next((i for i, owner in enumerate(classes) if _lists(owner, interface)), 0)
+        return [(owner, _dispatch(owner.definition)._slot_names) for owner in classes[start:]]
+
+    def _implement(
+        self, declared: Method, classes: Iterable[tuple[NamedType, frozenset[str]]]
+    ) -> list[Method]:
+        """Interface mapping. The first certain match ends the search."""
+        name, _ = _slot_name(declared)
+        targets: list[Method] = []
+        for owner, names in classes:
+            if name in names:
+                found = _implementations_in(owner, declared)
+                targets += found.methods
                 if found.is_certain:
-                    return
-        yield from self._defaults(declared)
+                    return targets
+        return targets + self._defaults(declared)
 
     def _defaults(self, declared: Method) -> list[Method]:
         """The most specific of the bodies that interfaces give the method."""
         found = [declared]
-        for interface in self._interfaces:
+        for interface in self._overriding_interfaces:
             found += _matching(declared, _explicit_for(interface, declared)).methods
+        if len(found) == 1:
+            return found
         superseded = {base for each in found for base in each.owner.supertypes}
         return [each for each in found if each.owner not in superseded]
+
+
+@remembered
+def _implementations_in(owner: NamedType, declared: Method) -> _Matches:
+    """Remembered, since each subclass that lists an interface again asks its bases again."""
+    explicit = _matching(declared, _explicit_for(owner, declared), with_result=True)
+    if explicit.is_certain or owner.definition.is_interface:
+        return explicit
+    namesakes = _namesakes(owner, declared)
+    public = (method for method in namesakes if method.accessibility is Accessibility.PUBLIC)
+    implicit = _matching(declared, public, with_result=True)
+    return _Matches(explicit.methods + implicit.methods, implicit.is_certain)
 
 
 def _concrete(methods: tuple[Method, ...]) -> tuple[Method, ...]:

@@ -84,6 +84,13 @@ class MergedNamespaces:
             found = self._homes[name] = frozenset[str]().union(*declared)
         return found
 
+    def may_be_nested(self, name: str) -> bool:
+        """Whether any type declares a type of that name. If not, no base needs searching."""
+        homes = self.homes(name)
+        return bool(homes) and any(
+            home not in self or self.find_type(home) for home in homes if home
+        )
+
     def find_type(self, full_name: str) -> TypeDefinition | None:
         """The best type of that name, which is another assembly's internal one as a last resort."""
         if full_name not in self._types:

@@ -167,7 +167,7 @@ class Scope(Resolver):
         return bool(self.containing_type and definition in self.containing_type.enclosing_types)
 
     def _nested_type(self, container: NamedType, name: str, arity: int) -> NamedType | None:
-        if not self.compilation.namespaces.homes(name_with_arity(name, arity)):
+        if not self.compilation.namespaces.may_be_nested(name_with_arity(name, arity)):
             return None
         pending, seen = [container], {container.definition}
         for each in pending:

@@ -47,7 +47,7 @@ def _read(text: str, code: bytes) -> CompilationUnit:
         return _recover(text, code)
     root = grammar.read(code)
     if not root.has_error:
-        source = units.ParsedSource(text, Lines(text))
+        source = units.whole(text)
         # Recovery meets the same exception again, and pins it on one declaration.
         with suppress(Exception):
             return replace(units.file(source, root), problems=tuple(source.problems))

@@ -22,6 +22,8 @@ _ENCODINGS = (
     CODE_PAGE,
 )
 _MAX_MEGABYTES = 256
+_ASCII_SAMPLE = 128
+"""Enough to tell ASCII from UTF-16 that has no mark."""
 
 
 class Decoded(NamedTuple):
@@ -63,14 +65,20 @@ def _encoding_of(data: bytes, cache: Cache) -> str | None:
 
     encoding = detect(
         data.removesuffix(b"\x1a"),
-        # Shown the whole file, it would distrust a byte order mark over one damaged character.
-        max_bytes=4 if data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)) else len(data) + 1,
+        max_bytes=_evidence_in(data),
         include_encodings=_ENCODINGS,
         compat_names=False,
     )["encoding"]
     if encoding:
         cache.put(key, encoding.encode())
     return encoding
+
+
+def _evidence_in(data: bytes) -> int:
+    """How many bytes the detector is shown. Its time grows with them."""
+    if data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
+        return 4  # Shown more, it would distrust the mark over one damaged character.
+    return _ASCII_SAMPLE if data.isascii() else len(data) + 1
 
 
 def cause_of(error: InputError, path: str) -> str:

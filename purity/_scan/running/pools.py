@@ -19,9 +19,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, Final, TypeVar
 
-from joblib import cpu_count
-
 from purity._base.deep_stack import run_deep
+from purity._scan.running.cores import usable_cores
 from purity._scan.running.exhaustion import worker_died
 from purity._scan.running.interpreters import Interpreters
 from purity._scan.running.interrupts import STOPPERS
@@ -45,7 +44,7 @@ def in_processes(
 
     If workers cannot start, this process does the work.
     """
-    workers, done = min(jobs or cpu_count(), len(pieces)), 0
+    workers, done = min(jobs or usable_cores(), len(pieces)), 0
     if workers > 1 and not multiprocessing.current_process().daemon:
         try:
             try:

@@ -20,6 +20,7 @@ class Catalogue:
 
     def __init__(self, packs: Iterable[Pack]) -> None:
         self.packs = tuple(packs)
+        self._matches: dict[tuple[str, ...], Match | None] = {}
         self._by_type: dict[str, tuple[Section, ...]] = {}
 
     @cached_property
@@ -45,6 +46,12 @@ class Catalogue:
 
     def match(self, type_name: str, member: str, parameter_types: Sequence[str]) -> Match | None:
         """A pack that names the member wins over another's wildcard, whichever comes first."""
+        key = (type_name, member, *parameter_types)
+        if key not in self._matches:
+            self._matches[key] = self._match(type_name, member, parameter_types)
+        return self._matches[key]
+
+    def _match(self, type_name: str, member: str, parameter_types: Sequence[str]) -> Match | None:
         first_by_pack: dict[str, Match] = {}
         for section in self.sections_of(type_name):
             if section.pack.name in first_by_pack:

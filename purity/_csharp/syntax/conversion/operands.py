@@ -31,7 +31,8 @@ def convert(source: Source, node: Node) -> tree.Expression:
 
 
 def arguments(source: Source, node: Node) -> tuple[tree.Argument, ...]:
-    return tuple([_argument(source, argument) for argument in node.named_children])
+    listed = node.named_children
+    return tuple([_argument(source, argument) for argument in listed]) if listed else ()
 
 
 def parenthesized_arguments(source: Source, node: Node) -> tuple[tree.Argument, ...]:
@@ -45,6 +46,8 @@ def parenthesized_arguments(source: Source, node: Node) -> tuple[tree.Argument, 
 def _argument(source: Source, node: Node) -> tree.Argument:
     *before, value_node = node.children
     value = source.expression(value_node)
+    if not before and type(value) is not tree.Ref:  # By far the commonest.
+        return tree.Argument(value.span, value)
     name = source.name(before[0]) if len(before) > 1 else None
     modifier = before[-1].type if len(before) % 2 else None
     if type(value) is tree.Ref:

@@ -62,7 +62,10 @@ def read(pieces: Pieces, floor: int) -> tree.Expression:
     ahead = pieces.ahead
     role, node = ahead.pop()
     if role == OPERAND:
-        left = operands.convert(pieces.source, node)
+        source = pieces.source
+        is_name = node.kind_id == _IDENTIFIER
+        left: tree.Expression
+        left = source.simple_name(node) if is_name else operands.convert(source, node)
         if ahead[-1][0] in _SUFFIXES:
             left = _suffixes(pieces, node, left)
     else:

@@ -34,6 +34,8 @@ def modifiers(source: Source, parts: Parts) -> tuple[str, ...]:
 
 
 def attributes(source: Source, lists: Sequence[Node]) -> tuple[tree.Attribute, ...]:
+    if not lists:
+        return ()
     found = []
     for attribute_list in lists:
         first = attribute_list.child(1)

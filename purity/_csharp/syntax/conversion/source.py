@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 from tree_sitter import Node
 
-from purity._base.spans import Lines
+from purity._base.spans import PackedSpan, Span, pack_points
 from purity._csharp.syntax import literals, tree
 from purity._csharp.syntax.declarations import Extent, Problem
 
@@ -16,7 +16,7 @@ class MisreadError(Exception):
 
 
 class Source(Struct):
-    """What was parsed, as the user spelt it: a whole file, unless a subclass says otherwise.
+    """What was parsed, as the user spelt it: a whole file in which each character is one column.
 
     It also leads back from a construct to those that nest in it, so that the converters need not
     import one another. `units.ParsedSource` supplies those four ways back.
@@ -29,19 +29,13 @@ class Source(Struct):
     """Takes `Pieces`, and the lowest precedence to read."""
 
     text: str
-    lines: Lines
-    """Those of the file."""
     problems: list[Problem] = []
 
     def optional_expression(self, node: Node | None) -> tree.Expression | None:
         return None if node is None else self.expression(node)
 
-    def span(self, node: Node) -> int:
-        return self.lines.packed(node.start_byte, node.end_byte)
-
-    def offsets(self, node: Node) -> tuple[int, int]:
-        """Where it starts and ends in the file."""
-        return node.start_byte, node.end_byte
+    def span(self, node: Node) -> PackedSpan:
+        return pack_points(node.start_point, node.end_point)
 
     def spelling(self, node: Node) -> str:
         return self.text[node.start_byte : node.end_byte]
@@ -60,8 +54,9 @@ class Source(Struct):
         return tree.Name(self.span(node), spelling, qualifier)
 
     def extent(self, declaration: Node, name: Node) -> Extent:
-        start, end = self.offsets(declaration)
-        return Extent(self.lines.span(start, end), start, self.offsets(name)[0])
+        (row, column), (end_row, end_column) = declaration.start_point, declaration.end_point
+        span = Span(row + 1, column + 1, end_row + 1, end_column + 1)
+        return Extent(span, declaration.start_byte, name.start_byte)
 
 
 def part(node: Node, field_name: str) -> Node:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from purity._base.spans import Lines, PackedSpan, has_astral
 from purity._csharp.syntax import limits, tree
 from purity._csharp.syntax.conversion import (
     bodies,
@@ -17,6 +18,7 @@ from purity._csharp.syntax.conversion.source import MisreadError, Source, find, 
 from purity._csharp.syntax.conversion.statements import block as convert_block
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
+    Extent,
     NamespaceDeclaration,
     TopLevelStatements,
     TypeDeclaration,
@@ -34,6 +36,36 @@ class ParsedSource(Source):
     collection_element = operators.collection_element
     block = convert_block
     read_expression = staticmethod(operators.read)
+
+
+class Excerpt(ParsedSource, kw_only=True):
+    """A range of a file, after `added` characters that are not in the file, and before others.
+
+    Its spans come from offsets, which is slower, but right for any text.
+    """
+
+    lines: Lines
+    start: int
+    end: int
+    added: int = 0
+
+    def span(self, node: Node) -> PackedSpan:
+        return self.lines.packed(*self._offsets(node))
+
+    def extent(self, declaration: Node, name: Node) -> Extent:
+        start, end = self._offsets(declaration)
+        return Extent(self.lines.span(start, end), start, self._offsets(name)[0])
+
+    def _offsets(self, node: Node) -> tuple[int, int]:
+        shift = self.start - self.added
+        start = min(max(node.start_byte + shift, self.start), self.end)
+        return start, min(max(node.end_byte + shift, start), self.end)
+
+
+def whole(text: str) -> Source:
+    if has_astral(text):
+        return Excerpt(text, lines=Lines(text), start=0, end=len(text))
+    return ParsedSource(text)
 
 
 def file(source: Source, root: Node) -> CompilationUnit:

@@ -3,13 +3,11 @@
 import re
 
 from msgspec.structs import replace
-from tree_sitter import Node
 
 from purity._base.spans import Lines, PackedSpan
 from purity._base.vocabulary import Cause
 from purity._csharp.syntax import grammar, limits
 from purity._csharp.syntax.conversion import bodies, units
-from purity._csharp.syntax.conversion.units import ParsedSource
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
     Extent,
@@ -24,22 +22,6 @@ from purity._csharp.syntax.tree import Failure
 _MEMBER_HEADING = re.compile(
     rb"\b(?:public|override)\b[^;{}=]{0,200}?(\w++)\s*+(?:<[\w, ]*+>)?(?:[({\[]|=>)"
 )
-
-
-class _Fragment(ParsedSource, kw_only=True):
-    """A range of a file, after `added` characters that are not in the file, and before others."""
-
-    start: int
-    end: int
-    added: int
-
-    def span(self, node: Node) -> PackedSpan:
-        return self.lines.packed(*self.offsets(node))
-
-    def offsets(self, node: Node) -> tuple[int, int]:
-        shift = self.start - self.added
-        start = min(max(node.start_byte + shift, self.start), self.end)
-        return start, min(max(node.end_byte + shift, start), self.end)
 
 
 class Fragments:
@@ -93,7 +75,7 @@ class Fragments:
                 self.excuse or Failure(1, Cause.LIMIT, f"a declaration has {excess}"), span=span
             )
         text = before + self._text[start:end] + after
-        source = _Fragment(text, self._lines, start=start, end=end, added=len(before))
+        source = units.Excerpt(text, lines=self._lines, start=start, end=end, added=len(before))
         root = grammar.read(before.encode() + code + after.encode())
         if root.has_error:
             written = code.rstrip()
