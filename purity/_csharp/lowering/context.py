@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from purity._analysis.ir.builder import Builder
-from purity._analysis.ir.instructions import Rival, Variable
+from purity._analysis.ir.instructions import NOTHING, Load, Rival, Variable
 from purity._analysis.ir.program import Procedure
 from purity._base.vocabulary import Effect
 from purity._csharp.binding import bound
@@ -61,10 +61,12 @@ class Context:
         self.function = function
         self.builder = builder
         self.variables = Variables(builder, member.plan, function)
-        self.result = builder.variable()
+        self.results: list[Variable] = []
         """Everything that the function returns or yields."""
         self.rival: Rival | None = None
         """Set while one of several ambiguous calls is lowered."""
+        self._loads: dict[tuple[Variable, str], Variable] = {}
+        self._reads: set[tuple[Variable, str]] = set()
         self._values: dict[bound.Node, Variable] = {}
 
     def value(self, node: bound.Node) -> Variable:
@@ -82,6 +84,19 @@ class Context:
         if type(node) is bound.Call or type(node) is bound.Ambiguous:
             self._values[node] = value
         return value
+
+    def load(self, base: Variable, field: str) -> Variable:
+        """Order does not matter, so one instruction serves every read of a field of a variable."""
+        loaded = self._loads.get((base, field))
+        if loaded is None:
+            loaded = self._loads[base, field] = self.builder.load(base, field)
+        return loaded
+
+    def note_read(self, base: Variable, field: str) -> None:
+        """No reference comes of it, but whether a cache is sound depends on who reads what."""
+        if (base, field) not in self._reads:
+            self._reads.add((base, field))
+            self.builder.emit(Load(NOTHING, base, field))
 
     def use_this(self) -> None:
         if self.member.method.kind is not MethodKind.CONSTRUCTOR:

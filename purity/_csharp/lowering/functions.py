@@ -50,9 +50,9 @@ def emit_body(context: Context, parameters: Sequence[tuple[bound.Local, Variable
     if function.is_async:
         run_task_builder(context)
     if function.is_async or function.is_iterator:
-        builder.give_back(builder.new(holding=context.result))
+        builder.give_back(builder.new(holding=builder.union(*context.results)))
     elif function.returns_ref or layout.holds_references(function.returns):
-        builder.give_back(context.result)
+        builder.give_back(builder.union(*context.results))
 
 
 def lambda_(context: Context, node: bound.Lambda) -> Variable:

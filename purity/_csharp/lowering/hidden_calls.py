@@ -65,7 +65,8 @@ def run_task_builder(context: Context) -> None:
     for method in methods:
         if method.name in _BUILDER_STEPS + _BUILDER_DRIVERS and not method.is_static:
             receiver = this if formals_of(method)[0].is_address else made
-            result = context.result if method.name == "SetResult" else builder.new()
+            is_result = method.name == "SetResult"
+            result = builder.union(*context.results) if is_result else builder.new()
             _call(context, method, receiver, result)
 
 

@@ -42,13 +42,12 @@ def read_field(context: Context, node: bound.FieldAccess) -> Variable:
         return value if wanted else NOTHING
     receiver = context.value(node.receiver)
     if wanted:
-        value = builder.load(receiver, field.key)
+        value = context.load(receiver, field.key)
         if overlapping(field.definition):
             value = builder.union(value, _overlaid(context, receiver, field))
         return dereference(context, value, node) if field.is_ref else value
     if receiver != NOTHING and not field.is_readonly and not field.owner.is_value_type:
-        # No reference comes of it, but whether a cache is sound depends on who reads what.
-        builder.emit(ir.Load(NOTHING, receiver, field.key))
+        context.note_read(receiver, field.key)
     return NOTHING
 
 
@@ -82,7 +81,7 @@ def read_element(context: Context, node: bound.Element) -> Variable:
 
 
 def dereference(context: Context, address_: Variable, node: bound.Node) -> Variable:
-    return context.builder.load(address_) if layout.holds_references(node.type) else NOTHING
+    return context.load(address_, ir.CONTENT) if layout.holds_references(node.type) else NOTHING
 
 
 def _cells(context: Context, node: bound.Element) -> Variable:

@@ -313,7 +313,7 @@ def loop(context: Context, node: bound.Loop) -> Variable:
 
 def return_(context: Context, node: bound.Return) -> Variable:
     if node.value:
-        context.builder.copy(context.result, value := context.value(node.value))
+        context.results.append(value := context.value(node.value))
         if context.is_handler:
             responses.render(context, node.value, value)
     return NOTHING

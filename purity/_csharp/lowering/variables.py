@@ -1,7 +1,7 @@
 """Maps one function's C# variables to IR variables.
 
 The solver ignores order, so `xs = xs.ToList(); xs.Add(1);` would seem to write the argument.
-Giving each assignment a variable of its own restores the order where it matters. An assignment
+Giving each assignment a version of its own restores the order where it matters. An assignment
 that is a step of a sequence hides the earlier values from the steps after it. Any other only adds
 a value. Leaving a sequence joins all the values it had, which covers every jump out of it.
 """
@@ -77,9 +77,12 @@ class Variables:
             self._add_version(local, previous, value)
 
     def _add_version(self, local: bound.Local, *values: Variable) -> None:
-        # Always a variable of its own, since a loop may later add to it.
-        version = self._builder.variable()
-        self._builder.copy(version, *values)
+        # One that a loop may later add to needs a variable of its own.
+        may_grow = self._has_loops and self._plan.is_assigned(local)
+        version = NOTHING if may_grow else self._builder.union(*values)
+        if version == NOTHING:
+            version = self._builder.variable()
+            self._builder.copy(version, *values)
         on_entry = self._current.get(local, NOTHING)
         self._history[-1].setdefault(local, [on_entry]).append(version)
         self._current[local] = version
