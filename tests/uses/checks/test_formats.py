@@ -69,9 +69,9 @@ def test_msbuild(write, run, folder):
     write("Cart.cs", CART)
     write("purity.toml", 'check.rules.PUR002 = "note"')
     first, second = run("check", "--format", "msbuild").out.splitlines()
-    assert first.startswith(f"{folder / 'Cart.cs'}(4,16,4,20): warning PUR001: Cart.Peek is [Pure]")
+    assert first.startswith(f"{folder / 'Cart.cs'}(4,16): warning PUR001: Cart.Peek is [Pure]")
     assert "(Cart.cs, line 5). Fix: " in first
-    assert second.startswith(f"{folder / 'Cart.cs'}(6,58,6,64): note PUR002: ")
+    assert second.startswith(f"{folder / 'Cart.cs'}(6,58): note PUR002: ")
 
 
 def test_json(write, run, folder):

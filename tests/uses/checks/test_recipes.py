@@ -53,6 +53,6 @@ def test_a_build_shows_the_findings_and_nothing_else_as_warnings(dotnet, folder,
     )
     assert built.returncode == 0, built.stdout
     assert "fatal error CS1" in built.stdout
-    warnings = re.findall(r"(?m)^.*?(\w+\.cs)\([\d,-]+\): warning (\w+): .*csproj\]$", built.stdout)
+    warnings = re.findall(r"(?m)^.*?(\w+\.cs)\(\d+,\d+\): warning (\w+): .*csproj\]$", built.stdout)
     assert set(warnings) == {("Discounts.cs", "PUR001"), ("Noisy.cs", "PUR002")}
     assert re.search(r"\b2 Warning\(s\)", built.stdout), built.stdout

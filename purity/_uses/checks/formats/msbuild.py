@@ -23,8 +23,7 @@ def _finding(finding: Finding, sources: Sources) -> str:
     # MSBuild ends the origin at the first colon after the drive.
     origin = path.drive + printable(str(path).removeprefix(path.drive)).replace(":", in_text(":"))
     text = printable(f"{fault.message}{guilty}. Fix: {fault.advice}.")
-    span = place.span
-    end = "" if span.is_empty else f",{span.end_line},{span.end_column}"
-    where = f"{defused(origin)}({span.line},{span.column}{end})"
+    # No end is given, since `setup-dotnet`'s problem matcher does not take four numbers.
+    where = f"{defused(origin)}({place.line},{place.span.column})"
     row = f"{where}: {finding.severity} {finding.rule.code}: "
     return row + defused(text) if finding.severity is Severity.WARNING else defused(row + text)
