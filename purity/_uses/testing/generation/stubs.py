@@ -8,7 +8,7 @@ from typing import Final
 from msgspec import Struct
 
 from purity._uses.testing.generation.bodies import INDENT
-from purity._uses.testing.generation.writing import NAMESPACE
+from purity._uses.testing.generation.stored import NAMESPACE
 from purity._uses.testing.spelling import Speller, identifier
 
 _TASKS: Final = {

@@ -6,10 +6,8 @@ from types import MappingProxyType
 from typing import Final, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from purity._base.assets import asset_folder
-from purity._base.vocabulary import Effect
 from purity._scan.running.options import Progress
 from purity._scan.subjects import subjects_of
 from purity._uses.testing.coverage import Probed
@@ -77,15 +75,7 @@ def generate(
     writer = Writer(
         asked.style, found.types, type_test(session), found.assemblies, homes, helpers, hosts
     )
-    cultured = {
-        m for m, entry in session.plan.entries.items() if Effect.READS_CULTURE in entry.effects
-    }
-    # Replay tries only a few cultures, so the analysis has the first word.
-    cases = [
-        replace(case, culture="") if case.culture is None and case.calls_any(cultured) else case
-        for case in found.cases
-        if case.operation.id not in excluded
-    ]
+    cases = [case for case in found.cases if case.operation.id not in excluded]
     replayed = replay(session, writer, cases, asked.seed, asked.progress)
     return Suite(writer, found, replayed, session.unconfined)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import Final
 
-from purity._uses.testing.generation.cases import Assertion, Case
+from purity._uses.testing.generation.cases import Assertion, Case, Raises
 from purity._uses.testing.operations import Form, Operation, Parameter
 from purity._uses.testing.sequences import Collection, Constant, Input, Null
 from purity._uses.testing.spelling import Speller, simple_name
@@ -49,8 +49,8 @@ def unique(name: str, taken: Several[str]) -> str:
 
 def retitled(name: str, old: str, new: str) -> str:
     """Both are the words for what the test expects."""
-    ending = re.compile(rf"(_(?:Returns|Throws|Sets)[^_]*?){re.escape(old)}(_\d+)?$")
-    return ending.sub(rf"\g<1>{new or 'AnotherValue'}", name) if old else name
+    ending = re.compile(rf"(_(?:Returns|Throws|Sets)[^_]*?){re.escape(old)}(WhenEnumerated)?(_\d+)?$")
+    return ending.sub(rf"\g<1>{new or 'AnotherValue'}\g<2>", name) if old else name
 
 
 def value_words(code: str) -> str:
@@ -101,6 +101,8 @@ def _outcome(case: Case, variables: Mapping[int, str]) -> str:
     if case.throws:
         return f"Throws{simple_name(case.throws)}"
     first = case.assertions[0]
+    if isinstance(first.expected, Raises):
+        return f"Throws{simple_name(first.expected.type)}WhenEnumerated"
     value, observed = _expected(first), _observed(first)
     is_result = first.variable == len(case.steps) - 1
     if is_result and case.operation.form is not Form.CONSTRUCTOR:
@@ -148,9 +150,7 @@ def _circumstances(case: Case) -> list[str]:
 
 
 def _given(case: Case) -> Iterator[tuple[Parameter, Input]]:
-    inputs = case.steps[-1].inputs[bool(case.operation.receiver) :]
-    pairs = zip(case.operation.parameters, inputs, strict=True)
-    return (pair for pair in pairs if not pair[0].is_out)
+    return (pair for pair in case.steps[-1].arguments if not pair[0].is_out)
 
 
 def _edge(case: Case) -> str:
