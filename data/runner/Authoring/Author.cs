@@ -83,7 +83,7 @@ internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared
         {
             return false;
         }
-        var chosen = Choose(all.Sequence, steady);
+        var chosen = Choose(all.Sequence, steady, out var asBefore);
         List<int> kills = [];
         var mutants = goals.MutantsAmong([.. reached, .. chosen.SelectMany(sighting => sighting.Hits)]).Where(IsAlive);
         foreach (var mutant in RunsMutants ? mutants.ToList() : [])
@@ -92,7 +92,9 @@ internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared
             var isDue = mutant == quarry || count <= TriesOfMutant || int.IsPow2(count);
             kills.AddRange(isDue && Kills(all, steady, chosen, Mutated(mutant, steps)) ? [mutant] : []);
         }
-        if (Confirmed(all with { Assertions = [.. steady.Where(chosen.Contains).Select(sighting => sighting.Observation)] })
+        var assertions = steady.Where(chosen.Contains)
+            .Select(sighting => sighting.Observation with { IsUnchanged = asBefore.Contains(sighting) });
+        if (Confirmed(all with { Assertions = [.. assertions.OrderBy(assertion => assertion.IsUnchanged)] })
             is not { } test || (kills is [] && fleeting.Count == 0 && test.Goals!.All(held.Contains)))
         {
             return false;
@@ -132,7 +134,7 @@ internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared
     }
 
     /// <summary>The result and what the call changed, and then a little of what it left as it was.</summary>
-    private HashSet<Sighting> Choose(Sequence sequence, List<Sighting> sightings)
+    private HashSet<Sighting> Choose(Sequence sequence, List<Sighting> sightings, out HashSet<Sighting> asBefore)
     {
         var last = sequence.Steps.Length - 1;
         var before = sightings.Exists(sighting => sighting.Observation.Variable != last)
@@ -145,6 +147,7 @@ internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared
             .ThenBy(sighting => uses.GetValueOrDefault(NameOf(sighting.Observation)))
             .ToLookup(sighting => sighting.Observation.Variable != last && sighting.Observation.HoldsAfter(before!)
                 && !IsAssigned(sequence.Steps[last], sighting.Observation.Variable));
+        asBefore = new(ranked[true], ReferenceEqualityComparer.Instance);
         var room = Math.Clamp(UsualLines - sequence.Steps.Length, 4, 6);
         // Each variable gets its first before any gets its second.
         var changed = ranked[false].GroupBy(sighting => sighting.Observation.Variable)
@@ -189,6 +192,6 @@ internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared
             || callees.Any(callee => callee?.Is(Traits.ReadsCulture) == true)
             || OtherCultures.Where(Trial.HasCulture).Any(culture =>
                 !(test with { Sequence = test.Sequence with { Culture = culture } }).PassesIn(Setting.Usual));
-        return test with { Goals = reached, NeedsCulture = needsCulture };
+        return test with { Goals = reached, NeedsCulture = needsCulture, Complaint = Complaints.Of(trial.Thrown) };
     }
 }

@@ -5,7 +5,8 @@ namespace Purity.Runner;
 /// <summary>What a test could assert.</summary>
 /// <param name="Variable">The one that it starts from.</param>
 /// <param name="Expected">The value, unless it throws.</param>
-internal sealed record Observation(int Variable, Input Actual, Input? Expected, Type? Throws = null)
+/// <param name="IsUnchanged">Whether it held before the call under test too.</param>
+internal sealed record Observation(int Variable, Input Actual, Input? Expected, Type? Throws = null, bool IsUnchanged = false)
 {
     private const int MostItems = 12;
     private const int LongestItems = 110;

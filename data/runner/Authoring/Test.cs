@@ -5,8 +5,10 @@ namespace Purity.Runner;
 /// <param name="NeedsCulture">Whether it may fail in a culture other than its sequence's.</param>
 /// <param name="Goals">All that it reaches.</param>
 /// <param name="Kills">The mutants that no earlier test had killed.</param>
+/// <param name="Complaint">What its exception says, for its name.</param>
 internal sealed record Test(
-    Sequence Sequence, Type? Throws, Observation[] Assertions, bool NeedsCulture = false, int[]? Goals = null, int[]? Kills = null)
+    Sequence Sequence, Type? Throws, Observation[] Assertions, bool NeedsCulture = false, int[]? Goals = null, int[]? Kills = null,
+    string? Complaint = null)
 {
     /// <summary>Whether its steps ended as they should, whatever its assertions would say.</summary>
     public bool EndsAs(Trial trial) =>

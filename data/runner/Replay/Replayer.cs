@@ -37,7 +37,7 @@ internal static class Replayer
         }
         catch (Exception error)
         {
-            ending.Add(new(LineIn(type, error), null, null, Shown.Name(error.GetType()), MessageOf(error)));
+            ending.Add(new(LineIn(type, error), null, null, Shown.Name(error.GetType()), Complaints.Of(error)));
         }
         FinishLeftovers();
         var failures = log.Select(entry => entry.Code is null
@@ -62,13 +62,6 @@ internal static class Replayer
         .LastOrDefault(frame => frame.GetMethod()?.DeclaringType is { } type
             && (type == tests || type.DeclaringType == tests))
         ?.GetFileLineNumber() ?? 0;
-
-    /// <summary>None if reading it would run the user's code.</summary>
-    private static string? MessageOf(Exception error) =>
-        Layout.IsFramework(error.GetType().GetMethod("get_Message", Type.EmptyTypes)!.DeclaringType!)
-        && error is not (ArgumentOutOfRangeException { ActualValue: not (null or IConvertible) } or AggregateException)
-            ? Literals.Spell(error.Message.Split('\n')[0].TrimEnd())
-            : null;
 
     /// <summary>Input or output by a finaliser or a task must be blamed on the test that left it.</summary>
     private static void FinishLeftovers()

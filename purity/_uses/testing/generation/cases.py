@@ -51,6 +51,8 @@ class Assertion(Struct, frozen=True):
     actual: Input
     expected: Expected
     grounds: Grounds
+    is_unchanged: bool = False
+    """Whether it held before the call under test too. Such assertions come last."""
 
     @property
     def observers(self) -> tuple[Operation, ...]:
@@ -70,6 +72,8 @@ class Case(Struct, frozen=True, cache_hash=True):
     """The name of the culture that it must run in, if it must. The invariant one's is empty."""
     pure: frozenset[int] = frozenset()
     """The indices of the steps that change nothing, and so may be moved past one another."""
+    complaint: str = ""
+    """The first line of the exception's message, escaped as in C#."""
 
     @property
     def operation(self) -> Operation:

@@ -50,6 +50,7 @@ class _Observation(Struct):
     actual: _Input
     expected: _Input | None = None
     throws: str = ""
+    is_unchanged: bool = False
 
 
 class _Test(Struct):
@@ -57,6 +58,7 @@ class _Test(Struct):
     assertions: list[_Observation]
     needs_culture: bool
     throws: str = ""
+    complaint: str = ""
 
 
 class _Glossary(Struct):
@@ -89,6 +91,7 @@ class Reader:
             steps,
             tuple(self._assertion(observation, tested) for observation in test.assertions),
             throws=self._by_handle[test.throws].name if test.throws else None,
+            complaint=test.complaint,
             culture=test.sequence.culture if test.needs_culture else None,
             pure=frozenset(
                 index
@@ -113,7 +116,8 @@ class Reader:
         assert isinstance(expected, Constant | Collection | Null | Formula | Raises)
         grounds = self._knowledge.grounds([tested])
         said = Assertion(observation.variable, self._input(observation.actual), expected, grounds)
-        return replace(said, grounds=self._knowledge.grounds(said.observers or [tested]))
+        grounds = self._knowledge.grounds(said.observers or [tested])
+        return replace(said, grounds=grounds, is_unchanged=observation.is_unchanged)
 
     def _input(self, given: _Input) -> Input:
         items = tuple(map(self._input, given.items))

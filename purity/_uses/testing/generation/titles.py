@@ -9,12 +9,16 @@ from typing import Final
 
 from purity._uses.testing.generation.cases import Assertion, Case, Raises
 from purity._uses.testing.operations import Form, Operation, Parameter
-from purity._uses.testing.sequences import Collection, Constant, Input, Null
+from purity._uses.testing.sequences import Call, Collection, Constant, Formula, Input, Null
 from purity._uses.testing.spelling import Speller, simple_name
 
-_LONGEST_CIRCUMSTANCE: Final = 40
+_LONGEST_CIRCUMSTANCE: Final = 48
 _LONGEST_VALUE: Final = 24
-_EDGES: Final = {"0": "Zero", "": "Empty", "NaN": "NaN", "Infinity": "Infinite"}
+_EDGES: Final = {"0": "Zero", "NaN": "NaN", "Infinity": "Infinite"}
+_NOTHING: Final = " "
+"""A circumstance that is best left unsaid."""
+_ARTICLES: Final = frozenset(("a", "an", "the", "A", "An", "The"))
+_PLUMBING: Final = frozenset(("ToArray", "Take", "ElementAt", "Cast", "OrderBy", "Order"))
 _NUMBER: Final = re.compile(r"(?:\(\w+\))?\(?(-?\d+(?:\.\d+)?)[A-Za-z]{0,2}\)?")
 _EXTREMES: Final = {
     **dict.fromkeys(("2147483647", "9223372036854775807"), "MaxValue"),
@@ -49,7 +53,8 @@ def unique(name: str, taken: Several[str]) -> str:
 
 def retitled(name: str, old: str, new: str) -> str:
     """Both are the words for what the test expects."""
-    ending = re.compile(rf"(_(?:Returns|Throws|Sets)[^_]*?){re.escape(old)}(WhenEnumerated)?(_\d+)?$")
+    outcome = rf"(_(?:Returns|Throws|Sets|Leaves)[^_]*?){re.escape(old)}"
+    ending = re.compile(outcome + r"(WhenEnumerated)?(_\d+)?$")
     return ending.sub(rf"\g<1>{new or 'AnotherValue'}\g<2>", name) if old else name
 
 
@@ -103,28 +108,38 @@ def _outcome(case: Case, variables: Mapping[int, str]) -> str:
     first = case.assertions[0]
     if isinstance(first.expected, Raises):
         return f"Throws{simple_name(first.expected.type)}WhenEnumerated"
-    value, observed = _expected(first), _observed(first)
+    value, observed = _expected(first), _observed(first.actual)
     is_result = first.variable == len(case.steps) - 1
     if is_result and case.operation.form is not Form.CONSTRUCTOR:
-        result = simple_name(case.operation.result or "")
+        result = re.sub(r"^I(?=[A-Z][a-z])", "", simple_name(case.operation.result or ""))
         if not observed:
             return f"Returns{value or result}"
         return f"Returns{result}With{observed}{value}" if value else f"Returns{result}"
-    state = observed or _capital(variables.get(first.variable, "").rstrip("0123456789_"))
+    variable = _capital(variables.get(first.variable, "").rstrip("0123456789_"))
+    if first.is_unchanged:
+        return f"Leaves{variable or observed}Unchanged"
+    if observed == "Calls":
+        return f"Calls{variable}"
+    state = observed or variable or "State"
     return f"Sets{state}To{value}" if value else f"Sets{state}"
 
 
-def _observed(assertion: Assertion) -> str:
-    """`cart.GetTotal().Amount` observes `TotalAmount`."""
-    names = map(_member, assertion.observers)
-    return "".join(re.sub(r"^(Get|To)(?=[A-Z])", "", name) for name in names)
+def _observed(actual: Input) -> str:
+    """`cart.GetTotal().Amount` observes `TotalAmount`, and `cart.Items.Count()` `ItemsCount`."""
+    match actual:
+        case Call(operation, (receiver, *_)):
+            return _observed(receiver) + re.sub(r"^(Get|To)(?=[A-Z])", "", _member(operation))
+        case Formula(_, text, (receiver, *_)):
+            names = re.findall(r"\.(?:\[[\w.]+\])?(\w+)", text)
+            return _observed(receiver) + "".join(name for name in names if name not in _PLUMBING)
+    return ""
 
 
 def _expected(assertion: Assertion) -> str:
     expected = assertion.expected
-    return (
-        count_words(len(expected.items)) if isinstance(expected, Collection) else _words(expected)
-    )
+    if isinstance(expected, Collection):
+        return count_words(len(expected.items))
+    return _words(expected)
 
 
 def _words(given: object) -> str:
@@ -135,18 +150,29 @@ def _words(given: object) -> str:
 
 def _circumstances(case: Case) -> list[str]:
     """From the most telling to the least."""
-    origin, arguments = _origin(case), _arguments(case)
-    found = (
-        _edge(case),
-        arguments,
-        origin,
-        origin + arguments,
-        _constants(case),
-        _parameters(case),
-    )
+    origin, arguments, edge = _origin(case), _arguments(case), _edge(case)
+    history = origin if origin.startswith("After") else ""
+    found = [_cause(case), edge, history, arguments, origin, origin + arguments, origin + edge]
+    # An object with many parts is not told by the first few of them.
+    is_many = case.operation.form is Form.CONSTRUCTOR and len(case.operation.parameters) > 3
+    found = [*found[:2], _NOTHING, *found[2:]] if is_many and not case.throws else found
     culture = f"In{''.join(map(_capital, case.culture.split('-')))}" if case.culture else ""
-    short = [words for words in found if 0 < len(words) <= _LONGEST_CIRCUMSTANCE]
-    return [words + culture for words in short or [""]]
+    candidates = (*found, _constants(case), _NOTHING, _parameters(case))
+    short = [words for words in candidates if 0 < len(words) <= _LONGEST_CIRCUMSTANCE]
+    return [words.strip(_NOTHING) + culture for words in short]
+
+
+def _cause(case: Case) -> str:
+    """The argument that the exception blames, or else its own first words."""
+    blamed = re.search(r"\(Parameter '(\w+)'\)$|^(\w+)$", case.complaint)
+    for parameter, given in _given(case) if blamed else ():
+        if blamed and parameter.name in blamed.groups():
+            return f"With{_oddity(given) or 'Invalid'}{_capital(parameter.name)}"
+    if blamed or case.complaint.startswith(("Exception of type", "Specified", "Operation is not")):
+        return ""
+    clause = re.split(r"[.:;,(]", re.sub(r"\\u\w{4}|\\.|'", "", case.complaint))[0]
+    words = [_capital(word) for word in re.findall(r"[A-Za-z]+", clause) if word not in _ARTICLES]
+    return "".join(words) if words[1:] else ""
 
 
 def _given(case: Case) -> Iterator[tuple[Parameter, Input]]:
@@ -154,21 +180,26 @@ def _given(case: Case) -> Iterator[tuple[Parameter, Input]]:
 
 
 def _edge(case: Case) -> str:
-    """The one argument that is out of the ordinary, if there is just one."""
-    edges = []
-    for parameter, given in _given(case):
-        match given:
-            case Null() if not parameter.is_optional:
-                edge = "Null"
-            case Collection(_, ()):
-                edge = "Empty"
-            case Constant(type_, text) if text in _EDGES or text.startswith("-"):
-                is_text = type_.name in ("System::String", "System::Char")
-                edge = "" if is_text and text else _EDGES.get(text, "Negative")
-            case _:
-                edge = ""
-        edges += [f"With{edge}{_capital(parameter.name)}"] if edge else []
-    return edges[0] if len(edges) == 1 else ""
+    """The arguments that are out of the ordinary, if there are just one or two."""
+    edges = [
+        oddity + _capital(parameter.name)
+        for parameter, given in _given(case)
+        if (oddity := _oddity(given)) and not (parameter.is_optional and isinstance(given, Null))
+    ]
+    return f"With{'And'.join(edges)}" if 0 < len(edges) <= 2 else ""
+
+
+def _oddity(given: Input) -> str:
+    match given:
+        case Null():
+            return "Null"
+        case Collection(_, ()):
+            return "Empty"
+        case Constant(type_, _) if type_.name in ("System::String", "System::Char"):
+            return words if (words := _words(given)) in ("Empty", "Blank") else ""
+        case Constant(_, text):
+            return _EDGES.get(text, "Negative" if text.startswith("-") else "")
+    return ""
 
 
 def _arguments(case: Case) -> str:
@@ -190,15 +221,16 @@ def _origin(case: Case) -> str:
     if not uses or case.steps[uses[0]].operation is None:
         return ""
     earlier = ((index, case.steps[index]) for index in reversed(range(len(case.steps) - 1)))
-    changes = (
-        n for n, step in earlier if step.operation and uses[0] in step.uses and not step.type
-    )
+    users = (index for index, step in earlier if step.operation and uses[0] in step.uses)
+    changes = (index for index in users if index not in case.pure)
     index = next(changes, uses[0])
     maker = Case(case.steps[: index + 1])
     values = [words for _, given in _given(maker) if (words := _words(given))]
-    arguments = "And".join(values) if len(values) <= 3 else ""
+    arguments = "And".join(values) if len("".join(values)) <= _LONGEST_VALUE // 2 else ""
     if maker.operation.form is Form.CONSTRUCTOR:
-        return f"Of{arguments}" if arguments else f"OfNew{simple_name(maker.operation.owner)}"
+        if maker.operation.owner != case.operation.owner:
+            return f"Of{'' if arguments else 'New'}{simple_name(maker.operation.owner)}{arguments}"
+        return f"Of{arguments}" if arguments else "" if maker.operation.parameters else "WhenNew"
     member = _member(maker.operation)
     link = "After" if index != uses[0] else "" if member.startswith("From") else "Of"
     return f"{link}{member}{arguments}"
