@@ -4,8 +4,8 @@ Each is tried with all that it might forbid, and is then cut down to what the co
 """
 
 import json
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
@@ -20,8 +20,13 @@ from purity._uses.contracts.bans import BannedCall
 from purity._uses.reports.names import full_name
 from purity._uses.reports.text import counted
 
-_FEWEST_IN_NAMESPACE: Final = 10
-"""A contract on fewer members is not worth its lines, unless they are a whole project."""
+_SMALLEST_SHARE: Final = 0.1
+"""A layer must have this much of its project, and of the scan up to `_MANY_MEMBERS`."""
+_MANY_MEMBERS: Final = 100
+_MOST_UNSEEN: Final = 1 / 3
+"""Where more of a layer cannot be seen through, there is no telling what it keeps."""
+_TELLING: Final = (Effect.IO, Kind.DATABASE, Kind.NETWORK)
+"""A layer is worth a contract if it does without one of these."""
 _MOST_PORTS: Final = 8
 _PHRASES: Final[dict[EffectOrKind, str]] = {
     Effect.IO: "does no I/O",
@@ -55,29 +60,52 @@ class Proposer:
         self._kinds = {kind for member in self._members for kind in member.kinds}
 
     def proposals(self) -> Iterator[Proposal]:
-        for project in sorted({member.project for member in self._members}):
-            whole = self._for_layer(project, Contract(name="", projects=(project,)))
+        by_project: dict[str, list[Judgement]] = defaultdict(list)
+        for member in self._members:
+            by_project[member.project].append(member)
+        workspace = self._analysis.workspace
+        loose = {project.name for project in workspace.projects if project.path == workspace.root}
+        least = min(len(self._members), _MANY_MEMBERS) * _SMALLEST_SHARE
+        for project, members in sorted(by_project.items()):
+            scope = Contract(name="", projects=() if project in loose else (project,))
+            if len(members) < least:
+                continue
+            whole = self._for_layer(project, scope) if scope.projects else None
             yield from filter(None, (whole,))
-            if not (whole and Effect.IO in whole.contract.forbid):
-                yield from self._for_namespaces(project)
+            is_stray = project in loose and len(by_project) > 1
+            if not (is_stray or (whole and Effect.IO in whole.contract.forbid)):
+                paths = [
+                    full_name(member.id).split(".")[:-2] or _type_of(member) for member in members
+                ]
+                fewest = max(len(members) * _SMALLEST_SHARE, least)
+                yield from self._for_namespaces(scope, paths, fewest)
         yield from filter(None, (self._for_reads(), self._for_workflows()))
 
-    def _for_namespaces(self, project: str) -> Iterator[Proposal]:
-        """In a project that does I/O, the layers that do none."""
-        members = [member for member in self._members if member.project == project]
-        for namespace in _layers(members):
-            scope = Contract(name="", members=(f"{namespace}.*",), projects=(project,))
-            proposal = self._for_layer(namespace, scope)
-            if proposal and Effect.IO in proposal.contract.forbid:
-                yield proposal
+    def _for_namespaces(
+        self, scope: Contract, paths: Sequence[list[str]], fewest: float, depth: int = 1
+    ) -> Iterator[Proposal]:
+        """The largest namespaces that do no I/O. `paths` has that of each member, in its parts."""
+        groups: dict[str, list[list[str]]] = defaultdict(list)
+        for path in paths:
+            if len(path) >= depth:
+                groups[".".join(path[:depth])].append(path)
+        for namespace, group in sorted(groups.items()):
+            if len(group) >= fewest:
+                proposal = self._for_layer(namespace, replace(scope, members=(f"{namespace}.*",)))
+                if proposal and Effect.IO in proposal.contract.forbid:
+                    yield proposal
+                else:
+                    yield from self._for_namespaces(scope, group, fewest, depth + 1)
 
     def _for_layer(self, title: str, scope: Contract) -> Proposal | None:
         tried = replace(scope, forbid=tuple(_PHRASES))
         audit = self._audit(tried)
         ports = {breach.port for breach in audit.breaches if _is_io(breach.offence)}
         if ports and "" not in ports and len(ports) <= _MOST_PORTS:
-            tried = replace(tried, through=tuple(sorted(map(full_name, ports))))
-            audit = self._audit(tried)
+            gated = self._audit(replace(tried, through=tuple(sorted(map(full_name, ports)))))
+            # An interface that the layer implements itself would excuse some of the layer.
+            if gated.members == audit.members:
+                tried, audit = gated.contract, gated
         done = {word for breach in audit.breaches for word in _words_of(breach.offence)}
         kept = [word for word in _PHRASES if word not in done]
         # A kind of I/O is worth naming only if other code has it.
@@ -87,11 +115,12 @@ class Proposer:
             if not (isinstance(word, Kind) and _is_io(word))
             or (Effect.IO not in kept and word in self._kinds)
         ]
-        if not (audit.members and forbid and _is_io(forbid[0])):
+        if not (audit.members and forbid and forbid[0] in _TELLING):
             return None
         way = " except through its interfaces" if tried.through else ""
         name = f"{title} {_PHRASES[forbid[0]]}{way}"
-        return self._confirmed(replace(tried, name=name, forbid=tuple(forbid)))
+        proposal = self._confirmed(replace(tried, name=name, forbid=tuple(forbid)))
+        return proposal if proposal and proposal.unseen <= _MOST_UNSEEN * audit.members else None
 
     def _for_reads(self) -> Proposal | None:
         scope = Contract(name="", endpoints=("GET *",))
@@ -123,17 +152,8 @@ def _words_of(offence: EffectOrKind | BannedCall | Blocker) -> tuple[EffectOrKin
     return (offence, effect_of(offence)) if isinstance(offence, Effect | Kind) else ()
 
 
-def _layers(members: Iterable[Judgement]) -> list[str]:
-    """The namespaces just below the one that holds most of a project."""
-    paths = [full_name(member.id).split(".")[:-2] for member in members]
-    depth, common = 0, paths
-    while True:
-        sizes = Counter(".".join(path[: depth + 1]) for path in common if len(path) > depth)
-        largest = max(sizes, key=sizes.__getitem__, default=None)
-        if largest is None or sizes[largest] < 0.9 * sum(map(bool, paths)):
-            return sorted(name for name, size in sizes.items() if size >= _FEWEST_IN_NAMESPACE)
-        depth += 1
-        common = [path for path in common if ".".join(path[:depth]) == largest]
+def _type_of(member: Judgement) -> list[str]:
+    return full_name(member.id).split(".")[:1]
 
 
 def in_toml(proposals: Sequence[Proposal]) -> str:
