@@ -15,7 +15,7 @@ from purity._analysis.ir.program import Procedure, Role, is_key, owner_of, simpl
 from purity._analysis.linking.linker import base_key
 from purity._analysis.solver.facts import Action, Trace
 from purity._analysis.solver.frame import AMBIGUITY
-from purity._analysis.solver.summary import RUN, Change
+from purity._analysis.solver.summary import RUN, Change, Virtual
 from purity._base.vocabulary import Blocker, Effect, EffectOrKind, Kind
 
 _RELATIVE: Final = (Effect.USES_THIS, Effect.WRITES_THIS, Effect.WRITES_ARGUMENT)
@@ -92,6 +92,17 @@ class CallGraph:
             yield _spelling(instruction)
         for target in self.targets(link.callee):
             yield from filter(is_key, self.slots(target))
+
+    def deferrers(self, key: str, callback: Link) -> Iterator[str]:
+        """The callees that have left a virtual call for this caller to resolve to the callback."""
+        names = set(map(_last_name, self.targets(callback.callee)))
+        for link in self.links(key):
+            if link.at == callback.at and not link.is_callback:
+                pending = self.solution.summary(link.callee).pending
+                if any(
+                    type(call) is Virtual and _last_name(call.callee) in names for call in pending
+                ):
+                    yield from self.targets(link.callee)
 
     def slots(self, key: str) -> Sequence[str]:
         """The virtual members that a member implements or overrides."""

@@ -128,7 +128,7 @@ class Search:
         blockers = {trace: subject for subject, trace in reversed(deeds)}
         for trace in self._walk.exits(self._code, [trace for _, trace in deeds]):
             blocker = next(blockers[step] for step in steps_of(trace) if step in blockers)
-            yield self._breach(blocker, trace)
+            yield self._breach(blocker, trace)._replace(doubt="")
 
     def _matters(self, deed: Deed) -> bool:
         """Not knowing whose object is written hides no other effect."""

@@ -39,7 +39,11 @@ class Gates:
         return any(pattern.fits(names) for pattern in self.patterns)
 
     def stop(self, caller: str, link: Link) -> bool:
-        return self._is_inside(link.callee) or self.allow(caller, link)
+        if self._is_inside(link.callee) or self.allow(caller, link):
+            return True
+        # A member of the contract's own answers for every target of a call that is written in it.
+        deferrers = list(self._graph.deferrers(caller, link)) if link.is_callback else ()
+        return bool(deferrers) and all(map(self._is_inside, deferrers))
 
     def allow(self, caller: str, link: Link) -> bool:
         if not self.patterns:

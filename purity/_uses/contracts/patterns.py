@@ -26,6 +26,7 @@ def wildcard(pattern: str) -> str:
     return ".*".join(map(re.escape, re.split(r"\*+", pattern)))
 
 
+@lru_cache(maxsize=1 << 12)
 def is_project(text: str, name: str) -> bool:
     return bool(re.fullmatch(wildcard(text.removesuffix(".csproj")), name, re.IGNORECASE))
 

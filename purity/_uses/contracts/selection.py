@@ -88,9 +88,8 @@ class Selector:
             return {at for at, one in numbered if _is_route(text, one.routes)}
         if key == "projects":
             return {at for at, one in numbered if is_project(text, one.program.project.name)}
-        pattern = _pattern(text, may_be_short=key != "members")
         if key == "members":
-            return {at for at, one in numbered if pattern.fits(names_of(one.procedure.member))}
+            return {at for at, one in numbered if _is_member(text, one.procedure.member)}
         if key == "implements":
             return {at for at, one in numbered if self._implements(one, text)}
         return {at for at, one in numbered if self._bears(one, text)}
@@ -104,7 +103,7 @@ class Selector:
     def _bears(self, candidate: Candidate, text: str) -> bool:
         names = self._attributes(candidate.program.compilation).get(candidate.procedure.key, ())
         wanted = text.strip("[]").removesuffix("Attribute")
-        return any(_is_type(wanted, name, is_missing=True) for name in names)
+        return bool(names) and any(_is_type(wanted, name, is_missing=True) for name in names)
 
     def _is_workflow(self, contract: Contract, candidate: Candidate) -> bool:
         """Activities are often written beside their workflow."""
@@ -162,9 +161,13 @@ class Selector:
         return [one for one in endpoints if not self._analysis.code_of_endpoint(one[0])]
 
 
-@cache
-def _pattern(text: str, *, may_be_short: bool) -> Pattern:
-    return Pattern(text, may_be_short=may_be_short)
+_pattern: Final = lru_cache(maxsize=1 << 10)(Pattern)
+
+
+@lru_cache(maxsize=1 << 17)
+def _is_member(text: str, key: str) -> bool:
+    """An editor asks this of every member after each edit."""
+    return _pattern(text, may_be_short=False).fits(names_of(key))
 
 
 def _procedures_by_project(solution: Solution) -> dict[str, list[Procedure]]:
@@ -206,7 +209,7 @@ def _selects_unfollowed(contract: Contract, address: Address, judgement: Judgeme
 @lru_cache(maxsize=1 << 14)
 def _is_type(text: str, name: str, is_missing: bool) -> bool:
     """A missing type is known only as it was written, which may be shorter than the pattern."""
-    pattern = _pattern(text, may_be_short=True)
+    pattern = _pattern(text)
     return pattern.covers((name,)) or (is_missing and pattern.name.endswith(f".{name}"))
 
 

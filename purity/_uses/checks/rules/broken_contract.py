@@ -13,7 +13,7 @@ from purity._uses.checks.wording import deed, guilty_step, remedy
 from purity._uses.contracts.bans import BannedCall
 from purity._uses.contracts.breaches import Breach
 from purity._uses.reports.names import full_name, short_name, subject_name
-from purity._uses.reports.wording import EFFECTS
+from purity._uses.reports.wording import CAUSES, EFFECTS
 
 UNSEEN: Final = "unseen"
 """What a member offends by if it cannot be seen through."""
@@ -72,7 +72,8 @@ def _fault(inspection: Inspection, contract: Contract, breach: Breach) -> Fault:
     member, title = short_name(first.member), f"the contract '{contract.name}'"
     is_unproven = isinstance(offence, Blocker) or bool(breach.doubt)
     if isinstance(offence, Blocker):
-        reason = f"it depends on {subject_name(offence.subject)}, which cannot be seen"
+        unseen = subject_name(offence.subject) or CAUSES[offence.cause]
+        reason = f"it depends on {unseen}, which cannot be seen"
         advice = "restore the packages, declare its effects, or name it under through"
     elif isinstance(offence, BannedCall):
         reason, advice = deed(breach.chain), breach.remedy or "do without that member"

@@ -63,6 +63,8 @@ namespace Shop.Domain
 
         void KnowsTheTarget() { IStore store = new Memory(); store.Save(); Outside.Use(new Memory()); }
         void PicksTheTarget() => Outside.Use(new Disk()); // expect io:file
+        static void UsesAny(IStore store) => store.Save(); // expect io:file
+        void PicksForOwnMember() => UsesAny(new Disk());
         void Writes() => Outside.Count++; // expect writes-static
 
         // Its lambdas are the contract's code, whether or not they are seen to run.

@@ -72,6 +72,7 @@ namespace App
         int ByImplementation(IDice d) => d.Roll();
         int WithoutImplementation(IUnwritten u) => u.Get();
         void Unbound(Feed feed) => feed.Fetch();
+        async Task Awaited(Feed feed) => await feed.Fetch();
         void Unproven(Mail mail) => mail.Fetch(); // expect may break
         Task Mediated(ISender sender) => sender.Send(new Ping());
 
