@@ -18,16 +18,14 @@ from purity._csharp.symbols.members import Method
 from purity._project.workspace.lines import lines_in, read_lines
 from purity._project.workspace.model import Project, Target, Workspace
 from purity._scan.compiling.codebase import Codebase
-from purity._scan.compiling.pieces import build_all
+from purity._scan.compiling.reuse import Pieces
 from purity._scan.compiling.stand_ins import readable_members
 from purity._scan.judging.build_set import Place, View
 from purity._scan.judging.endpoints import UNLISTED_KINDS, Address
 from purity._scan.judging.joining import Solutions
-from purity._scan.reading.build_sets import plan_build_sets, split_by_policy
 from purity._scan.reading.inputs import Inputs, read_inputs
-from purity._scan.reading.packs import PackChoice
-from purity._scan.reading.parsing import parse_all
-from purity._scan.reading.references import References
+from purity._scan.reading.parsing import Parser
+from purity._scan.reading.planning import Plan
 from purity._scan.running.interrupts import stopped_on_interrupt
 from purity._scan.running.options import Options, Policy, Progress
 from purity._scan.running.run import Run, cache_for, unreported
@@ -196,24 +194,51 @@ def analyse(workspace: Workspace, options: Options, progress: Progress | None = 
 
 
 def analyse_inputs(inputs: Inputs, run: Run) -> Analysis:
-    with collector_paused(), stopped_on_interrupt(run.progress) as progress:
-        return run_deep(_analyse, inputs, run._replace(progress=progress))
+    return Analyser().analyse(inputs, run)
 
 
-def _analyse(inputs: Inputs, run: Run) -> Analysis:
-    packs = PackChoice(inputs, run.options.packs, run.options.missing_packs)
-    planned, unplanned = plan_build_sets(inputs)
-    build_sets = tuple(split_by_policy(planned, run.options))
-    builds = tuple(dict.fromkeys(build for build_set in build_sets for build in build_set.builds))
-    parsed = parse_all((each for build in builds for each in build.readings), inputs, run)
-    codebase = Codebase(build_sets, builds, parsed, References(inputs, run), packs, run.options)
-    solutions = Solutions(codebase, build_all(codebase, run), run)
-    notices = (*unplanned, *_notices(inputs, codebase, solutions))
-    return Analysis(inputs, codebase, solutions, notices)
+class Analyser:
+    """Runs the stages and holds what they make, so that a later run redoes only what differs.
+
+    A run that is abandoned, by any exception, does the next no harm.
+    """
+
+    def __init__(self) -> None:
+        self._parser = Parser()
+        self._pieces = Pieces(self._parser.shelf)
+        self._planned: tuple[Inputs, Plan] | None = None
+        self._codebase: Codebase | None = None
+
+    def analyse(self, inputs: Inputs, run: Run) -> Analysis:
+        with collector_paused(), stopped_on_interrupt(run.progress) as progress:
+            return run_deep(self._analyse, inputs, run._replace(progress=progress))
+
+    def prepare_for_edits(self, run: Run) -> None:
+        """Does now, after a run, the work that the first edit of a declaration would wait for."""
+        assert self._codebase is not None
+        with collector_paused(), stopped_on_interrupt(run.progress) as progress:
+            run = run._replace(progress=progress)
+            run_deep(self._pieces.prepare_for_edits, self._codebase, run)
+
+    def _analyse(self, inputs: Inputs, run: Run) -> Analysis:
+        plan = self._plan(inputs, run)
+        parsed = self._parser.parse(plan.readings, inputs, run)
+        self._codebase = codebase = Codebase(plan, parsed, self._codebase)
+        pieces = self._pieces.of(codebase, run)
+        self._parser.keep_only(parsed)
+        solutions = Solutions(codebase, pieces, run)
+        return Analysis(inputs, codebase, solutions, _notices(inputs, codebase, solutions))
+
+    def _plan(self, inputs: Inputs, run: Run) -> Plan:
+        before, plan = self._planned or (inputs, None)
+        if not (plan and plan.options == run.options and plan.survives(before, inputs)):
+            plan = Plan(inputs, run)
+        self._planned = inputs, plan
+        return plan
 
 
 def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterator[Notice]:
-    yield from (*inputs.workspace.notices, *inputs.notices, *codebase.references.notices)
+    yield from (*inputs.workspace.notices, *inputs.notices, *codebase.plan.notices)
     listed = {reading.source.name for reading in codebase.parsed if reading.source.listed}
     for reading, parsed in codebase.parsed.items():
         for problem in parsed.problems:

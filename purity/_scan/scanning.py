@@ -29,7 +29,7 @@ from purity._scan.running.workers import collector_paused
 
 if TYPE_CHECKING:
     from purity._forest.learning.model import Model
-    from purity._scan.analysis import Analysis
+    from purity._scan.analysis import Analyser, Analysis
 
 
 class Scan(Struct, frozen=True):
@@ -117,16 +117,19 @@ def _answer_key(inputs: Inputs, options: Options, forest: ForestChoice | None) -
     return None
 
 
-def scan_inputs(inputs: Inputs, run: Run, forest: ForestChoice | None) -> Scan:
+def scan_inputs(
+    inputs: Inputs, run: Run, forest: ForestChoice | None, analyser: Analyser | None = None
+) -> Scan:
+    """`analyser` is one that has analysed an earlier state of the same inputs."""
     with collector_paused():  # Importing makes many objects, and frees none.
-        from purity._scan.analysis import analyse_inputs
+        from purity._scan.analysis import Analyser
         from purity._scan.reporting import report_of
 
     root, model = inputs.workspace.root, None
     if forest and forest.model is not None:
         # A model named by mistake should fail before a long analysis, not after it.
         model = _named_model(forest.model, run.options.definition)
-    analysis = analyse_inputs(inputs, run)
+    analysis = (analyser or Analyser()).analyse(inputs, run)
     run.progress("Reporting", 0, 1)
     report, model = report_of(analysis, root, forest, model)
     return Scan(root, analysis, model, report)

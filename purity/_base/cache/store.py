@@ -7,8 +7,7 @@ a damaged file is replaced. SQLite's transactions cover killed runs and runs sid
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Final, Self
 
@@ -161,35 +160,6 @@ class Cache:
 
 
 NO_CACHE: Final = Cache(None)
-
-
-class HeldCache(Cache):
-    """Holds in memory the entries that the last finished run used."""
-
-    def __init__(self) -> None:
-        super().__init__(None)
-        self._earlier: dict[Digest, bytes] = {}
-        self._used: dict[Digest, bytes] = {}
-        self._beneath = NO_CACHE
-
-    def __bool__(self) -> bool:
-        return True
-
-    @contextmanager
-    def over(self, stored: Cache) -> Iterator[None]:
-        """One run. Only the first uses the stored cache, which later ones would only clutter."""
-        self._beneath = NO_CACHE if self._earlier else stored
-        yield
-        self._earlier, self._used, self._beneath = self._used, {}, NO_CACHE
-
-    def get(self, key: Digest) -> bytes | None:
-        if value := self._used.get(key) or self._earlier.get(key) or self._beneath.get(key):
-            self._used[key] = value
-        return value
-
-    def put(self, key: Digest, value: bytes) -> None:
-        self._used[key] = value
-        self._beneath.put(key, value)
 
 
 def user_folder() -> Path:

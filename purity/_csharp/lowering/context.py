@@ -39,6 +39,8 @@ class MemberContext(Struct):
     lambdas: list[Procedure] = []
     untyped_queries: set[bound.Local] = set()
     """The locals that hold what an unknown operator made of a query."""
+    serialised: set[str] = set()
+    """The simple names of the types whose members were searched, however they are named."""
 
     @property
     def is_initialising(self) -> bool:

@@ -224,7 +224,7 @@ def _closure(
     if origin not in member.lambda_keys:
         key = member.lambda_keys[origin] = f"{member.method.key}/{len(member.lambda_keys)}"
         lower(key, is_handler=False)
-        if member.may_map_routes and returns_query(function):
+        if member.may_map_routes and returns_query(member, function):
             member.handler_keys[origin] = f"{key}/handler"
             lower(member.handler_keys[origin], is_handler=True)
     closure = context.builder.variable()

@@ -70,6 +70,10 @@ class Lowered(NamedTuple):
     """The key of the procedure of each lambda, local function and method group."""
     handler_keys: Mapping[bound.Function | bound.Node, str]
     """Those of the procedures that stand for some of them as endpoints."""
+    unresolved: set[str]
+    """The first name in each subject that binding could not resolve."""
+    serialised: set[str]
+    """As in `MemberContext`."""
 
 
 def lower_member(
@@ -119,7 +123,16 @@ def lower_member(
         used = {getattr(step, "span", None) for step in code}
         borrowed = tuple((span, file) for span, file in function.borrowed if span in used)
         procedure = replace(procedure, borrowed=borrowed)
-    return Lowered([procedure, *member.lambdas], member.lambda_keys, member.handler_keys)
+    procedures = [procedure, *member.lambdas]
+    unresolved = {
+        node.subject.partition(".")[0]
+        for scope in plan.scopes.values()
+        for node in scope.nodes
+        if type(node) is bound.Unresolved
+    }
+    return Lowered(
+        procedures, member.lambda_keys, member.handler_keys, unresolved, member.serialised
+    )
 
 
 def source_signature(method: Method, *, is_test: bool) -> Procedure:

@@ -44,6 +44,12 @@ def is_database(context: Context, type_: Type | None) -> bool:
     )
 
 
+def knows_databases(context: Context) -> bool:
+    """Whether `is_database` can be true of any type."""
+    adviser = _adviser(context)
+    return adviser is not None and adviser.packs.catalogue.has_databases
+
+
 def _adviser(context: Context) -> PackAdviser | None:
     source = context.member.method.source
     adviser = scope_of(source).compilation.adviser if source else None

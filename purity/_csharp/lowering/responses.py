@@ -10,7 +10,7 @@ from purity._csharp.binding import bound
 from purity._csharp.binding.walk import walk
 from purity._csharp.library import layout
 from purity._csharp.lowering import serialization
-from purity._csharp.lowering.context import Context
+from purity._csharp.lowering.context import Context, MemberContext
 from purity._csharp.symbols.types import Type
 
 
@@ -23,12 +23,14 @@ def render(context: Context, node: bound.Node, value: Variable) -> None:
         builder.call_by_type(Protocol.RENDER.value, parts)
 
 
-def returns_query(function: bound.Function) -> bool:
+def returns_query(member: MemberContext, function: bound.Function) -> bool:
     """Whether serialising its result may run a query."""
     if not layout.holds_references(function.returns):
         return False
     results = (node.value for node in walk(function) if type(node) is bound.Return and node.value)
-    types = (type_ for result in results for type_ in _written_types(result))
+    types = [type_ for result in results for type_ in _written_types(result)]
+    for type_ in types:
+        serialization.note_search(member, type_)
     return any(
         serialization.holds_query(type_) or serialization.may_hide_query(type_) for type_ in types
     )

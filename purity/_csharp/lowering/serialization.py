@@ -16,14 +16,14 @@ from purity._analysis.ir.instructions import NOTHING, Variable
 from purity._base.vocabulary import Cause, Kind
 from purity._csharp.binding import bound
 from purity._csharp.binding.anonymous import AnonymousType
-from purity._csharp.binding.shapes import lineage
+from purity._csharp.binding.shapes import lineage, parts
 from purity._csharp.library import layout
 from purity._csharp.library.conventions import formals_of, is_named_in, methods_named
 from purity._csharp.library.entries import Entry
 from purity._csharp.library.pack_members.advice import PackAdviser
 from purity._csharp.library.pack_members.restored import complete_meaning
 from purity._csharp.lowering import queries
-from purity._csharp.lowering.context import Context
+from purity._csharp.lowering.context import Context, MemberContext
 from purity._csharp.lowering.serialization_hooks import has_hook, is_transparent
 from purity._csharp.symbols.caching import remembered
 from purity._csharp.symbols.members import CONSTRUCTOR, Field, Method, MethodKind, Property
@@ -92,6 +92,13 @@ def run_accessors(
             _give_up(context, method, NOTHING)  # Options may bring converters.
 
 
+def note_search(member: MemberContext, root: Type | None) -> None:
+    """Whoever goes through a type's members at large must say so, for the sake of `surface`."""
+    for part in parts(root):
+        if isinstance(part, NamedType) and part.definition.is_source:
+            member.serialised.update(type_.name for type_ in part.definition.enclosing_types)
+
+
 def holds_query(type_: Type | None) -> bool:
     """Whether serialising a value of this type may run a query."""
     return bool(_query_holders(type_))
@@ -99,6 +106,9 @@ def holds_query(type_: Type | None) -> bool:
 
 def holds_table(context: Context, type_: Type | None) -> bool:
     """Whether a part of it is a database's query by its static type, and so has no token."""
+    if not queries.knows_databases(context):
+        return False
+    note_search(context.member, type_)
     return any(queries.is_database(context, part) for part in _query_holders(type_))
 
 
@@ -112,12 +122,12 @@ def _within(root: Type | None) -> list[Type]:
     """A type, and those of its elements and members at any depth."""
     reached = [root] if root else []
     for type_ in islice(reached, _MOST_TYPES):
-        parts = [member.type for member in _serialized(type_)]
+        held = [member.type for member in _serialized(type_)]
         if isinstance(type_, NamedType):
-            parts += type_.arguments
+            held += type_.arguments
         elif isinstance(type_, ArrayType):
-            parts.append(type_.element)
-        reached += (part for part in dict.fromkeys(parts) if part not in reached)
+            held.append(type_.element)
+        reached += (part for part in dict.fromkeys(held) if part not in reached)
     return reached
 
 
@@ -136,8 +146,10 @@ def run_constructors(
     for position, operand in enumerate(written):
         if is_named_in(entry.creates, method, position):
             filled = (operand.operand if type(operand) is bound.Convert else operand).type
+            note_search(context.member, filled)
             created += _within(filled)[1:] if _scanned_lineage(filled) else filter(None, [filled])
     for type_ in dict.fromkeys(created):
+        note_search(context.member, type_)
         is_interface = isinstance(type_, NamedType) and type_.definition.is_interface
         is_hidden = is_interface and not layout.is_sequence_interface(type_)
         if is_hidden or type(type_) is TypeParameter or len(created) > _MOST_TYPES:
@@ -151,6 +163,7 @@ def run_constructors(
 def run_queries(context: Context, root: Type | None, value: Variable) -> Variable:
     """Runs the queries that serialising a value meets, at any depth. Gives their rows."""
     builder, rows = context.builder, []
+    note_search(context.member, root)
     values = {type_: builder.variable() for type_ in _query_holders(root)}
     if root and root in values:
         builder.copy(values[root], value)
@@ -237,6 +250,7 @@ def _visit(
     context: Context, serializer: Method, root: Type | None, value: Variable, *, is_reading: bool
 ) -> None:
     builder, is_package = context.builder, bool(serializer.owner.definition.assembly)
+    note_search(context.member, root)
     # The objects that the serialiser does not make itself.
     existing = builder.variable()
     builder.copy(existing, value, builder.load(value, ir.REACHABLE))

@@ -1,17 +1,18 @@
 """One project under one target framework: its source, and all that its source can name.
 
-Creating a compilation only indexes the declared types. Everything else is resolved on demand.
+Creating a compilation reads no file. Types are declared, and names resolved, on demand.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Final
 
 from purity._base.language import Language
 from purity._csharp.symbols.advice import Adviser
 from purity._csharp.symbols.cycles import Cycles
+from purity._csharp.symbols.directory import Directory, contents_of
 from purity._csharp.symbols.extern_aliases import as_aliased
 from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.library import Library, base_library
@@ -29,7 +30,8 @@ class Compilation:
     def __init__(
         self,
         assembly: str,
-        files: Iterable[tuple[str, CompilationUnit]],
+        files: list[tuple[str, CompilationUnit]]
+        | tuple[Directory, Callable[[str], CompilationUnit]],
         *,
         global_usings: Iterable[str | UsingDirective] = (),
         references: Iterable[Compilation] = (),
@@ -39,6 +41,7 @@ class Compilation:
         aliases: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
         """
+        `files` are named trees, or else a directory with a way to decode each of its files.
         The references' own references and libraries are added, and so is the base library.
         `aliases` has the extern aliases of references and libraries, by their names.
         """
@@ -46,7 +49,7 @@ class Compilation:
         self.language: Final = language or Language()
         self.adviser: Final = adviser
         """Speaks for its packs, if it has any."""
-        self.files: Final = dict(files)
+        directory, unit_of = _listed(dict(files)) if isinstance(files, list) else files
         direct = tuple(references)
         indirect = (each for reference in direct for each in reference.references)
         self.references: Final[tuple[Compilation, ...]] = (*dict.fromkeys((*direct, *indirect)),)
@@ -59,11 +62,11 @@ class Compilation:
         self.cycles: Final = Cycles()
 
         usings = [each for given_using in global_usings for each in _directives(given_using)]
-        usings += [each for unit in self.files.values() for each in unit.usings if each.is_global]
+        usings += directory.global_usings
         self.global_scope: Final = NamespaceScope(self, None, "")
         """The global namespace, without any using directive."""
         self.global_imports: Final = Imports(self.global_scope, usings)
-        self.source: Final = SourceAssembly(self, self.files, self.global_imports)
+        self.source: Final = SourceAssembly(self, directory, unit_of, self.global_imports)
         trusting = (each.assembly for each in self.references if assembly in each.source.friends)
         self.namespaces: Final = MergedNamespaces(
             self.source,
@@ -98,6 +101,12 @@ class Compilation:
     def find_type(self, full_name: str) -> TypeDefinition | None:
         """The type that source would get by writing this name out: a polyfill, if any."""
         return self.namespaces.find_type(full_name)
+
+
+def _listed(
+    units: Mapping[str, CompilationUnit],
+) -> tuple[Directory, Callable[[str], CompilationUnit]]:
+    return Directory({file: contents_of(unit) for file, unit in units.items()}), units.__getitem__
 
 
 @cache

@@ -1,20 +1,20 @@
 """Finds the types that a compilation's files declare, and gathers the parts of partial ones.
 
-No name is resolved here, so that every type is known before any is looked up.
+A file is read when one of its types is first wanted, with every file that declares a namesake. No
+name is resolved meanwhile, so a type is whole before it is found.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
+from purity._csharp.symbols.directory import Directory
 from purity._csharp.symbols.lazy import lazy
-from purity._csharp.symbols.namespaces import Homes, homes_of, qualify
+from purity._csharp.symbols.namespaces import Homes, qualify
 from purity._csharp.symbols.scopes import Environment, Imports, NamespaceScope, Scope
-from purity._csharp.symbols.source_members import extension_names
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.symbols.types import TypeDefinition, name_with_arity
-from purity._csharp.syntax import tree
 from purity._csharp.syntax.declarations import (
     CompilationUnit,
     NamespaceDeclaration,
@@ -27,52 +27,64 @@ class SourceAssembly:
     def __init__(
         self,
         compilation: Environment,
-        files: Mapping[str, CompilationUnit],
+        directory: Directory,
+        unit_of: Callable[[str], CompilationUnit],
         global_imports: Imports,
     ) -> None:
         self.assembly: Final = compilation.assembly
-        self.namespaces: Final[set[str]] = set()
+        self.namespaces: Final = directory.namespaces
+        self.files: Final = directory.contents.keys()
+        self.friends: Final = directory.friends
+        """The assemblies named by `InternalsVisibleTo` attributes in source."""
         self._compilation = compilation
-        self._files = files
+        self._directory, self._unit_of = directory, unit_of
         self._global_imports = global_imports
         self._shared: dict[str, SourceType] = {}
         """By full name, the types that every file can see."""
-        declared = (
-            each for file, unit in files.items() for each in _FileReader(self, file).read(unit)
-        )
-        self.types: Final = tuple(dict.fromkeys(declared))
+        self._by_file: dict[str, list[SourceType]] = {}
+
+    @property
+    def homes(self) -> Homes:
+        return self._directory.homes
+
+    @property
+    def files_read(self) -> int:
+        return len(self._by_file)
 
     @lazy
-    def homes(self) -> Homes:
-        return homes_of((*self.namespaces, *(each.full_name for each in self.types)))
+    def types(self) -> tuple[SourceType, ...]:
+        files = map(self.types_in, self.files)
+        return tuple(dict.fromkeys(definition for types in files for definition in types))
+
+    def types_in(self, file: str) -> Sequence[SourceType]:
+        """The types that have a part in the file."""
+        if file not in self._by_file:
+            files, seen = [file], {file}
+            for known in files:
+                files += (new for new in self._directory.sharing.get(known, ()) if new not in seen)
+                seen.update(files[len(seen) :])
+            for name in self._directory.in_order(files):
+                self._by_file[name] = [*_FileReader(self, name).read(self._unit_of(name))]
+        return self._by_file[file]
 
     def find_type(self, full_name: str) -> TypeDefinition | None:
+        if files := self._directory.declaring.get(full_name):
+            self.types_in(files[0])
         return self._shared.get(full_name)
 
     def extension_containers(self, name: str) -> Sequence[TypeDefinition]:
-        return self._extension_containers.get(name, ())
+        containers = {
+            definition
+            for file in self._directory.extending.get(name, ())
+            for definition in self.types_in(file)
+            if definition.is_static and self._shared.get(definition.full_name) is definition
+            if name in definition.extension_names
+        }
+        return sorted(containers, key=self._first_appearance)
 
-    @lazy
-    def _extension_containers(self) -> dict[str, list[TypeDefinition]]:
-        found: dict[str, list[TypeDefinition]] = {}
-        for definition in self._shared.values():
-            if definition.is_static:
-                declared = (each for part in definition.parts for each in part.syntax.members)
-                for name in dict.fromkeys(extension_names(declared)):
-                    found.setdefault(name, []).append(definition)
-        return found
-
-    @lazy
-    def friends(self) -> frozenset[str]:
-        """The assemblies named by `InternalsVisibleTo` attributes in source."""
-        return frozenset(
-            node.value.partition(",")[0].strip()
-            for unit in self._files.values()
-            for attribute in unit.attributes
-            if attribute.name.identifier.removesuffix("Attribute") == "InternalsVisibleTo"
-            for node in tree.walk(attribute)  # The name is often joined to a key with `+`.
-            if isinstance(node, tree.Literal) and isinstance(node.value, str)
-        )
+    def _first_appearance(self, definition: SourceType) -> tuple[int, int]:
+        file = definition.parts[0].file
+        return self._directory.positions[file], self._by_file[file].index(definition)
 
 
 class _FileReader:
@@ -104,7 +116,6 @@ class _FileReader:
             inner = scope
             for depth, name in enumerate(member.name, 1):
                 inner = inner.enter(name, member.usings if depth == len(member.name) else ())
-                self._assembly.namespaces.add(inner.name)
             self._read_namespace(member.members, inner)
 
     def _declare_program(self, statements: TopLevelStatements, scope: NamespaceScope) -> None:

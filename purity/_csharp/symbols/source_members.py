@@ -98,10 +98,10 @@ class Declared:
         return self._build()
 
 
-def declared_members(definition: WrittenType) -> list[Declared]:
-    """In order, and with both halves of each partial one."""
+def declared_members(definition: WrittenType, file: str | None = None) -> list[Declared]:
+    """In order, and with both halves of each partial one. With `file`, only that file's."""
     declared: list[Declared] = []
-    for part in definition.parts:
+    for part in (part for part in definition.parts if file in (None, part.file)):
         site = _Site(definition.type, part.file, part.scope)
         declared += _members(site, part.syntax.members)
         if definition.kind is TypeKind.ENUM:

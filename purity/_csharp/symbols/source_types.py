@@ -12,7 +12,7 @@ from purity._csharp.symbols.members import INDEXER, Event, Field, Member, Method
 from purity._csharp.symbols.partial_members import join_partial_members
 from purity._csharp.symbols.parts import Part, WrittenType
 from purity._csharp.symbols.scopes import Environment, Scope, TypeParameterScope, TypeScope
-from purity._csharp.symbols.source_members import Declared, declared_members
+from purity._csharp.symbols.source_members import Declared, declared_members, extension_names
 from purity._csharp.symbols.synthesis import synthesised_members
 from purity._csharp.symbols.types import (
     Attribute,
@@ -230,9 +230,21 @@ class SourceType(WrittenType):
         written = [each.member for each in self._declared if each.member in kept]
         return _with_parts([*written, *chain.from_iterable(self._synthesised.values())])
 
+    def members_in(self, file: str) -> list[Member]:
+        """Those of `all_members` that are declared in a file, found without building the rest."""
+        names = dict.fromkeys(declared.name for declared in declared_members(self, file))
+        found = _with_parts([member for name in names for member in self._named(name)])
+        return [member for member in found if member.source and member.source.file == file]
+
     def members(self, name: str) -> tuple[Member, ...]:
         found = self._named(name)
         return tuple([each for each in found if each.is_nameable]) if found else ()
+
+    @lazy
+    def extension_names(self) -> frozenset[str]:
+        return frozenset(
+            name for part in self.parts for name in extension_names(part.syntax.members)
+        )
 
     def extension_members(self, name: str) -> tuple[Method | Property, ...]:
         found = [each for each in self._named(name) if each.extended_type]

@@ -1,7 +1,7 @@
 """Makes unknown the members that have a doubtful line. What was traced in them still counts."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from purity._csharp.symbols.members import Method
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.syntax import declarations as syntax
 from purity._scan.compiling import stand_ins
-from purity._scan.compiling.members import Compiled
+from purity._scan.compiling.members import Compiled, Share
 from purity._scan.reading.unsettled import Unsettled
 
 _WITH_CODE = (
@@ -25,16 +25,17 @@ _WITH_CODE = (
 
 
 def mark_unsettled(
-    compiled: Compiled, types: Iterable[SourceType], unsettled: Sequence[Unsettled]
+    compiled: Compiled, types: Mapping[SourceType, Share], unsettled: Sequence[Unsettled]
 ) -> None:
     files = {part.file: part for part in unsettled}
     blockers: dict[str, Blocker] = {}
-    for definition in types:
+    for definition, share in types.items():
         own = [files[part.file] for part in definition.parts if part.file in files]
         if own:
             blocker = Blocker(Cause.VARIANT, f"other builds of {own[0].file}")
             blockers |= dict.fromkeys(_doubtful_methods(definition, own), blocker)
-            if names := tuple(word for part in own for word in part.words):
+            names = tuple(word for part in own for word in part.words)
+            if names and share is not Share.OWN:
                 compiled.procedures.append(_unread_code(definition, blocker, names))
     compiled.procedures[:] = (
         unseen(procedure, *blockers[procedure.member])

@@ -1,6 +1,7 @@
 """Binds and lowers a build's members. A failure costs only the member or type that has it."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from enum import Enum, auto
 from typing import Final
 
 from msgspec import Struct
@@ -23,6 +24,7 @@ from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.members import Method, MethodKind, Source
 from purity._csharp.symbols.source_types import SourceType
 from purity._csharp.syntax import tree
+from purity._csharp.syntax.declarations import Accessor, MethodDeclaration
 from purity._csharp.syntax.limits import LimitError
 from purity._scan.compiling import stand_ins
 
@@ -43,30 +45,83 @@ class Compiled(Struct, array_like=True, gc=False):
     endpoints: Facts
 
 
-def compile_(types: Iterable[SourceType], *, is_test: bool, with_calls: bool) -> Compiled:
-    compiled = Compiled([], [], [], Facts())
+class Consulted(Struct, frozen=True, array_like=True, gc=False):
+    """What compiling some types read, beyond what the words in their code lead to."""
+
+    unresolved: tuple[str, ...] = ()
+    """The first names of the subjects that could not be resolved, which are looked up again."""
+    serialised: tuple[str, ...] = ()
+    """The simple names of the types that were searched as a serialiser would search them."""
+    everything: bool = False
+    """What stands in for a crash speaks of every type."""
+
+
+class Share(Enum):
+    """How much of a type is compiled. One that several files declare is compiled in shares."""
+
+    WHOLE = auto()
+    OWN = auto()
+    """The members that one file spells out, less the constructors."""
+    COMMON = auto()
+    """The rest, which draws on all the files: its outline, constructors and synthesised members."""
+
+
+class _Output(Compiled):
+    """With what goes into `Consulted`."""
+
+    unresolved: set[str] = set()
+    serialised: set[str] = set()
+    has_crashed: bool = False
+
+
+def compile_(
+    types: Mapping[SourceType, Share], file: str, *, is_test: bool, with_calls: bool
+) -> tuple[Compiled, Consulted]:
+    """`file` is the one whose own shares are meant."""
+    compiled = _Output([], [], [], Facts())
     losses: dict[Compilation, Blocker] = {}
-    for definition in types:
-        if loss := _compile_type(definition, compiled, is_test, with_calls):
+    for definition, share in types.items():
+        if loss := _compile_type(definition, share, file, compiled, is_test, with_calls):
             assert isinstance(definition.compilation, Compilation)
             losses.setdefault(definition.compilation, loss)
     for compilation, loss in losses.items():
         _allow_for_lost_code(compilation, loss, compiled)
-    return compiled
+    parts = compiled.procedures, compiled.types, compiled.listings, compiled.endpoints
+    unresolved, serialised = tuple(sorted(compiled.unresolved)), tuple(sorted(compiled.serialised))
+    return Compiled(*parts), Consulted(unresolved, serialised, compiled.has_crashed)
 
 
 def _compile_type(
-    definition: SourceType, compiled: Compiled, is_test: bool, with_calls: bool
+    definition: SourceType,
+    share: Share,
+    file: str,
+    compiled: _Output,
+    is_test: bool,
+    with_calls: bool,
 ) -> Blocker | None:
     """Returns the crash, if any, that kept some of its code from being lowered."""
     try:
-        methods = [each for each in definition.all_members if isinstance(each, Method)]
+        methods = _methods_in(definition, share, file)
     except Exception as error:
-        _abandon_type(definition, loss := _failure(error), compiled, is_test)
+        compiled.has_crashed = True
+        _abandon_type(definition, share, file, loss := _failure(error), compiled, is_test)
         return loss
-    failure = _outline_type(definition, compiled, is_test)
+    failure = None if share is Share.OWN else _outline_type(definition, compiled, is_test)
     losses = [_compile_method(each, failure, compiled, is_test, with_calls) for each in methods]
     return next(filter(None, losses), None)
+
+
+def _methods_in(definition: SourceType, share: Share, file: str) -> list[Method]:
+    members = definition.members_in(file) if share is Share.OWN else definition.all_members
+    methods = [member for member in members if isinstance(member, Method)]
+    if share is Share.WHOLE:
+        return methods
+    return [method for method in methods if _share_of(method) is share]
+
+
+def _share_of(method: Method) -> Share:
+    is_spelled = method.source and isinstance(method.source.syntax, MethodDeclaration | Accessor)
+    return Share.OWN if is_spelled and _KINDS.get(method.kind) != "constructor" else Share.COMMON
 
 
 def _allow_for_lost_code(compilation: Compilation, loss: Blocker, compiled: Compiled) -> None:
@@ -85,7 +140,7 @@ def _failure(error: Exception) -> Blocker:
     return Blocker(Cause.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
 
 
-def _outline_type(definition: SourceType, compiled: Compiled, is_test: bool) -> Blocker | None:
+def _outline_type(definition: SourceType, compiled: _Output, is_test: bool) -> Blocker | None:
     """Returns the failure, if any, for the type's members to report."""
     try:
         if not is_test:
@@ -93,7 +148,7 @@ def _outline_type(definition: SourceType, compiled: Compiled, is_test: bool) -> 
             compiled.endpoints.page_handlers += handlers_of(definition)
         compiled.types.append(outline_of(definition, is_test=is_test))
     except Exception as error:
-        failure = _failure(error)
+        failure, compiled.has_crashed = _failure(error), True
         compiled.procedures.append(runs := stand_ins.unread_code(definition, failure))
         compiled.types.append(stand_ins.outline(definition, runs, is_test=is_test))
         return failure
@@ -101,17 +156,25 @@ def _outline_type(definition: SourceType, compiled: Compiled, is_test: bool) -> 
 
 
 def _abandon_type(
-    definition: SourceType, failure: Blocker, compiled: Compiled, is_test: bool
+    definition: SourceType,
+    share: Share,
+    file: str,
+    failure: Blocker,
+    compiled: Compiled,
+    is_test: bool,
 ) -> None:
-    runs = stand_ins.unread_code(definition, failure)
-    compiled.types.append(stand_ins.outline(definition, runs, is_test=is_test))
+    if share is not Share.OWN:
+        runs = stand_ins.unread_code(definition, failure)
+        compiled.types.append(stand_ins.outline(definition, runs, is_test=is_test))
     for listing in stand_ins.listings(definition, failure):
-        compiled.listings.append(listing)
-        compiled.procedures.append(stand_ins.procedure(listing.key, definition, failure))
+        own = Share.COMMON if listing.kind == "constructor" else Share.OWN
+        if share in (Share.WHOLE, own) and (share is not Share.OWN or listing.file == file):
+            compiled.listings.append(listing)
+            compiled.procedures.append(stand_ins.procedure(listing.key, definition, failure))
 
 
 def _compile_method(
-    method: Method, failure: Blocker | None, compiled: Compiled, is_test: bool, with_calls: bool
+    method: Method, failure: Blocker | None, compiled: _Output, is_test: bool, with_calls: bool
 ) -> Blocker | None:
     """`failure` is that of its type. Returns the crash, if any, that cost the method its code."""
     source = method.source
@@ -123,19 +186,21 @@ def _compile_method(
         function = bind_body(method)
         if function:
             may_map = not is_test and may_map_routes(method)
-            procedures, lambda_keys, handler_keys = lower_member(
+            procedures, lambda_keys, handler_keys, unresolved, serialised = lower_member(
                 method,
                 function,
                 is_test=is_test,
                 is_action=may_be_action(method),
                 may_map_routes=may_map,
             )
+            compiled.unresolved |= unresolved
+            compiled.serialised |= serialised
             if may_map and (mapper := mapper_of(method, function, lambda_keys, handler_keys)):
                 compiled.endpoints.mappers.append(mapper)
         if source and source.is_listed:
             listing = _listing(method, function if with_calls else None, failure or syntax_error)
     except Exception as error:
-        failure = _failure(error)
+        failure, compiled.has_crashed = _failure(error), True
         loss = None if procedures else failure
     if not procedures:
         procedures = [_without_body(method, failure or syntax_error, is_test)]

@@ -1,128 +1,155 @@
-"""Turns each build into IR, a file at a time.
+"""Divides a build into portions, turns each into a piece of IR, and finds what that depends on.
 
-A file's piece holds the types that it is the first to declare. It depends on the whole text of the
-files that have parts of those types, and only on the surface of all others.
+A file's portion has the types that it alone declares, and its own share of any others. What the
+parts of such a type have in common is a further portion, named after the first of their files.
+A piece depends on the whole text of its portion's files, and on some declarations of the others.
 """
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from msgspec import msgpack
 
 from purity._base.cache.keys import Digest, key_of
+from purity._csharp.symbols.directory import Directory
+from purity._csharp.symbols.source_types import SourceType
+from purity._csharp.syntax.surface import Mentions
+from purity._csharp.syntax.words import word_for
 from purity._scan.compiling.codebase import Codebase
+from purity._scan.compiling.dependencies import dependencies_of
 from purity._scan.compiling.marking import mark_unsettled
-from purity._scan.compiling.members import Compiled, compile_
+from purity._scan.compiling.members import Compiled, Consulted, Share, compile_
 from purity._scan.reading.build_sets import Build
 from purity._scan.running.exhaustion import blaming
-from purity._scan.running.run import Run
 
-_BYTES_A_SECOND: Final = 1_000_000
+_COMMON: Final = "/"
+"""Follows a file's name in that of a common portion."""
+_BYTES_BOUND_A_SECOND: Final = 1_000_000
+_SEARCH_SECONDS: Final = 0.002
 
 
 class Piece(NamedTuple):
     key: Digest
-    build: int
-    """The index of its build among the codebase's."""
+    """A digest of its code, which is therefore one piece in whichever builds have it."""
     packed: bytes
 
     def unpack(self) -> Compiled:
         return unpack(self.packed)
 
 
-class _Order(NamedTuple):
-    """What to compile for one piece."""
-
-    key: Digest
-    build: int
-    file: str
-    only_with: frozenset[str] | None
-    """If given, types that have no part in these files are left out."""
-    seconds: float
-
-
 def unpack(packed: bytes) -> Compiled:
     return msgpack.decode(zlib.decompress(packed), type=Compiled)
 
 
-def build_all(codebase: Codebase, run: Run) -> dict[Build, list[Piece]]:
-    """Where two of a build's pieces have the same member, the later one's stands.
+class Order(NamedTuple):
+    """A portion to bind."""
 
-    Tests are often most of a repository, and seldom differ between frameworks. So a test project's
-    types are bound again only where their own text does differ.
-    """
-    surfaces: dict[Build, Digest] = {}
-    firsts: dict[str, Build] = {}
-    plans: dict[Build, list[_Order]] = {}
-    for number, build in enumerate(codebase.builds):
-        surfaces[build] = surface = _surface(build, codebase, surfaces)
-        first = firsts.setdefault(build.project.name, build)
-        if build.project.is_test and first is not build and not build.unsettled:
-            differing = {each.source.name for each in {*build.readings} - {*first.readings}}
-            plans[build] = [*plans[first], *_orders(number, codebase, surface, differing)]
-        else:
-            plans[build] = [*_orders(number, codebase, surface, None)]
-    orders = {each.key: each for plan in plans.values() for each in plan}
-    packed = run.fetch_or_make("Binding", orders, partial(_compile_batch, codebase))
-    return {
-        build: [Piece(each.key, each.build, packed[each.key]) for each in plan]
-        for build, plan in plans.items()
-    }
+    build: int
+    """The index of its build among the codebase's."""
+    portion: str
+    seconds: float
+
+    @property
+    def file(self) -> str:
+        return self.portion.removesuffix(_COMMON)
 
 
-def _surface(build: Build, codebase: Codebase, known: Mapping[Build, Digest]) -> Digest:
-    """A digest of all that binding a type can see, beyond the type's own text."""
-    references, options = codebase.references, codebase.options
-    return key_of(
-        "build",
-        (build.project.name, build.project.is_test, build.target.usings, build.unsettled),
-        [(each.source.name, codebase.parsed[each].surface) for each in build.readings],
-        (build.target.language, references.aliases_for(build.target)),
-        [known[each] for each in build.references],
-        (references.digest, references.names_for(build.target)),
-        (codebase.packs.digest, codebase.packs.by_project[build.project.name]),
-        options.calls,
-    )
+class Inquiry(NamedTuple):
+    """A portion whose dependencies are wanted."""
+
+    build: int
+    portion: str
+    consulted: Consulted
+    seconds: float = _SEARCH_SECONDS
+
+    @property
+    def file(self) -> str:
+        return self.portion.removesuffix(_COMMON)
 
 
-def _orders(
-    number: int, codebase: Codebase, surface: Digest, differing: set[str] | None
-) -> Iterator[_Order]:
-    files = {each.source.name: codebase.parsed[each] for each in codebase.builds[number].readings}
-    declaring: dict[str, dict[str, Digest]] = {}
-    for name, parsed in files.items():
-        for type_ in parsed.types:
-            declaring.setdefault(type_, {})[name] = parsed.digest
-    digests = {type_: key_of("parts", parts) for type_, parts in declaring.items()}
-    changed = {type_: (differing or set()) & parts.keys() for type_, parts in declaring.items()}
-    for name, parsed in files.items():
-        only_with = None
-        if differing is not None:
-            only_with = frozenset(file for each in parsed.types for file in changed[each])
-        if parsed.types and only_with != frozenset():
-            key = key_of("code", surface, name, [digests[each] for each in parsed.types], only_with)
-            yield _Order(key, number, name, only_with, len(parsed.encoded) / _BYTES_A_SECOND)
+def portions_of(codebase: Codebase, build: Build) -> dict[str, Digest]:
+    """A build's portions in order, each with a digest of its text."""
+    files, directory = codebase.files(build), codebase.directory(build)
+    texts = {name: parsed.digest for name, parsed in files.items() if parsed.contents.types}
+    for name in directory.sharing:
+        shared = [type_ for type_ in files[name].contents.types if type_ in directory.spread]
+        texts[name] = key_of("share", texts[name], shared)
+    for first in dict.fromkeys(declaring[0] for declaring in directory.spread.values()):
+        parts = [(name, files[name].digest) for name in directory.sharing[first]]
+        texts[first + _COMMON] = key_of("parts", parts)
+    doubts = {doubt.file: doubt for doubt in build.unsettled}
+    for portion in texts if doubts else ():
+        file = portion.removesuffix(_COMMON)
+        if own := [doubts[name] for name in directory.sharing.get(file, [file]) if name in doubts]:
+            texts[portion] = key_of("doubts", texts[portion], own)
+    return texts
 
 
-def _compile_batch(codebase: Codebase, orders: Sequence[_Order]) -> list[bytes]:
-    packed = []
+def order_for(codebase: Codebase, build: int, portion: str) -> Order:
+    parsed = codebase.files(codebase.builds[build])[portion.removesuffix(_COMMON)]
+    return Order(build, portion, len(parsed.encoded) / _BYTES_BOUND_A_SECOND)
+
+
+def compile_batch(codebase: Codebase, orders: Sequence[Order]) -> list[tuple[bytes, Consulted]]:
+    """Each portion's packed piece."""
+    pieces = []
     for order in orders:
         with blaming(order.file, "binding"):
-            packed.append(zlib.compress(msgpack.encode(_compile(codebase, order)), level=1))
-    return packed
+            pieces.append(_compile(codebase, order))
+    return pieces
 
 
-def _compile(codebase: Codebase, order: _Order) -> Compiled:
+def _compile(codebase: Codebase, order: Order) -> tuple[bytes, Consulted]:
     build = codebase.builds[order.build]
     codebase.make_room_for(build)
-    types = [
-        each for each in codebase.types_in(build, order.file) if each.parts[0].file == order.file
-    ]
-    if order.only_with is not None:
-        types = [each for each in types if any(p.file in order.only_with for p in each.parts)]
-    compiled = compile_(types, is_test=build.project.is_test, with_calls=codebase.options.calls)
+    types = _shares(codebase, build, order)
+    compiled, consulted = compile_(
+        types, order.file, is_test=build.project.is_test, with_calls=codebase.options.calls
+    )
     if build.unsettled:
         mark_unsettled(compiled, types, build.unsettled)
-    return compiled
+    return zlib.compress(msgpack.encode(compiled), level=1), consulted
+
+
+def _shares(codebase: Codebase, build: Build, order: Order) -> dict[SourceType, Share]:
+    directory = codebase.directory(build)
+    if order.portion == order.file:
+        return {
+            definition: Share.OWN if definition.full_name in directory.spread else Share.WHOLE
+            for definition in codebase.types_in(build, order.file)
+        }
+    names = _outlined_in(order.portion, directory)
+    files = directory.sharing[order.file]
+    types = (definition for file in files for definition in codebase.types_in(build, file))
+    return {definition: Share.COMMON for definition in types if definition.full_name in names}
+
+
+def _outlined_in(portion: str, directory: Directory) -> set[str]:
+    """The full names of the types whose outlines a portion has."""
+    file, spread = portion.removesuffix(_COMMON), directory.spread
+    names = directory.contents[file].types
+    if portion == file:
+        return {name for name in names if name not in spread}
+    return {name for name in names if name in spread and spread[name][0] == file}
+
+
+def search_batch(codebase: Codebase, inquiries: Sequence[Inquiry]) -> list[bytes]:
+    """Each portion's encoded `Dependencies`."""
+    found = []
+    for inquiry in inquiries:
+        build, file, consulted = codebase.builds[inquiry.build], inquiry.file, inquiry.consulted
+        directory = codebase.directory(build)
+        outlined = _outlined_in(inquiry.portion, directory)
+        further = Mentions(
+            types=frozenset(
+                dot + word_for(name) for name in consulted.unresolved for dot in ("", ".")
+            ),
+            whole=frozenset(word_for(name.rpartition(".")[2].split("`")[0]) for name in outlined),
+            serialised=frozenset(map(word_for, consulted.serialised)),
+        )
+        own = (file,) if inquiry.portion == file else directory.sharing[file]
+        surfaces = [*map(codebase.surfaces(build).of_file, own)]
+        visible = [*map(codebase.surfaces, build.visible)]
+        found.append(msgpack.encode(dependencies_of(surfaces, further, visible)))
+    return found

@@ -95,7 +95,7 @@ def solve(
         declarations,
         codebase.unread_in(build_set),
     )
-    wanted = list(_wanted(build_set, task, pieces, code, options))
+    wanted = list(_wanted(build_set, task, pieces, code, codebase))
     # What a test does cannot change a verdict elsewhere, so after the first build set few matter.
     roots = [
         key for key, each in linker.scanned.items() if build_set.with_all_tests or not each.is_test
@@ -134,21 +134,21 @@ def _wanted(
     task: Task,
     pieces: Mapping[Build, Sequence[Piece]],
     code: Mapping[Piece, Compiled],
-    options: Options,
+    codebase: Codebase,
 ) -> Iterator[tuple[str, Listing, View]]:
     """The members that a build set judges, each with its project's name."""
     for build in build_set.judged:
-        listed = build_set.files_of(build, options)
+        listed = build_set.files_of(build, codebase.options)
         members = {
-            listing.key: (listing, piece.build)
+            listing.key: listing
             for piece in pieces[build]
             for listing in code[piece].listings
             if listing.file in listed
         }
-        project = build.project.name
-        for key, (listing, bound_in) in members.items():
+        project, number = build.project.name, codebase.builds.index(build)
+        for key, listing in members.items():
             if (project, listing.id, listing.file) not in task.settled:
-                yield project, listing, View(task.build_set, bound_in, key)
+                yield project, listing, View(task.build_set, number, key)
 
 
 def _endpoint_finding(

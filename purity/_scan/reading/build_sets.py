@@ -6,6 +6,7 @@ Those that give a project the same code and the same dependencies are one build,
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from purity._base.errors import Notice
@@ -18,13 +19,18 @@ from purity._scan.reading.unsettled import DoubtFinder, Unsettled
 from purity._scan.running.options import Options, Policy
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Build:
     project: Project
     target: Target
     readings: tuple[Reading, ...]
     references: tuple["Build", ...]
     unsettled: tuple[Unsettled, ...] = ()
+
+    @cached_property
+    def visible(self) -> tuple["Build", ...]:
+        """Itself, then the builds that it references, directly or not."""
+        return (self, *dict.fromkeys(one for other in self.references for one in other.visible))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +54,15 @@ class BuildSet:
         )
 
 
-class Plan(NamedTuple):
+class BuildSets(NamedTuple):
     build_sets: tuple[BuildSet, ...]
     notices: frozenset[Notice]
+    frameworks: int
+    has_doubts: bool
+    """Whether they depend on more of a file than its `#if`s."""
 
 
-def plan_build_sets(inputs: Inputs) -> Plan:
+def plan_build_sets(inputs: Inputs) -> BuildSets:
     projects, readings, doubts = inputs.workspace.projects, Readings(inputs), DoubtFinder(inputs)
     older = {
         project.name: _older_frameworks(project) for project in projects if project.listed_sources
@@ -84,7 +93,8 @@ def plan_build_sets(inputs: Inputs) -> Plan:
                 build_sets.append(
                     BuildSet(tuple(build for build in builds if build in needed), wanted)
                 )
-    return Plan(tuple(build_sets), frozenset((*doubts.notices, *_never_read(projects, build_sets))))
+    notices = frozenset((*doubts.notices, *_never_read(projects, build_sets)))
+    return BuildSets(tuple(build_sets), notices, len(frameworks), doubts.has_searched)
 
 
 def split_by_policy(build_sets: Sequence[BuildSet], options: Options) -> Iterator[BuildSet]:

@@ -33,6 +33,7 @@ class PackChoice:
         self.by_project: dict[str, tuple[str, ...]] = {}
         self._check_own()
         projects = inputs.workspace.projects
+        self._reads_names = not all(project.dependencies.are_complete for project in projects)
         for project in projects:
             inherited = (name for other in project.references for name in self.by_project[other])
             named = (f.name for f in own if f.projects is None or project.name in f.projects)
@@ -53,6 +54,13 @@ class PackChoice:
     def needs(self) -> dict[str, Sequence[str]]:
         """The packs that each of those in use needs."""
         return {name: self._known[name].needs for name in self.used}
+
+    def suggested_by(self, text: bytes) -> object:
+        """Two texts for which this is equal lead to the same choice."""
+        index = self._index
+        imported = set[str]().union(*map(index.for_namespace, _found_in([text], _USING)))
+        named = _found_in([text], _QUALIFIED_NAME) if self._reads_names else ()
+        return imported, imported.union(*map(index.for_qualified_name, named))
 
     def link(self, assemblies: Sequence[Assembly]) -> PackSet:
         """Packs that share stored signatures each describe a part of them, so all are linked."""

@@ -1,6 +1,6 @@
 """Parses a workspace's files, once for each way in which their `#if`s come out."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -11,12 +11,13 @@ from purity._base.cache.keys import Digest, digest_of, key_of
 from purity._base.errors import InputError
 from purity._base.recipes import Recipe
 from purity._csharp.generators.sources import parse_source
+from purity._csharp.symbols.directory import Contents, contents_of
 from purity._csharp.syntax.declarations import CompilationUnit, Problem
 from purity._csharp.syntax.limits import OversizeError
-from purity._csharp.syntax.surface import outermost_types, surface_of
 from purity._project.workspace.model import Source, Target
 from purity._scan.reading.directives import Condition, conditions_in
-from purity._scan.reading.inputs import Inputs
+from purity._scan.reading.inputs import Content, Inputs
+from purity._scan.reading.shelves import Shelf
 from purity._scan.running.exhaustion import blaming
 from purity._scan.running.run import Run
 
@@ -33,10 +34,12 @@ class Reading(NamedTuple):
 class Parsed(Struct, frozen=True, array_like=True, gc=False):
     """A tree that stays encoded until it is bound, and what planning needs to know of it."""
 
+    key: Digest
+    """Its key in the cache, which is made from the text."""
     encoded: bytes
     digest: Digest
-    surface: Digest
-    types: tuple[str, ...]
+    """Of the tree, which not every edit changes."""
+    contents: Contents
     problems: tuple[Problem, ...]
     unread: tuple[str, ...]
 
@@ -45,6 +48,7 @@ class Parsed(Struct, frozen=True, array_like=True, gc=False):
 
 
 class _Text(NamedTuple):
+    key: Digest
     file: str
     data: bytes
     symbols: frozenset[str]
@@ -79,21 +83,41 @@ class Readings:
         return conditions_in(self._sources[path].data.decode()) if path in self._sources else ()
 
 
-def parse_all(readings: Iterable[Reading], inputs: Inputs, run: Run) -> dict[Reading, Parsed]:
-    keys: dict[Reading, Digest] = {}
-    texts: dict[Digest, _Text] = {}
-    for reading in readings:
-        content = inputs.sources[reading.source.path]
-        recipe = reading.source.recipe
-        companions = [
-            inputs.sources[path].data if path in inputs.sources else b""
-            for path in map(Path, recipe.companions if recipe else ())
-        ]
-        keys[reading] = key = key_of("syntax", content.digest, reading.symbols, recipe, companions)
-        texts[key] = _Text(reading.source.name, content.data, reading.symbols, recipe, companions)
-    found = run.fetch_or_make("Parsing", texts, _parse_batch)
-    parsed = {key: msgpack.decode(each, type=Parsed) for key, each in found.items()}
-    return {reading: parsed[key] for reading, key in keys.items()}
+class Parser:
+    """Holds what it has parsed, so that a later run finds an unchanged file's very object."""
+
+    def __init__(self) -> None:
+        self.shelf: Final = Shelf(lambda _, encoded: msgpack.decode(encoded, type=Parsed))
+        self._latest: dict[Reading, tuple[Content, Parsed]] = {}
+
+    def parse(self, readings: Sequence[Reading], inputs: Inputs, run: Run) -> dict[Reading, Parsed]:
+        latest, sources = self._latest, inputs.sources
+        keys: dict[Reading, Digest] = {}
+        texts: dict[Digest, _Text] = {}
+        for reading in readings:
+            known, source = latest.get(reading), reading.source
+            if not known or source.recipe or known[0] is not sources[source.path]:
+                text = _text_of(reading, inputs)
+                keys[reading], texts[text.key] = text.key, text
+        self.shelf.stock("Parsing", texts, _parse_batch, run)
+        for reading, key in keys.items():
+            latest[reading] = sources[reading.source.path], self.shelf[key]
+        return {reading: latest[reading][1] for reading in readings}
+
+    def keep_only(self, parsed: Mapping[Reading, Parsed]) -> None:
+        self.shelf.keep_only([file.key for file in parsed.values()])
+        if len(self._latest) > len(parsed):
+            self._latest = {reading: self._latest[reading] for reading in parsed}
+
+
+def _text_of(reading: Reading, inputs: Inputs) -> _Text:
+    content, recipe = inputs.sources[reading.source.path], reading.source.recipe
+    companions = [
+        inputs.sources[path].data if path in inputs.sources else b""
+        for path in map(Path, recipe.companions if recipe else ())
+    ]
+    key = key_of("syntax", content.digest, reading.symbols, recipe, companions)
+    return _Text(key, reading.source.name, content.data, reading.symbols, recipe, companions)
 
 
 def _parse_batch(batch: list[_Text]) -> list[bytes]:
@@ -111,8 +135,7 @@ def _parse(text: _Text) -> bytes:
     companions = [data.decode() for data in text.companions]
     unit = parse_source(text.data.decode(), text.symbols, text.recipe, companions)
     encoded = msgpack.encode(unit)
-    surface = digest_of(surface_of(unit))
     parsed = Parsed(
-        encoded, digest_of(encoded), surface, outermost_types(unit), unit.problems, unit.unread
+        text.key, encoded, digest_of(encoded), contents_of(unit), unit.problems, unit.unread
     )
     return msgpack.encode(parsed)

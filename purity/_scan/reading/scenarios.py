@@ -58,8 +58,7 @@ class Scenarios:
     def __init__(self, inputs: Inputs, readings: Readings, frameworks: int) -> None:
         self._projects = inputs.workspace.projects
         self._readings = readings
-        size = frameworks * sum(len(content.data) for content in inputs.sources.values())
-        self._most = max(1, *(min(count, budget // (size + 1)) for count, budget in _BUDGETS))
+        self._most = most_scenarios(inputs, frameworks)
         self._varying = [project for project in self._projects if _varies(project)]
         # Hashing a target would hash all of its sources, so each goes by its place.
         self._places = {
@@ -218,6 +217,11 @@ class Scenarios:
         """A number that targets share if only their symbols differ."""
         target = self._targets[place]
         return self._shapes.setdefault((target.sources, _surroundings(target)), len(self._shapes))
+
+
+def most_scenarios(inputs: Inputs, frameworks: int) -> int:
+    size = frameworks * sum(len(content.data) for content in inputs.sources.values())
+    return max(1, *(min(count, budget // (size + 1)) for count, budget in _BUDGETS))
 
 
 def _varies(project: Project) -> bool:

@@ -57,6 +57,8 @@ class DoubtFinder:
         self._region = cache(self._region_in)
         self._mentions = cache(self._mentions_in)
         self.notices: set[Notice] = set()
+        self.has_searched = False
+        """Whether any answer so far has depended on the text of a file."""
 
     def unsettled(self, variants: Mapping[str, Variant]) -> dict[str, tuple[Unsettled, ...]]:
         """The doubtful parts of each project's files. Empty if no project has any."""
@@ -74,6 +76,7 @@ class DoubtFinder:
         target, doubt = variant
         for source in target.sources if doubt.conditions or doubt.sources else ():
             if source.path in self._sources:
+                self.has_searched = True
                 is_whole = source in doubt.sources
                 if region := self._region(source.path, target.symbols, doubt.conditions, is_whole):
                     yield source, region

@@ -7,11 +7,12 @@ from os.path import lexists, realpath
 from pathlib import Path
 from typing import Final
 
-from purity._base.cache.store import Cache
+from purity._base.cache.store import NO_CACHE
 from purity._project.settings.model import Settings
 from purity._scan.preparing import prepare
 from purity._scan.reading.inputs import Content, Inputs, read_content, read_inputs
 from purity._scan.running.options import Options
+from purity._scan.running.run import cache_for
 
 _READ_BY_THE_LOADER: Final = re.compile(rb"#[:!]|//\s+source: ")
 """A file-based app's directives, and the heading of what `protoc` wrote."""
@@ -40,33 +41,33 @@ class Files:
         with self._lock:
             self._touched.update(map(realpath, paths))
 
-    def current(self, cache: Cache) -> tuple[Inputs, Options]:
+    def current(self) -> tuple[Inputs, Options]:
         """Raises `InputError` as a scan would, and then tries again at the next call."""
         with self._lock:
             touched, self._touched, unsaved = self._touched, set(), dict(self._unsaved)
         try:
-            if self._loaded is None or not self._reread(self._loaded[0], touched, cache):
-                self._loaded = self._load(touched, cache)
+            if self._loaded is None or not self._reread(self._loaded[0], touched):
+                self._loaded = self._load(touched)
         except BaseException:
             self._loaded = None
             raise
         saved, options = self._loaded
         return self._overlaid(saved, unsaved), options
 
-    def _reread(self, saved: Inputs, touched: Iterable[str], cache: Cache) -> bool:
+    def _reread(self, saved: Inputs, touched: Iterable[str]) -> bool:
         """Takes in changes to C# that cannot alter the projects. False if there is any other."""
         for real in touched:
             paths = self._spellings.get(real, [])
             is_code = paths and real.endswith(".cs") and real != realpath(self._path)
             if not (is_code and paths[0] in saved.sources and lexists(real)):
                 return False
-            old, new = saved.sources[paths[0]], read_content(paths[0], cache)
+            old, new = saved.sources[paths[0]], read_content(paths[0], NO_CACHE)
             if isinstance(new, str) or _READ_BY_THE_LOADER.search(old.data + new.data):
                 return False
             saved.sources.update(dict.fromkeys(paths, new))
         return True
 
-    def _load(self, touched: Collection[str], cache: Cache) -> tuple[Inputs, Options]:
+    def _load(self, touched: Collection[str]) -> tuple[Inputs, Options]:
         workspace, options = prepare(self._path, self._overrides, self._rule_codes)
         known = {}
         if self._loaded:
@@ -83,7 +84,8 @@ class Files:
         self._spellings = {}
         for path in {source.path for project in workspace.projects for source in project.sources}:
             self._spellings.setdefault(realpath(path), []).append(path)
-        return read_inputs(workspace, cache, known), options
+        with cache_for(options) as cache:
+            return read_inputs(workspace, cache, known), options
 
     def _overlaid(self, saved: Inputs, unsaved: Mapping[str, Content]) -> Inputs:
         texts = {

@@ -1,20 +1,24 @@
 """The resident analysis. Its answer is always that of a fresh scan of the same text."""
 
 import gc
+import sys
 import threading
 import traceback
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Final
 
-from purity._base.cache.store import HeldCache
+from purity._base.cache.store import NO_CACHE
 from purity._csharp.symbols.caching import forget
 from purity._project.settings.model import ForestChoice, Settings
+from purity._scan.analysis import Analyser
 from purity._scan.resident.files import Files
 from purity._scan.running.options import Progress
 from purity._scan.running.run import Run, cache_for
+from purity._scan.running.workers import collector_paused
 from purity._scan.scanning import Scan, scan_inputs
 
+_MOST_GROWTH: Final = 1.2
 _SYMBOLS: Final = threading.RLock()
 """The base library's symbols are shared and made on demand, so scans in one process take turns."""
 
@@ -36,7 +40,9 @@ class Resident:
         """The arguments are those of `run_scan`. Nothing is read until the first scan."""
         self._files = Files(path.absolute(), overrides, rule_codes)
         self._forest = forest
-        self._held = HeldCache()
+        self._analyser = Analyser()
+        self._live_blocks = 0
+        """The size of the heap when it last held no garbage. Zero until a scan has finished."""
 
     def edit(self, path: Path, text: str) -> None:
         """Gives a source file this text, in place of what the disk has, until `revert`."""
@@ -71,8 +77,21 @@ class Resident:
 
     def _scan(self, progress: Progress) -> Scan:
         progress("Reading", 0, 1)
-        forget()
-        gc.collect()
-        inputs, options = self._files.current(self._held)
-        with cache_for(options) as stored, self._held.over(stored):
-            return scan_inputs(inputs, Run(options, self._held, progress), self._forest)
+        self._collect_garbage()
+        with collector_paused():
+            inputs, options = self._files.current()
+            # Later scans would only clutter the cache with drafts.
+            with NO_CACHE if self._live_blocks else cache_for(options) as cache:
+                run = Run(options, cache, progress)
+                scan = scan_inputs(inputs, run, self._forest, self._analyser)
+                if not self._live_blocks:
+                    self._analyser.prepare_for_edits(run)
+                    self._live_blocks = sys.getallocatedblocks()
+        return scan
+
+    def _collect_garbage(self) -> None:
+        """Replaced symbols are held by cycles and by caches. Freeing them takes a whole pass."""
+        if self._live_blocks and sys.getallocatedblocks() > self._live_blocks * _MOST_GROWTH:
+            forget()
+            gc.collect()
+            self._live_blocks = sys.getallocatedblocks()

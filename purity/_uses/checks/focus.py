@@ -1,6 +1,7 @@
 """Narrows a check to a few files, so that an editor's costs what they hold and not the project."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from purity._csharp.symbols.members import Method
@@ -25,8 +26,9 @@ class Focus(NamedTuple):
 
     def methods_of(self, program: Program) -> Iterator[Method]:
         """Of each type with a part in the files: a constructor runs every part's initialisers."""
-        if self.files is None or not self.files.isdisjoint(program.compilation.files):
-            for definition in self.paced(program.compilation.source_types):
-                if any(self.admits(part.file) for part in definition.parts):
-                    members = definition.all_members
-                    yield from (member for member in members if isinstance(member, Method))
+        source = program.compilation.source
+        files = filter(self.admits, source.files)
+        for definition in self.paced(
+            dict.fromkeys(chain.from_iterable(map(source.types_in, files)))
+        ):
+            yield from (member for member in definition.all_members if isinstance(member, Method))

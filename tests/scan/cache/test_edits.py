@@ -70,7 +70,7 @@ def work(monkeypatch):
         ("{ return", "{\n\n return", {"_parse": 1, "_compile": 1}),
         ("{ return", "{ _ = new C10(); return", {"_parse": 1, "_compile": 1, "evaluate": 1}),
         ("{ return", "{ a[0]++; return", {"_parse": 1, "_compile": 1, "evaluate": 4}),
-        ("class C3 {", "class C3 { int N() => 1;", {"_parse": 1, "_compile": 30, "evaluate": 1}),
+        ("class C3 {", "class C3 { int N() => 1;", {"_parse": 1, "_compile": 1, "evaluate": 1}),
     ],
 )
 def test_an_edit_redoes_only_what_depends_on_it(tmp_path, work, before, after, expected):

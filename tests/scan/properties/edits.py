@@ -103,6 +103,15 @@ def reorder_files(text, random):
     }
 
 
+def scatter_types(text):
+    """Gives each type a file of its own."""
+    types = _outer_types(text)
+    return {
+        f"{number}.cs": _replaced(text, [(other, "") for other in types if other is not own])
+        for number, own in enumerate(types)
+    }
+
+
 def _outer_types(text):
     kinds = (*_CONTAINERS, "record_declaration", "enum_declaration", "delegate_declaration")
     nodes = _nodes(_tree(text), lambda node: node.type in kinds)

@@ -35,6 +35,10 @@ class Catalogue:
                     exact.setdefault(name, []).append(section)
         return exact, wildcards
 
+    @cached_property
+    def has_databases(self) -> bool:
+        return any("database" in section.traits for pack in self.packs for section in pack.sections)
+
     def sections_of(self, type_name: str) -> tuple[Section, ...]:
         if type_name not in self._by_type:
             exact, wildcards = self._index

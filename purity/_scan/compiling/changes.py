@@ -1,0 +1,222 @@
+"""Finds the declarations in which a build differs from an earlier state of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
+from functools import partial
+from typing import NamedTuple
+
+from purity._base.cache.keys import Digest
+from purity._base.cache.store import Cache
+from purity._csharp.symbols.library import base_library
+from purity._csharp.symbols.members import Member, Method
+from purity._csharp.symbols.types import NamedType
+from purity._csharp.syntax import tree
+from purity._csharp.syntax.declarations import CompilationUnit
+from purity._csharp.syntax.surface import OUTSIDE, Place, Surface, TypeSurface, shape_of
+from purity._csharp.syntax.words import UNSPELLED, member_word, outer_words, word_for
+from purity._scan.compiling.codebase import Codebase
+from purity._scan.compiling.dependencies import Places
+from purity._scan.compiling.snapshots import Snapshot, State
+from purity._scan.reading.build_sets import Build
+from purity._scan.reading.parsing import Parsed
+from purity._scan.reading.shelves import Shelf
+
+
+class Changes(NamedTuple):
+    declarations: Places
+    hints: Places
+    """Those that only suggest another home for a missing type, to code that has met one."""
+
+
+class _Difference(NamedTuple):
+    """Between two states of one build's own source."""
+
+    places: set[Place]
+    types: set[str]
+    namespaces: set[str]
+    """These two have the full names of those that have come or gone."""
+
+
+class _LostError(Exception):
+    """The cache no longer has a part of the earlier state."""
+
+
+class Comparer:
+    def __init__(
+        self,
+        codebase: Codebase,
+        states: dict[Build, State],
+        snapshots: Shelf[Snapshot],
+        syntax: Shelf[Parsed],
+        cache: Cache,
+    ) -> None:
+        self._codebase, self._states, self._cache = codebase, states, cache
+        self._snapshots, self._syntax = snapshots, syntax
+        self._differences: dict[tuple[Digest, Build], _Difference] = {}
+
+    def changes(self, earlier: State, build: Build) -> Changes | None:
+        """`None` if anything at all may bind differently."""
+        if earlier.setting != self._states[build].setting:
+            return None
+        try:
+            return self._changes(earlier, build)
+        except MemoryError:
+            raise
+        except Exception:  # Binding will meet any fault in the symbols again, and report it.
+            return None
+
+    def _changes(self, earlier: State, build: Build) -> Changes | None:
+        places, types, namespaces = _Difference(set(), set(), set())
+        for key, source in zip(earlier.snapshots, build.visible, strict=True):
+            if key != self._states[source].snapshots[0]:
+                if (key, source) not in self._differences:
+                    self._differences[key, source] = self._difference(key, source)
+                difference = self._differences[key, source]
+                places |= difference.places
+                types |= difference.types
+                namespaces |= difference.namespaces
+        if self._replaces_a_library(build, types):
+            return None
+        names = {name.rpartition(".")[2] for name in types | namespaces}
+        sources = build.visible if names else ()
+        hints = (place for source in sources for place in self._hinted_at_by(names, source))
+        return Changes(_by_owner(places), _by_owner(hints))
+
+    def _replaces_a_library(self, build: Build, types: Set[str]) -> bool:
+        """Source that declares a pack's type hides its extensions, from code that names neither."""
+        libraries = self._codebase.compilation(build).libraries if types else ()
+        return any(
+            name in library.namespaces or (library.assembly and name in library.type_names)
+            for library in libraries
+            for name in types
+        )
+
+    def _hinted_at_by(self, names: Set[str], build: Build) -> Iterator[Place]:
+        """The declarations that may have a missing type, in files that import one of the names.
+
+        Whether such an import is itself missing tells where that type is likely to be.
+        """
+        codebase = self._codebase
+        for file, contents in codebase.directory(build).contents.items():
+            if names.isdisjoint(contents.imports):
+                continue
+            surface = codebase.surfaces(build).of_file(file)
+            for definition in codebase.types_in(build, file):
+                part = surface.first_part(definition.full_name)
+                yield from part.places if definition.bases.missing else ()
+                for member in filter(_may_give_missing_type, definition.members_in(file)):
+                    word = member_word(member.name) if member.name.isidentifier() else UNSPELLED
+                    yield from part.places_of(word)
+
+    def _difference(self, key: Digest, build: Build) -> _Difference:
+        old, new = (
+            self._snapshots.get(key, self._cache),
+            self._snapshots[self._states[build].snapshots[0]],
+        )
+        if old is None:
+            raise _LostError
+        namespaces = {name for name in old.namespaces ^ new.namespaces if not _is_standard(name)}
+        names = (*namespaces, *(alias for alias, _ in old.aliases ^ new.aliases))
+        words = (word for name in names for word in outer_words(*name.rpartition(".")[::2]))
+        difference = _Difference({(OUTSIDE, word) for word in words}, set(), namespaces)
+        for file in {file for file, _ in old.files.items() ^ new.files.items()}:
+            states = self._parsed(old, file), self._parsed(new, file)
+            was, now = (parsed and self._codebase.surface(parsed) for parsed in states)
+            adds_nothing = partial(self._adds_nothing, build, file)
+            before, after = (
+                surface.shapes(adds_nothing) if surface else {} for surface in (was, now)
+            )
+            every = before.keys() | after.keys()
+            difference.places.update(one for one in every if before.get(one) != after.get(one))
+            if was and now:
+                difference.places.update(self._reimported(was, now, after, build, old))
+            gone, come = (set(parsed.contents.types if parsed else ()) for parsed in states)
+            difference.types.update(gone ^ come)
+        return difference
+
+    def _parsed(self, snapshot: Snapshot, file: str) -> Parsed | None:
+        if file not in snapshot.files:
+            return None
+        if parsed := self._syntax.get(snapshot.files[file], self._cache):
+            return parsed
+        raise _LostError
+
+    def _adds_nothing(self, build: Build, file: str, part: TypeSurface) -> bool:
+        """Whether a part of a type, in either state of a file, leaves that type's header as it is.
+
+        A missing base is sought among the imports of every part, so there none does.
+        """
+        codebase, name = self._codebase, part.full_name
+        first = min([file, *codebase.directory(build).declaring.get(name, ())])
+        surface = part.file if first == file else codebase.surfaces(build).of_file(first)
+        if not part.repeats(surface.first_part(name)):
+            return False
+        definition = codebase.compilation(build).source.find_type(name)
+        return definition is not None and not definition.bases.missing
+
+    def _reimported(
+        self, was: Surface, now: Surface, places: Iterable[Place], build: Build, old: Snapshot
+    ) -> Iterable[Place]:
+        """Those of a file's places that may read differently under its new using directives."""
+        earlier, later = _usings_of(was.unit), _usings_of(now.unit)
+        if [*filter(later.__contains__, earlier)] != [*filter(earlier.__contains__, later)]:
+            return places
+        words = frozenset[str]()
+        for shape in earlier.keys() ^ later.keys():
+            namespace = (earlier | later)[shape]
+            if namespace is None or not self._is_complete(namespace, build, old):
+                return places
+            words |= self._words_within(namespace, build)
+        return now.places_naming(words) if earlier != later else ()
+
+    def _is_complete(self, namespace: str, build: Build, old: Snapshot) -> bool:
+        """Importing one that is missing, or that a pack covers, bears on every missing name."""
+        adviser = self._codebase.compilation(build).adviser
+        exists = namespace in old.namespaces or _is_standard(namespace)
+        return exists and not (adviser and adviser.covers(namespace))
+
+    def _words_within(self, namespace: str, build: Build) -> frozenset[str]:
+        tables = [self._codebase.directory(source).homes for source in build.visible]
+        tables += (library.homes for library in self._codebase.compilation(build).libraries)
+        return frozenset(
+            f".{word_for(name.partition('`')[0])}"
+            for table in tables
+            for name, homes in table.items()
+            if namespace in homes
+        )
+
+
+def _by_owner(places: Iterable[Place]) -> Places:
+    words = defaultdict(set)
+    for owner, word in places:
+        words[owner].add(word)
+    return words
+
+
+def _is_standard(namespace: str) -> bool:
+    return namespace in base_library().namespaces
+
+
+def _may_give_missing_type(member: Member) -> bool:
+    type_ = member.return_type if isinstance(member, Method) else member.type
+    if isinstance(type_, NamedType) and not type_.nullable_underlying:
+        return type_.definition.has_missing_ancestor
+    return type_ is not None and (type_.has_missing_part or type_.is_open)
+
+
+def _usings_of(unit: CompilationUnit) -> dict[bytes, str | None]:
+    """The shape of each directive at the top of a file, with its namespace if it imports one."""
+    usings = {
+        shape_of(using): None if using.alias or using.is_static else _dotted(using.target)
+        for using in unit.usings
+    }
+    return usings | {shape_of(unit.extern_aliases): None}
+
+
+def _dotted(name: tree.Expression | None) -> str | None:
+    if not isinstance(name, tree.Name):
+        return None
+    if name.qualifier is None:
+        return name.identifier
+    qualifier = _dotted(name.qualifier)
+    return qualifier and f"{qualifier}.{name.identifier}"
