@@ -65,7 +65,7 @@ class Proposer:
             by_project[member.project].append(member)
         workspace = self._analysis.workspace
         loose = {project.name for project in workspace.projects if project.path == workspace.root}
-        least = min(len(self._members), _MANY_MEMBERS) * _SMALLEST_SHARE
+        least = int(min(len(self._members), _MANY_MEMBERS) * _SMALLEST_SHARE)
         for project, members in sorted(by_project.items()):
             scope = Contract(name="", projects=() if project in loose else (project,))
             if len(members) < least:
