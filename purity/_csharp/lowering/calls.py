@@ -66,7 +66,10 @@ def unread_result(context: Context, node: bound.Node) -> Variable:
             getter = _accessor(node.property, setter=False)
             return _call(context, node, getter, node.arguments) if getter else _lacks(context, node)
         case bound.Invoke():
-            delegate = context.value(node.callee)
+            delegate, type_ = context.value(node.callee), node.callee.type
+            is_local = type(node.callee) is bound.Lambda
+            if not is_local and isinstance(type_, NamedType) and type_.delegate_signature:
+                builder.mentions[Mention(type_.delegate_signature.key, node.span)] = None
             arguments = [context.value(argument) for argument in node.arguments]
             if type(node.callee) is bound.Lambda:
                 arguments = _with_types(context, node.callee.function, node.arguments, arguments)

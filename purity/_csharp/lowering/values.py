@@ -1,7 +1,10 @@
 """Lowers the nodes that make, convert and choose between values, and those that steer control."""
 
+from typing import Final
+
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import NOTHING, Protocol, Variable
+from purity._analysis.ir.program import Mention
 from purity._analysis.ir.queries import DATABASE
 from purity._base.vocabulary import Assumption, Cause, Effect, Kind
 from purity._csharp.binding import bound
@@ -31,6 +34,9 @@ from purity._csharp.symbols.types import (
     Type,
     TypeParameter,
 )
+
+_ENTER: Final = "|M:System.Threading.Monitor.Enter(System.Object,System.Boolean@)"
+_ENTER_SCOPE: Final = "|M:System.Threading.Lock.EnterScope"
 
 
 def constant(context: Context, node: bound.Constant) -> Variable:
@@ -342,4 +348,6 @@ def caught_exception(context: Context, _node: bound.CaughtException) -> Variable
 def lock(context: Context, node: bound.Lock) -> Variable:
     context.value(node.gate)
     context.builder.emit(ir.Assume(Assumption.LOCK))
+    is_scoped = layout.is_named(node.gate.type, "System.Threading.Lock")
+    context.builder.mentions[Mention(_ENTER_SCOPE if is_scoped else _ENTER, node.gate.span)] = None
     return context.value(node.body)

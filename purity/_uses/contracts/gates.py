@@ -53,7 +53,7 @@ class Gates:
             return True
         # A callee has left its call of an interface for this caller to resolve.
         targets = self._graph.targets(link.callee) if link.is_callback else ()
-        return bool(targets) and all(map(self.is_implemented_by, targets))
+        return bool(targets) and all(map(self._implements_one, targets))
 
     def hide(self, deed: Deed) -> bool:
         if not self.patterns:
@@ -66,7 +66,7 @@ class Gates:
     def is_gate(self, procedure: Procedure) -> bool:
         return procedure.role is not Role.STUB and self._fit(names_of(procedure.member))
 
-    def is_implemented_by(self, key: str) -> bool:
+    def _implements_one(self, key: str) -> bool:
         return any(self._fit(names_of(slot)) for slot in self._graph.slots(key) if is_key(slot))
 
     def lies_behind(self, procedure: Procedure) -> bool:

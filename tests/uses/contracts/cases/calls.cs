@@ -7,6 +7,8 @@ forbid-calls = [
     "System.IO.Stream.Flush",
     "System.Text.StringBuilder.#ctor",
     "IEnumerable<T>.GetEnumerator",
+    "System.Threading.Monitor",
+    "System.Predicate.Invoke",
     "Lib.Order.set_Status",
     "Lib.Order.Total",
     "Lib.IMailer",
@@ -61,6 +63,9 @@ namespace App
         void Override(MemoryStream s) => s.Flush(); // expect Flush
         object Constructor() => new System.Text.StringBuilder(); // expect StringBuilder
         object Inlined(IEnumerable<int> xs) => xs.GetEnumerator(); // expect GetEnumerator
+
+        void Locks(object gate) { lock (gate) { } } // expect calls Monitor.Enter
+        bool Invokes(Predicate<int> test) => test(1); // expect calls Predicate.Invoke
 
         void Setter(Order o) => o.Status = 1; // expect calls Order.set_Status
         int Getter(Order o) => o.Status;
