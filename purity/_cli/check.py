@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from os.path import lexists
@@ -20,7 +21,7 @@ from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import Severity
 from purity._project.workspace.paths import readable
 from purity._scan.preparing import folder_of
-from purity._scan.scanning import checked_path, run_scan
+from purity._scan.scanning import Scan, checked_path, run_scan
 from purity._uses.checks import baseline as baselines
 from purity._uses.checks.checking import check, check_nothing
 from purity._uses.checks.findings import Outcome
@@ -34,6 +35,19 @@ _FORMATS_BY_SUFFIX = {".json": "json", ".sarif": "sarif"}
 
 
 def run(options: Namespace) -> Exit:
+    if not options.watch:
+        return _check(
+            options, partial(scan_with, options, partial(run_scan, rule_codes=RULE_CODES))
+        )
+    if options.update_baseline:
+        raise InputError("--update-baseline with --watch would accept every finding as it is made")
+    check_destination(options.output, outputs.CHECK)
+    from purity._cli.watching import keep_running
+
+    return keep_running(options, partial(_check, options), RULE_CODES)
+
+
+def _check(options: Namespace, latest_scan: Callable[[], Scan]) -> Exit:
     path = checked_path(options.path)
     folder = folder_of(path)
     settings = settings_for(folder, RULE_CODES).check
@@ -43,7 +57,7 @@ def run(options: Namespace) -> Exit:
     _check_destinations(options, file, folder)
     home = Path(os.path.realpath(file)).parent
     try:
-        scan = scan_with(options, partial(run_scan, rule_codes=RULE_CODES))
+        scan = latest_scan()
     except NoCodeError as error:
         if options.update_baseline:
             raise

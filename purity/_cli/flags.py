@@ -25,6 +25,10 @@ def output_file(add_argument: Callable[..., object]) -> None:
     )
 
 
+def watch(add_argument: Callable[..., object]) -> None:
+    add_argument("--watch", action="store_true", help="run again after each change, until Ctrl-C")
+
+
 def seed(add_argument: Callable[..., object], repeats: str) -> None:
     add_argument(
         "--seed",

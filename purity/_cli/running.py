@@ -39,7 +39,7 @@ def forest_in(options: Namespace) -> ForestChoice | None:
 
 def scan_with(options: Namespace, scanner: _Scanner[Scan] = run_scan) -> Scan:
     scan = _run(scanner, options)
-    _remark(Answer(scan.report, scan.model is not None), options)
+    remark_on(scan, options)
     return scan
 
 
@@ -55,6 +55,10 @@ def _run(scan: _Scanner[_Result], options: Namespace) -> _Result:
         result = scan(checked_path(options.path), overrides_in(options), forest, progress)
         gc.freeze()  # The process will end before it is worth looking through these objects.
     return result
+
+
+def remark_on(scan: Scan, options: Namespace) -> None:
+    _remark(Answer(scan.report, scan.model is not None), options)
 
 
 def _remark(found: Answer, options: Namespace) -> None:

@@ -27,6 +27,7 @@ def declare(parser: ArgumentParser) -> None:
         help="%(choices)s (default: text, or json or sarif for a FILE that ends so)",
     )
     flags.output_file(output.add_argument)
+    flags.watch(output.add_argument)
     baseline = parser.add_argument_group("baseline")
     baseline.add_argument(
         "--baseline",

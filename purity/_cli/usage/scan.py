@@ -28,6 +28,7 @@ def declare(parser: ArgumentParser) -> None:
         help="%(choices)s (default: summary, or json, csv or html for a FILE that ends so)",
     )
     flags.output_file(output.add_argument)
+    flags.watch(output.add_argument)
     output.add_argument(
         "--endpoints", action="store_true", help="show a table of ASP.NET Core's endpoints"
     )

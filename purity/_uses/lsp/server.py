@@ -14,6 +14,7 @@ from pygls.uris import to_fs_path
 
 from purity._base.errors import InputError
 from purity._base.vocabulary import EFFECTS_AND_KINDS
+from purity._scan.resident.watching import matters
 from purity._uses.lsp.actions import DECLARE
 from purity._uses.lsp.analyst import Analyst
 from purity._uses.lsp.client import Client
@@ -21,7 +22,7 @@ from purity._uses.lsp.declaring import declare, settings_file
 from purity._uses.lsp.folder import Flags, Folder
 from purity._uses.lsp.snapshot import Document
 from purity._uses.lsp.text import Text
-from purity._uses.lsp.watching import REGISTRATION, changes_in, matters
+from purity._uses.lsp.watching import REGISTRATION, changes_in
 from purity._uses.reports.text import printable
 
 _Answer = TypeVar("_Answer")
