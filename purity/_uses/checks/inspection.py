@@ -84,10 +84,6 @@ class Inspection:
         method = self._by_place.get((member, file))
         return _heading(self.symbol(method)) if method else ()
 
-    @cached_property
-    def _by_place(self) -> dict[tuple[str, str], Judged]:
-        return {(method.judgement.id, method.judgement.file): method for method in self._methods}
-
     def symbol(self, method: Judged) -> Method:
         return self.analysis.subject(method.judgement)
 

@@ -47,7 +47,7 @@ class Bans:
         self._naming = cache(self._patterns_naming)
 
     def calls_in(self, key: str) -> Sequence[BannedCall]:
-        """What forbidden members do among themselves does not count."""
+        """What a forbidden type or namespace does within itself does not count."""
         procedure = self._graph.procedure(key)
         if not self._patterns:
             return ()
@@ -56,8 +56,8 @@ class Bans:
             found += self._named(procedure)
         if not found or procedure.role is Role.STUB:
             return _with_doubts(found)
-        own = names_of(procedure.member)
-        return _with_doubts([call for call in found if not call.pattern.fits(own)])
+        own = names_of(procedure.member)[0]
+        return _with_doubts([call for call in found if not call.pattern.encloses(own)])
 
     def _named(self, procedure: Procedure) -> Iterator[BannedCall]:
         for at, step in enumerate(procedure.instructions):

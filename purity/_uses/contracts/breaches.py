@@ -1,7 +1,7 @@
 """Finds where some members of one solved program break a contract's terms."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Final, NamedTuple
 
@@ -173,17 +173,21 @@ class Search:
         return name if is_key(name) else ""
 
 
-def members_to_search(graph: CallGraph, keys: Iterable[str], terms: Terms) -> list[str]:
-    """Those that do not lie behind a gate. Nor do the private helpers of such a member count."""
+def members_to_search(graph: CallGraph, keys: Collection[str], terms: Terms) -> list[str]:
+    """Those that do not lie behind a gate, as does a private helper that only such members call."""
     gates = Gates(graph, terms.through, lambda _: False)
-    procedures = list(map(graph.procedure, keys))
-    behind = {procedure.key for procedure in procedures if gates.lies_behind(procedure)}
+    behind = {key for key in keys if gates.patterns and gates.lies_behind(graph.procedure(key))}
     owners = set(map(owner_of, behind))
-    return [
-        procedure.key
-        for procedure in procedures
-        if procedure.key not in behind and (procedure.is_exposed or procedure.owner not in owners)
-    ]
+    siblings = (graph.procedure(key) for key in keys if owners and owner_of(key) in owners)
+    calls = graph.solution.linker.program.uses.index.calls if owners else {}
+    callers = {
+        helper.key: {caller.member for caller, _ in calls.get(helper.key, ())} - {helper.key}
+        for helper in siblings
+        if not helper.is_exposed
+    }
+    while helpers := {key for key, known in callers.items() if known and known <= behind} - behind:
+        behind |= helpers
+    return [key for key in keys if key not in behind]
 
 
 def _is_same(one: Trace, other: Trace) -> bool:

@@ -61,6 +61,10 @@ class Pattern:
         """Whether it is written for that very member or type, and not for a family."""
         return "*" not in self.last and self.covers(names)
 
+    def encloses(self, name: str) -> bool:
+        """Whether it is the full name of a type or a namespace that a member is in."""
+        return name.startswith(f"{self.name.removesuffix('.*')}.")
+
     def covers(self, names: Iterable[str]) -> bool:
         """Whether it matches one of the names whole, and not just what they are in."""
         return any(map(self._whole.fullmatch, self._usable(names)))

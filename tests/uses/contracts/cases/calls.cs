@@ -14,6 +14,7 @@ forbid-calls = [
     "Lib.IMailer",
     "Lib.SqlStore",
     "App.Old",
+    "*.Purge*",
     "Acme.Billing.Charge",
     "Acme.Client.Send",
     "Acme.Tax.Rate",
@@ -44,6 +45,7 @@ namespace Lib
         public static Task Far() => Near();
         static Task Near() => Task.Run(() => { });
         public static int Read(Order order) => order.Total;
+        public static void Purge() { }
         public static void Charge() => Billing.Charge();
     }
 }
@@ -76,6 +78,7 @@ namespace App
         void NotOfTheInterface(Mailer m) => m.Other();
         void Dispatched(IStore s) => s.Save(); // expect calls SqlStore.Save
         void KnowsTheTarget() { IStore s = new Memory(); s.Save(); }
+        void PurgeAll() => Outside.Purge(); // expect calls Outside.Purge
         void Inside() => Old.A(); // expect calls Old.A
 
         void Unbound() => Billing.Charge(); // expect calls Billing.Charge

@@ -54,7 +54,12 @@ namespace Lib
 namespace App
 {
     public interface IIds { Guid Next(); }
-    public class Ids : IIds { public Guid Next() => Make(); Guid Make() => Guid.NewGuid(); }
+    class Ids : IIds
+    {
+        public Guid Next() => Make();
+        Guid Make() => Guid.NewGuid();
+        internal void Print() => Console.Beep(); // expect io:console
+    }
 
     class C
     {
