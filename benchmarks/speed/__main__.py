@@ -100,7 +100,7 @@ def _measure(bench: Bench, options: argparse.Namespace) -> _Figures:
     return figures
 
 
-def _whole(bench: Bench, _options: argparse.Namespace) -> _Figures:
+def _whole(bench: Bench) -> _Figures:
     return {"Whole repository": {"Lines": bench.lines(), **_columns(bench.cold()[1])}}
 
 
@@ -146,16 +146,17 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = _parser()
     options = parser.parse_args(arguments)
-    work = [(subject, _measure) for subject in options.subjects]
-    work += [(subject, _whole) for subject in options.whole]
+    work = [(subject, False) for subject in options.subjects]
+    work += [(subject, True) for subject in options.whole]
     if not work:
         parser.error("name at least one folder")
     tables: dict[str, list[tuple[str, dict[str, float]]]] = defaultdict(list)
     failures = []
-    for subject, measure in work:
+    for subject, is_whole in work:
         try:
             with tempfile.TemporaryDirectory() as scratch:
-                figures = measure(Bench(subject, Path(scratch)), options)
+                bench = Bench(subject, Path(scratch))
+                figures = _whole(bench) if is_whole else _measure(bench, options)
         except (InputError, ToolError, OSError) as error:
             failures.append(f"error: {subject.name}: {error}\n")
             continue

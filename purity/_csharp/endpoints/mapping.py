@@ -3,7 +3,6 @@
 What its parameters hold, and what other methods return, is left to `resolution`.
 """
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
@@ -18,7 +17,7 @@ from purity._csharp.symbols import core
 from purity._csharp.symbols.members import Field, Method
 from purity._csharp.symbols.types import MissingType
 
-_TELLING_NAMES: Final = re.compile(rb"Map|WebApplication|UseEndpoints|AddControllers|Mvc")
+_TELLING_NAMES: Final = (b"Map", b"WebApplication", b"UseEndpoints", b"AddControllers", b"Mvc")
 _MOST_LOCAL_CALLS: Final = 1000
 
 LambdaKeys = Mapping[bound.Function | bound.Node, str]
@@ -28,7 +27,7 @@ def may_map_routes(method: Method) -> bool:
     source = method.source
     if source is None or not isinstance(source.body, bytes):
         return False
-    return bool(_TELLING_NAMES.search(source.body)) or builders.takes_builder(method)
+    return any(map(source.body.__contains__, _TELLING_NAMES)) or builders.takes_builder(method)
 
 
 def mapper_of(

@@ -1,9 +1,9 @@
 """Parses one C# file. What cannot be read is listed among the unit's problems.
 
-`scanner` reduces the text to a skeleton, `tables` thins it, `grammar` parses that, and `conversion`
-builds our tree. If the file has an error or is very large, `recovery` takes the last two steps for
-one declaration at a time. Of a file that is too long it reads only the signatures, so that its
-members are still listed.
+`scanner` reduces the text to a skeleton, `migrations` and `tables` thin it, `grammar` parses that,
+and `conversion` builds our tree. If the file has an error or is very large, `recovery` takes the
+last two steps for one declaration at a time. Of a file that is too long it reads only the
+signatures, so that its members are still listed.
 """
 
 from contextlib import suppress
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from purity._base.spans import Lines
 from purity._base.vocabulary import Cause
-from purity._csharp.syntax import grammar, limits, scanner, tables
+from purity._csharp.syntax import grammar, limits, migrations, scanner, tables
 from purity._csharp.syntax.conversion import bodies, units
 from purity._csharp.syntax.declarations import CompilationUnit, Problem
 from purity._csharp.syntax.limits import OversizeError
@@ -42,6 +42,8 @@ def _read(text: str, code: bytes) -> CompilationUnit:
     if len(text) > limits.LONGEST_FILE:
         message = f"the file is longer than {limits.LONGEST_FILE:,} characters"
         return _recover(text, code, Failure(1, Cause.LIMIT, message))
+    if migrations.is_snapshot(text):
+        code = migrations.without_repeats(code)
     code = tables.without_repeats(code)
     if grammar.size_of(code) > limits.MOST_CODE_AT_ONCE:
         return _recover(text, code)
