@@ -72,7 +72,7 @@ def scene(first, run, contents, tmp_path):
 def test_the_report_says_what_is_not_tested_and_what_would_let_it_in(first):
     assert re.search(r"87% +1 +8  Shop\.Tax\n", first.report)
     omission = "pass --permit io.\n  Tax.Print() reaches input or output\n"
-    assert f"No test runs 1 member: {omission}" in first.report
+    assert f"Left out 1 member: {omission}" in first.report
 
 
 def test_an_unrelated_edit_changes_no_byte(scene):
@@ -166,10 +166,10 @@ def test_a_test_that_would_now_do_harm_is_not_run(scene, is_confined, monkeypatc
     scene.edit("RegressionTests/TillTests.cs", ("till.Ring();", f"till.Ring(); {delete}"))
     scene.edit("RegressionTests/TaxTests.cs", ("Tax.Rate());", f"Tax.Rate()); {hidden}"))
     before = scene.files
-    code, _, err = scene.run("--accept")
-    assert (code, victim.read_text()) == (0, "precious")
-    assert before.items() - scene.files.items() == {("untested.json", before["untested.json"])}
-    assert len(re.findall(r"did not replay (One|Ring).*reaches input or output", err)) == 2
+    code, out, err = scene.run()
+    assert (code, victim.read_text(), scene.files) == (1, "precious", before)
+    assert re.search(r"One_Returns1.*\n  did no input or output, now reaches input or output", out)
+    assert re.search(r"TillTests.cs: did not replay Ring.*reaches input or output", err)
     assert ("tried to change" if is_confined else "is not proven free") in err
 
 

@@ -41,6 +41,8 @@ class Change(NamedTuple):
     rejection: Rejection | None = None
     setting: str = ""
     """The culture and the time zone, if it fails only in others than the machine's."""
+    hazard: Omission | None = None
+    """The input or output that it would do now."""
 
 
 class Check(Struct, frozen=True):
@@ -72,7 +74,11 @@ class _Test(Struct):
 
 
 class Checker:
-    def __init__(self, probed: Probed, folder: Path, progress: Progress) -> None:
+    def __init__(
+        self, probed: Probed, folder: Path, progress: Progress, *, may_do_io: bool
+    ) -> None:
+        """Unless generated tests `may_do_io`, one that would do some shows a change."""
+        self._may_do_io = may_do_io
         self._probed, self._session, self._progress = probed, probed.session, progress
         session = probed.session
         built = {name for build in provenances(session.runner) for name in build.types}
@@ -92,22 +98,21 @@ class Checker:
         self._progress("Compiling", 0, 1)
         assembly, rejections = compile_tests(self._session, files, self._probed.originals)
         self._sort_rejections({file.name: file for file in files}, rejections, check)
-        culture, zone = ELSEWHERE[0]
-        with self._session.new_runner({"TZ": zone}, assembly) as elsewhere:
+        setting = ELSEWHERE[0]
+        with self._session.new_runner({"TZ": setting[1]}, assembly) as elsewhere:
             agenda = list(self._admitted(elsewhere, files, check))
             with self._probed.new_runner({}, assembly) as runner:
                 for done, (file, test) in enumerate(agenda):
                     self._progress("Replaying", done, len(agenda))
-                    if _passes(runner, file, test, check):
-                        check.passed[PartId(file.name, test.method)] = hits(runner)
-                    else:
-                        hits(runner)  # They are not the next test's.
+                    passes, hit = self._passes(runner, file, test, check), hits(runner)
+                    if passes:
+                        check.passed[PartId(file.name, test.method)] = hit
             # A test that the user has edited need pass only on the user's machine.
             for done, (file, test) in enumerate(reversed(agenda) if is_thorough else ()):
                 self._progress("Replaying", done, len(agenda))
                 part = PartId(file.name, test.method)
                 is_due = part in check.passed and file.authorship is Authorship.GENERATED
-                if is_due and not _passes(elsewhere, file, test, check, culture, zone):
+                if is_due and not self._passes(elsewhere, file, test, check, setting):
                     del check.passed[part]
         return check
 
@@ -153,15 +158,15 @@ class Checker:
             if file is None or file.authorship is Authorship.USER:
                 continue
             if obstacle := self._obstacle(test, hidden[file.name]):
-                check.skipped[PartId(file.name, test.method)] = obstacle
+                self._hold_back(file, test, obstacle, check)
             else:
                 yield file, test
 
-    def _obstacle(self, test: _Test, hidden: Collection[str]) -> str | None:
+    def _obstacle(self, test: _Test, hidden: Collection[str]) -> Omission | str | None:
         plan = self._session.plan
         for hazard, reason in _HAZARDS.items():
             if hazard in Hazard(test.hazards) & ~plan.tolerated:
-                return Omission(reason).sentence
+                return Omission(reason)
         for call in test.calls:
             members = [self._matching(target) for target in call.targets]
             known = [member for member in members if member in plan.entries]
@@ -171,10 +176,42 @@ class Checker:
             if known and len(known) == len(members) and not any(map(plan.may_call, known)):
                 risk = plan.obstacle(known[0])
                 assert risk is not None
-                return Omission(BARRED[risk]).sentence
+                return Omission(BARRED[risk])
             if len(members) == 1 and not known and call.assembly in self._scanned:
                 return f"calls {signature(members[0])}, which was not scanned"
         return None
+
+    def _hold_back(
+        self, file: TestFile, test: _Test, obstacle: Omission | str, check: Check
+    ) -> None:
+        part = PartId(file.name, test.method)
+        was_harmless = file.authorship is Authorship.GENERATED and not self._may_do_io
+        if isinstance(obstacle, str):
+            check.skipped[part] = obstacle
+        elif was_harmless and obstacle.reason in (Reason.IO, Reason.BLOCKED):
+            check.changes[part] = Change(hazard=obstacle)
+        else:
+            check.skipped[part] = obstacle.sentence
+
+    def _passes(
+        self,
+        runner: Runner,
+        file: TestFile,
+        test: _Test,
+        check: Check,
+        setting: tuple[str, str] | None = None,
+    ) -> bool:
+        """Otherwise it notes why not. `setting` has a culture and the runner's time zone."""
+        culture = setting[0] if setting else None
+        failures = run_test(runner, test.type, test.method, culture)
+        if failures is None and not runner.attempt:  # What an earlier test left may be to blame.
+            failures = run_test(runner, test.type, test.method, culture)
+        if runner.attempt:
+            self._hold_back(file, test, Omission(Reason.BLOCKED, runner.attempt), check)
+        elif failures != []:
+            change = Change(failures or (), setting=", ".join(setting or ()))
+            check.changes[PartId(file.name, test.method)] = change
+        return failures == []
 
 
 def _file_of(test: _Test, files: Sequence[TestFile]) -> TestFile | None:
@@ -183,23 +220,3 @@ def _file_of(test: _Test, files: Sequence[TestFile]) -> TestFile | None:
     holders = [file for file in files if name in file.classes]
     declaring = (file for file in holders if holders[1:] and f" {test.method}(" in file.code)
     return next(declaring, holders[0] if holders else None)
-
-
-def _passes(
-    runner: Runner,
-    file: TestFile,
-    test: _Test,
-    check: Check,
-    culture: str | None = None,
-    zone: str = "",
-) -> bool:
-    """Otherwise it notes why not."""
-    failures = run_test(runner, test.type, test.method, culture)
-    if failures is None and not runner.attempt:  # What an earlier test left may be to blame.
-        failures = run_test(runner, test.type, test.method, culture)
-    part = PartId(file.name, test.method)
-    if runner.attempt:
-        check.skipped[part] = Omission(Reason.BLOCKED, runner.attempt).sentence
-    elif failures != []:
-        check.changes[part] = Change(failures or (), setting=f"{culture}, {zone}" if zone else "")
-    return failures == []

@@ -8,6 +8,7 @@ from typing import Final
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from purity._base.errors import InputError
 from purity._project.workspace.json_files import read_json
@@ -38,6 +39,8 @@ class Record(Struct, frozen=True):
     permits: tuple[str, ...] = ()
     factories: int = 0
     """A checksum of the user's."""
+    may_do_io: bool = True
+    """False if no generated test did input or output when it was written."""
     members: dict[str, Gap] = {}
 
     @property
@@ -46,7 +49,7 @@ class Record(Struct, frozen=True):
         members = ",\n".join(
             f"  {_json(member)}: {_json(gap)}" for member, gap in sorted(self.members.items())
         )
-        fields = f'"permits": {_json(self.permits)}, "factories": {self.factories}'
+        fields = _json(replace(self, members={}))[1:].partition(', "members"')[0]
         return f'{{"format": {_FORMAT}, {fields}, "members": {{\n{members}\n}}}}\n'
 
 

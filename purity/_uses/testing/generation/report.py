@@ -68,6 +68,8 @@ def _change(folder: Path, part: PartId, change: Change) -> Iterator[Line]:
     yield line(strong(part.name), setting, faint(f"  {place}"))
     if change.rejection:
         yield line(f"  no longer compiles: {change.rejection.message}")
+    elif change.hazard:
+        yield line(f"  did no input or output, now {change.hazard.words}")
     elif not change.failures:
         yield line("  now crashes, or runs out of time")
     yield from (line(f"  {_difference(failure)}") for failure in change.failures)
@@ -153,7 +155,7 @@ def _left_out(coverage: Coverage, most: int | None) -> Iterator[list[Line]]:
     for member, omission in ranked:
         groups[omission.reason.remedy].append(f"  {signature(member)} {omission.words}")
     for remedy, rows in groups.items():
-        heading = line(strong(f"No test runs {counted(len(rows), 'member')}"), f": {remedy}.")
+        heading = line(strong(f"Left out {counted(len(rows), 'member')}"), f": {remedy}.")
         yield [heading, *map(line, rows[:most]), *_more(rows, most)]
 
 

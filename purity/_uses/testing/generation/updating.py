@@ -71,7 +71,7 @@ def update(session: Session, request: Request, progress: Progress) -> Update:
     snapshot, stored, record = Snapshot(path), read_files(path), read_record(path)
     surroundings = surroundings_of(path, session.sdk.framework)
     probed = instrument(session)
-    checker = Checker(probed, path, progress)
+    checker = Checker(probed, path, progress, may_do_io=record.may_do_io)
     before = checker.check(stored)
     if before.changes and not request.accepts:
         return Update(before=before, after=before)
@@ -94,10 +94,14 @@ def update(session: Session, request: Request, progress: Progress) -> Update:
         folder = extension.folder
     gaps = _explained(gaps_in(probed, folder.check.covered), record, extension, wanted)
     texts = _changed_texts(stored, folder.files)
-    if _ours(folder.files) and (extension or texts):
+    is_recorded = RECORD in snapshot.names
+    if _ours(folder.files) and (extension or texts or not is_recorded):
         earlier = record.members.items()
         outside = {m: gap for m, gap in earlier if _is_outside(session, m, folder.check)}
-        texts[RECORD] = replace(conditions, members=outside | gaps).text
+        # Of earlier tests that could not be replayed, nothing is known.
+        may_do_io = record.may_do_io if is_recorded else bool(before.skipped)
+        may_do_io |= Risk.IO in session.plan.permitted
+        texts[RECORD] = replace(conditions, may_do_io=may_do_io, members=outside | gaps).text
     references = references_to(session.assemblies, probed.originals, path)
     project = _project(folder, surroundings, references)
     is_project_kept = project is None and (path / TEST_PROJECT).is_file() and bool(texts)
