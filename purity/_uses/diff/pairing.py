@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
+from itertools import takewhile
 from typing import Final, TypeAlias
 
 from purity._uses.diff.snapshot import Form, Routine, Snapshot
@@ -39,6 +40,12 @@ class Side:
         self.partners: Final[dict[str, str]] = {}
         """The key of each routine's counterpart in the other version."""
         self.is_base = False
+        self.renamed_types: Final[dict[str, str]] = {}
+        """In the base, the later name of each type that is gone, as its paired members show."""
+
+    @cached_property
+    def homes(self) -> set[str]:
+        return {_home(self, key) for key in self.routines}
 
     def counterpart(self, key: str) -> Routine | None:
         partner = self.partners.get(key)
@@ -101,6 +108,8 @@ def paired(base: Snapshot, head: Snapshot) -> tuple[Side, Side]:
 
 def _pair(old: Side, old_key: str, new_key: str) -> None:
     old.partners[old_key], old.other.partners[new_key] = new_key, old_key
+    if old_key != new_key and (former := _home(old, old_key)) not in old.other.homes:
+        old.renamed_types.setdefault(former, _home(old.other, new_key))
 
 
 def _pair_by(old: Side, sign: _Sign, least: float) -> None:
@@ -125,17 +134,18 @@ def _candidates(
     pairs: Iterable[tuple[str, str]] = ((one, other) for one in old_keys for other in new_keys)
     if len(old_keys) * len(new_keys) > _MOST_CANDIDATES:
         pairs = zip(old_keys, new_keys, strict=False)
-    scored = (
-        (
-            _likeness(code(old, one), code(new, other)),
-            _parameters(old, one) == _parameters(new, other),
-            one,
-            other,
-        )
-        for one, other in pairs
-    )
-    for likeness, _, one, other in sorted(scored, key=lambda score: score[:2], reverse=True):
-        yield likeness, one, other
+
+    def rank(pair: tuple[str, str]) -> tuple[float, int, bool]:
+        """Of equally alike ones, the nearest comes first."""
+        one, other = pair
+        has_same_parameters = _parameters(old, one) == _parameters(new, other)
+        parts = zip(_address(old, one), _address(new, other), strict=False)
+        nearness = len(list(takewhile(lambda both: both[0] == both[1], parts)))
+        return _likeness(code(old, one), code(new, other)), nearness, has_same_parameters
+
+    ranks = {pair: rank(pair) for pair in pairs}
+    for pair in sorted(ranks, key=ranks.__getitem__, reverse=True):
+        yield ranks[pair][0], *pair
 
 
 def _likeness(one: Counter[str], other: Counter[str]) -> float:
@@ -158,6 +168,10 @@ def _full_name(side: Side, key: str) -> str:
     return full_name(routine.id) if routine.form is Form.MEMBER else routine.id
 
 
+def _address(side: Side, key: str) -> list[str]:
+    return [_project(side, key), *_full_name(side, key).split(".")]
+
+
 def _short_name(side: Side, key: str) -> tuple[str, ...]:
     return tuple(_full_name(side, key).split(".")[-2:])
 
@@ -173,7 +187,17 @@ def _parameters(side: Side, key: str) -> str:
 def _home(side: Side, key: str) -> str:
     """A member's type, or an endpoint's file."""
     routine = side.routines[key]
-    return _full_name(side, key).rpartition(".")[0] if routine.form is Form.MEMBER else routine.file
+    is_member = routine.form is not Form.ENDPOINT
+    home = full_name(routine.id).rpartition(".")[0] if is_member else routine.file
+    return side.renamed_types.get(home, home)
+
+
+def _file(side: Side, key: str) -> str:
+    return side.routines[key].file
+
+
+def _project(side: Side, key: str) -> str:
+    return side.routines[key].project
 
 
 def _code(side: Side, key: str) -> frozenset[tuple[str, int]] | None:
@@ -190,9 +214,13 @@ _STEPS: Final[tuple[tuple[_Sign, float], ...]] = (
     (_both(_full_name, _parameters), 0),
     (_full_name, 0),
     (_both(_short_name, _parameters), 0),
-    # The same code, or much the same code in the same type or under the same name.
-    (_both(_code, _own_name), 1),
+    # The same name in a renamed type, which its file or its other members show.
+    (_both(_file, _own_name), 0),
+    (_both(_project, _both(_code, _own_name)), 1),
+    (_both(_home, _own_name), 0),
+    # The same code or much the same, in the same type or else under the same name.
     (_both(_code, _home), 1),
+    (_both(_code, _own_name), 1),
     (_code, 1),
     (_home, _LEAST_LIKENESS),
     (_own_name, _LEAST_LIKENESS),

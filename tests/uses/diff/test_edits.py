@@ -269,6 +269,20 @@ def test_a_route_with_another_verb_is_a_new_one(diff):
     assert routes == {("GET /save", "new"), ("POST /save", "removed")}
 
 
+@pytest.mark.parametrize("file", ["Clock", "Timer"])
+def test_twins_that_are_all_renamed_keep_to_their_own_modules(file, run, write):
+    now = "set.HasValue ? set.Value : System.DateTime.UtcNow"
+    clock = "static System.DateTime? set; static void Reset() => set = null;"
+    clock += f"static System.DateTime Now() => {now};"
+    for module in "ABC":
+        text = f"namespace {module}; class Clock {{ {clock} }}"
+        write(f"old/{module}/Clock.cs", text)
+        if module == "A":
+            text = text.replace(now, "set ?? System.DateTime.UtcNow")
+        write(f"new/{module}/{file}.cs", text.replace("Clock", "Timer"))
+    assert run("diff", "old", "new").out == "No effects changed since old\n"
+
+
 def test_the_chain_leads_from_the_edit_to_the_effect(diff):
     (edit,) = diff(SHOP, edited({RESET: 'public void Reset() => Strict("");'}))
     assert [link["action"] for link in edit["chain"]] == ["calls Cart.Strict", "throws"]
