@@ -82,9 +82,9 @@ def latent_risks(solution: Solution, trusted: Collection[str]) -> Mapping[Risk, 
         # of a program. So the other half is barred: whatever might invoke that delegate.
         if any(each.role is Role.TYPE_INITIALIZER and each.key in leavers for each in scanned):
             latent[Risk.UNSEEN] |= {e.key for e in scanned if _invokes_unknown(solution, e.key)}
-    # Such a summary may have lost a call.
+    # Such a summary may have lost a call, which the IL has.
     abridged = (key for key, unit in solution.units.items() if unit.precision.is_abridged)
-    latent[Risk.UNSEEN] |= spread(abridged, callers)
+    latent[Risk.UNPROVEN] = spread(abridged, callers)
     return latent
 
 
