@@ -23,14 +23,19 @@ public class Stub : DispatchProxy
     /// <summary>Null unless it is an interface whose members a few plain lines can implement.</summary>
     internal static MethodInfo[]? MethodsOf(Type face)
     {
+        if (!face.IsInterface || face.ContainsGenericParameters || !Callability.IsNameable(face))
+        {
+            return null;
+        }
         if (!Known.TryGetValue(face, out var methods))
         {
-            methods = [.. face.GetInterfaces().OrderBy(TypeNames.Of, StringComparer.Ordinal).Prepend(face)
-                .SelectMany(owner => owner.GetMethods().OrderBy(method => method.MetadataToken))
-                .Where(method => method.IsVirtual)];
-            Known[face] = methods = face.IsInterface && Callability.IsNameable(face) && methods.All(IsPlain)
-                ? methods
-                : null;
+            methods =
+            [
+                .. face.GetInterfaces().OrderBy(TypeNames.Of, StringComparer.Ordinal).Prepend(face)
+                    .SelectMany(owner => owner.GetMethods().OrderBy(method => method.MetadataToken))
+                    .Where(method => method.IsVirtual),
+            ];
+            Known[face] = methods = methods.All(IsPlain) ? methods : null;
         }
         return methods;
     }

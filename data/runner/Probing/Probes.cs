@@ -14,6 +14,10 @@ internal sealed class ExhaustedException : Exception;
 public static class Probes
 {
     internal const int None = -1;
+
+    /// <summary>As the focus, it asks for the last comparison of unequal operands, wherever that is.</summary>
+    internal const int Latest = -2;
+
     private const MethodImplOptions Hot = MethodImplOptions.AggressiveOptimization | MethodImplOptions.NoInlining;
     private const int StepsBetweenChecks = 128;
     private const int DeepestStack = 256 << 10;
@@ -149,9 +153,9 @@ public static class Probes
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool Conclude<T>(T left, T right, int sign, int site, int holds)
     {
-        if (site == focus && sign != 0)
+        if ((site == focus || focus == Latest) && sign != 0)
         {
-            Nearest = Comparison.Nearer(Nearest, left, right);
+            Nearest = Comparison.Nearer(focus == Latest ? null : Nearest, left, right);
         }
         var isOrder = IsOrder((Relation)holds);
         Hit(site + (isOrder ? Math.Sign(sign) + 1 : sign == 0 ? 1 : 0));

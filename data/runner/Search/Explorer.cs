@@ -4,28 +4,6 @@ namespace Purity.Runner;
 /// <param name="IsFit">Whether it could be a test. One that ends in an accident may still lead to one.</param>
 internal sealed record Holder(Sequence Sequence, int Cost, bool IsFit);
 
-/// <summary>A comparison of which some outcome has never been seen, and the sequence that came nearest.</summary>
-internal sealed class Frontier(int site, int outcomes, Sequence sequence, Lore lore)
-{
-    public int Site => site;
-
-    public int Outcomes => outcomes;
-
-    public Lore Lore => lore;
-
-    public Sequence Nearest { get; set; } = sequence;
-
-    public Comparison? Missed { get; set; }
-
-    /// <summary>The least distance that any sequence has come within.</summary>
-    public double Record { get; set; } = double.MaxValue;
-
-    /// <summary>The turns since it last came nearer.</summary>
-    public int Idle { get; set; }
-
-    public long Work { get; set; }
-}
-
 /// <summary>Looks for sequences that run code which none has run before.</summary>
 /// <remarks>
 /// In each round, members get new calls from the pool's objects, and each branch that has gone only one way gets
@@ -35,11 +13,12 @@ internal sealed class Explorer
 {
     private const int Unfit = 10_000;
     private const int MostStepsOfTest = 300_000;
-    private const int MostIdleTurns = 60;
     private const int LargeNumber = 5000;
 
-    /// <summary>The work after which something gets half as many turns.</summary>
-    private const double HalfLife = 150;
+    // The fruitless work after which something gets half as many turns. What lies past a throw is often much.
+    private const int PatienceWithMember = 20;
+    private const int PatienceWithBranch = 150;
+    private const int PatienceWithThrow = 1500;
 
     private readonly Goals goals;
     private readonly Chance chance;
@@ -102,7 +81,7 @@ internal sealed class Explorer
             Trial.Waste();
             return false;
         }
-        var trial = Trial.Drained(sequence, frontier is null ? Setting.Usual : new(Focus: frontier.Site));
+        var trial = Trial.Drained(sequence, frontier is null ? Setting.Usual : new(Focus: frontier.Focus));
         var (flaw, missed) = (trial.Flaw, Probes.Nearest);
         if (flaw == Flaw.Invalid || Agenda[trial.Sequence.Callee.Id] is not { } entry)
         {
@@ -126,11 +105,11 @@ internal sealed class Explorer
         }
         if (isBetter)
         {
-            Hold(holder, reached, entry);
+            Hold(holder, reached, entry, trial.Failure is not null);
         }
-        if (frontier is not null && Array.Exists(reached, goal => goal >= frontier.Site && goal < frontier.Site + frontier.Outcomes))
+        if (frontier is not null && Array.Exists(frontier.Probes, reached.Contains))
         {
-            Approach(frontier, trial.Sequence, missed);
+            frontier.Approach(trial.Sequence, missed, chance);
         }
         if (trial.Failure is null)
         {
@@ -151,24 +130,24 @@ internal sealed class Explorer
             for (var index = 0; index < Agenda.Entries.Count; index++)
             {
                 var entry = Agenda.Entries[index];
-                if (IsDue(entry.Fruitless / (entry.HasReturned ? 1 : 8)))
+                if (IsDue(entry.Fruitless, entry.HasReturned ? PatienceWithMember : PatienceWithBranch))
                 {
                     yield return () => Call(entry);
                 }
             }
-            frontiers.RemoveAll(frontier => Enumerable.Range(frontier.Site, frontier.Outcomes).All(IsSettled));
-            foreach (var frontier in frontiers.FindAll(frontier => IsDue(frontier.Work)))
+            frontiers.RemoveAll(frontier => frontier.Beyond.All(IsSettled));
+            foreach (var frontier in frontiers.FindAll(frontier => IsDue(frontier.Work, frontier.IsThrow ? PatienceWithThrow : PatienceWithBranch)))
             {
                 yield return () => Push(frontier);
             }
-            for (var turn = 0; turn < Math.Min(novelties.Count, Agenda.Entries.Count) / 4; turn++)
+            for (var turn = 0; turn < Math.Min(novelties.Count, 8 + (Agenda.Entries.Count / 16)); turn++)
             {
                 yield return () => Continue(novelties[Math.Max(chance.Below(novelties.Count), chance.Below(novelties.Count))]);
             }
         }
     }
 
-    private bool IsDue(long fruitless) => chance.Of(HalfLife / (HalfLife + fruitless));
+    private bool IsDue(long fruitless, double patience) => chance.Of(patience / (patience + fruitless));
 
     private bool IsSettled(int goal) => holders[goal]?.IsFit == true || !goals.IsWanted(goal);
 
@@ -187,10 +166,10 @@ internal sealed class Explorer
     {
         var start = Trial.Work;
         // The nearest miss may be a dead end, so now and then it starts again from another sequence.
-        var other = holders[frontier.Site + chance.Below(frontier.Outcomes)];
+        var other = holders[chance.Pick(frontier.Probes)];
         var parent = other is not null && chance.Of(0.1) ? other.Sequence : frontier.Nearest;
         AimAt(parent.Callee, frontier.Lore);
-        Try(frontier.Idle == 0 && frontier.Work == 0 && frontier.Missed is null ? parent : Variations.Of(parent, frontier.Missed), frontier);
+        Try(frontier.Work == 0 ? parent : Variations.Of(parent, frontier.Missed), frontier);
         frontier.Work += Trial.Work - start;
     }
 
@@ -198,22 +177,6 @@ internal sealed class Explorer
     {
         AimAt(holder.Sequence.Callee);
         Try(chance.Of(0.5) ? Variations.Continued(holder.Sequence)?.Trimmed() : Variations.Of(holder.Sequence));
-    }
-
-    /// <summary>It moves to one that is as near, to cross a plateau, and when it is stuck to any short one.</summary>
-    private void Approach(Frontier frontier, Sequence sequence, Comparison? missed)
-    {
-        var (now, before) = (missed?.Distance ?? double.MaxValue, frontier.Missed?.Distance ?? double.MaxValue);
-        var isStuck = ++frontier.Idle > MostIdleTurns;
-        if (now < before
-            || ((now == before || isStuck) && sequence.Cost() <= frontier.Nearest.Cost() + (chance.Of(0.2) ? 12 : 0)))
-        {
-            (frontier.Nearest, frontier.Missed, frontier.Idle) = (sequence, missed, now == before ? frontier.Idle : 0);
-        }
-        if (now < frontier.Record * 0.9)
-        {
-            (frontier.Record, frontier.Work) = (now, frontier.Work / 2);
-        }
     }
 
     private void Note(Entry entry, Trial trial, Flaw flaw)
@@ -245,15 +208,14 @@ internal sealed class Explorer
         return true;
     }
 
-    private void Hold(Holder holder, int[] reached, Entry entry)
+    private void Hold(Holder holder, int[] reached, Entry entry, bool hasThrown)
     {
         var isNovel = false;
         foreach (var goal in reached.Where(goal => holders[goal] is not { } earlier || holder.Cost < earlier.Cost))
         {
-            var (site, outcomes) = goals.OutcomesWith(goal);
-            if (outcomes > 0 && Enumerable.Range(site, outcomes).All(outcome => holders[outcome] is null))
+            if (holders[goal] is null && FrontierAt(goal, reached, holder.Sequence, hasThrown) is { } frontier)
             {
-                frontiers.Add(new(site, outcomes, holder.Sequence, new Lore().Add(goals.CodeAround(goal))));
+                frontiers.Add(frontier);
             }
             isNovel |= holders[goal] is null || (holder.IsFit && !holders[goal]!.IsFit);
             LastDiscovery = isNovel && goals.IsWanted(goal) ? Trial.Work : LastDiscovery;
@@ -265,6 +227,18 @@ internal sealed class Explorer
             entry.Fruitless = 0;
             novelties.Add(holder);
         }
+    }
+
+    /// <summary>For a goal that has just been reached for the first time.</summary>
+    private Frontier? FrontierAt(int goal, int[] reached, Sequence sequence, bool hasThrown)
+    {
+        var (site, count) = goals.OutcomesWith(goal);
+        int[] outcomes = [.. Enumerable.Range(site, count)];
+        return count > 0 && outcomes.All(outcome => holders[outcome] is null)
+            ? new(outcomes, outcomes, sequence, new Lore().Add(goals.CodeAround(goal)))
+            : hasThrown && goals.After(goal) is { } next && !reached.Contains(next)
+                ? new([goal], [next], sequence, new Lore().Add(goals.CodeAround(goal)))
+                : null;
     }
 
     /// <summary>What one member of a type writes, another may parse.</summary>

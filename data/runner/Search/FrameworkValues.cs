@@ -1,3 +1,4 @@
+using System.Buffers;
 using System.Globalization;
 using System.Numerics;
 using System.Runtime.CompilerServices;
@@ -48,6 +49,7 @@ internal static class FrameworkValues
                 Formulas.Static(typeof(StringComparer), chance.OneOf("Ordinal", "OrdinalIgnoreCase")),
             _ when generic == typeof(IEqualityComparer<>) =>
                 Formulas.Static(typeof(EqualityComparer<>).MakeGenericType(arguments), "Default"),
+            _ when generic == typeof(ArrayPool<>) => Formulas.Static(type, nameof(ArrayPool<int>.Shared)),
             _ when generic == typeof(IComparer<>) => Comparer(arguments[0], chance),
             _ when generic == typeof(Task<>) => Compound(Formulas.Completed, type, draft),
             _ when generic == typeof(KeyValuePair<,>) => Compound(Formulas.Pair, type, draft),

@@ -65,6 +65,13 @@ internal sealed class Goals
         _ => (goal, 0),
     };
 
+    /// <summary>For a statement, the next in its method.</summary>
+    public int? After(int goal) => KindOf(goal) == ProbeKind.Statement
+        && map.Methods[methodOf[goal]].Statements is var statements
+        && Array.BinarySearch(statements, goal) + 1 is var place && place < statements.Length
+            ? statements[place]
+            : null;
+
     /// <summary>Those that would have changed what was run.</summary>
     public IEnumerable<int> MutantsAmong(IEnumerable<int> reached) => reached.Where(IsWanted).SelectMany(goal => KindOf(goal) switch
     {

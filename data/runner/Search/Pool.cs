@@ -1,57 +1,5 @@
 namespace Purity.Runner;
 
-/// <summary>A variable, as it is at the end of some steps.</summary>
-internal sealed record Made(Input[] Steps, int Variable, int Cost);
-
-/// <summary>The objects of one type that variables of one type have held.</summary>
-internal sealed class Shelf(Type declared, Type exact)
-{
-    private const int Room = 32;
-    private const int MostStates = 4096;
-
-    private readonly List<Made> ordinary = [];
-    private readonly List<Made> notable = [];
-    private readonly Dictionary<long, int> cheapest = [];
-
-    public Type Declared => declared;
-
-    public Type Exact => exact;
-
-    /// <summary>Whether it is worth the time to see if an object of this cost is in a new state.</summary>
-    public bool MayWant(int cost, Chance chance) =>
-        ordinary.Count < Room || (cost <= chance.Pick(ordinary).Cost + 10 && chance.Of(0.2));
-
-    /// <param name="isNotable">Whether making it ran code that nothing had before. Then it is kept for good.</param>
-    public void Add(Made made, long state, bool isNotable, Chance chance)
-    {
-        if (isNotable)
-        {
-            notable.Add(made);
-        }
-        if (made.Cost < cheapest.GetValueOrDefault(state, int.MaxValue))
-        {
-            if (cheapest.Count == MostStates)
-            {
-                cheapest.Clear();
-            }
-            cheapest[state] = made.Cost;
-            if (ordinary.Count < Room)
-            {
-                ordinary.Add(made);
-            }
-            else
-            {
-                // The costlier of two gives way, so that sequences stay short and still vary.
-                ordinary[new[] { chance.Below(Room), chance.Below(Room) }.MaxBy(place => ordinary[place].Cost)] = made;
-            }
-        }
-    }
-
-    public Made Pick(Chance chance) => notable.Count > 0 && chance.Of(0.4)
-        ? chance.Pick(notable)
-        : new[] { chance.Pick(ordinary), chance.Pick(ordinary) }.MinBy(made => made.Cost)!;
-}
-
 /// <summary>The objects made so far, each with the steps that make it.</summary>
 /// <param name="onNew">Is told of each shelf as it gets its first object.</param>
 internal sealed class Pool(Chance chance, Action<Shelf> onNew)
@@ -122,16 +70,16 @@ internal sealed class Pool(Chance chance, Action<Shelf> onNew)
             var cast = Formulas.Cast.Of(exact, Input.Variable(variable, declared));
             Keep(new([.. sequence.Steps, cast]), sequence.Steps.Length, value, isNotable);
         }
-        var shelf = ShelfOf(declared, exact);
+        var (shelf, member) = (ShelfOf(declared, exact), sequence.Callees.Last().Id);
         if (declared == typeof(object) || Nullable.GetUnderlyingType(declared) is not null
-            || Collections.Builders(declared) is not [] || !(isNotable || shelf?.MayWant(sequence.Cost(), chance) != false))
+            || Collections.Builders(declared) is not [] || !(isNotable || shelf?.MayWant(member, sequence.Cost(), chance) != false))
         {
             return;
         }
         var trimmed = sequence.Trimmed(ref variable);
         var isNew = shelf is null;
         shelf ??= shelves[(declared, exact)] = new(declared, exact);
-        shelf.Add(new(trimmed.Steps, variable, trimmed.Cost()), Digests.Of(value), isNotable, chance);
+        shelf.Add(member, new(trimmed.Steps, variable, trimmed.Cost()), Digests.Of(value), isNotable, chance);
         if (isNew)
         {
             inOrder.Add(shelf);

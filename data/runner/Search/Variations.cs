@@ -38,6 +38,7 @@ internal sealed class Variations(Supplies supplies, Agenda agenda)
 
     private Sequence? Once(Sequence sequence) => chance.Below(20) switch
     {
+        0 => Unified(sequence),
         < 8 => WithOtherConstant(sequence) ?? WithOtherArgument(sequence),
         < 13 => WithOtherArgument(sequence),
         < 15 => WithOtherItems(sequence) ?? WithWrite(sequence),
@@ -80,6 +81,15 @@ internal sealed class Variations(Supplies supplies, Agenda agenda)
             : With(sequence, leaf, chance.Of(0.1) && chance.Pick(leaves) is var other && other.Type == leaf.Type
                 ? ValueOf(other)
                 : supplies.Constants.Vary(ValueOf(leaf)));
+    }
+
+    /// <summary>With all its constants of one type made equal, as keys and codes that must match have to be.</summary>
+    private Sequence? Unified(Sequence sequence)
+    {
+        var leaves = Leaves(sequence, isWhole: true).FindAll(IsScalar);
+        return leaves is [_, _, ..] && chance.Pick(leaves) is var model
+            ? leaves.Where(leaf => leaf.Type == model.Type).Aggregate(sequence, (unified, leaf) => unified.Replace(leaf, model with { }))
+            : null;
     }
 
     private Sequence? WithOtherItems(Sequence sequence) =>
@@ -135,7 +145,9 @@ internal sealed class Variations(Supplies supplies, Agenda agenda)
     {
         var index = chance.Of(0.6) ? sequence.Steps.Length - 1 : chance.Below(sequence.Steps.Length);
         var draft = new Draft(supplies, sequence.Steps[..index]);
-        return AddCall(draft, callee => !callee.IsPure) ? Inserted(sequence, index, [.. draft.Steps]) : null;
+        var used = sequence.Steps[index].Parts.Where(input => input.Kind == InputKind.Variable).Select(input => input.Index!.Value).ToList();
+        int? variable = used is [] || chance.Of(0.2) ? null : chance.Of(0.5) ? used[0] : chance.Pick(used);
+        return AddCall(draft, callee => !callee.IsPure, variable) ? Inserted(sequence, index, [.. draft.Steps]) : null;
     }
 
     /// <summary>With one of its writes made twice, or not at all.</summary>
@@ -153,11 +165,11 @@ internal sealed class Variations(Supplies supplies, Agenda agenda)
         Steps = [.. start, .. sequence.Steps[index..].Select(step => Sequence.Shifted(step, index, start.Length - index))],
     };
 
-    private bool AddCall(Draft draft, Predicate<Callable> isFit)
+    private bool AddCall(Draft draft, Predicate<Callable> isFit, int? preferred = null)
     {
         for (var attempt = 0; attempt < 4 && draft.Steps.Count > 0; attempt++)
         {
-            var variable = Math.Max(chance.Below(draft.Steps.Count), chance.Below(draft.Steps.Count));
+            var variable = (attempt == 0 ? preferred : null) ?? Math.Max(chance.Below(draft.Steps.Count), chance.Below(draft.Steps.Count));
             if (draft.Steps[variable] is { Type: { } type, Kind: not InputKind.Stub }
                 && agenda.MembersOf(type).FindAll(isFit) is [_, ..] members)
             {
