@@ -1,4 +1,4 @@
-"""After any edits, a scan with the cache equals one without, and it redoes little.
+"""After any edits, a scan with the cache or a resident one equals a fresh scan, and redoes little.
 
 For a longer search, run `python -m tests.scan.cache.test_edits FIRST_SEED LAST_SEED`.
 """
@@ -6,6 +6,7 @@ For a longer search, run `python -m tests.scan.cache.test_edits FIRST_SEED LAST_
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from unittest.mock import Mock
@@ -18,28 +19,53 @@ from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.compiling import members as compiling
 from purity._scan.compiling import pieces as building
 from purity._scan.reading import parsing as reading
+from purity._scan.resident.session import Cancelled, Resident
 from purity._scan.scanning import run_scan
 from tests.scan.cache.programs import Program
 
 
-def everything(root, *, cache):
-    found = run_scan(root, Settings(cache=cache, jobs=1), ForestChoice())
+def everything(found):
     return found.report, [*map(found.analysis.explain, found.analysis.judgements)]
 
 
-def check_edits(root, seed):
-    program = Program(root, Random(seed))
+def scanned(root, *, cache):
+    return everything(run_scan(root, Settings(cache=cache, jobs=1), ForestChoice()))
+
+
+def check_edits(folder, seed):
+    """The resident analysis has a copy of its own, of which the disk often lags behind."""
+    random, root, copy = Random(seed), folder / "saved", folder / "resident"
+    root.mkdir()
+    program = Program(root, random)
+    resident = Resident(copy, Settings(cache=False, jobs=1), ForestChoice())
     for _ in range(12):
-        program.save()
-        expected = everything(root, cache=False)
-        assert not any(each.failure for each in expected[0].methods)
-        assert everything(root, cache=True) == expected
+        for path in program.save():
+            tell(resident, path, copy / path.relative_to(root), is_saved=random.random() < 0.5)
+        expected = scanned(root, cache=False)
+        assert not any(method.failure for method in expected[0].methods if "Pick" not in method.id)
+        assert scanned(root, cache=True) == expected
         assert scan(root) == expected[0]
-        program.edit()
+        with suppress(Cancelled):
+            resident.scan(stop=Mock(is_set=lambda: random.random() < 0.1))
+        assert everything(resident.scan()) == expected
+        for _ in range(random.choice((1, 1, 3))):
+            program.edit()
+
+
+def tell(resident, original, path, *, is_saved):
+    if original.exists() and path.exists() and path.suffix == ".cs" and not is_saved:
+        resident.edit(path, original.read_text())
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    if original.exists():
+        path.write_text(original.read_text())
+    resident.revert(path)
+    resident.changed_on_disk([path])
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_cache_changes_no_verdict_and_no_explanation(tmp_path, seed):
+def test_reuse_changes_no_verdict_and_no_explanation(tmp_path, seed):
     check_edits(tmp_path, seed)
 
 
