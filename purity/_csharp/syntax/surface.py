@@ -6,8 +6,8 @@ comes to read anything more of another file must add it here.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
-from itertools import starmap
+from functools import cache, cached_property, reduce
+from itertools import accumulate, starmap
 from typing import Final, NamedTuple, TypeAlias
 
 from msgspec import Struct, msgpack
@@ -66,6 +66,8 @@ class Surface:
     def __init__(self, unit: CompilationUnit) -> None:
         self.unit: Final = unit
         self._usings = list(unit.usings)
+        self.namespaces: Final = {""}
+        """Those that any of its code is within."""
         self.outermost: Final[dict[str, list[TypeSurface]]] = {}
         """By each of their words."""
         self.types: Final[list[TypeSurface]] = []
@@ -89,7 +91,8 @@ class Surface:
                     self.outermost.setdefault(word, []).append(found)
             else:
                 self._usings += member.usings
-                inner = ".".join(filter(None, (namespace, *member.name)))
+                self.namespaces.update(accumulate((namespace, *member.name), _qualified))
+                inner = reduce(_qualified, member.name, namespace)
                 self._read(member.members, inner, (*scope, member.name, member.usings))
 
     @cached_property
@@ -99,6 +102,12 @@ class Surface:
             using for using in self.unit.usings if using.alias or using.is_static or using.is_global
         )
         return Mentions(words_in([*top, *self._usings[len(self.unit.usings) :]]))
+
+    @cached_property
+    def imported(self) -> frozenset[str]:
+        """The last name in each using directive, since those before it may be left out."""
+        targets = (using.target for using in self._usings)
+        return frozenset(target.identifier for target in targets if isinstance(target, tree.Name))
 
     @cached_property
     def aliases(self) -> list[tuple[str, frozenset[str]]]:
@@ -166,7 +175,7 @@ class TypeSurface:
         self.file: Final = file
         self.word: Final = word_for(syntax.name)
         arity = f"`{len(syntax.type_parameters)}" if syntax.type_parameters else ""
-        self.full_name: Final = f"{home}.{syntax.name}{arity}".removeprefix(".")
+        self.full_name: Final = _qualified(home, syntax.name + arity)
         self.places: Final = places
         """Where its header is filed."""
         self._owner = places[0][0]
@@ -317,6 +326,10 @@ class TypeSurface:
             elif not isinstance(syntax, TypeDeclaration | EnumMember):
                 members.append(_Member(syntax))
         return members
+
+
+def _qualified(home: str, name: str) -> str:
+    return f"{home}.{name}" if home else name
 
 
 def _is_storage(member: Declaration) -> bool:

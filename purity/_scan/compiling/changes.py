@@ -1,8 +1,8 @@
 """Finds the declarations in which a build differs from an earlier state of it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator, Set
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from purity._base.cache.keys import Digest
@@ -52,12 +52,12 @@ class Comparer:
     ) -> None:
         self._codebase, self._states, self._cache = codebase, states, cache
         self._snapshots, self._syntax = snapshots, syntax
-        self._differences: dict[tuple[Digest, Build], _Difference] = {}
+        self._edited = lru_cache(None)(self._difference)
 
     def changes(self, earlier: State, build: Build) -> Changes | None:
         """`None` if anything at all may bind differently."""
-        if earlier.setting != self._states[build].setting:
-            return None
+        if earlier == self._states[build]:
+            return Changes({}, {})
         try:
             return self._changes(earlier, build)
         except MemoryError:
@@ -66,15 +66,24 @@ class Comparer:
             return None
 
     def _changes(self, earlier: State, build: Build) -> Changes | None:
-        places, types, namespaces = _Difference(set(), set(), set())
-        for key, source in zip(earlier.snapshots, build.visible, strict=True):
-            if key != self._states[source].snapshots[0]:
-                if (key, source) not in self._differences:
-                    self._differences[key, source] = self._difference(key, source)
-                difference = self._differences[key, source]
-                places |= difference.places
-                types |= difference.types
-                namespaces |= difference.namespaces
+        before, after = (
+            {one.project: one for one in state} for state in (earlier, self._states[build])
+        )
+        differences: list[_Difference] = []
+        toggled = set[str]()
+        for source in build.visible:
+            old, new = before.get(source.project.name), after[source.project.name]
+            if old and old != new:
+                if old.setting != new.setting or _are_reordered(old.visible, new.visible):
+                    return None
+                toggled |= {*old.visible} ^ {*new.visible}
+                if old.snapshot != new.snapshot:
+                    differences.append(self._edited(old.snapshot, source))
+        for state in (before, after):
+            differences += (self._whole(state[name].snapshot) for name in toggled & state.keys())
+        places = {place for difference in differences for place in difference.places}
+        types = {name for difference in differences for name in difference.types}
+        namespaces = {name for difference in differences for name in difference.namespaces}
         if self._replaces_a_library(build, types):
             return None
         names = {name.rpartition(".")[2] for name in types | namespaces}
@@ -108,17 +117,20 @@ class Comparer:
                     word = member_word(member.name) if member.name.isidentifier() else UNSPELLED
                     yield from part.places_of(word)
 
+    def _whole(self, key: Digest) -> _Difference:
+        """That of a project which has come into sight or gone out of it."""
+        snapshot = self._snapshot(key)
+        difference = _of_names(snapshot.namespaces, ())
+        for parsed in filter(None, map(partial(self._parsed, snapshot), snapshot.files)):
+            words = (*parsed.contents.outermost, *map(member_word, parsed.contents.extensions))
+            difference.places.update((OUTSIDE, word) for word in words)
+            difference.types.update(parsed.contents.types)
+        return difference
+
     def _difference(self, key: Digest, build: Build) -> _Difference:
-        old, new = (
-            self._snapshots.get(key, self._cache),
-            self._snapshots[self._states[build].snapshots[0]],
-        )
-        if old is None:
-            raise _LostError
-        namespaces = {name for name in old.namespaces ^ new.namespaces if not _is_standard(name)}
-        names = (*namespaces, *(alias for alias, _ in old.aliases ^ new.aliases))
-        words = (word for name in names for word in outer_words(*name.rpartition(".")[::2]))
-        difference = _Difference({(OUTSIDE, word) for word in words}, set(), namespaces)
+        old, new = self._snapshot(key), self._snapshot(self._states[build][0].snapshot)
+        aliases = (alias for alias, _ in old.aliases ^ new.aliases)
+        difference = _of_names(old.namespaces ^ new.namespaces, aliases)
         for file in {file for file, _ in old.files.items() ^ new.files.items()}:
             states = self._parsed(old, file), self._parsed(new, file)
             was, now = (parsed and self._codebase.surface(parsed) for parsed in states)
@@ -133,6 +145,11 @@ class Comparer:
             gone, come = (set(parsed.contents.types if parsed else ()) for parsed in states)
             difference.types.update(gone ^ come)
         return difference
+
+    def _snapshot(self, key: Digest) -> Snapshot:
+        if snapshot := self._snapshots.get(key, self._cache):
+            return snapshot
+        raise _LostError
 
     def _parsed(self, snapshot: Snapshot, file: str) -> Parsed | None:
         if file not in snapshot.files:
@@ -159,7 +176,7 @@ class Comparer:
     ) -> Iterable[Place]:
         """Those of a file's places that may read differently under its new using directives."""
         earlier, later = _usings_of(was.unit), _usings_of(now.unit)
-        if [*filter(later.__contains__, earlier)] != [*filter(earlier.__contains__, later)]:
+        if _are_reordered(earlier, later):
             return places
         words = frozenset[str]()
         for shape in earlier.keys() ^ later.keys():
@@ -184,6 +201,17 @@ class Comparer:
             for name, homes in table.items()
             if namespace in homes
         )
+
+
+def _of_names(namespaces: Iterable[str], aliases: Iterable[str]) -> _Difference:
+    """Of namespaces and aliases that have come or gone. The base library's are always there."""
+    own = {name for name in namespaces if not _is_standard(name)}
+    words = (word for name in (*own, *aliases) for word in outer_words(*name.rpartition(".")[::2]))
+    return _Difference({(OUTSIDE, word) for word in words}, set(), own)
+
+
+def _are_reordered(earlier: Collection[object], later: Collection[object]) -> bool:
+    return [*filter(later.__contains__, earlier)] != [*filter(earlier.__contains__, later)]
 
 
 def _by_owner(places: Iterable[Place]) -> Places:

@@ -7,6 +7,7 @@ word leads to whatever it could mean, found or not, so the result covers all tha
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
@@ -25,6 +26,7 @@ from purity._csharp.syntax.words import NEW, member_word, word_for
 
 Places: TypeAlias = Mapping[str, Set[str]]
 """The words under which some declarations are filed, by the path of their owner."""
+_ByNamespace: TypeAlias = Mapping[str, Sequence[TypeSurface]]
 
 
 class Dependencies(Struct, frozen=True, array_like=True, gc=False):
@@ -55,6 +57,8 @@ class Surfaces:
         """`usings` are the directives that the project adds."""
         self._directory, self._usings = directory, usings
         self.of_file = of_file
+        self._outermost: dict[str, _ByNamespace] = {}
+        self._containers: dict[str, _ByNamespace] = {}
 
     @cached_property
     def with_global_usings(self) -> list[Surface]:
@@ -62,16 +66,22 @@ class Surfaces:
         added = parse("\n".join(self._usings), frozenset()) if self._usings else CompilationUnit()
         return [Surface(added), *(self.of_file(file) for file, own in files if own.global_usings)]
 
-    def outermost(self, words: Set[str]) -> Iterator[TypeSurface]:
+    def outermost(self, words: Set[str]) -> Iterator[tuple[str, _ByNamespace]]:
         for word in self._declaring.keys() & words:
-            for file in self._declaring[word]:
-                yield from self.of_file(file).outermost[word]
+            if word not in self._outermost:
+                surfaces = map(self.of_file, self._declaring[word])
+                found = (type_ for surface in surfaces for type_ in surface.outermost[word])
+                self._outermost[word] = _by_namespace(found)
+            yield word, self._outermost[word]
 
-    def extending(self, words: Set[str]) -> Iterator[TypeSurface]:
+    def extending(self, words: Set[str]) -> Iterator[_ByNamespace]:
         """The types that have an extension member under one of the words."""
         for word in self._extending.keys() & words:
-            for file in self._extending[word]:
-                yield from (one for one in self.of_file(file).types if word in one.extensions)
+            if word not in self._containers:
+                surfaces = map(self.of_file, self._extending[word])
+                types = (type_ for surface in surfaces for type_ in surface.types)
+                self._containers[word] = _by_namespace(t for t in types if word in t.extensions)
+            yield self._containers[word]
 
     @cached_property
     def _declaring(self) -> dict[str, list[str]]:
@@ -80,6 +90,14 @@ class Surfaces:
     @cached_property
     def _extending(self) -> dict[str, list[str]]:
         return self._directory.files_by(lambda contents: {*map(member_word, contents.extensions)})
+
+
+def _by_namespace(types: Iterable[TypeSurface]) -> _ByNamespace:
+    groups: dict[str, list[TypeSurface]] = {}
+    for type_ in types:
+        namespace = ".".join(type_.full_name.split(".")[: -1 - type_.path.count(".")])
+        groups.setdefault(namespace, []).append(type_)
+    return groups
 
 
 def dependencies_of(
@@ -117,12 +135,18 @@ class _Search:
         self._entered: set[Surface] = set()
         self._aliases: list[tuple[str, frozenset[str]]] = []
         self._pending: list[Mentions] = []
+        self._enclosing: set[str] = set()
+        self._imported: set[str] = set()
+        self._out_of_scope: dict[str, list[TypeSurface]] = {}
+        """What has been named, by the namespaces that no file entered so far is in or imports."""
 
     def enter(self, file: Surface) -> None:
         if file not in self._entered:
             self._entered.add(file)
             self._pending.append(file.imports)
             self._aliases += file.aliases
+            self._enclosing |= file.namespaces
+            self._imported |= file.imported
 
     def follow(self, mentions: Iterable[Mentions]) -> None:
         self._pending += mentions
@@ -145,15 +169,37 @@ class _Search:
         for type_ in self.used if names else filter(attrgetter("nested"), self.used):
             reached += self._look_within(type_, words, names)
         for project in self._visible:
-            reached += project.outermost(words)
-            paths = (type_.path.split(".") for type_ in project.extending(names))
-            self._pending += (Mentions(frozenset((f".{top}", *inner))) for top, *inner in paths)
+            for word, found in project.outermost(words):
+                if word.startswith("."):
+                    self._await_scope(found)
+                else:
+                    reached += chain.from_iterable(found.values())
+            for found in project.extending(names):
+                self._await_scope(found)
+        for type_ in self._in_scope():
+            if type_.extensions:  # An extension leads to its class without naming it.
+                top, *inner = type_.path.split(".")
+                self._pending.append(Mentions(frozenset((f".{top}", *inner))))
+            reached.append(type_)
         for type_ in reached:
             if type_ not in self.used:
                 self.used.add(type_)
                 self.enter(type_.file)
                 self._pending.append(type_.header)
                 reached += self._look_within(type_, self.seen.types, self.seen.names)
+
+    def _await_scope(self, found: _ByNamespace) -> None:
+        for namespace, types in found.items():
+            self._out_of_scope.setdefault(namespace, []).extend(types)
+
+    def _in_scope(self) -> list[TypeSurface]:
+        """Takes the types that have come into scope."""
+        namespaces = [
+            namespace
+            for namespace in self._out_of_scope
+            if namespace in self._enclosing or namespace.rpartition(".")[2] in self._imported
+        ]
+        return [type_ for namespace in namespaces for type_ in self._out_of_scope.pop(namespace)]
 
     def _look_within(
         self, type_: TypeSurface, words: Set[str], names: Set[str]

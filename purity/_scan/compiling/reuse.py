@@ -60,6 +60,8 @@ class _Draft(NamedTuple):
     number: int
     label: Digest
     """What it is known by from run to run."""
+    state: Digest
+    """A digest of it."""
     texts: dict[str, Digest]
     bound: BoundBuild
 
@@ -196,9 +198,7 @@ class Pieces:
             key = key_of("piece", digest_of(packed))
             self._pieces.put(key, packed, run.cache)
             text = draft.texts[portion]
-            binding = Binding(
-                text, key_of("origin", draft.bound.state, portion, text), key, consulted
-            )
+            binding = Binding(text, key_of("origin", draft.state, portion, text), key, consulted)
             if self._dependencies.holds(searched := _search_key(draft, portion, binding)):
                 binding = replace(binding, dependencies=searched)
             draft.bound.bindings[portion] = binding
@@ -218,7 +218,7 @@ class Pieces:
         bindings = [binding for draft in self._drafts for binding in draft.bound.bindings.values()]
         self._pieces.keep_only([binding.piece for binding in bindings])
         self._dependencies.keep_only([binding.dependencies for binding in bindings])
-        self._snapshots.keep_only(draft.bound.state.snapshots[0] for draft in self._drafts)
+        self._snapshots.keep_only(draft.bound.state[0].snapshot for draft in self._drafts)
 
 
 def _drafts(codebase: Codebase, states: Mapping[Build, State]) -> Iterator[_Draft]:
@@ -229,7 +229,12 @@ def _drafts(codebase: Codebase, states: Mapping[Build, State]) -> Iterator[_Draf
         namesakes[name] += 1
         label = key_of("latest build", name, namesakes[name])
         yield _Draft(
-            build, number, label, portions_of(codebase, build), BoundBuild(states[build], {})
+            build,
+            number,
+            label,
+            key_of("state", states[build]),
+            portions_of(codebase, build),
+            BoundBuild(states[build], {}),
         )
 
 
@@ -244,8 +249,8 @@ def _rounds(drafts: Sequence[_Draft]) -> list[list[_Draft]]:
 
 
 def _exact_key(draft: _Draft) -> Digest:
-    return key_of("build", draft.bound.state, draft.build.unsettled)
+    return key_of("build", draft.state, draft.build.unsettled)
 
 
 def _search_key(draft: _Draft, portion: str, binding: Binding) -> Digest:
-    return key_of("dependencies", draft.bound.state, portion, binding.consulted)
+    return key_of("dependencies", draft.state, portion, binding.consulted)

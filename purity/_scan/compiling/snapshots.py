@@ -1,7 +1,7 @@
 """Names the state of all that binding a build can see."""
 
 import re
-from typing import Final
+from typing import Final, TypeAlias
 
 from msgspec import Struct, msgpack
 
@@ -25,17 +25,25 @@ class Snapshot(Struct, frozen=True, array_like=True, gc=False):
     """The global ones, with their shapes. Each bears only on the code that names it."""
 
 
-class State(Struct, frozen=True, array_like=True, gc=False):
+class Standing(Struct, frozen=True, array_like=True, gc=False):
+    """One build, apart from what is in the builds that it references."""
+
+    project: str
     setting: Digest
-    """What bears on all of a build's files: options, references, packs and global imports."""
-    snapshots: tuple[Digest, ...]
-    """The key of each visible build's, its own first. `setting` fixes their order."""
+    """What bears on all of its files: options, assemblies, packs and global imports."""
+    snapshot: Digest
+    visible: tuple[str, ...]
+    """The projects that it can see, in the order in which their types win."""
+
+
+State: TypeAlias = tuple[Standing, ...]
+"""That of a build, then those of the builds that it can see."""
 
 
 def states_of(codebase: Codebase, snapshots: Shelf[Snapshot], cache: Cache) -> dict[Build, State]:
     """Puts each build's snapshot on the shelf."""
     references, packs = codebase.references, codebase.packs
-    states: dict[Build, State] = {}
+    standings: dict[Build, Standing] = {}
     for build in codebase.builds:
         directory, usings = codebase.directory(build), _global_usings(codebase, build)
         files = {name: parsed.key for name, parsed in codebase.files(build).items()}
@@ -44,19 +52,18 @@ def states_of(codebase: Codebase, snapshots: Shelf[Snapshot], cache: Cache) -> d
         if snapshots.get(key, cache) is None:
             snapshot = Snapshot(files, directory.namespaces, frozenset(aliases))
             snapshots.put(key, msgpack.encode(snapshot), cache)
+        assemblies = (name for seen in build.visible for name in references.names_for(seen.target))
         setting = key_of(
             "setting",
-            (build.project.name, build.project.is_test, build.target.language),
+            (build.project.is_test, build.target.language, bool(build.references)),
             ([shape for alias, shape in usings if not alias], directory.friends),
-            [states[reference].setting for reference in build.references],
-            (references.digest, references.names_for(build.target)),
-            references.aliases_for(build.target),
+            (references.digest, [*dict.fromkeys(assemblies)], references.aliases_for(build.target)),
             (packs.digest, packs.by_project[build.project.name]),
             codebase.options.calls,
         )
-        seen = (states[other].snapshots[0] for other in build.visible[1:])
-        states[build] = State(setting, (key, *seen))
-    return states
+        visible = tuple(seen.project.name for seen in build.visible)
+        standings[build] = Standing(build.project.name, setting, key, visible)
+    return {build: tuple(map(standings.__getitem__, build.visible)) for build in codebase.builds}
 
 
 def _global_usings(codebase: Codebase, build: Build) -> list[tuple[str | None, bytes]]:

@@ -29,8 +29,9 @@ class Build:
 
     @cached_property
     def visible(self) -> tuple["Build", ...]:
-        """Itself, then the builds that it references, directly or not."""
-        return (self, *dict.fromkeys(one for other in self.references for one in other.visible))
+        """Itself, then the builds that it references, in the order of its compilation's."""
+        indirect = (build for reference in self.references for build in reference.visible[1:])
+        return (self, *dict.fromkeys((*self.references, *indirect)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,6 +60,8 @@ EDITS = {
     "an aliased constructor": ("object F() => new X(1);", "global using X = A;|class A { public A(long n) { } § }", "", "public A(int n) { }"),
     "an aliased namespace": ("object F() => new X.A();", "global using X = N;|namespace N { class B { } § }", "", "class A { }"),
     "a global alias": ("object F() => new X();", "global using X = §;|class A { } class B { }", "A", "B"),
+    "a type that a signature imports": ("int F() => A.B().N;", "using X.Y; class A { public static B B() => null; }|namespace X.Y { class B { public int N § } }", ";", "=> 1;"),
+    "an imported extension's class": ("int F(string s) => s.M();", "global using X;|namespace X { § partial class E { } }|namespace X { partial class E { public static int M(this string s) => 1; } }", "", "static"),
     "a global import": ("object F() => new A();", "§|namespace N { class A { } }", "", "global using N;"),
     "a static import": ("int F() => M();", "global using static A;|class A { § }", "", "public static int M() => 1;"),
     "another file's library import": ("void F() => A.B().Clear();", "§ class A { public static StringBuilder B() => null; }", "", "using System.Text;"),
@@ -161,6 +163,35 @@ def test_a_namespace_that_goes_is_missed_by_an_import_that_came_after_the_bindin
     found = list(states(tmp_path, "void F() => A.L.M();", "§", *fillings))
     assert [codes(reused) for reused, _ in found] == [codes(fresh) for _, fresh in found]
     assert codes(found[1][1])["User.cs"] != codes(found[2][1])["User.cs"]
+
+
+def test_a_project_that_only_one_framework_references_bears_only_on_its_users(tmp_path):
+    project = '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFrameworks>net8.0;net6.0</TargetFrameworks></PropertyGroup><ItemGroup>{}</ItemGroup></Project>'
+    reference = '<ProjectReference Include="../{0}/{0}.csproj" {1} />'
+    newer = """Condition="'$(TargetFramework)' == 'net8.0'" """
+    files = {
+        "App/App.csproj": project.format(reference.format("A", "") + reference.format("B", newer)),
+        "App/Typed.cs": "class Typed { int F() => B.M(); }",
+        "App/Extended.cs": "class Extended { int F(string s) => s.N(); }",
+        "App/Other.cs": "class Other { int F() => A.M(); }",
+        "A/A.csproj": project.format(""),
+        "A/A.cs": "public class A { public static int M() => 1; }",
+        "B/B.csproj": project.format(""),
+        "B/B.cs": "public static class B { public static int M() => 1; public static int N(this string s) => 1; }",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    builder = Builder(tmp_path)
+    builder.pieces.of(builder.codebase(), builder.run)
+    new, old = (
+        own for build, own in builder.pieces.bindings.items() if build.project.name == "App"
+    )
+    assert [name for name in new if new[name].piece != old[name].piece] == [
+        "App/Extended.cs",
+        "App/Typed.cs",
+    ]
+    assert new["App/Other.cs"].origin == old["App/Other.cs"].origin
 
 
 _READS_A_PART = {"_holds_references", "inline_array_element", "_implements_explicitly"}
