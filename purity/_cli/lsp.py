@@ -1,5 +1,6 @@
 """`purity lsp`: the language server."""
 
+import logging
 import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
@@ -18,6 +19,8 @@ def run(options: Namespace) -> Exit:
     flags = Flags(overrides_in(options), forest_in(options), options.baseline)
     if sys.stdin.isatty():
         terminal.note("waiting for an editor's messages; an editor starts this command itself")
+    # It warns of each cancellation that crosses its reply, which is no fault.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
     replies = sys.stdout.buffer
     with redirect_stdout(sys.stderr):  # A stray line would break the protocol's framing.
         is_shut_down = serve(path, flags, __version__, sys.stdin.buffer, replies)

@@ -24,13 +24,13 @@ def matters(path: Path, change: int) -> bool:
     """`change` is numbered as watchfiles and the language server protocol both number it."""
     if ".git" in path.parts:
         return False
-    if _is_input(path):
+    if is_input(path):
         return True
     # What is gone may have been a folder.
     return change == Change.deleted or (change == Change.added and isdir(path))  # noqa: PTH112
 
 
-def _is_input(path: Path) -> bool:
+def is_input(path: Path) -> bool:
     return path.name.lower().endswith(_INPUTS) or path.parent.name == PROJECT_FOLDER
 
 
@@ -83,8 +83,8 @@ class Watcher:
         return {
             path
             for path, change in paths
-            if matters(path, change) and (_is_input(path) or str(path) not in fleeting)
-            if _is_input(path) or path.parent not in self.folders.shallow
+            if matters(path, change) and (is_input(path) or str(path) not in fleeting)
+            if is_input(path) or path.parent not in self.folders.shallow
         }
 
 

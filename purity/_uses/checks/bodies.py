@@ -10,6 +10,7 @@ from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound
 from purity._csharp.binding.bodies import bind_body
 from purity._csharp.symbols.members import Field, Method, MethodKind, Source
+from purity._csharp.symbols.source_types import SourceType
 from purity._scan.analysis import Program
 from purity._uses.checks.focus import Focus
 from purity._uses.claims.calls import calls_of, procedures_of
@@ -25,19 +26,23 @@ class Build:
     def method(self, key: str) -> Method | None:
         owner = owner_of(key)
         if owner not in self._types:
-            definition = self.program.compilation.find_type(id_of(owner))
-            members = definition.all_members if definition else ()
+            definitions = (
+                self._own_types.get(owner.rpartition(".")[0]),  # It may be an extension block.
+                self._own_types.get(owner),
+                self.program.compilation.find_type(id_of(owner)),
+            )
+            members = (member for one in definitions if one for member in one.all_members)
             self._types[owner] = {each.key: each for each in members if isinstance(each, Method)}
-        return self._types[owner].get(key) or self._own_methods.get(key)
+        return self._types[owner].get(key)
 
     def behaviour(self, key: str) -> Behaviour | None:
         solution = self.program.solution
         return solution.behaviour(key) if key in solution.units else None
 
     @cached_property
-    def _own_methods(self) -> dict[str, Method]:
-        """No name finds those of a `file` type, or of an extension block."""
-        return {each.key: each for each in self.program.compilation.methods}
+    def _own_types(self) -> dict[str, SourceType]:
+        """By key, since no name finds a `file` type."""
+        return {definition.key: definition for definition in self.program.compilation.source_types}
 
 
 class Body:

@@ -126,6 +126,7 @@ class Analyst:
         with bar or nullcontext() as progress, self._guarded(folder):
             if folder not in self._folders:
                 folder.withdraw()
+                self._complaints.pop(folder, None)
                 return
             # A first scan is long, and all later ones build on it, so typing does not cancel it.
             folder.rescan(documents, progress, threading.Event() if bar else self._stale)

@@ -26,6 +26,7 @@ from purity._project.settings.model import CheckSettings, ForestChoice, Settings
 from purity._project.workspace.model import Workspace
 from purity._scan.preparing import folder_of
 from purity._scan.resident.session import Resident
+from purity._scan.resident.watching import is_input
 from purity._scan.running.options import Progress
 from purity._uses.checks.baseline import Baseline, nearest_baseline, read_baseline
 from purity._uses.checks.checking import check
@@ -83,9 +84,12 @@ class Folder:
         self._answered: Mapping[str, Document] = {}
         """By file, the documents that the answers' spans lie in."""
         self._gate: _Gate | None = None
-        self._workspace: Workspace | None = None
+        self.workspace: Workspace | None = None
+        """That of the last scan, unless it failed. Any thread may read it."""
         self._files: dict[str, str] = {}
         """The names of the workspace's sources, by their real paths."""
+        self._parents: set[Path] = set()
+        """The folders around the workspace's sources."""
         self._snapshot: Snapshot | None = None
         self._answers = Answers()
         self._published: dict[str, PublishDiagnosticsParams] = {}
@@ -94,6 +98,9 @@ class Folder:
 
     def changed_on_disk(self, paths: Iterable[Path]) -> None:
         for path in paths:
+            # Editors make and delete files of their own at each save, and loading projects is slow.
+            if not (is_input(path) or path.is_dir() or self._had_sources(path)):
+                continue
             self._resident.changed_on_disk([path])
             if path.suffix != ".cs":
                 self._gate = None
@@ -131,7 +138,7 @@ class Folder:
         for published in self._published.values():
             self._editor.publish(PublishDiagnosticsParams(published.uri, []))
         self._snapshot, self._answers = None, Answers()
-        self._published, self._answered = {}, {}
+        self._published, self._answered, self.workspace = {}, {}, None
         self._editor.refresh_hints()
 
     def hover(self, uri: str, position: Position) -> Hover | None:
@@ -155,6 +162,10 @@ class Folder:
             *actions.ignoring(self._answers.findings.get(file, ())),
         ]
 
+    def _had_sources(self, folder: Path) -> bool:
+        real = Path(os.path.realpath(folder))
+        return self.workspace is None or real in self._parents
+
     def _file_of(self, uri: str) -> str | None:
         return next((file for file, one in self._answered.items() if one.uri == uri), None)
 
@@ -173,12 +184,14 @@ class Folder:
 
     def _by_file(self, documents: Iterable[Document], workspace: Workspace) -> dict[str, Document]:
         """Those that the scan reports on."""
-        if workspace is not self._workspace:
+        if workspace is not self.workspace:
             sources = (
                 source for project in workspace.projects for source in project.listed_sources
             )
             self._files = {os.path.realpath(source.path): source.name for source in sources}
-            self._workspace = workspace
+            homes = {source.path.parent for one in workspace.projects for source in one.sources}
+            self._parents = homes.union(*(home.parents for home in homes))
+            self.workspace = workspace
         named = ((self._files.get(os.path.realpath(one.path)), one) for one in documents)
         return {file: document for file, document in named if file}
 
@@ -204,14 +217,22 @@ class Folder:
         self._answers.renew_findings(snapshot, found, focus.files)
         for file in focus.files or list(self._answers.findings):
             findings = self._answers.findings[file]
-            self._publish(file, [as_diagnostic(one, snapshot) for one in findings], snapshot)
+            self._publish(
+                file,
+                [as_diagnostic(one, snapshot) for one in findings],
+                snapshot,
+                is_awaited=focus.files is not None,
+            )
         if focus.files is None:
             for notice in outcome.notices:
                 if not notice.unread and notice not in self._logged:
                     self._editor.log(printable(f"{notice.file}: {notice.message}"))
             self._logged = set(outcome.notices)
 
-    def _publish(self, file: str, diagnostics: list[Diagnostic], snapshot: Snapshot) -> None:
+    def _publish(
+        self, file: str, diagnostics: list[Diagnostic], snapshot: Snapshot, *, is_awaited: bool
+    ) -> None:
+        """Only what has changed is sent, but an edited or opened document always gets its own."""
         document = snapshot.documents.get(file)
         said = PublishDiagnosticsParams(
             snapshot.uri(file), diagnostics, document and document.version
@@ -219,6 +240,6 @@ class Folder:
         earlier = self._published.get(file)
         if earlier and earlier.uri != said.uri:  # An editor may spell a URI in its own way.
             self._editor.publish(PublishDiagnosticsParams(earlier.uri, []))
-        if said != earlier:
+        if said != earlier or is_awaited:
             self._published[file] = said
             self._editor.publish(said)

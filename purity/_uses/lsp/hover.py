@@ -8,10 +8,10 @@ from lsprotocol.types import Hover, MarkupContent, MarkupKind, Position
 
 from purity._analysis.verdicts.records import Explanation, Step
 from purity._base.spans import Span
-from purity._base.vocabulary import Basis, Blocker
+from purity._base.vocabulary import Basis, Blocker, Effect, Kind, with_kinds
 from purity._scan.records import Method
 from purity._uses.lsp.answers import Member
-from purity._uses.lsp.calls import Word, blockers_at, callees_at
+from purity._uses.lsp.calls import Word, call_at
 from purity._uses.lsp.snapshot import Snapshot
 from purity._uses.reports.data import confidence_text
 from purity._uses.reports.explanation import grounds
@@ -41,9 +41,15 @@ def hover_at(
     if not (found := next((one for one in words if one.start() <= offset <= one.end()), None)):
         return None
     word = Word(found[0], file, text.lines.span(*found.span()))
+    callees, deeds = call_at(word, snapshot)
+    effects = with_kinds(
+        [deed for deed in deeds if isinstance(deed, Effect)],
+        [deed for deed in deeds if isinstance(deed, Kind)],
+    )
     blocks = [
-        *(part for callee in callees_at(word, snapshot) for part in _explained(*callee, snapshot)),
-        *map(_unseen, blockers_at(word, snapshot)),
+        *(f"**{effect}**: this call {EFFECTS[effect]}" for effect in effects),
+        *(_unseen(deed) for deed in deeds if isinstance(deed, Blocker)),
+        *(part for callee in callees for part in _explained(*callee, snapshot)),
     ]
     return _hover(blocks, word.span, file, snapshot) if blocks else None
 

@@ -179,15 +179,10 @@ class _Session:
 
     async def _watch(self, folder: Folder) -> None:
         try:
-            # A lone file may lie in a folder of any size.
-            async for paths in changes_in(
-                folder.root, recursive=folder.path not in self._open.values()
-            ):
+            async for paths in changes_in(folder):
                 self._analyst.changed_on_disk(paths)
-        except (OSError, RuntimeError) as error:
-            self._client.complain(
-                printable(f"{folder.root}: changes on disk will not be seen: {error}")
-            )
+        except InputError as error:
+            self._client.complain(printable(str(error)))
 
     def _paths_to_scan(self) -> Iterable[Path]:
         """With no folder open, each file is scanned as `purity scan FILE` would."""

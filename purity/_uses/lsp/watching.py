@@ -1,13 +1,14 @@
-"""Learns of the changes on disk that can alter an answer, from the client or else by itself."""
+"""Learns of changes on disk: from the client if it can watch, and otherwise by itself."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Final
 
 from lsprotocol import types
-from watchfiles import awatch
 
-from purity._scan.resident.watching import matters
+from purity._scan.resident.watching import Watcher, folders_of
+from purity._uses.lsp.folder import Folder
 
 # A folder that is deleted or renamed is reported alone, so no pattern of file names would do.
 REGISTRATION: Final = types.RegistrationParams(
@@ -21,8 +22,16 @@ REGISTRATION: Final = types.RegistrationParams(
 )
 
 
-async def changes_in(folder: Path, *, recursive: bool) -> AsyncIterator[list[Path]]:
-    """For a client that cannot watch. Raises `OSError` if the system will not."""
-    watch = awatch(folder, watch_filter=None, recursive=recursive, ignore_permission_denied=True)
-    async for changes in watch:
-        yield [Path(path) for change, path in changes if matters(Path(path), change)]
+async def changes_in(folder: Folder) -> AsyncIterator[set[Path]]:
+    """Raises `InputError` if the system will not watch."""
+    workspace = folder.workspace
+    watcher = Watcher(folders_of(folder.root, workspace))
+    while True:
+        yield await asyncio.to_thread(watcher.changes)
+        if folder.workspace is not workspace:
+            workspace = folder.workspace
+            if (folders := folders_of(folder.root, workspace)) != watcher.folders:
+                # The old one ends only once the new one has begun, so that nothing is missed.
+                old, watcher = watcher, await asyncio.to_thread(Watcher, folders)
+                yield await asyncio.to_thread(old.changes)
+                old.close()

@@ -1,5 +1,7 @@
 """Findings, hints and hovers, and how they follow the editor and the disk."""
 
+import shutil
+
 from lsprotocol.types import Position, Range
 
 from purity._base.spans import Span
@@ -92,6 +94,39 @@ def test_hover_explains_what_a_call_runs(client, project):
     assert r"Acme.Rates\_2.Of cannot be seen" in hover(client, till, "Of(1)")
     assert hover(client, till, "Rate();\n").startswith("IRates.Rate() is **unknown**.")
     assert hover(client, till, "cart.Total") is None
+
+
+def test_hover_shows_what_a_library_runs_for_this_caller(client, project):
+    text = """using MediatR; using Microsoft.EntityFrameworkCore;
+    record Ping : IRequest<int>;
+    class Handler : IRequestHandler<Ping, int> {
+        public async Task<int> Handle(Ping p, CancellationToken t) => Console.Read();
+    }
+    class Chatty { public override string ToString() => Console.ReadLine(); }
+    class Api(IMediator mediator, DbSet<Ping> pings) {
+        Task<int> A() => mediator.Send(new Ping());
+        object B() => pings.Where(ping => ping != null).ToList();
+        string C() => string.Format("{0}", new Chatty());
+    }"""
+    packages = ("MediatR", "Microsoft.EntityFrameworkCore")
+    references = "".join(f'<PackageReference Include="{name}" />' for name in packages)
+    csproj = f"""<Project Sdk="Microsoft.NET.Sdk"><ItemGroup>{references}</ItemGroup>
+        <PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>"""
+    file, _ = project({"A.cs": text, "A.csproj": csproj})
+    client.open(file)
+    for call, kind in (("Send", "io:console"), ("ToList", "io:database"), ("Format", "io:console")):
+        assert f"**{kind}**" in hover(client, file, call)
+    assert "io:database" not in hover(client, file, "Where")
+
+
+def test_a_deleted_folder_takes_its_findings_with_it(client, project):
+    _, cart = project({"Till.cs": FILES["Till.cs"], "Shop.Core/Cart.cs": FILES["Cart.cs"]})
+    assert client.diagnostics[cart.as_uri()]
+    shutil.rmtree(cart.parent)
+    changes = [{"uri": cart.parent.as_uri(), "type": 3}]
+    client.notify("workspace/didChangeWatchedFiles", {"changes": changes})
+    client.settle()
+    assert client.diagnostics[cart.as_uri()] == []
 
 
 def test_a_half_typed_member_keeps_its_answers_and_so_do_its_callers(client, project):
