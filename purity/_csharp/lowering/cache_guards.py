@@ -28,7 +28,8 @@ class Guards:
         assignments = [node for node in nodes if type(node) is bound.Assign]
         counters = {_storage(node.place) for node in assignments if _counts(node)}
         written = [_written_place(node) for node in nodes if type(node) in _WRITERS]
-        self.filled = {_storage(place) for place in written if place} - counters - {""}
+        tables = {_given_table(_filled_table(node)) for node in nodes if type(node) in _WRITERS}
+        self.filled = ({_storage(place) for place in written if place} | tables) - counters - {""}
         """The storage that is set, and never counted up or down."""
         self._assignments = assignments
         self._tests = [node for node in nodes if type(node) in _TESTS]
@@ -88,6 +89,7 @@ class Guards:
                     | bound.PropertyAccess(receiver=bound.Node() as inner, property=member)
                 ) if member.name in PRESENCE_TESTS:
                     pending.append(inner)
+                    yield from filter(None, [_given_table(inner)])
                 case (
                     bound.Convert(operand=inner)
                     | bound.AddressOf(place=inner)
@@ -140,6 +142,18 @@ def _written_place(node: bound.Node) -> bound.Node | None:
     return node.place if type(node) is bound.AddressOf else None
 
 
+def _filled_table(node: bound.Node) -> bound.Node | None:
+    place = _written_place(node)
+    if type(node) is bound.Call:
+        return place
+    return place.receiver if type(place) is bound.PropertyAccess and place.arguments else None
+
+
+def _given_table(table: bound.Node | None) -> str:
+    """The name of a table that is in a variable, as that of a helper like `GetOrAdd` is."""
+    return table.local.name if type(table) is bound.Variable else ""
+
+
 def chosen_by_caller(nodes: Sequence[bound.Node], parameters: Container[bound.Local]) -> set[str]:
     """The storage that is given an argument, or that is a field of one."""
 
@@ -154,6 +168,8 @@ def chosen_by_caller(nodes: Sequence[bound.Node], parameters: Container[bound.Lo
             owner = children(place)[:1] if is_field else []
             if any(map(is_argument, (children(node)[-1], *owner))):
                 chosen.add(_storage(place))
+            if is_argument(table := _filled_table(node)):
+                chosen.add(_given_table(table))
     return chosen
 
 

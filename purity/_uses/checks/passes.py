@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final, NamedTuple, TypeAlias
 
-from purity._csharp.binding import bound
+from purity._csharp.binding import bound, shapes
 from purity._csharp.binding.bodies import bind_body
 from purity._csharp.binding.walk import children, walk
 from purity._csharp.library.layout import LAZY_SEQUENCES, is_named
@@ -124,7 +124,8 @@ class Passes:
     def _loop(self, loop: bound.Loop) -> None:
         """A `break` leaves no node, so only what is under no condition counts in a second round."""
         parts = loop.parts
-        if parts and _takes_element(parts[0]):
+        # A condition that asks a query again and again is waiting for it to change.
+        if parts and (_takes_element(parts[0]) or shapes.keyword(parts[0].type) == "bool"):
             self._value(parts[0])
             parts = parts[1:]
         before, was_next_round = self._path and self._path.copy(), self._is_next_round

@@ -1,11 +1,12 @@
 """PUR009: a query or an iterator with a side effect is enumerated twice, or never."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
+from purity._analysis.verdicts.records import Step
 from purity._base.spans import unpack
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import walk
@@ -19,6 +20,9 @@ from purity._uses.checks.probes import SIDE_EFFECTS, probe_of_call, run_probes
 from purity._uses.checks.side_effects import noticeable_chains
 from purity._uses.checks.variables import lasting_variables
 from purity._uses.checks.wording import deed
+
+_MOST_MEMBERS: Final = 2
+"""Of other scanned ones between a query and its effect."""
 
 
 class _Misuse(NamedTuple):
@@ -43,8 +47,9 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
         probe_of_call(body, query, lasting_variables(body.function, query))
         for body, query, _ in misuses
     ]
+    reported: set[bound.Node] = set()
     for (body, query, passes), behaviour in zip(misuses, run_probes(probes), strict=True):
-        chains = (chain for chain in noticeable_chains(behaviour) if chain[0].is_deferred)
+        chains = filter(_is_the_querys_own, noticeable_chains(behaviour))
         if not (chain := min(chains, key=len, default=None)):
             continue
         if passes is None:
@@ -52,12 +57,21 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
             yield inspection.fault_at(body, query, message, "write a foreach loop", chain)
             continue
         first, second = passes
+        if second in reported:
+            continue  # Another part of the same query has an effect too.
+        reported.add(second)
         when = "in each round of a loop" if first is second else f"again after line {first.line}"
         message = f"a query is enumerated {when}, which repeats its effect: {deed(chain)}"
         advice = "enumerate it once, as with ToList(), and use that"
         fault = inspection.fault_at(body, query, message, advice, chain)
         place = inspection.sources.place(body.file_of(second.span), unpack(second.span))
         yield replace(fault, place=place)
+
+
+def _is_the_querys_own(chain: Sequence[Step]) -> bool:
+    """What lies deeper is some other type's housekeeping."""
+    members = {step.member for step in chain[1:] if step.file} - {chain[0].member}
+    return chain[0].is_deferred and len(members) <= _MOST_MEMBERS
 
 
 def _makes_sequence(method: Method) -> bool:

@@ -63,6 +63,24 @@ class Lazy
     void Reset() { items = others = null; size = null; isReady = false; groups.Clear(); shared.Clear(); }
 }
 
+static class Tables
+{
+    public static V Fetch<K, V>(this Dictionary<K, V> table, K key, V value)
+    {
+        if (!table.TryGetValue(key, out var found)) table.Add(key, found = value);
+        return found;
+    }
+
+    [Pure] static int Fill(Dictionary<int, int> table) { if (!table.ContainsKey(1)) table[1] = 2; return 0; } // expect PUR001 changes the argument table
+}
+
+class Helped
+{
+    readonly Dictionary<int, int> known = new();
+    int this[int key] => known.Fetch(key, 0);
+    void Reset() => known.Clear();
+}
+
 class Shared
 {
     readonly ReaderWriterLockSlim gate = new();

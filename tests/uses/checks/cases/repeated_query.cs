@@ -95,6 +95,24 @@ class Desk
         return doubled.Max() + doubled.Sum() + present.Count() + present.Count() + cached.Sum() + cached.Sum();
     }
 
+    int Housekeeping(int[] xs)
+    {
+        var waiting = xs.Where(x => ++issued < x);
+        while (waiting.Any()) Console.Beep();
+        var deep = xs.Select(x => Far());
+        return deep.Max() + deep.Sum();
+    }
+
+    int TwoStages(int[] xs)
+    {
+        var tickets = xs.Where(x => ++issued > 0).Select(x => Near());
+        return tickets.Max() + tickets.Sum(); // expect PUR009
+    }
+
+    int Far() => Near();
+    int Near() => Next();
+    int Next() => ++issued;
+
     Func<int> HandedOn(int[] xs)
     {
         var stored = Tickets();
