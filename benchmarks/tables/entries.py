@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from msgspec import msgpack
 
-from purity._analysis.effects.solution import Behaviour
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.solver.nodes import Node, Origin, Outside
 from purity._analysis.solver.summary import Change, Summary
 from purity._base.vocabulary import Effect, effect_of, with_kinds

@@ -20,8 +20,8 @@ from purity._project.workspace.model import Project, Target, Workspace
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.reuse import Pieces
 from purity._scan.compiling.stand_ins import readable_members
-from purity._scan.judging.build_set import Place, View
 from purity._scan.judging.endpoints import UNLISTED_KINDS, Address
+from purity._scan.judging.findings import Place, View
 from purity._scan.judging.joining import Solutions
 from purity._scan.reading.inputs import Inputs, read_inputs
 from purity._scan.reading.parsing import Parser
@@ -208,6 +208,7 @@ class Analyser:
         self._pieces = Pieces(self._parser.shelf)
         self._planned: tuple[Inputs, Plan] | None = None
         self._codebase: Codebase | None = None
+        self._solutions: Solutions | None = None
 
     def analyse(self, inputs: Inputs, run: Run) -> Analysis:
         with collector_paused(), stopped_on_interrupt(run.progress) as progress:
@@ -226,7 +227,7 @@ class Analyser:
         self._codebase = codebase = Codebase(plan, parsed, self._codebase)
         pieces = self._pieces.of(codebase, run)
         self._parser.keep_only(parsed)
-        solutions = Solutions(codebase, pieces, run)
+        self._solutions = solutions = Solutions(codebase, pieces, run, self._solutions)
         return Analysis(inputs, codebase, solutions, _notices(inputs, codebase, solutions))
 
     def _plan(self, inputs: Inputs, run: Run) -> Plan:

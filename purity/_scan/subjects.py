@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from purity._analysis.effects.solution import Behaviour
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.verdicts.definitions import verdict_of
 from purity._base.vocabulary import Assumption, Basis, Effect, EffectOrKind, Verdict
 from purity._csharp.symbols.members import Method

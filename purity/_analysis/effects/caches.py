@@ -1,150 +1,136 @@
 """Which would-be caches are state instead: a question about the whole program."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Final
 
-from purity._analysis.effects.exposure import changed_unseen
-from purity._analysis.effects.statics import closure, stored_by
+from purity._analysis.effects.census import Census
+from purity._analysis.effects.exposure import Exposure
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Role
-from purity._analysis.linking.flow import Flow, InField, InVariable
-from purity._analysis.linking.linker import Linker
-from purity._analysis.solver.facts import Facts
+from purity._analysis.linking.flow import Fate, InField
+from purity._analysis.linking.linker import base_key
+from purity._analysis.solver.facts import UNNAMED, Facts
 from purity._analysis.solver.units import Unit
 from purity._base.vocabulary import Effect
 
-_INITIALISERS = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
-_UNSTABLE = frozenset((Effect.NONDETERMINISTIC, Effect.READS_CULTURE, Effect.READS_STATIC))
+_UNSTABLE: Final = frozenset((Effect.NONDETERMINISTIC, Effect.READS_CULTURE, Effect.READS_STATIC))
 
 
-def private_caches(linker: Linker) -> dict[str, str]:
-    """The fields that one member fills as a cache and no other reveals, each with that member."""
-    procedures = linker.scanned
-    fillers: dict[str, set[str]] = defaultdict(set)
-    readers: dict[str, set[str]] = defaultdict(set)
-    callers: dict[str, set[str]] = defaultdict(set)
-    for procedure in procedures.values():
-        is_reader = procedure.role not in _INITIALISERS
-        for step in procedure.instructions:
-            if type(step) is ir.Call:
-                callers[step.callee].add(procedure.member)
-            if type(step) is ir.Call or type(step) is ir.Store:
-                if step.cache:
-                    fillers[step.cache].add(procedure.member)
-            elif type(step) is ir.Load or type(step) is ir.Address:
-                if is_reader:
-                    readers[step.field].add(procedure.member)
-            elif type(step) is ir.Static and is_reader and step.is_read:
-                readers[step.field].add(procedure.member)
+class Caches:
+    """A cache is false if its value depends on when it is filled, or if its store is shared."""
 
-    def serves(reader: str, filler: str, field: str) -> bool:
-        """A reader may have the filler run first, and the filler's own helper may look keys up."""
-        procedure = procedures[reader]
-        is_helper = not procedure.is_exposed and callers.get(reader) == {filler}
-        is_prepared = reader == filler or filler in procedure.prepared_by
-        return is_prepared or (is_helper and field in procedure.looks_up)
+    def __init__(self, fillers: Mapping[str, str], census: Census, exposure: Exposure) -> None:
+        self._census, self._exposure = census, exposure
+        self._fields = exposure.types.fields
+        self._trusted = {
+            field: member for field, member in fillers.items() if member in census.ledger.items
+        }
+        self._sharers = census.ledger.index(_fields_shared_by)
+        self._open: dict[str, bool] = {}
+        """For each input so far, whether outsiders, unseen code or a rough frame can change it."""
 
-    # A `void` method whose stores nobody reads back is just setting a flag.
-    useful = {
-        key for field, keys in fillers.items() if readers.get(field, keys) - keys for key in keys
-    }
-    loose = _loosely_keyed(linker) if fillers else set()
-    return {
-        field: filler
-        for field, (filler, *others) in fillers.items()
-        if not (others or field in loose or linker.doubts.may_touch(field))
-        and (filler in useful or not procedures[filler].returns_nothing)
-        and all(serves(reader, filler, field) for reader in readers.get(field, ()))
-    }
+    def refute(self, statics: Collection[str]) -> bool:
+        """Adds to the census those that prove false, given the statics that change, if any do."""
+        has_refuted = False
+        while refuted := self._varying(statics) or self._with_open_inputs(statics):
+            self._census.refuted.update(refuted)
+            self._trusted = {f: member for f, member in self._trusted.items() if f not in refuted}
+            has_refuted = True
+        return has_refuted
 
+    def _varying(self, statics: Collection[str]) -> set[str]:
+        def is_unstable(unit: Unit) -> bool:
+            varies = not (unit.procedure.is_hash or _UNSTABLE.isdisjoint(unit.facts.effects))
+            return varies or any(field in statics for field in unit.facts.statics_read)
 
-def _loosely_keyed(linker: Linker) -> set[str]:
-    """The fields with a table that may answer one key with the value computed for another."""
-    sites = chain.from_iterable(linker.program.uses.index.calls.values())
-    makers = [(caller, call) for caller, call in sites if call.is_loose]
-    tables = [
-        InVariable(caller.key, call.arguments[0] if ".#ctor" in call.callee else call.target)
-        for caller, call in makers
-    ]
-    # A scanned class that gives its base class the comparer is such a table wherever it is made.
-    classes = {
-        subtype
-        for caller, call in makers
-        if call.on_this and ".#ctor" in call.callee
-        for subtype in (caller.owner, *linker.hierarchy.scanned_subtypes(caller.owner))
-    }
-    tables += [
-        InVariable(key, made.target)
-        for key, procedure in (linker.scanned.items() if classes else ())
-        for made in procedure.instructions
-        if type(made) is ir.New and made.type in classes
-    ]
-    flow = Flow(linker.program, with_parts=False)
-    flow.follow(tables)
-    fields = (place for place in flow.successors if type(place) is InField)
-    return {place.field for place in fields if not place.is_inside}
+        def reads_state(unit: Unit) -> bool:
+            return any(self._is_state(field, statics) for field in unit.facts.fields_read)
 
+        unstable = _Search(self._census, is_unstable, _unmuted_callees)
+        stateful = _Search(self._census, reads_state, _sharing_callees)
+        return {
+            field
+            for field, member in self._trusted.items()
+            if (self._fields[field].is_readonly and self._sharers[field])
+            or stateful.succeeds_from(member)
+            or unstable.succeeds_from(member)
+        }
 
-def false_caches(
-    caches: Mapping[str, str], statics: set[str], units: Mapping[str, Unit], linker: Linker
-) -> set[str]:
-    """The would-be caches whose value depends on when they are filled, or whose store is shared."""
-    if not caches:
-        return set()
-    mutable, shared = {*statics, *filter(linker.doubts.may_touch, linker.fields)}, set[str]()
-    for unit in units.values():
-        facts, procedure = unit.facts, unit.procedure
-        mutable.update(facts.fields_assigned, facts.fields_written_through)
-        if unit.is_unfinished:
-            mutable.update(stored_by(unit))
-        if procedure.role is Role.CONSTRUCTOR:
-            shared.update(facts.fields_shared)
-            if procedure.is_exposed:
-                outlines = filter(None, map(linker.fields.get, facts.fields_shared))
-                mutable.update(field.key for field in outlines if field.is_collection)
-    mutable |= _inputs_open_to_change(caches, units, linker)
-    mutable = {field for field in mutable if field in linker.fields and field not in caches}
+    def _is_state(self, field: str, statics: Collection[str]) -> bool:
+        outline = self._fields.get(field)
+        if outline is None or field in self._trusted:
+            return False
+        return (
+            outline.is_open
+            or field in statics
+            or self._open.get(field, False)
+            or self._census.is_changed(field)
+            or self._exposure.doubts.may_touch(field)
+            or (outline.is_collection and any(self._sharers[field]))
+        )
 
-    def is_unstable(unit: Unit) -> bool:
-        varies = not (unit.procedure.is_hash or _UNSTABLE.isdisjoint(unit.facts.effects))
-        return varies or not statics.isdisjoint(unit.facts.statics_read)
+    def _with_open_inputs(self, statics: Collection[str]) -> set[str]:
+        """Following the inputs is dear, so it waits until no cheaper reason is left."""
+        computing = _Search(self._census, lambda _: False, _sharing_callees)
+        for member in self._trusted.values():
+            computing.succeeds_from(member)
+        units = map(self._census.ledger.__getitem__, computing.failed)
+        read = {field for unit in units for field in unit.facts.fields_read}
+        inputs = sorted((read & self._fields.keys()) - self._trusted.keys() - self._open.keys())
+        if not inputs:
+            return set()
+        changed = self._exposure.changed_unseen(inputs) | self._changed_roughly(inputs)
+        self._open.update((field, field in changed) for field in inputs)
+        return self._varying(statics) if changed else set()
 
-    varying = _with_callers(
-        units,
-        is_unstable,
-        lambda facts: (edge.callee for edge in facts.calls if ir.INSTABILITY not in edge.muted),
-    ) | _with_callers(
-        units,
-        lambda unit: not mutable.isdisjoint(unit.facts.fields_read),
-        lambda facts: facts.sharing_calls,
-    )
-    return {
-        field
-        for field, member in caches.items()
-        if units[member] in varying or (field in shared and linker.fields[field].is_readonly)
-    }
+    def _changed_roughly(self, fields: Iterable[str]) -> set[str]:
+        """A rough frame does not know through which fields it writes, so the flow is asked."""
+        rough = {*map(base_key, self._census.changers(UNNAMED))}
+        flow, starts = self._exposure.wholes, [InField(field) for field in fields]
+        flow.follow(starts if rough else ())
+        reaching = flow.leading_to(
+            place for place in flow.fates[Fate.CHANGED] if place.procedure in rough
+        )
+        return {start.field for start in starts if start in reaching}
 
 
-def _inputs_open_to_change(
-    caches: Mapping[str, str], units: Mapping[str, Unit], linker: Linker
-) -> set[str]:
-    """The fields that caches are computed from, and that outsiders or unseen code can change."""
-    fillers = (units[member] for member in caches.values())
-    computing = closure(fillers, lambda unit: map(units.__getitem__, unit.facts.sharing_calls))
-    read = {field for unit in computing for field in unit.facts.fields_read}
-    inputs = sorted(field for field in read if field in linker.fields and field not in caches)
-    return changed_unseen(inputs, Flow(linker.program, with_parts=True), linker)
+class _Search:
+    """Looks for a unit with some property, along calls of some kind."""
+
+    def __init__(
+        self, census: Census, has: Callable[[Unit], bool], callees: Callable[[Facts], Iterable[str]]
+    ) -> None:
+        self._units, self._has, self._callees = census.ledger, has, callees
+        self._succeeded: set[str] = set()
+        self.failed: set[str] = set()
+
+    def succeeds_from(self, start: str) -> bool:
+        called_by: dict[str, str | None] = {start: None}
+        pending = [start]
+        for key in pending:
+            if key in self._succeeded or self._has(unit := self._units[key]):
+                on_path: str | None = key
+                while on_path:
+                    self._succeeded.add(on_path)
+                    on_path = called_by[on_path]
+                return True
+            for callee in self._callees(unit.facts):
+                if callee not in called_by and callee not in self.failed:
+                    called_by[callee] = key
+                    pending.append(callee)
+        self.failed.update(pending)
+        return False
 
 
-def _with_callers(
-    units: Mapping[str, Unit],
-    has: Callable[[Unit], bool],
-    callees: Callable[[Facts], Iterable[str]],
-) -> set[Unit]:
-    """The units that have some property, and those that reach one by calls of some kind."""
-    callers: dict[Unit, list[Unit]] = {}
-    for unit in units.values():
-        for key in callees(unit.facts):
-            callers.setdefault(units[key], []).append(unit)
-    return closure(filter(has, units.values()), lambda unit: callers.get(unit, ()))
+def _unmuted_callees(facts: Facts) -> Iterable[str]:
+    return (edge.callee for edge in facts.calls if ir.INSTABILITY not in edge.muted)
+
+
+def _sharing_callees(facts: Facts) -> Iterable[str]:
+    return facts.sharing_calls
+
+
+def _fields_shared_by(unit: Unit) -> Iterator[tuple[str, bool]]:
+    """The fields that a constructor gives an old object, and whether outsiders may supply that."""
+    if unit.procedure.role is Role.CONSTRUCTOR:
+        yield from ((field, unit.procedure.is_exposed) for field in unit.facts.fields_shared)

@@ -208,7 +208,7 @@ def last_of(trace: Trace) -> Trace:
     return last
 
 
-def _words_for(change: Change, is_receiver: bool) -> tuple[EffectOrKind, ...]:
+def _words_for(change: str, is_receiver: bool) -> tuple[EffectOrKind, ...]:
     if change is Change.DISPOSE:
         return Effect.IO, Kind.OTHER
     if change is Change.FILL_CACHE:

@@ -1,204 +1,141 @@
-"""Spreads each procedure's facts to its callers.
+"""Spreads each procedure's facts to its callers, a component at a time and callees first."""
 
-Each search is breadth first, and an effect's takes the surest traces first. So the trace that a
-caller keeps is one of the surest, and short.
-"""
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Final
 
-from collections.abc import Container, Iterable, Iterator, Mapping
-from functools import cache
-from itertools import chain
-from typing import Final, TypeAlias
-
-from msgspec import Struct
-
-from purity._analysis.ir.instructions import Rival
+from purity._analysis.effects.blockers import (
+    Blocked,
+    Blockers,
+    circulate_blockers,
+    inherit_blockers,
+)
+from purity._analysis.effects.passing import BITS, Mask, mask_of, own_mask, passed_on, unmuted
+from purity._analysis.effects.tracing import Tracer
 from purity._analysis.ir.program import Role
-from purity._analysis.solver.facts import (
-    HEADING,
-    Action,
-    Certainty,
-    Edge,
-    Sighting,
-    Trace,
-    joins_targets,
-)
+from purity._analysis.solver.facts import Sighting
 from purity._analysis.solver.frame import AMBIGUITY
-from purity._analysis.solver.units import Unit
-from purity._base.vocabulary import (
-    EFFECTS_AND_KINDS,
-    Assumption,
-    Blocker,
-    Effect,
-    EffectOrKind,
-    effect_of,
-)
+from purity._analysis.solver.units import Component, Unit
+from purity._base.vocabulary import EFFECTS_AND_KINDS, Effect, EffectOrKind, effect_of
 
-_MOST_BLOCKERS: Final = 8
-"""A procedure keeps its nearest few, and beyond those one of each cause."""
+_TYPE_INITIALIZER: Final = Role.TYPE_INITIALIZER
+_TRANSPARENT: Final = (Role.STUB, Role.LAMBDA)
+"""What these call counts as called by their callers."""
 
 
-class Blocked(Struct, frozen=True, gc=False):
-    trace: Trace
-    sighting: Sighting
-    depth: int
-    """How many scanned members lie between the procedure and the sighting."""
+class Reach:
+    """What each procedure does, itself or through anything that it calls."""
 
+    def __init__(
+        self,
+        units: Mapping[str, Unit],
+        mutable_statics: frozenset[str],
+        forbidden: frozenset[EffectOrKind],
+        earlier: "Reach | None" = None,
+    ) -> None:
+        """It starts with what an earlier one knew, which `spread` must then correct."""
+        self.units: Final = units
+        self.masks: Final[dict[str, Mask]] = {**earlier.masks} if earlier else {}
+        self.blockers: Final[dict[str, Blockers]] = {**earlier.blockers} if earlier else {}
+        """Only of the units that have any."""
+        self.trace: Final = Tracer(units, self.masks, mutable_statics).trace
+        self._deep: set[str] = {*earlier._deep} if earlier else set()
+        """The units whose behaviour rests on more of their callees than masks and blockers."""
+        self._mutable_statics, self._forbidden = mutable_statics, forbidden
+        self._forbidden_mask = mask_of(forbidden)
+        for key in self.masks.keys() - units.keys():
+            del self.masks[key]
+            self.blockers.pop(key, None)
+            self._deep.discard(key)
 
-class Reach(Struct, gc=False):
-    """What a procedure does, itself or through anything that it calls."""
+    def has(self, key: str, word: EffectOrKind) -> bool:
+        return bool(self.masks[key] & BITS[word])
 
-    effects: dict[EffectOrKind, Trace]
-    blockers: dict[Blocker, Blocked]
-    assumptions: dict[Assumption, None]
+    def spread(self, components: Iterable[Component], stale: set[str]) -> set[str]:
+        """Works out the stale units, and the callers of those that change. Gives all of these."""
+        above, changed, visited = set[str](), set[str](), set[str]()
+        for component in components:
+            members = component.members
+            is_stale = not stale.isdisjoint(members)
+            if not is_stale and above.isdisjoint(component.needs):
+                continue
+            above.update(members)
+            if (
+                not is_stale
+                and changed.isdisjoint(component.needs)
+                and self._deep.isdisjoint(members)
+            ):
+                continue
+            before = [(self.masks.get(key), self.blockers.pop(key, None)) for key in members]
+            self._spread_into([self.units[key] for key in members])
+            visited.update(members)
+            for key, (mask, blockers) in zip(members, before, strict=True):
+                is_alike = mask == self.masks[key] and _are_alike(blockers, self.blockers.get(key))
+                if not is_alike or self.units[key].procedure.role in _TRANSPARENT:
+                    changed.add(key)
+        return visited
 
+    def _spread_into(self, members: Sequence[Unit]) -> None:
+        for unit in members:
+            self.masks[unit.procedure.key] = own_mask(unit, self._mutable_statics)
+            if unit.procedure.role is _TYPE_INITIALIZER:
+                self._deep.add(unit.procedure.key)
+        if len(members) == 1:
+            self._gather(members[0])
+        else:
+            self._circulate(members)
+        found = [
+            inherit_blockers(unit, self._own_blockers(unit), self.units, self.blockers)
+            for unit in members
+        ]
+        for unit, blockers in zip(members, found, strict=True):
+            if blockers:
+                self.blockers[unit.procedure.key] = blockers
+        if len(members) > 1 and any(found):
+            circulate_blockers(members, self.blockers)
 
-_Caller: TypeAlias = tuple[Unit, Edge, int]
-"""A calling unit, its call, and the number of the instruction that makes the call."""
+    def _gather(self, unit: Unit) -> bool:
+        """Says whether the unit has gained anything from its callees."""
+        key = unit.procedure.key
+        mask = before = self.masks[key]
+        for _, passed in passed_on(unit, self.masks):
+            mask |= passed
+        self.masks[key] = mask
+        return mask != before
 
+    def _circulate(self, members: Sequence[Unit]) -> None:
+        callers: dict[str, list[Unit]] = {unit.procedure.key: [] for unit in members}
+        for unit in members:
+            for edge in unit.facts.calls:
+                if edge.callee in callers:
+                    callers[edge.callee].append(unit)
+        pending = dict.fromkeys(members)
+        while pending:
+            grown = [*filter(self._gather, pending)]
+            pending = {caller: None for unit in grown for caller in callers[unit.procedure.key]}
 
-def propagate(
-    units: Mapping[str, Unit], mutable_statics: set[str], forbidden: frozenset[EffectOrKind]
-) -> dict[Unit, Reach]:
-    callers: dict[Unit, list[_Caller]] = {unit: [] for unit in units.values()}
-    for unit in units.values():
+    def _own_blockers(self, unit: Unit) -> Blockers:
+        """An effect that only some candidates have is not traced, but nor is it ruled out."""
+        sightings = unit.facts.blockers.items()
+        blockers = {blocker: Blocked(seen.trace, seen, 0) for blocker, seen in sightings}
         for edge, at in unit.facts.calls.items():
-            callers[units[edge.callee]].append((unit, edge, at))
-    reach = {unit: _own_reach(unit, mutable_statics) for unit in units.values()}
-    joining = {unit for unit in units.values() if joins_targets(unit.procedure)}
-    for effect in EFFECTS_AND_KINDS.values():
-        _spread_effect(effect, units, reach, callers, joining)
-    _doubt_rivals(units, reach, forbidden)
-    _spread_blockers(reach, callers)
-    for assumption in Assumption:
-        _spread_assumption(assumption, reach, callers)
-    return reach
-
-
-def _own_reach(unit: Unit, mutable_statics: set[str]) -> Reach:
-    facts = unit.facts
-    effects = dict(facts.effects)
-    for trace in facts.statics_written.values():
-        effects.setdefault(Effect.WRITES_STATIC, trace)
-    for key, at in facts.statics_read.items():
-        if key in mutable_statics:
-            effects.setdefault(
-                Effect.READS_STATIC, Trace(unit.procedure.key, at, Action.READS, key)
-            )
-    if unit.procedure.role is Role.LIBRARY:
-        # It has no effect on a caller unless the receiver is that caller's `this`.
-        effects[Effect.USES_THIS] = Trace(
-            unit.procedure.key, HEADING, Action.PERFORMS, Effect.USES_THIS
-        )
-    blockers = {each: Blocked(seen.trace, seen, 0) for each, seen in facts.blockers.items()}
-    return Reach(effects, blockers, dict(facts.assumptions))
-
-
-def _rival_callees(unit: Unit) -> dict[Rival | None, list[str]]:
-    """The callees of each candidate of the ambiguous calls."""
-    callees: dict[Rival | None, list[str]] = {}
-    for edge in unit.facts.calls:
-        callees.setdefault(edge.rival, []).append(edge.callee)
-    return callees
-
-
-def _spread_effect(
-    effect: EffectOrKind,
-    units: Mapping[str, Unit],
-    reach: Mapping[Unit, Reach],
-    callers: Mapping[Unit, list[_Caller]],
-    joining: Container[Unit],
-) -> None:
-    queues: dict[Certainty, list[tuple[Unit, Trace]]] = {level: [] for level in Certainty}
-    for unit, known in reach.items():
-        if trace := known.effects.get(effect):
-            queues[trace.certainty].append((unit, trace))
-    if not any(queues.values()):
-        return
-    muted_as = effect_of(effect)
-    needs_this, rival_callees = effect is Effect.USES_THIS, cache(_rival_callees)
-
-    def all_candidates_have_it(unit: Unit, rival: Rival) -> bool:
-        group, _, count = rival
-        callees = rival_callees(unit)
-        candidates = (callees.get(Rival(group, number, count), ()) for number in range(count))
-        return all(any(effect in reach[units[key]].effects for key in keys) for keys in candidates)
-
-    for callee, trace in chain.from_iterable(queues.values()):
-        if reach[callee].effects[effect] is not trace:
-            continue  # A surer one has taken its place.
-        for unit, edge, at in callers[callee]:
-            effects = reach[unit].effects
-            held = effects.get(effect)
-            if (held and held.certainty <= trace.certainty) or muted_as in edge.muted:
+            if not edge.rival or AMBIGUITY in blockers:
                 continue
-            picks = edge.callee in unit.facts.picking_calls
-            certainty = trace.certainty.through(joins=unit in joining, picks=picks)
-            if held and held.certainty <= certainty:
-                continue
-            if needs_this and (not edge.on_this or unit.procedure.role is Role.CONSTRUCTOR):
-                continue
-            if edge.rival and not all_candidates_have_it(unit, edge.rival):
-                continue
-            effects[effect] = trace.called_from(unit.procedure, at, certainty)
-            queues[certainty].append((unit, effects[effect]))
+            lost = self.masks[edge.callee] & unmuted(edge.muted) & self._forbidden_mask
+            for word in self._doubted(unit, lost) if lost else ():
+                if edge.on_this or word is not Effect.USES_THIS:
+                    trace = self.trace(edge.callee, word).called_from(unit.procedure, at)
+                    blockers[AMBIGUITY] = Blocked(trace, Sighting(trace), 0)
+                    self._deep.add(unit.procedure.key)
+                    break
+        return blockers
+
+    def _doubted(self, unit: Unit, theirs: Mask) -> Iterable[EffectOrKind]:
+        """A kind matters by itself only where its effect is not forbidden outright."""
+        for word in EFFECTS_AND_KINDS.values():
+            deciding = effect_of(word) if effect_of(word) in self._forbidden else word
+            if theirs & BITS[word] and not self.has(unit.procedure.key, deciding):
+                yield word
 
 
-def _doubt_rivals(
-    units: Mapping[str, Unit], reach: Mapping[Unit, Reach], forbidden: frozenset[EffectOrKind]
-) -> None:
-    """An effect that only some candidates have is not traced, but nor is it ruled out."""
-    for unit, known in reach.items():
-        for edge, at in unit.facts.calls.items():
-            if not edge.rival:
-                continue
-            theirs = reach[units[edge.callee]].effects
-            for effect in EFFECTS_AND_KINDS.values():
-                if effect not in theirs:
-                    continue
-                # A kind matters by itself only where its effect is not forbidden outright.
-                whole = effect_of(effect)
-                deciding = whole if whole in forbidden else effect
-                is_lost = deciding not in known.effects and whole not in edge.muted
-                if (
-                    is_lost
-                    and effect in forbidden
-                    and (edge.on_this or effect is not Effect.USES_THIS)
-                ):
-                    trace = theirs[effect].called_from(unit.procedure, at)
-                    known.blockers.setdefault(AMBIGUITY, Blocked(trace, Sighting(trace), 0))
-
-
-def _passed_on(blockers: Iterable[Blocker]) -> Iterator[Blocker]:
-    """The blockers that a caller could keep: see `_MOST_BLOCKERS`."""
-    causes = set()
-    for number, blocker in enumerate(blockers):
-        if number < _MOST_BLOCKERS or blocker.cause not in causes:
-            causes.add(blocker.cause)
-            yield blocker
-
-
-def _spread_blockers(reach: Mapping[Unit, Reach], callers: Mapping[Unit, list[_Caller]]) -> None:
-    queue = [(unit, each) for unit, known in reach.items() for each in _passed_on(known.blockers)]
-    causes = {unit: {each.cause for each in known.blockers} for unit, known in reach.items()}
-    for callee, blocker in queue:
-        blocked = reach[callee].blockers[blocker]
-        trace, sighting, depth = blocked.trace, blocked.sighting, blocked.depth
-        depth += callee.procedure.role not in (Role.LIBRARY, Role.STUB, Role.LAMBDA)
-        for unit, _, at in callers[callee]:
-            blockers = reach[unit].blockers
-            is_full = len(blockers) >= _MOST_BLOCKERS and blocker.cause in causes[unit]
-            if not is_full and blocker not in blockers:
-                blockers[blocker] = Blocked(trace.called_from(unit.procedure, at), sighting, depth)
-                causes[unit].add(blocker.cause)
-                queue.append((unit, blocker))
-
-
-def _spread_assumption(
-    assumption: Assumption, reach: Mapping[Unit, Reach], callers: Mapping[Unit, list[_Caller]]
-) -> None:
-    queue = [unit for unit, known in reach.items() if assumption in known.assumptions]
-    for callee in queue:
-        for unit, _, _ in callers[callee]:
-            if assumption not in reach[unit].assumptions:
-                reach[unit].assumptions[assumption] = None
-                queue.append(unit)
+def _are_alike(first: Blockers | None, second: Blockers | None) -> bool:
+    return [*(first or {}).items()] == [*(second or {}).items()]

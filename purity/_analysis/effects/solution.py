@@ -1,68 +1,32 @@
-"""Solves a whole program, and says what each member does in the terms that users see."""
+"""Solves a whole program, or one that differs from a solved one, and says what each member does.
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Final
+A solution never changes. One that is made from another equals a fresh one, and shares with the
+other all that the difference has not touched.
+"""
 
-from purity._analysis.effects.caches import false_caches, private_caches
-from purity._analysis.effects.propagation import Blocked, propagate
-from purity._analysis.effects.statics import Statics, foreign_change, types_with_aliases
-from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.program import Procedure, Role, owner_of
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from copy import copy
+from typing import Self, TypeAlias
+
+from purity._analysis.effects.behaviour import Behaviour, behaviour_of
+from purity._analysis.effects.conclusions import Conclusions, conclude
+from purity._analysis.effects.propagation import Reach
+from purity._analysis.ir.program import Procedure, Role, TypeOutline
+from purity._analysis.linking.edits import Edits
 from purity._analysis.linking.linker import Linker
-from purity._analysis.solver.budget import MERGED_WRITE, TOO_RECURSIVE
-from purity._analysis.solver.dispatch import NEW_T, assumptions_about
-from purity._analysis.solver.facts import HEADING, STATIC_STATE, Action, Sighting, Trace
-from purity._analysis.solver.fixpoint import Solver, StaleMemoryError
-from purity._analysis.solver.frame import Environment, doubt_behind
-from purity._analysis.solver.invocation import open_delegate
-from purity._analysis.solver.nodes import Origin, Outside, Root, Universe, is_slot
-from purity._analysis.solver.queries import unknown_query
-from purity._analysis.solver.reuse import Edits, Memo, Memory, memo_of, still_applies
-from purity._analysis.solver.summary import ByType, Change, Invocation, Summary, Virtual
+from purity._analysis.solver.encoding import Memo
+from purity._analysis.solver.fixpoint import Solver
+from purity._analysis.solver.frame import Environment
+from purity._analysis.solver.reuse import Memory, Solved
+from purity._analysis.solver.summary import Summary
 from purity._analysis.solver.units import Unit
-from purity._base.vocabulary import Assumption, Blocker, Cause, Effect, EffectOrKind, Kind
+from purity._base.vocabulary import EffectOrKind
 
-_CHANGED_RESULT: Final = Blocker(Cause.OPEN_DELEGATE, "a change to what a delegate returned")
-_MOST_OVERTAKEN: Final = 0.2
-_CHANGES: Final = {Change.DISPOSE: Effect.IO, Change.FILL_CACHE: Effect.FILLS_CACHE}
+Progress: TypeAlias = Callable[[int, int], None]
 
 
-@dataclass(slots=True)
-class Behaviour:
-    """All that a member does, for any caller."""
-
-    procedure: Procedure
-    effects: dict[Effect, Trace]
-    kinds: dict[Kind, Trace]
-    blockers: dict[Blocker, Blocked]
-    assumptions: set[Assumption]
-    conditions: dict[str, None]
-    """The delegate parameters that it invokes, and the queries that it runs."""
-    exposed: frozenset[int]
-    failure: Blocker | None
-    procedure_keyed: Callable[[str], Procedure]
-    """Finds a procedure that a trace names."""
-    written_arguments: tuple[str, ...] = ()
-    """The parameters whose objects it changes, that of the effect's trace first."""
-
-    def state_of(self, exposed: frozenset[int]) -> frozenset[str]:
-        """Names parameters, and `STATIC_STATE`, as `this`, `argument` and `static`."""
-        formals = self.procedure.formals
-        return frozenset(
-            "static"
-            if index == STATIC_STATE
-            else "this"
-            if formals[index].is_receiver
-            else "argument"
-            for index in exposed
-            if index or self.procedure.role is not Role.CONSTRUCTOR
-        )
-
-    def block(self, blocker: Blocker, trace: Trace) -> None:
-        self.blockers.setdefault(blocker, Blocked(trace, Sighting(trace), trace.length - 1))
+def _unreported(_done: int, _total: int) -> None:
+    pass
 
 
 class Solution:
@@ -71,67 +35,89 @@ class Solution:
         linker: Linker,
         roots: Sequence[str],
         forbidden: frozenset[EffectOrKind],
-        progress: Callable[[int, int], None],
-        *,
-        earlier: tuple[Memo, Edits] | None = None,
-        remembers: bool = False,
+        progress: Progress = _unreported,
+        memo: Memo | None = None,
     ) -> None:
-        """Solves the procedures with the given keys, and all that they call.
+        """Solves the procedures with the given keys, and all that they call."""
+        environment = Environment.of(linker, forbidden)
+        memory = Memory.of(memo, environment) if memo else None
+        self.solved = _solve(environment, roots, progress, memory)
+        self.linker, self._forbidden = linker, forbidden
+        self._conclusions = conclude(linker, self.solved.units)
+        applied_to = self._conclusions.applied_to
+        self.units = {key: applied_to(unit) for key, unit in self.solved.units.items()}
+        self._reach = Reach(self.units, self.mutable_statics, forbidden)
+        self.revisited = self._reach.spread(self.solved.components, {*self.units})
+        """The keys of the units whose behaviour may differ from that in the earlier solution."""
 
-        `earlier` is of a program with the same types.
-        """
-        caches = private_caches(linker)
-        universe = Universe(linker.delegate_fields)
-        environment = Environment(linker, universe, set(caches), forbidden, cache(Virtual.given))
-        solver = _solve(roots, environment, progress, earlier)
-        is_wanted = remembers and solver.evaluations > _MOST_OVERTAKEN * len(solver.units)
-        self.memo = memo_of(solver.components, environment) if is_wanted else None
-        """For a later solution to reuse. `None` if the earlier memo still covers most units."""
-        caches = {field: member for field, member in caches.items() if member in solver.units}
-        self.linker, self.units, self._forbidden = linker, solver.units, forbidden
-        # Every cache was taken on trust. Each that proves false may in turn refute others.
-        statics = Statics(self.units, linker, caches)
-        while refuted := false_caches(caches, statics.changing, self.units, linker):
-            environment.caches.difference_update(refuted)
-            members = {caches.pop(field) for field in refuted}
-            fillers = [unit for unit in self.units.values() if unit.procedure.member in members]
-            solver.reconsider(fillers)
-            statics = Statics(self.units, linker, caches)
-        self.mutable_statics = statics.mutable()
-        self._reach = propagate(self.units, self.mutable_statics, forbidden)
+    @property
+    def mutable_statics(self) -> frozenset[str]:
+        return self._conclusions.mutable_statics
+
+    def revised(
+        self,
+        procedures: Iterable[Procedure],
+        types: Sequence[TypeOutline],
+        unread: Collection[str],
+        roots: Sequence[str],
+        progress: Progress = _unreported,
+    ) -> Self:
+        """The solution of another program, with the same libraries and declarations."""
+        earlier, scanned = self.linker, {procedure.key: procedure for procedure in procedures}
+        edits = Edits.between(earlier.scanned, scanned)
+        is_alike = (types, unread) == (earlier.types, earlier.unread)
+        if is_alike := is_alike and earlier.still_holds(scanned, edits):
+            linker = earlier.revised(scanned, edits.replaced)
+        else:
+            linker = Linker(
+                scanned.values(), types, earlier.libraries, earlier.declarations, unread
+            )
+        environment = self.solved.environment.for_program(linker)
+        memory = Memory.after(self.solved, environment, edits.replaced if is_alike else None)
+        solved = _solve(environment, roots, progress, memory)
+        evaluated = _evaluated(self.solved, solved)
+        conclusions = is_alike and self._conclusions.carried_over(
+            scanned, edits.bodies, solved.units, _changed(self.solved, solved, evaluated)
+        )
+        return self._succeeded_by(solved, conclusions or conclude(linker, solved.units), evaluated)
+
+    def extended(self, procedures: Iterable[Procedure], roots: Sequence[str]) -> Self:
+        """Also solves some procedures that nothing calls, and that leave all else as it is."""
+        added = {procedure.key: procedure for procedure in procedures}
+        linker = self.linker.extended(added)
+        solver = Solver(self.solved.environment._replace(linker=linker), start=self.solved)
+        for key in roots:
+            solver.solve(key)
+        solved = solver.solved()
+        return self._succeeded_by(
+            solved, self._conclusions, solved.units.keys() - self.units.keys()
+        )
+
+    def _succeeded_by(self, solved: Solved, conclusions: Conclusions, evaluated: set[str]) -> Self:
+        earlier, known = self._conclusions, self.solved.units
+        stale = evaluated | _resting_on(
+            solved.units,
+            earlier.refuted ^ conclusions.refuted,
+            earlier.mutable_statics ^ conclusions.mutable_statics,
+        )
+        other = copy(self)
+        other.solved, other._conclusions = solved, conclusions
+        other.linker = solved.environment.linker
+        other.units = {
+            key: self.units[key]
+            if known.get(key) is unit and key not in stale
+            else conclusions.applied_to(unit)
+            for key, unit in solved.units.items()
+        }
+        other._reach = Reach(other.units, other.mutable_statics, self._forbidden, self._reach)
+        other.revisited = other._reach.spread(solved.components, stale)
+        return other
 
     def behaviour(self, key: str) -> Behaviour:
-        unit = self.units[key]
-        reach, summary = self._reach[unit], self.summary(key)
-        behaviour = Behaviour(
-            unit.procedure,
-            {word: trace for word, trace in reach.effects.items() if isinstance(word, Effect)},
-            {word: trace for word, trace in reach.effects.items() if isinstance(word, Kind)},
-            dict(reach.blockers),
-            set(reach.assumptions),
-            {},
-            summary.exposed,
-            unit.failure,
-            self.linker.procedure,
-        )
-        _add_writes(behaviour, summary)
-        _add_questions(behaviour, summary)
-        if unit.procedure.role is Role.LAMBDA:
-            _add_captures(behaviour)
-        is_impure = not self._forbidden.isdisjoint((*behaviour.effects, *behaviour.kinds))
-        if is_impure:
-            behaviour.blockers.pop(MERGED_WRITE, None)  # One more write would change nothing.
-        if summary.is_never_pure and not is_impure and not behaviour.blockers:
-            # Its summary was cut short because it seemed impure, yet no effect was traced.
-            behaviour.block(TOO_RECURSIVE, Trace(key, HEADING, Action.IS_BLOCKED))
-        if unit.procedure.role is Role.TYPE_INITIALIZER:
-            self._excuse_initialisation(behaviour, unit)
-        return behaviour
+        return behaviour_of(key, self._reach, self.linker, self._forbidden)
 
     def summary(self, key: str) -> Summary:
-        summary = self.units[key].summary
-        assert summary is not None
-        return summary
+        return self.units[key].summary
 
     def callees(self, key: str) -> Iterator[str]:
         """The members that a member calls, through any stubs and lambdas."""
@@ -144,113 +130,41 @@ class Solution:
                 else:
                     yield self.units[callee].procedure.member
 
-    def _excuse_initialisation(self, behaviour: Behaviour, initializer: Unit) -> None:
-        """A type's initialiser may write, and read back, that type's own statics."""
-        owner = initializer.procedure.owner
-        if Effect.WRITES_STATIC not in behaviour.effects:
-            return
-        del behaviour.effects[Effect.WRITES_STATIC]
-        called_at: dict[Unit, tuple[Unit, int] | None] = {initializer: None}
-        writers = [initializer]
-        for unit in writers:
-            for field, trace in unit.facts.statics_written.items():
-                if owner_of(field) != owner:
-                    caller = unit
-                    while call := called_at[caller]:
-                        caller, at = call
-                        trace = trace.called_from(caller.procedure, at)
-                    behaviour.effects[Effect.WRITES_STATIC] = trace
-                    return
-            for edge, at in unit.facts.calls.items():
-                callee = self.units[edge.callee]
-                if callee not in called_at and Effect.WRITES_STATIC in self._reach[callee].effects:
-                    called_at[callee] = unit, at
-                    writers.append(callee)
-        has_aliases = owner in self._types_with_aliases
-        if has_aliases and (change := foreign_change(initializer, self.units, self.linker)):
-            behaviour.effects[Effect.WRITES_STATIC] = change
-
-    @cached_property
-    def _types_with_aliases(self) -> set[str]:
-        return types_with_aliases(self.units, self.linker)
-
 
 def _solve(
-    roots: Sequence[str],
-    environment: Environment,
-    progress: Callable[[int, int], None],
-    earlier: tuple[Memo, Edits] | None,
-) -> Solver:
-    def run(solver: Solver) -> Solver:
-        for done, key in enumerate(roots, 1):
-            solver.solve(environment.linker.procedure(key))
-            progress(done, len(roots))
-        return solver
-
-    if earlier and still_applies(*earlier, environment):
-        with suppress(StaleMemoryError):
-            return run(Solver(environment, Memory(*earlier, environment)))
-    return run(Solver(environment))
+    environment: Environment, roots: Sequence[str], progress: Progress, memory: Memory | None
+) -> Solved:
+    solver = Solver(environment, memory)
+    for done in range(0, len(roots), 64):
+        progress(done, len(roots))
+        for key in roots[done : done + 64]:
+            solver.solve(key)
+    progress(len(roots), len(roots))
+    return solver.solved()
 
 
-def _is_under_construction(node: Outside, procedure: Procedure) -> bool:
-    return procedure.role is Role.CONSTRUCTOR and node.root == Root(Origin.PARAMETER, 0)
+def _evaluated(earlier: Solved, solved: Solved) -> set[str]:
+    """The keys of the units that were not taken over."""
+    known = earlier.units
+    return {
+        key
+        for key, unit in solved.units.items()
+        if key not in known or known[key].facts is not unit.facts
+    }
 
 
-def _add_writes(behaviour: Behaviour, summary: Summary) -> None:
-    procedure = behaviour.procedure
-    for (node, change), trace in sorted(summary.writes.items(), key=lambda item: item[1].rank):
-        formal = procedure.formals[node.root.number]
-        is_result = formal.is_out and not (node.path or node.is_deep or node.last)
-        if is_result or _is_under_construction(node, procedure):
-            continue
-        if change is Change.FILL_CACHE and (node, Change.MUTATE) in summary.writes:
-            continue
-        if trace.is_in_doubt and change is not Change.FILL_CACHE:
-            behaviour.block(doubt_behind(trace), trace)
-        elif node.root.origin is Origin.RESULT and change is not Change.FILL_CACHE:
-            behaviour.block(_CHANGED_RESULT, trace)
-        else:
-            written = Effect.WRITES_THIS if formal.is_receiver else Effect.WRITES_ARGUMENT
-            behaviour.effects.setdefault(_CHANGES.get(change, written), trace)
-            if change is Change.MUTATE and not formal.is_receiver:
-                behaviour.written_arguments += (formal.name,)
-            if change is Change.DISPOSE:
-                behaviour.kinds.setdefault(Kind.OTHER, trace)
+def _changed(earlier: Solved, solved: Solved, evaluated: Iterable[str]) -> set[str]:
+    """The keys of the units that have come out otherwise, or are gone."""
+    known, units = earlier.units, solved.units
+    changed = {key for key in evaluated if key not in known or not known[key].is_like(units[key])}
+    return changed | (known.keys() - units.keys())
 
 
-def _add_captures(behaviour: Behaviour) -> None:
-    """To a lambda that is judged by itself, the variables that it captures are its own object."""
-    procedure = behaviour.procedure
-    for at, instruction in enumerate(procedure.instructions):
-        if isinstance(instruction, ir.Load) and instruction.base == 0:
-            trace = Trace(procedure.key, at, Action.PERFORMS, Effect.USES_THIS)
-            behaviour.effects.setdefault(Effect.USES_THIS, trace)
-
-
-def _add_questions(behaviour: Behaviour, summary: Summary) -> None:
-    """Turns pending calls into conditions, blockers or assumptions: no caller will answer them."""
-    for question, pending in summary.pending.items():
-        match question:
-            case ByType(ir.Protocol.CONSTRUCT.value):
-                behaviour.block(NEW_T, pending.trace)
-            case ByType(ir.Protocol.QUERY.value):
-                for query in pending.arguments[0]:
-                    if isinstance(query, Outside) and query.is_callers:
-                        _add_condition(behaviour, query, unknown_query(query), pending.trace)
-            case ByType(callee):
-                behaviour.assumptions.update(assumptions_about(callee))
-            case Invocation(node):
-                _add_condition(behaviour, node, open_delegate(node), pending.trace)
-
-
-def _add_condition(behaviour: Behaviour, node: Outside, otherwise: Blocker, trace: Trace) -> None:
-    """Only a delegate or a query that the member is handed can be a condition."""
-    if _is_under_construction(node, behaviour.procedure):
-        return
-    formal = behaviour.procedure.formals[node.root.number]
-    is_handed = not (node.is_deep or node.last) and all(map(is_slot, node.path))
-    if is_handed and not formal.is_receiver:
-        behaviour.conditions[formal.name] = None
-    else:
-        behaviour.block(otherwise, trace)
+def _resting_on(
+    units: dict[str, Unit], caches: frozenset[str], statics: frozenset[str]
+) -> set[str]:
+    return {
+        key
+        for key, unit in (units.items() if caches or statics else ())
+        if not (caches.isdisjoint(unit.facts.fills) and statics.isdisjoint(unit.facts.statics_read))
+    }

@@ -11,8 +11,10 @@ the same field.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
-from typing import Final, NamedTuple, TypeAlias
+from operator import attrgetter
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -360,23 +362,21 @@ Instruction: TypeAlias = (
 
 def variables_of(instruction: Instruction) -> tuple[Variable, ...]:
     """The variables that an instruction defines or reads."""
-    return getattr(instruction, "target", NOTHING), *_inputs(instruction)
+    return getattr(instruction, "target", NOTHING), *inputs_of(instruction)
 
 
-def _inputs(instruction: Instruction) -> tuple[Variable, ...]:
-    match instruction:
-        case Copy():
-            return instruction.sources
-        case Load() | Address():
-            return (instruction.base,)
-        case Store():
-            return instruction.base, instruction.source
-        case Call():
-            return instruction.arguments
-        case Invoke():
-            return instruction.delegate, *instruction.arguments
-        case Return():
-            return (instruction.source,)
-        case Opaque():
-            return instruction.receiver, *instruction.operands, *instruction.delegates
-    return ()
+def inputs_of(instruction: Instruction) -> tuple[Variable, ...]:
+    inputs = _INPUTS.get(type(instruction))
+    return inputs(instruction) if inputs else ()
+
+
+_INPUTS: Final[Mapping[type[Instruction], Callable[[Any], tuple[Variable, ...]]]] = {
+    Address: lambda address: (address.base,),
+    Call: attrgetter("arguments"),
+    Copy: attrgetter("sources"),
+    Invoke: lambda invoke: (invoke.delegate, *invoke.arguments),
+    Load: lambda load: (load.base,),
+    Opaque: lambda opaque: (opaque.receiver, *opaque.operands, *opaque.delegates),
+    Return: lambda return_: (return_.source,),
+    Store: attrgetter("base", "source"),
+}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import methodcaller
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, id_of, name_of
@@ -13,23 +14,17 @@ from purity._base.wildcards import matches
 class Configuration:
     def __init__(self, uses: Uses) -> None:
         self._uses = uses
-        self.answers: dict[str, bool] = {}
-        """Those that `calls` has given."""
+        self._answers: dict[str, bool] = {}
 
     def calls(self, member: str) -> bool:
         """`member` is the end of a full name, as in `Type.Member`, and may have wildcards."""
-        if member not in self.answers:
-            pattern = f"*.{member}"
-            self.answers[member] = any(matches(pattern, name) for name in self._called)
-        return self.answers[member]
-
-    @cached_property
-    def _called(self) -> set[str]:
-        return {
-            name_of(callee)
-            for callee, calls in self._uses.index.calls.items()
-            if not all(caller.is_test for caller, _ in calls)
-        }
+        if member not in self._answers:
+            pattern, uses = f"*.{member}", self._uses
+            hint = max(member.rpartition(".")[2].split("*"), key=len)
+            callees = uses.callees(lambda key: hint in key and matches(pattern, name_of(key)))
+            callers = (caller for callee in callees for caller, _ in uses.calls(callee))
+            self._answers[member] = not all(caller.is_test for caller in callers)
+        return self._answers[member]
 
     @cached_property
     def registered(self) -> Mapping[str, Sequence[str]]:
@@ -40,11 +35,12 @@ class Configuration:
         return found
 
     def _registrations(self) -> Iterator[tuple[str, str]]:
-        for procedure in self._uses.procedures.values():
-            for step in () if procedure.is_test else procedure.instructions:
-                if type(step) is ir.TypeToken and step.type.name.startswith(REGISTERED):
+        uses = self._uses
+        for token in uses.naming.select(methodcaller("startswith", REGISTERED)):
+            for key, step in uses.naming[token]:
+                if type(step) is ir.TypeToken and not uses.heading(key).is_test:
                     name = id_of(step.type.arguments[0].name).lstrip("?")
-                    yield step.type.name.removeprefix(REGISTERED), name
+                    yield token.removeprefix(REGISTERED), name
 
     def applied_to(self, model: Procedure) -> Sequence[ir.Instruction]:
         """A library member's instructions, less the unseen code that nothing switches on."""

@@ -6,13 +6,32 @@ field is given tokens: of the types that are stored in it, and of the comparers 
 was made with.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from operator import methodcaller
 from typing import Final, NamedTuple
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.instructions import Protocol, TypeRef
-from purity._analysis.ir.program import Procedure, Role, TypeOutline, name_of, owner_of
-from purity._analysis.linking.flow import Flow, InField, InVariable, Place, Program
+from purity._analysis.ir.program import (
+    FieldOutline,
+    Procedure,
+    Role,
+    TypeOutline,
+    name_of,
+    owner_of,
+)
+from purity._analysis.linking.flow import (
+    Flow,
+    InField,
+    InVariable,
+    Place,
+    labelled,
+    labels_in,
+    places_of,
+)
+from purity._analysis.linking.hierarchy import Hierarchy
+from purity._analysis.linking.program import Program
 from purity._analysis.linking.uses import Value
 
 _OBJECT: Final = "|System.Object"
@@ -48,22 +67,18 @@ class Content(NamedTuple):
 
 
 class Contents:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, flow: Flow) -> None:
         self._program = program
         self.shown: dict[str, dict[Content, None]] = {}
         """What each field holds, by its key or that of a scanned class that is a collection."""
         self.outlines: dict[str, TypeOutline] = {}
         """A type for each lambda that is made into a comparer, under the lambda's key."""
-        self._comparers = Flow(program, with_parts=False)
-        self._collections = Flow(program, with_parts=False)
-        self._constructors: dict[str, list[str]] = {}
-        """The constructors that scanned code calls, by the key of their type."""
-        for key in program.uses.index.calls:
-            if ".#ctor" in key:
-                self._constructors.setdefault(owner_of(key), []).append(key)
+        self._flow = flow
         self._note_stored_types()
-        for (name, is_test), starts in self._sources().items():
-            self._trace_comparer(TypeRef(name), starts, is_test)
+        sources = self._sources()
+        for in_tests in (False, True):
+            made = {name: starts for (name, test), starts in sources.items() if test is in_tests}
+            self._trace_comparers(made, self._admits(in_tests))
         tokens = (content.token for shown in self.shown.values() for content in shown)
         self.has_kept_comparers = any(token.name == KEEPS for token in tokens)
 
@@ -73,20 +88,9 @@ class Contents:
         The types of arguments are left to each caller.
         """
         uses, hierarchy = self._program.uses, self._program.hierarchy
-        vague = [
-            key
-            for key, field in self._program.fields.items()
-            if any(map(self._is_vague, field.types))
-        ]
-        values = (
-            value
-            for key in vague
-            for found in (uses.index.stores, uses.index.reads)
-            for value in found.get(key, ())
-        )
         flow = Flow(self._program, with_parts=False, is_local=True)
-        for key in dict.fromkeys(value.procedure for value in values):
-            procedure = uses.procedures[key]
+        for key in uses.ledger.survey(partial(_may_store_type, self._program.fields, hierarchy)):
+            procedure = uses.ledger[key]
             converted: dict[str, list[Place]] = {}
             for made in procedure.instructions:
                 if type(made) is ir.TypeToken and hierarchy.is_scanned(made.type.name):
@@ -99,26 +103,17 @@ class Contents:
 
     def _hides_type(self, place: InField) -> bool:
         types = self._program.fields[place.field].types
-        return any(map(self._is_vague, types[1:] if place.is_inside else types[:1]))
-
-    def _is_vague(self, type_: str) -> bool:
-        return type_ == _OBJECT or (
-            type_.startswith("|") and self._program.hierarchy.is_interface(type_)
-        )
+        hidden = types[1:] if place.is_inside else types[:1]
+        return any(_is_vague(type_, self._program.hierarchy) for type_ in hidden)
 
     def _sources(self) -> dict[tuple[str, bool], list[Place]]:
         """Where each comparer is made or converted. Tests' own are kept apart."""
         uses, found = self._program.uses, dict[tuple[str, bool], list[Place]]()
-        classes = self._program.hierarchy.scanned_with(Protocol.COLLATE)
-        for procedure in uses.procedures.values() if classes else ():
-            for made in procedure.instructions:
-                if type(made) is ir.New or type(made) is ir.TypeToken:
-                    name = made.type if isinstance(made.type, str) else made.type.name
-                    if name in classes:
-                        start = InVariable(procedure.key, made.target)
-                        found.setdefault((name, procedure.is_test), []).append(start)
-        factories = (calls for key, calls in uses.index.calls.items() if key.startswith(_FACTORIES))
-        for procedure, call in (site for calls in factories for site in calls):
+        for name in sorted(self._program.hierarchy.scanned_with(Protocol.COLLATE)):
+            for start in places_of((*uses.objects(name), *uses.tokens(name))):
+                found.setdefault((name, uses.heading(start.procedure).is_test), []).append(start)
+        factories = uses.callees(methodcaller("startswith", _FACTORIES))
+        for procedure, call in (site for factory in factories for site in uses.calls(factory)):
             for argument in call.arguments:
                 for made in uses.definitions(Value(procedure.key, argument)):
                     if type(made) is ir.Closure:
@@ -127,72 +122,111 @@ class Contents:
                         found.setdefault((made.procedure, procedure.is_test), []).append(start)
         return found
 
-    def _trace_comparer(self, comparer: TypeRef, starts: list[Place], is_test: bool) -> None:
-        admits, keeps = self._admits(is_test), TypeRef(KEEPS, (comparer,))
-        self._comparers.follow(starts)
-        collections: dict[Place, None] = {}
-        for place in self._comparers.reached_from(starts, admits):
-            if type(place) is InField:
-                self._show(place.field, Content(comparer, place.is_inside))
-            elif type(place) is InVariable and not place.is_inside:
-                collections |= dict.fromkeys(self._made_with(place, keeps))
-        known = 0
-        while len(collections) > known:
-            known = len(collections)
-            self._collections.follow(collections)
-            for place in self._collections.reached_from([*collections], admits):
-                if type(place) is InField:
-                    self._show(place.field, Content(keeps, place.is_inside))
-                elif type(place) is InVariable and not place.is_inside:
-                    collections |= dict.fromkeys(self._derived_from(place))
+    def _trace_comparers(
+        self, made: Mapping[str, list[Place]], admits: Callable[[Place], bool] | None
+    ) -> None:
+        """All are followed at once, each as a bit."""
+        comparers = [*map(TypeRef, made)]
+        keeps = [TypeRef(KEEPS, (comparer,)) for comparer in comparers]
+        collections: dict[Place, int] = {}
+        reaching = self._flow.spread(labelled(made.values()), {}, admits)
+        self._show_all(reaching, comparers)
+        for place, bits in _wholes(reaching):
+            for collection in self._made_with(place, bits, keeps):
+                collections[collection] = collections.get(collection, 0) | bits
+        known: dict[Place, int] = {}
+        while reaching := self._flow.spread(collections, known, admits):
+            self._show_all(reaching, keeps)
+            for place, bits in _wholes(reaching):
+                for collection in self._derived_from(place):
+                    collections[collection] = collections.get(collection, 0) | bits
 
-    def _made_with(self, comparer: InVariable, keeps: TypeRef) -> Iterator[Place]:
+    def _show_all(self, reaching: Mapping[Place, int], tokens: Sequence[TypeRef]) -> None:
+        for place, bits in reaching.items():
+            if type(place) is InField:
+                for token in labels_in(bits, tokens):
+                    self._show(place.field, Content(token, place.is_inside))
+
+    def _made_with(self, comparer: InVariable, bits: int, keeps: list[TypeRef]) -> Iterator[Place]:
         """The collections that the library makes when it is handed a comparer."""
         for procedure, call in self._library_calls(comparer):
             if not name_of(call.callee).endswith(".#ctor"):
                 yield InVariable(procedure.key, call.target)
             elif procedure.role is Role.CONSTRUCTOR and call.on_this:
-                yield from self._instances(procedure.owner, keeps)
+                yield from self._instances(procedure.owner, labels_in(bits, keeps))
             else:
                 yield InVariable(procedure.key, call.arguments[0])
 
-    def _instances(self, collection: str, keeps: TypeRef) -> Iterator[Place]:
+    def _instances(self, collection: str, keeps: list[TypeRef]) -> Iterator[Place]:
         """Notes that a scanned class gives its base class a comparer, and finds its objects."""
         hierarchy, uses = self._program.hierarchy, self._program.uses
         for type_ in (collection, *hierarchy.scanned_subtypes(collection)):
-            self._show(type_, Content(keeps))
-        for key in self._constructors.get(collection, ()):
-            for caller, call in uses.index.calls[key]:
+            for token in keeps:
+                self._show(type_, Content(token))
+        for key in uses.members[collection]:
+            for caller, call in uses.calls(key) if ".#ctor" in key else ():
                 yield InVariable(caller.key, call.arguments[0])
 
     def _derived_from(self, collection: InVariable) -> Iterator[Place]:
         """What a collection's own members return has its comparer: `Keys`, or a changed copy."""
         for procedure, call in self._library_calls(collection):
-            if not call.is_static and call.arguments[0] == collection.variable:
+            is_own = not call.is_static and call.arguments[0] == collection.variable
+            if is_own and not _gives_element(self._program.procedure(call.callee)):
                 yield InVariable(procedure.key, call.target, entry=collection.entry)
 
     def _library_calls(self, place: InVariable) -> Iterator[tuple[Procedure, ir.Call]]:
         """The calls of library members, in scanned code, that are given this variable."""
-        procedure = self._program.uses.procedures.get(place.procedure)
-        if procedure is None:
+        if not self._program.uses.has(place.procedure):
             return
+        procedure = self._program.uses.heading(place.procedure)
         for call in self._program.uses.mentioning(procedure, place.variable):
             is_library = type(call) is ir.Call and call.callee.startswith("|")
             if is_library and type(call) is ir.Call and place.variable in call.arguments:
                 yield procedure, call
 
-    def _admits(self, is_test: bool) -> Callable[[Place], bool]:
+    def _admits(self, is_test: bool) -> Callable[[Place], bool] | None:
         """What a test stores in production code's fields does not count against that code."""
         outline = self._program.hierarchy.outline
 
         def admits(place: Place) -> bool:
-            owner = outline(owner_of(place.field)) if is_test and type(place) is InField else None
+            owner = outline(owner_of(place.field)) if type(place) is InField else None
             return owner is None or owner.is_test
 
-        return admits
+        return admits if is_test else None
 
     def _show(self, holder: str, content: Content) -> None:
         self.shown.setdefault(holder, {})[content] = None
+
+
+def _gives_element(model: Procedure) -> bool:
+    """Whether a library's member makes nothing, and returns other than its own object."""
+    kinds = {type(step) for step in model.instructions}
+    returned = [step.source for step in model.instructions if type(step) is ir.Return]
+    return kinds.isdisjoint((ir.New, ir.Copy, ir.Opaque)) and 0 not in returned
+
+
+def _wholes(reaching: Mapping[Place, int]) -> Iterator[tuple[InVariable, int]]:
+    """The variables that hold the very objects, and not containers of them."""
+    for place, bits in reaching.items():
+        if type(place) is InVariable and not place.is_inside:
+            yield place, bits
+
+
+def _is_vague(type_: str, hierarchy: Hierarchy) -> bool:
+    return type_ == _OBJECT or (type_.startswith("|") and hierarchy.is_interface(type_))
+
+
+def _may_store_type(
+    fields: Mapping[str, FieldOutline], hierarchy: Hierarchy, procedure: Procedure
+) -> Iterator[str]:
+    """Its key, if it both converts a scanned type and uses a field of a vague one."""
+    code = procedure.instructions
+    tokens = (step for step in code if type(step) is ir.TypeToken)
+    if ir.TypeToken in map(type, code) and any(hierarchy.is_scanned(t.type.name) for t in tokens):
+        names = (step.field for step in code if isinstance(step, ir.Load | ir.Static | ir.Store))
+        types = {type_ for field in filter(None, map(fields.get, names)) for type_ in field.types}
+        if any(_is_vague(type_, hierarchy) for type_ in types):
+            yield procedure.key
 
 
 def _outline_of_lambda(key: str) -> TypeOutline:

@@ -1,7 +1,7 @@
 """Puts a project's declarations in place of what the analysis would have found."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Final
 
 from purity._analysis.ir import instructions as ir
@@ -30,7 +30,6 @@ class Declarations:
             (re.compile(".*".join(map(re.escape, each.pattern.split("*")))), each)
             for each in reversed(declarations)
         ]
-        self.matched: set[Declaration] = set()
 
     def __bool__(self) -> bool:
         return bool(self._compiled)
@@ -41,7 +40,6 @@ class Declarations:
             return self
         if own not in self._combined:
             self._combined[own] = Declarations((*self._declarations, *own))
-            self._combined[own].matched = self.matched
         return self._combined[own]
 
     def of_member(self, key: str) -> frozenset[EffectOrKind] | None:
@@ -55,10 +53,24 @@ class Declarations:
         return [self.of_name(f"{home}.{call.subject}") for home in call.homes]
 
     def of_name(self, *names: str) -> frozenset[EffectOrKind] | None:
-        spellings = {*names, *(re.sub(r"`+\d+", "", name) for name in names[:1])}
-        matching = [each for regex, each in self._compiled if any(map(regex.fullmatch, spellings))]
-        self.matched.update(matching)
+        matching = self._matching(*names)
         return matching[0].effects if matching else None
+
+    def used_by(self, procedure: Procedure) -> Iterator[Declaration]:
+        """Those that match a procedure, before it is linked, or its unseen operations."""
+        key = procedure.key
+        if own := self._matching(name_of(key), id_of(key)) if procedure.member == key else ():
+            yield from own
+            return
+        for step in procedure.instructions:
+            if type(step) is ir.Opaque and not step.cause.bars_prediction:
+                yield from (written := self._matching(step.subject))
+                for home in () if written else step.homes:
+                    yield from self._matching(f"{home}.{step.subject}")
+
+    def _matching(self, *names: str) -> list[Declaration]:
+        spellings = {*names, *(re.sub(r"`+\d+", "", name) for name in names[:1])}
+        return [found for regex, found in self._compiled if any(map(regex.fullmatch, spellings))]
 
 
 def declared(procedure: Procedure, effects: frozenset[EffectOrKind]) -> Procedure:

@@ -5,15 +5,16 @@ outsiders cannot call. A table is also followed forwards, to all that is ever pu
 the trail goes cold, the field is open.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import FieldOutline, Procedure, is_key
+from purity._analysis.linking.program import Program
 from purity._analysis.linking.unseen_uses import Doubts
-from purity._analysis.linking.uses import Uses, Value
+from purity._analysis.linking.uses import Value
 
 
 class _Table(Struct, frozen=True):
@@ -32,28 +33,20 @@ class _OpenError(Exception):
 
 
 class DelegateFields:
-    def __init__(
-        self,
-        uses: Uses,
-        fields: Mapping[str, FieldOutline],
-        library_procedure: Callable[[str], Procedure],
-        doubts: Doubts,
-    ) -> None:
-        self._uses = uses
-        self._procedures = uses.procedures
-        self._fields = fields
-        self._doubts = doubts
-        self._library_procedure = library_procedure
-        self._held: dict[str, tuple[str, ...] | None] = {}
+    def __init__(self, program: Program) -> None:
+        self._program, self._uses, self._fields = program, program.uses, program.fields
+        self._doubts = Doubts(program.uses.ledger)
 
     def held_by(self, field: str) -> tuple[str, ...] | None:
         """The procedures that a field's delegates run, or `None` if they are not all known."""
-        if field not in self._held:
-            try:
-                self._held[field] = self._search(field)
-            except _OpenError:
-                self._held[field] = None
-        return self._held[field]
+        try:
+            return self._search(field)
+        except _OpenError:
+            return None
+
+    def _outline(self, field: str) -> FieldOutline | None:
+        outline = self._fields.get(field)
+        return outline if outline and outline.holds_delegate else None
 
     def _search(self, field: str) -> tuple[str, ...]:
         leads: list[_Lead] = [field]
@@ -63,30 +56,28 @@ class DelegateFields:
                 if following not in seen:
                     seen.add(following)
                     leads.append(following)
-        return tuple(
-            dict.fromkeys(each.procedure for each in leads if isinstance(each, ir.Closure))
-        )
+        return tuple(sorted({lead.procedure for lead in leads if isinstance(lead, ir.Closure)}))
 
     def _follow(self, lead: _Lead) -> Iterator[_Lead]:
         match lead:
             case str():
-                outline = self._fields.get(lead)
+                outline = self._outline(lead)
                 if (
                     not outline
                     or outline.is_open
                     or outline.is_event
-                    or lead in self._uses.index.addresses
+                    or self._uses.addresses(lead)
                     or self._doubts.may_touch(lead)
                 ):
                     raise _OpenError
-                yield from self._uses.index.stores.get(lead, ())
+                yield from self._uses.stores(lead)
                 if outline.is_table:
-                    reads = self._uses.index.reads.get(lead, ())
+                    reads = self._uses.reads(lead)
                     yield from (_Table(read.procedure, read.variable) for read in reads)
             case Value() if lead.variable != ir.NOTHING:
-                yield from self._sources(self._procedures[lead.procedure], lead.variable)
+                yield from self._sources(self._uses.heading(lead.procedure), lead.variable)
             case _Table():
-                yield from self._deposits(self._procedures[lead.procedure], lead.variable)
+                yield from self._deposits(self._uses.heading(lead.procedure), lead.variable)
 
     def _sources(self, procedure: Procedure, variable: ir.Variable) -> Iterator[_Lead]:
         key = procedure.key
@@ -114,12 +105,12 @@ class DelegateFields:
     def _passed_to(self, procedure: Procedure, parameter: int) -> Iterator[_Lead]:
         if procedure.is_exposed or self._doubts.may_call(procedure):
             raise _OpenError
-        for caller, call in self._uses.index.calls.get(procedure.key, ()):
+        for caller, call in self._uses.calls(procedure.key):
             if procedure.is_test or not caller.is_test:
                 yield Value(caller.key, call.arguments[parameter])
 
     def _returned_by(self, caller: str, call: ir.Call) -> Iterator[_Lead]:
-        callee = self._procedures.get(call.callee)
+        callee = self._program.procedure(call.callee) if self._uses.has(call.callee) else None
         if callee and call.dispatch is ir.Dispatch.DIRECT:
             returns = (each for each in callee.instructions if isinstance(each, ir.Return))
             yield from (Value(callee.key, each.source) for each in returns)
@@ -135,7 +126,7 @@ class DelegateFields:
             match each:
                 case ir.Copy() if table in each.sources:
                     yield _Table(key, each.target)
-                case ir.Store() if each.base == table and each.field not in self._fields:
+                case ir.Store() if each.base == table and not self._outline(each.field):
                     yield Value(key, each.source)
                 case ir.Store() if each.source == table:
                     yield each.field
@@ -144,7 +135,7 @@ class DelegateFields:
                 case ir.Return() if each.source == table:
                     if procedure.is_exposed:
                         raise _OpenError
-                    calls = self._uses.index.calls.get(key, ())
+                    calls = self._uses.calls(key)
                     yield from (_Table(caller.key, call.target) for caller, call in calls)
                 case ir.Invoke(arguments=handed) | ir.Opaque(operands=handed) if table in handed:
                     raise _OpenError
@@ -153,12 +144,12 @@ class DelegateFields:
 
     def _deposits_by(self, caller: str, call: ir.Call, table: ir.Variable) -> Iterator[_Lead]:
         position = call.arguments.index(table)
-        if call.callee in self._procedures:
+        if self._uses.has(call.callee):
             if call.dispatch is not ir.Dispatch.DIRECT:
                 raise _OpenError
             yield _Table(call.callee, position)
         elif is_key(call.callee):
-            model = self._library_procedure(call.callee).instructions
+            model = self._program.procedure(call.callee).instructions
             if any(isinstance(each, ir.Return) and each.source == position for each in model):
                 yield _Table(caller, call.target)
             if any(isinstance(each, ir.Store) and each.base == position for each in model):

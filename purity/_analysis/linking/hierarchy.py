@@ -16,7 +16,7 @@ _UNSEEN_HASH: Final = frozenset([Effect.NONDETERMINISTIC])
 """A look-up hashes its key, but its result does not show the hash."""
 
 
-class Request(Struct, frozen=True, gc=False):
+class Request(Struct, frozen=True, array_like=True, cache_hash=True, gc=False):
     """A dispatched call, on the objects of one type."""
 
     callee: str
@@ -24,6 +24,14 @@ class Request(Struct, frozen=True, gc=False):
     is_exact: bool
     """Whether subtypes are ruled out."""
     from_test: bool
+
+    def outermost(self) -> "Request":
+        """Only the receiver's outermost type arguments count, so most requests share an answer."""
+        name, arguments = self.receiver.name, self.receiver.arguments
+        if not arguments:
+            return self
+        outer = [TypeRef("" if argument.is_parameter else argument.name) for argument in arguments]
+        return Request(self.callee, TypeRef(name, tuple(outer)), self.is_exact, self.from_test)
 
 
 class Target(NamedTuple):
@@ -54,6 +62,7 @@ class Hierarchy:
         self._scanned = scanned
         self._library = library
         self._library_subtypes = library_subtypes
+        self._resolutions: dict[Request, Resolution] = {}
         self._slots: dict[str, dict[str, list[str]]] = {}
         self._ancestors: dict[str, frozenset[str]] = {}
         self._subtypes: dict[str, list[tuple[TypeOutline, TypeRef]]] = {}
@@ -90,6 +99,14 @@ class Hierarchy:
         outlines = self._scanned.values()
         return {outline.key for outline in outlines if outline.implementations.get(protocol.value)}
 
+    def standing_of(self, key: str) -> tuple[object, ...]:
+        """All that the scanned code adds to the answers of this class's tests, for one type."""
+        outline, is_base = self._scanned.get(key), key in self._subtypes
+        if outline is None:
+            return (is_base,)
+        supertypes = [supertype.name for supertype in outline.supertypes]
+        return is_base, bool(self._strays), outline.is_sealed, outline.missing_base, supertypes
+
     def is_sealed(self, key: str) -> bool:
         outline = self.outline(key)
         return outline is not None and outline.is_sealed
@@ -108,6 +125,12 @@ class Hierarchy:
         return bool(self._strays) and key in self._scanned and not self.is_sealed(key)
 
     def resolve(self, request: Request) -> Resolution:
+        request = request.outermost()
+        if request not in self._resolutions:
+            self._resolutions[request] = self._resolve(request)
+        return self._resolutions[request]
+
+    def _resolve(self, request: Request) -> Resolution:
         callee, receiver = request.callee, request.receiver
         own, protocol = self.outline(receiver.name), _protocol_of(callee)
         if own is None:

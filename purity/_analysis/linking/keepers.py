@@ -5,39 +5,37 @@ The member that hands it over is charged with them. But the library may keep the
 """
 
 from collections.abc import Container, Iterator
+from functools import cache
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.builder import Builder
 from purity._analysis.ir.program import Formal, Procedure, Role
-from purity._analysis.linking.flow import Flow, InField, InVariable, Place, Program
+from purity._analysis.linking.flow import Flow, InField, InVariable, Place, labelled, labels_in
+from purity._analysis.linking.program import Program
 from purity._analysis.linking.stubs import KEPT_PARTS, named
 from purity._analysis.linking.uses import Value
 
 
-def keeper_stubs(program: Program, served: Container[str]) -> dict[str, Procedure]:
+def keeper_stubs(program: Program, flow: Flow, served: Container[str]) -> dict[str, Procedure]:
     """By field, a procedure that is given the field's object and runs what that may keep."""
     holders: dict[tuple[str, str], list[Place]] = {}
-    for key, sites in program.uses.index.calls.items() if served else ():
-        offers = [*_offers(program, key, served)]
-        for caller, call in sites if offers else ():
-            for callee, position in offers if not caller.is_test else ():
+    offers = cache(lambda key: [*_offers(program.heading(key), served)] if key[0] == "|" else [])
+    for key in program.uses.callees(offers) if served else ():
+        for caller, call in program.uses.calls(key):
+            for callee, position in offers(key) if not caller.is_test else ():
                 argument = Value(caller.key, call.arguments[position])
                 for type_ in _classes(program, argument, callee.removeprefix(ir.SERVING)):
                     holders.setdefault((callee, type_), []).extend(_holders(program, caller, call))
-    flow, kept = Flow(program, with_parts=False), dict[str, list[tuple[str, str]]]()
-    for offer, starts in holders.items():
-        flow.follow(starts)
-        for place in flow.reached_from(starts):
-            if type(place) is InField and not place.is_inside:
-                kept.setdefault(place.field, []).append(offer)
-    return {field: _stub(field, offers) for field, offers in kept.items()}
+    reaching = flow.spread(labelled(holders.values()), {})
+    return {
+        place.field: _stub(place.field, labels_in(bits, holders))
+        for place, bits in reaching.items()
+        if type(place) is InField and not place.is_inside
+    }
 
 
-def _offers(program: Program, key: str, served: Container[str]) -> Iterator[tuple[str, int]]:
+def _offers(model: Procedure, served: Container[str]) -> Iterator[tuple[str, int]]:
     """The calls of overrides that a library's member makes on its arguments, with the positions."""
-    if not key.startswith("|"):
-        return
-    model = program.procedure(key)
     elements = {step.target: step.base for step in model.instructions if type(step) is ir.Load}
     for step in model.instructions:
         if type(step) is ir.Call and step.callee in served:

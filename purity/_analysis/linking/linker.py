@@ -1,13 +1,12 @@
 """Finds the procedure that each call runs: scanned code, a library's, a stub or a stand-in."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from typing import Final, Protocol
+from typing import Final, Protocol, Self
 
 from msgspec.structs import replace
 
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.instructions import TypeRef
 from purity._analysis.ir.program import (
     FIELDWISE,
     SKETCH,
@@ -19,21 +18,20 @@ from purity._analysis.ir.program import (
 )
 from purity._analysis.ir.routes import ROUTE
 from purity._analysis.linking.configuration import Configuration
-from purity._analysis.linking.contents import Contents
 from purity._analysis.linking.declarations import Declarations, declared, with_declared_calls
 from purity._analysis.linking.delegates import DelegateFields
-from purity._analysis.linking.flow import Program
+from purity._analysis.linking.edits import Edits
 from purity._analysis.linking.hierarchy import Hierarchy, Request, Resolution, Target
 from purity._analysis.linking.implementers import Implementers
-from purity._analysis.linking.keepers import keeper_stubs
-from purity._analysis.linking.mediators import NEXT, Mediators
+from purity._analysis.linking.ledger import Ledger
+from purity._analysis.linking.mediators import Mediators
 from purity._analysis.linking.outs import SHARING, sharing_outs, with_shared_outs
-from purity._analysis.linking.proxies import LOADER, Proxies
-from purity._analysis.linking.sequences import StoredSequences
-from purity._analysis.linking.stubs import needs_stub, stub_for, tokens_stub
-from purity._analysis.linking.unseen_uses import Doubts
+from purity._analysis.linking.overview import overview_of
+from purity._analysis.linking.program import Program
+from purity._analysis.linking.proxies import LOADER
+from purity._analysis.linking.stubs import STUB, needs_stub, stub_for
 from purity._analysis.linking.uses import Uses
-from purity._base.vocabulary import Blocker, Cause
+from purity._base.vocabulary import Blocker, Cause, Declaration
 
 DEFERRING: Final = "deferring "
 """Begins the key of the version of a procedure that defers."""
@@ -60,6 +58,11 @@ def base_key(key: str) -> str:
     return key
 
 
+def versions_of(key: str) -> tuple[str, ...]:
+    """The keys that have this one for their `base_key`."""
+    return key, DEFERRING + key, SHARING + key, DEFERRING + SHARING + key
+
+
 class Linker:
     def __init__(
         self,
@@ -69,104 +72,116 @@ class Linker:
         declarations: Declarations,
         unread: Collection[str] = (),
     ) -> None:
-        self.scanned = {each.key: each for each in procedures}
-        outlines = {each.key: each for each in types}
-        self.fields = {each.key: each for outline in outlines.values() for each in outline.fields}
+        """`unread` names the members that syntax errors may have hidden."""
+        self.types: Final = [*types]
+        self.libraries: Final = libraries
+        self.declarations: Final = declarations
+        self.unread: Final = unread
+        self._outlines = outlines = {outline.key: outline for outline in self.types}
+        self.fields = {field.key: field for type_ in outlines.values() for field in type_.fields}
         self.delegate_fields = {
-            key: each for key, each in self.fields.items() if each.holds_delegate
+            key: field for key, field in self.fields.items() if field.holds_delegate
         }
-        of_lambdas: dict[str, TypeOutline] = {}
+        stand_ins: dict[str, TypeOutline] = {}
         self.hierarchy = Hierarchy(
             outlines,
-            lambda key: of_lambdas.get(key) or libraries.outline(key),
+            lambda key: stand_ins.get(key) or libraries.outline(key),
             libraries.subtypes,
             unread,
         )
-        uses = Uses(self.scanned, self.fields)
-        self.program = Program(uses, self.fields, self.hierarchy, libraries.procedure)
-        self.has_mutator = libraries.has_mutator
-        self.may_change = libraries.may_change
-        self.declarations = declarations
-        self.doubts = Doubts(self.scanned.values())
-        self._libraries = libraries
-        self._implementers = Implementers(outlines.values(), self.scanned)
-        self.configuration = Configuration(uses)
-        registered = self.configuration.registered
-        self._mediators = Mediators(outlines.values(), self.scanned, self.hierarchy, registered)
-        self._proxies = Proxies(self.program, outlines.values(), self.configuration)
-        self.unseen_code: Final = (
-            *sorted(self._proxies.navigations),
-            *(f"{contract} {name}" for contract, names in registered.items() for name in names),
-        )
-        """Names what libraries add to the dispatched calls of this program."""
-        self._delegates = DelegateFields(
-            uses, self.delegate_fields, libraries.procedure, self.doubts
-        )
-        self._linked: dict[str, Procedure] = {}
-        self._deferring: dict[str, Procedure] = {}
-        self._dispatched: dict[Request, Procedure | None] = {}
-        self._stubs: dict[Resolution, Procedure] = {}
-        self.held: dict[str, tuple[str, ...] | None] = {}
-        """The answers that `held_by` has given, as keys."""
-        contents = Contents(self.program)
-        of_lambdas.update(contents.outlines)
-        sequences = StoredSequences(self.program)
-        of_lambdas.update(sequences.outlines)
-        for field, shown in sequences.shown.items():
-            contents.shown.setdefault(field, {}).update(dict.fromkeys(shown))
-        self._served = {
-            callee
-            for outline in outlines.values()
-            for callee in outline.implementations
-            if callee.startswith(ir.SERVING)
-        }
-        self.has_kept_comparers = contents.has_kept_comparers
-        self._tokens = {
-            holder: tokens_stub(holder, shown) for holder, shown in contents.shown.items()
-        }
-        self._keepers = keeper_stubs(self.program, self._served)
-        on_reads = (*self._tokens.values(), *self._keepers.values())
-        self.admit((*on_reads, *sequences.stubs.values(), NEXT, LOADER))
-        self.token_stubs: Final = tuple(sorted(stub.key for stub in on_reads))
-        """The keys of the stubs that the reads of fields call."""
+        self._read_through(Ledger({procedure.key: procedure for procedure in procedures}))
+        self.overview: Final = overview_of(self._program, outlines.values(), self._configuration)
+        stand_ins.update(self.overview.outlines)
+        self._mediators = Mediators(outlines.values(), self._program, self.overview.registered)
+        self._holders = self.overview.tokens.keys() | self.overview.keepers.keys()
+        self._linked: dict[str, Procedure] = {**self.overview.stubs}
+        self._matched: dict[str, list[Declaration]] = {}
+        self._dispatched: dict[Request, str | None] = {}
+        self._stubs: dict[Resolution, str] = {}
+        self._held: dict[str, tuple[str, ...] | None] = {}
 
-    def extended(self, procedures: Iterable[Procedure]) -> "Linker":
-        """Another linker, for a program that has some further procedures."""
+    def _read_through(self, ledger: Ledger[Procedure]) -> None:
+        """All that it concludes from the scanned code, at once or later, is noted in the ledger."""
+        self.scanned, self._ledger = ledger.items, ledger
+        self._program = self.program(ledger)
+        self._configuration = Configuration(self._program.uses)
+        self._delegates = DelegateFields(self._program)
+        self._implementers = Implementers(self._outlines.values(), self.scanned)
+
+    def program(self, ledger: Ledger[Procedure]) -> Program:
+        return Program(Uses(ledger), self.fields, self.hierarchy, self.libraries.procedure)
+
+    def still_holds(self, scanned: Mapping[str, Procedure], edits: Edits) -> bool:
+        """Whether it would conclude the same of a program with its types, and these procedures."""
+        stubbed = (target.key for resolution in self._stubs for target in resolution.targets)
+        if edits.headings and not (
+            all(scanned[key].role is Role.LAMBDA for key in edits.headings)
+            and edits.headings.isdisjoint(stubbed)
+        ):
+            return False
+        return not self._ledger.is_affected_by(edits.bodies, scanned)
+
+    def revised(self, scanned: Mapping[str, Procedure], replaced: Iterable[str]) -> Self:
+        """A linker with this one's conclusions, for a program in which some procedures differ."""
         other = copy(self)
-        other.scanned = self.scanned | {each.key: each for each in procedures}
-        other._linked, other._deferring = {**self._linked}, {**self._deferring}
+        other._read_through(self._ledger.over(scanned))
+        other._mediators = Mediators(self.types, other._program, self.overview.registered)
+        other._linked, other._matched = {**self._linked}, {**self._matched}
         other._dispatched, other._stubs = {**self._dispatched}, {**self._stubs}
-        other.held = {**self.held}
+        other._held = {**self._held}
+        for key in replaced:
+            other._matched.pop(key, None)
+            for version in versions_of(key):
+                other._linked.pop(version, None)
         return other
 
-    def admit(self, stubs: Iterable[Procedure]) -> None:
-        """Makes the stubs of an earlier solution known by their keys."""
-        self._linked.update((each.key, each) for each in stubs)
+    def extended(self, procedures: Mapping[str, Procedure]) -> Self:
+        """A linker for some further procedures, on which none of its conclusions may rest."""
+        other = self.revised(self.scanned, procedures)
+        other.scanned = {**self.scanned, **procedures}
+        other._delegates, other._configuration = self._delegates, self._configuration
+        return other
+
+    def declarations_used_by(self, keys: Collection[str]) -> Iterator[Declaration]:
+        return (used for key, found in self._matched.items() if key in keys for used in found)
+
+    def find(self, key: str) -> Procedure | None:
+        """For a key of another program. A stub is known only once some call has led to it."""
+        is_lost = (
+            STUB in key and base_key(key).startswith(STUB) and base_key(key) not in self._linked
+        )
+        return None if is_lost else self.procedure(key)
 
     def procedure(self, key: str) -> Procedure:
         linked = self._linked.get(key)
-        if linked is None and key.startswith(DEFERRING):
-            return self.deferring(self.procedure(key.removeprefix(DEFERRING)))
-        if linked is None and key.startswith(SHARING):
-            linked = self._linked[key] = sharing_outs(self.procedure(key.removeprefix(SHARING)))
         if linked is None:
-            linked = self._with_tokens(with_shared_outs(self._without_idle_offers(self._find(key))))
-            if declarations := self.declarations.for_code(linked):
-                effects = declarations.of_member(key) if linked.member == key else None
-                if effects is None:
-                    linked = with_declared_calls(linked, declarations)
-                else:
-                    linked = declared(linked, effects)
-            self._linked[key] = linked
+            linked = self._linked[key] = self._link(key)
         return linked
+
+    def _link(self, key: str) -> Procedure:
+        if key.startswith(DEFERRING):
+            return replace(self.procedure(key.removeprefix(DEFERRING)), key=key, defers=True)
+        if key.startswith(SHARING):
+            return sharing_outs(self.procedure(key.removeprefix(SHARING)))
+        linked = self._with_tokens(with_shared_outs(self._without_idle_offers(self._find(key))))
+        declarations = self.declarations.for_code(linked)
+        if not (declarations and (used := [*declarations.used_by(linked)])):
+            return linked
+        self._matched[key] = used
+        effects = declarations.of_member(key) if linked.member == key else None
+        if effects is None:
+            return with_declared_calls(linked, declarations)
+        return declared(linked, effects)
 
     def _find(self, key: str) -> Procedure:
         if key.startswith(SKETCH):
-            return self._implementers.joined(self._libraries.procedure(key))
-        owner = self.hierarchy.outline(owner_of(key)) if FIELDWISE in key else None
-        fieldwise = (procedure for procedure in owner.fieldwise) if owner else ()
-        supplied = next((procedure for procedure in fieldwise if procedure.key == key), None)
-        return supplied or self.scanned.get(key) or self._libraries.procedure(key)
+            return self._implementers.joined(self.libraries.procedure(key))
+        supplied = self._fieldwise(key) if FIELDWISE in key else None
+        return supplied or self.scanned.get(key) or self.libraries.procedure(key)
+
+    def _fieldwise(self, key: str) -> Procedure | None:
+        owner = self.hierarchy.outline(owner_of(key))
+        return next((one for one in owner.fieldwise if one.key == key), None) if owner else None
 
     def _without_idle_offers(self, procedure: Procedure) -> Procedure:
         """Leaves out a library's calls of overrides and hooks that the program does not have."""
@@ -174,28 +189,30 @@ class Linker:
             return procedure
         kept = (
             step
-            for step in self.configuration.applied_to(procedure)
+            for step in self._configuration.applied_to(procedure)
             if type(step) is not ir.Call
             or not step.callee.startswith(ir.SERVING)
-            or step.callee in self._served
+            or step.callee in self.overview.served
         )
         return replace(procedure, instructions=tuple(kept))
 
     def _with_tokens(self, procedure: Procedure) -> Procedure:
         """Adds to each read of a field what scanned code shows to be there, as tokens or calls."""
         calls = []
-        for instruction in procedure.instructions if self._tokens or self._keepers else ():
+        for instruction in procedure.instructions if self._holders else ():
             if type(instruction) is ir.Load or type(instruction) is ir.Static:
                 holder = instruction.field
             elif type(instruction) is ir.TypeToken:
                 holder = instruction.type.name
             else:
                 continue
-            if stub := self._tokens.get(holder):
-                calls.append(ir.Call(instruction.target, stub.key, (), procedure.span))
+            if holder not in self._holders:
+                continue
+            if stub := self.overview.tokens.get(holder):
+                calls.append(ir.Call(instruction.target, stub, (), procedure.span))
             is_read = type(instruction) is not ir.Static or instruction.is_read
-            if is_read and (stub := self._keepers.get(holder)):
-                calls.append(ir.Call(ir.NOTHING, stub.key, (instruction.target,), procedure.span))
+            if is_read and (stub := self.overview.keepers.get(holder)):
+                calls.append(ir.Call(ir.NOTHING, stub, (instruction.target,), procedure.span))
         return (
             replace(procedure, instructions=(*procedure.instructions, *calls))
             if calls
@@ -203,47 +220,34 @@ class Linker:
         )
 
     def deferring(self, procedure: Procedure) -> Procedure:
-        deferring = self._deferring.get(procedure.key)
-        if deferring is None:
-            deferring = replace(procedure, key=DEFERRING + procedure.key, defers=True)
-            self._deferring[procedure.key] = self._linked[deferring.key] = deferring
-        return deferring
+        return self.procedure(DEFERRING + procedure.key)
 
-    def dispatch(
-        self, callee: str, receiver: TypeRef, is_exact: bool, caller: Procedure
-    ) -> Procedure | None:
+    def dispatch(self, request: Request) -> Procedure | None:
         """What stands for all the targets of a dispatched call. `None` if it has none."""
-        request = Request(callee, receiver, is_exact, caller.is_test)
         try:
-            return self._dispatched[request]
+            key = self._dispatched[request]
         except KeyError:
-            found = self._dispatched[request] = self._resolve(request)
-            return found
+            shared = request.outermost()
+            if shared not in self._dispatched:
+                self._dispatched[shared] = self._resolve(shared)
+            key = self._dispatched[request] = self._dispatched[shared]
+        return self.procedure(key) if key else None
 
-    def _resolve(self, request: Request) -> Procedure | None:
-        """Finds or makes the procedure for a dispatched call.
-
-        Only the receiver's outermost type arguments count, so most requests share one answer.
-        """
-        name, arguments = request.receiver.name, request.receiver.arguments
-        outer = tuple([TypeRef("" if each.is_parameter else each.name) for each in arguments])
-        twin = replace(request, receiver=TypeRef(name, outer))
-        if twin not in self._dispatched and twin.callee.startswith(ROUTE):
-            stub = self._mediators.stub(twin)
-            self._dispatched[twin] = self._linked.setdefault(stub.key, stub)
-        if twin not in self._dispatched:
-            resolution = self.hierarchy.resolve(twin)
-            if self._awaits_implementation(twin, resolution):
-                blocker = Blocker(Cause.UNIMPLEMENTED, name_of(twin.callee))
-                resolution = resolution._replace(blockers=(*resolution.blockers, blocker))
-            if not twin.is_exact and self._is_proxied(resolution):
-                loader = Target(LOADER.key, is_doubtful=self._proxies.may_be_off)
-                resolution = resolution._replace(targets=(*resolution.targets, loader))
-            self._dispatched[twin] = self._joining(resolution)
-        return self._dispatched[twin]
+    def _resolve(self, request: Request) -> str | None:
+        if request.callee.startswith(ROUTE):
+            stub = self._mediators.stub(request)
+            return self._linked.setdefault(stub.key, stub).key
+        resolution = self.hierarchy.resolve(request)
+        if self._awaits_implementation(request, resolution):
+            blocker = Blocker(Cause.UNIMPLEMENTED, name_of(request.callee))
+            resolution = resolution._replace(blockers=(*resolution.blockers, blocker))
+        if not request.is_exact and self._is_proxied(resolution):
+            loader = Target(LOADER.key, is_doubtful=self.overview.may_proxies_be_off)
+            resolution = resolution._replace(targets=(*resolution.targets, loader))
+        return self._joining(resolution)
 
     def _is_proxied(self, resolution: Resolution) -> bool:
-        return any(target.key in self._proxies.navigations for target in resolution.targets)
+        return any(target.key in self.overview.navigations for target in resolution.targets)
 
     def _awaits_implementation(self, request: Request, resolution: Resolution) -> bool:
         """A public interface that has only placeholders gets its real code from its users."""
@@ -258,22 +262,22 @@ class Linker:
 
     def held_by(self, field: str) -> Sequence[Procedure] | None:
         """What stands for the delegates in a field, or `None` if they are not all known."""
-        if field not in self.held:
+        if field not in self._held:
             keys = self._delegates.held_by(field)
             stub = self._joining(
                 Resolution(tuple(map(Target, keys or ())), assumes_closed_world=True)
             )
-            self.held[field] = (stub.key,) if stub else keys
-        held = self.held[field]
+            self._held[field] = (stub,) if stub else keys
+        held = self._held[field]
         return None if held is None else [*map(self.procedure, held)]
 
-    def _joining(self, resolution: Resolution) -> Procedure | None:
+    def _joining(self, resolution: Resolution) -> str | None:
         if not (resolution.targets or resolution.blockers):
             return None
         if resolution not in self._stubs:
             callees = [self.procedure(target.key) for target in resolution.targets]
             if not needs_stub(resolution, callees):
-                return callees[0]
+                return callees[0].key
             stub = stub_for(resolution, callees)
-            self._stubs[resolution] = self._linked[stub.key] = stub
+            self._stubs[resolution], self._linked[stub.key] = stub.key, stub
         return self._stubs[resolution]

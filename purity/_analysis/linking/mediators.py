@@ -17,7 +17,8 @@ from purity._analysis.ir.program import (
     simple_name_of,
 )
 from purity._analysis.ir.routes import Route
-from purity._analysis.linking.hierarchy import Hierarchy, Request
+from purity._analysis.linking.hierarchy import Request
+from purity._analysis.linking.program import Program
 from purity._analysis.linking.stubs import named
 from purity._base.vocabulary import Assumption, Cause
 from purity._base.wildcards import matches
@@ -47,13 +48,12 @@ class Mediators:
     def __init__(
         self,
         types: Iterable[TypeOutline],
-        scanned: Mapping[str, Procedure],
-        hierarchy: Hierarchy,
+        program: Program,
         registered: Mapping[str, Sequence[str]],
     ) -> None:
         """`registered` names the unseen classes that a container has, by their interface."""
         self._registered = registered
-        self._types, self._scanned, self._hierarchy = types, scanned, hierarchy
+        self._types, self._uses, self._hierarchy = types, program.uses, program.hierarchy
         self._recipients: dict[str, list[_Recipient]] = {}
 
     def stub(self, request: Request) -> Procedure:
@@ -86,7 +86,7 @@ class Mediators:
     def _construct(
         self, builder: Builder, recipient: _Recipient, message: TypeRef, services: Variable
     ) -> None:
-        for constructor in self._members.get((recipient.owner.key, Role.CONSTRUCTOR), ()):
+        for constructor in self._members(recipient.owner.key, Role.CONSTRUCTOR):
             made = builder.new(recipient.owner.key)
             arguments = (made, *(services for _ in constructor.formals[1:]))
             generics = _generics(recipient._replace(method=constructor), message)
@@ -158,7 +158,7 @@ class Mediators:
         accepted = contract.arguments[0] if contract.arguments else TypeRef(_OBJECT)
         for slot, keys in outline.implementations.items():
             if owner_of(slot) == contract.name and _is_called(slot, method_name):
-                methods = [*filter(None, map(self._scanned.get, keys))]
+                methods = [self._uses.heading(key) for key in keys if self._uses.has(key)]
                 own = [method for method in methods if _message_type(method) == accepted.name]
                 yield from (_Recipient(outline, method, accepted) for method in own or methods)
 
@@ -169,14 +169,11 @@ class Mediators:
 
     def _methods_of(self, outline: TypeOutline) -> Iterator[Procedure]:
         for owner in (outline.key, *(supertype.name for supertype in outline.supertypes)):
-            yield from self._members.get((owner, Role.METHOD), ())
+            yield from self._members(owner, Role.METHOD)
 
-    @cached_property
-    def _members(self) -> dict[tuple[str, Role], list[Procedure]]:
-        found: dict[tuple[str, Role], list[Procedure]] = {}
-        for procedure in self._scanned.values():
-            found.setdefault((procedure.owner, procedure.role), []).append(procedure)
-        return found
+    def _members(self, owner: str, role: Role) -> list[Procedure]:
+        members = map(self._uses.heading, self._uses.members[owner])
+        return [member for member in members if member.role is role]
 
     def _fits(self, message: TypeRef, accepted: TypeRef, owner: TypeOutline) -> bool:
         """Whether the message, or one of its scanned subtypes, may be of the accepted type."""

@@ -15,11 +15,10 @@ from purity._analysis.ir.program import (
     TypeOutline,
     id_of,
     is_key,
-    name_of,
     owner_of,
 )
 from purity._analysis.linking.configuration import Configuration
-from purity._analysis.linking.flow import Program
+from purity._analysis.linking.program import Program
 from purity._base.vocabulary import Assumption, Kind
 
 
@@ -53,6 +52,12 @@ LOADER: Final = _loader()
 """What a proxy's getter does besides calling the entity's own."""
 
 
+def _as_getter(procedure: Procedure) -> Iterator[tuple[str, str]]:
+    key = procedure.key
+    if ".get_" in key and procedure.member == key and "(" not in id_of(key):
+        yield procedure.owner, key
+
+
 class Proxies:
     def __init__(
         self, program: Program, types: Iterable[TypeOutline], configuration: Configuration
@@ -70,30 +75,31 @@ class Proxies:
 
     def _mapped(self, namespaces: tuple[str, ...]) -> Iterator[str]:
         program = self._program
-        for callee, calls in program.uses.index.calls.items():
-            for _, call in calls if name_of(callee).startswith(namespaces) else ():
+        owners = tuple(f"M:{namespace}" for namespace in namespaces)
+        for callee in program.uses.callees(lambda key: id_of(key).startswith(owners)):
+            for _, call in program.uses.calls(callee):
                 arguments = (*(call.generics.of_type or ()), *(call.generics.of_method or ()))
                 yield from (argument.name for argument in arguments)
         for base in (base for outline in self._types for base in outline.supertypes):
             if id_of(base.name).startswith(namespaces):
                 yield from (argument.name for argument in base.arguments)
-        results = (procedure.result_types for procedure in program.uses.procedures.values())
-        for types in (*results, *(field.types for field in program.fields.values())):
-            if types and id_of(types[0]).startswith(namespaces):
-                yield from types[1:]
+
+        def held_in(types: tuple[str, ...]) -> tuple[str, ...]:
+            return types[1:] if types[1:] and id_of(types[0]).startswith(namespaces) else ()
+
+        yield from program.uses.ledger.survey(lambda procedure: held_in(procedure.result_types))
+        for field in program.fields.values():
+            yield from held_in(field.types)
 
     def _navigations(self, mapped: set[str]) -> frozenset[str]:
         """The mapper also maps what an entity's properties lead to, and its subclasses."""
-        hierarchy, getters = self._program.hierarchy, dict[str, list[Procedure]]()
+        hierarchy, getters = self._program.hierarchy, self._program.uses.ledger.index(_as_getter)
         entities = {key for key in mapped if self._is_class(key)}
-        for key, procedure in self._program.uses.procedures.items() if entities else ():
-            if procedure.member == key and ".get_" in key and "(" not in id_of(key):
-                getters.setdefault(procedure.owner, []).append(procedure)
         found, pending = set[str](), [*entities]
         while pending and (outline := hierarchy.scanned(pending.pop())):
             reached = {*filter(self._is_class, hierarchy.scanned_subtypes(outline.key))}
             for owner in (outline.key, *(base.name for base in outline.supertypes)):
-                for getter in getters.get(owner, ()):
+                for getter in map(self._program.uses.heading, getters[owner]):
                     related = {*filter(self._is_class, getter.result_types)}
                     reached |= related
                     if related and not outline.is_sealed and self._is_virtual(getter):

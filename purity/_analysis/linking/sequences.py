@@ -6,7 +6,7 @@ members that the sequence is made of, and each gets a stub that runs it once mor
 """
 
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Final, NamedTuple
 
 from purity._analysis.ir import instructions as ir
@@ -23,8 +23,8 @@ from purity._analysis.ir.program import (
 )
 from purity._analysis.ir.queries import DATABASE
 from purity._analysis.linking.contents import Content
-from purity._analysis.linking.flow import Program
 from purity._analysis.linking.hierarchy import Request
+from purity._analysis.linking.program import Program
 from purity._analysis.linking.stubs import KEPT_PARTS, named
 from purity._analysis.linking.uses import Value
 from purity._base.vocabulary import Cause
@@ -34,7 +34,7 @@ _HIDING: Final = ("Enumerable", "Enumerable`1", "ParallelQuery`1", "|System.Obje
 """The endings of the types behind which a lazy sequence may lie."""
 
 
-class _Part(Enum):
+class _Part(IntEnum):
     SEQUENCE = auto()
     DELEGATE = auto()
     """One that a sequence invokes."""
@@ -43,7 +43,13 @@ class _Part(Enum):
 
 
 class _Lead(NamedTuple):
-    value: Value
+    value: Value | str
+    """A variable, or the key of a field."""
+    part: _Part
+
+
+class _Parameter(NamedTuple):
+    position: int
     part: _Part
 
 
@@ -85,27 +91,30 @@ class _Search:
         """The scanned collections that they enumerate, and the origin of a database's query."""
         self._entered: dict[str, list[tuple[Procedure, ir.Call]]] = {}
         """The calls whose results were followed, by callee."""
-        self._parameters: dict[str, list[_Lead]] = {}
+        self._parameters: dict[str, list[_Parameter]] = {}
         """The parameters that were reached, by procedure."""
-        leads = [*self._in_field(field, part)]
+        leads = [_Lead(field, part)]
         seen = set(leads)
         for lead in leads:
-            for following in self._follow(lead) if lead.value.variable != ir.NOTHING else ():
+            for following in self._follow(lead):
                 if following not in seen:
                     seen.add(following)
                     leads.append(following)
 
     def _in_field(self, field: str, part: _Part) -> Iterator[_Lead]:
-        index, owner = self._uses.index, self._program.hierarchy.scanned(owner_of(field))
-        reads = index.reads.get(field, ()) if part is _Part.CONTAINER else ()
-        for value in (*index.stores.get(field, ()), *reads):
-            if (owner and owner.is_test) or not self._uses.procedures[value.procedure].is_test:
+        uses, owner = self._uses, self._program.hierarchy.scanned(owner_of(field))
+        reads = uses.reads(field) if part is _Part.CONTAINER else ()
+        for value in (*uses.stores(field), *reads):
+            if (owner and owner.is_test) or not self._uses.heading(value.procedure).is_test:
                 yield _Lead(value, part)
 
     def _follow(self, lead: _Lead) -> Iterator[_Lead]:
-        procedure, variable = self._uses.procedures[lead.value.procedure], lead.value.variable
-        if variable < len(procedure.formals):
-            yield from self._passed(procedure, lead)
+        if isinstance(lead.value, str):
+            yield from self._in_field(lead.value, lead.part)
+            return
+        procedure, variable = self._uses.heading(lead.value.procedure), lead.value.variable
+        if 0 <= variable < len(procedure.formals):
+            yield from self._passed(procedure, _Parameter(variable, lead.part))
         for step in self._uses.mentioning(procedure, variable):
             if getattr(step, "target", None) == variable:
                 yield from self._made_by(procedure, step, lead.part)
@@ -113,12 +122,12 @@ class _Search:
                 for deposit in _deposits(step, variable):
                     yield _Lead(Value(procedure.key, deposit), _Part.SEQUENCE)
 
-    def _passed(self, procedure: Procedure, parameter: _Lead) -> Iterator[_Lead]:
+    def _passed(self, procedure: Procedure, parameter: _Parameter) -> Iterator[_Lead]:
         """Other callers than initialisers answer for the sequences that they create."""
         self._parameters.setdefault(procedure.key, []).append(parameter)
         calls = self._entered.get(procedure.key)
         if calls is None:
-            calls = self._uses.index.calls.get(procedure.key, [])
+            calls = self._uses.calls(procedure.key)
             if parameter.part is not _Part.DELEGATE:
                 calls = [(caller, call) for caller, call in calls if caller.role in _INITIALISERS]
             elif procedure.is_exposed:
@@ -135,9 +144,9 @@ class _Search:
             case ir.Load() | ir.Static() if step.field in fields:
                 if part is _Part.DELEGATE and fields[step.field].is_open:
                     self._give_up()
-                yield from self._in_field(step.field, part)
+                yield _Lead(step.field, part)
             case ir.Closure() if part is _Part.DELEGATE:
-                self._run_again(self._uses.procedures[step.procedure])
+                self._run_again(self._uses.heading(step.procedure))
             case ir.TypeToken():
                 outline = self._program.hierarchy.scanned(step.type.name)
                 is_collection = outline and outline.implementations.get(ir.Protocol.ENUMERATE.value)
@@ -155,7 +164,7 @@ class _Search:
                     if type(made) is ir.Closure:
                         arguments = (step.delegate, *step.arguments)
                         call = ir.Call(step.target, made.procedure, arguments, step.span)
-                        callee = self._uses.procedures[made.procedure]
+                        callee = self._program.procedure(made.procedure)
                         yield from self._returned(procedure, call, callee, part)
 
     def _callees(self, caller: Procedure, call: ir.Call) -> list[Procedure]:
@@ -163,12 +172,12 @@ class _Search:
         if call.dispatch is ir.Dispatch.VIRTUAL:
             request = Request(call.callee, call.receiver_type, False, caller.is_test)
             keys = [target.key for target in self._program.hierarchy.resolve(request).targets]
-        return [self._program.procedure(key) for key in keys if FIELDWISE not in key]
+        return [self._program.heading(key) for key in keys if FIELDWISE not in key]
 
     def _returned(
         self, caller: Procedure, call: ir.Call, callee: Procedure, part: _Part
     ) -> Iterator[_Lead]:
-        is_scanned = callee.key in self._uses.procedures
+        is_scanned = self._uses.has(callee.key)
         if callee.is_lazy and part is _Part.SEQUENCE:
             if is_scanned or any(type(step) is ir.Perform for step in callee.instructions):
                 self._run_again(callee)
@@ -179,7 +188,8 @@ class _Search:
             self._entered.setdefault(callee.key, []).append((caller, call))
             for parameter in self._parameters.get(callee.key, ()):
                 yield from _argument(caller, call, parameter)
-            returns = (step for step in callee.instructions if type(step) is ir.Return)
+            code = self._program.procedure(callee.key).instructions
+            returns = (step for step in code if type(step) is ir.Return)
             yield from (_Lead(Value(callee.key, step.source), part) for step in returns)
         elif not any(type(step) is ir.New for step in callee.instructions):
             # A library's member that makes nothing returns an element, as an indexer does.
@@ -206,8 +216,8 @@ class _Search:
         self.stubs[stub.key] = stub
 
 
-def _argument(caller: Procedure, call: ir.Call, parameter: _Lead) -> Iterator[_Lead]:
-    position = parameter.value.variable
+def _argument(caller: Procedure, call: ir.Call, parameter: _Parameter) -> Iterator[_Lead]:
+    position = parameter.position
     for argument in call.arguments[position : position + 1]:
         yield _Lead(Value(caller.key, argument), parameter.part)
 

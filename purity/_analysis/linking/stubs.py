@@ -33,6 +33,8 @@ _ENUMERATOR_MEMBERS: Final = {
     ),
 }
 _SYNCHRONOUS, _ASYNCHRONOUS = _ENUMERATOR_MEMBERS
+STUB: Final = "stub "
+"""Begins the key of a stub."""
 KEPT_PARTS: Final = "#parts"
 """The field that stands for all that a stored object was made with."""
 _DOUBTFUL: Final = 2
@@ -98,7 +100,7 @@ def tokens_stub(holder: str, contents: Iterable[Content]) -> Procedure:
 
 def named(stub: Procedure) -> Procedure:
     """A stub is named after its code, so that its key means the same in every solution."""
-    key = f"stub {digest_of(msgpack.encode(stub)).hex()}"
+    key = f"{STUB}{digest_of(msgpack.encode(stub)).hex()}"
     return replace(stub, key=key, member=key)
 
 

@@ -3,55 +3,54 @@
 Whole-program conclusions, such as that only one member reads a field, must not be drawn of those.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Final
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, owner_of, simple_name_of
+from purity._analysis.linking.ledger import Ledger
 
 _SETS_FIELD: Final = "|M:System.Reflection.FieldInfo.SetValue"
+_ASSIGNED, _CALLED, _UNREAD = "assigned", "called", "unread"
 
 
 class Doubts:
-    def __init__(self, procedures: Iterable[Procedure]) -> None:
-        self._assigned: set[str] = set()
-        self._called: set[str] = set()
-        self._unread_names: set[str] = set()
-        self._unread_types: set[str] = set()
-        self._reflecting_types: set[str] = set()
-        for procedure in procedures:
-            for each in procedure.instructions:
-                if type(each) is ir.Opaque:
-                    self._note(each, procedure)
-                elif type(each) is ir.Call and each.callee.startswith(_SETS_FIELD):
-                    self._reflecting_types.add(procedure.owner)
+    def __init__(self, ledger: Ledger[Procedure]) -> None:
+        self._uses = ledger.index(_unseen_uses)
 
-    def _note(self, opaque: ir.Opaque, procedure: Procedure) -> None:
-        name = opaque.subject.rpartition(".")[2]
-        if opaque.cause.bars_prediction:
-            self._unread_types.add(procedure.owner)
-            self._assigned.update(opaque.names)
-            self._unread_names.update(opaque.names)
-            self._called.update(opaque.names, ["#ctor"] if opaque.names else [])
-        elif opaque.use is ir.Use.ASSIGNMENT:
-            self._assigned.add(name)
-        elif opaque.delegates or opaque.operands:
-            self._called.add(name)
+    def _is(self, use: str, name: str) -> bool:
+        return use in self._uses[name]
 
     def may_touch(self, field: str) -> bool:
-        name, owner = _field_name(field), owner_of(field)
-        return (
-            name in self._assigned or owner in self._unread_types or owner in self._reflecting_types
-        )
+        return self._is(_ASSIGNED, _field_name(field)) or bool(self._uses[owner_of(field)])
 
     def may_reach(self, field: str) -> bool:
         """Whether a body that was not read names it, and so may change the object in it."""
-        return _field_name(field) in self._unread_names
+        return self._is(_UNREAD, _field_name(field))
 
     def may_call(self, procedure: Procedure) -> bool:
         name = simple_name_of(procedure.key)
-        is_named = name in self._called or name.removeprefix("set_") in self._assigned
-        return is_named or procedure.owner in self._unread_types
+        is_named = self._is(_CALLED, name) or self._is(_ASSIGNED, name.removeprefix("set_"))
+        return is_named or self._is(_UNREAD, procedure.owner)
+
+
+def _unseen_uses(procedure: Procedure) -> Iterator[tuple[str, str]]:
+    """Simple names, and the keys of types, each with what may be done to it unseen."""
+    for step in procedure.instructions:
+        if type(step) is ir.Call:
+            if step.callee.startswith(_SETS_FIELD):
+                yield procedure.owner, _ASSIGNED
+        elif type(step) is not ir.Opaque:
+            continue
+        elif step.cause.bars_prediction:
+            yield procedure.owner, _UNREAD
+            yield from ((name, use) for name in step.names for use in (_ASSIGNED, _CALLED, _UNREAD))
+            if step.names:
+                yield "#ctor", _CALLED
+        elif step.use is ir.Use.ASSIGNMENT:
+            yield step.subject.rpartition(".")[2], _ASSIGNED
+        elif step.delegates or step.operands:
+            yield step.subject.rpartition(".")[2], _CALLED
 
 
 def _field_name(key: str) -> str:

@@ -10,8 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from purity._analysis.ir import instructions as ir
+from purity._analysis.ir import links
 from purity._analysis.ir.program import Procedure, Role, is_key
 from purity._analysis.solver import limits
+from purity._analysis.solver.blurring import blurred
 from purity._analysis.solver.budget import Grain
 from purity._analysis.solver.facts import STATIC_STATE, Action, Certainty, Edge, Trace
 from purity._analysis.solver.frame import Frame
@@ -24,12 +26,15 @@ from purity._analysis.solver.summary import (
     Pending,
     Question,
     Summary,
+    Write,
 )
 from purity._base.vocabulary import Blocker, Cause
 
 _TOO_HARD: Final = Blocker(Cause.LIMIT, "too many calls through delegates")
 _STEPS_PER_CALL: Final = 20
 """Applying a callee takes about as long as visiting this many nodes."""
+_LAMBDA, _LIBRARY, _STUB = Role.LAMBDA, Role.LIBRARY, Role.STUB
+_MUTATE: Final = Change.MUTATE
 
 
 class Site(Struct, frozen=True, gc=False):
@@ -69,26 +74,25 @@ class Application:
         self,
         frame: Frame,
         answer: Callable[[Application, Question, Pending, Replay, Site], None],
-        react: Callable[[Application, Replay, Outside, Change, Trace, Site], Nodes],
+        react: Callable[[Application, Replay, Outside, str, Trace, Site], Nodes],
     ) -> None:
         """`answer` resolves a call that a callee left pending. `react` follows up its writes."""
         self.frame = frame
-        self.is_provisional = False
-        """Whether a callee's summary was not there yet."""
-        self.met_no_receiver = False
+        self.without_receivers: set[int] = set()
+        """The instructions that have made a virtual call on no object at all."""
         self.distrusts_emptiness = False
-        """Whether a virtual call on no object at all is dispatched by its static type."""
+        """Whether such a call is dispatched by its static type."""
         self._answer = answer
         self._react = react
-        self._effort = 0
+        self.effort = 0
         self._callbacks: dict[tuple[int, str, ir.Generics, ir.Effects], _Callback] = {}
-        self._rival_writes: dict[ir.Rival, dict[tuple[Outside, Change], Trace]] = {}
+        self._rival_writes: dict[ir.Rival, dict[Write, Trace]] = {}
 
     def call(
         self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes], site: Site
     ) -> Nodes:
         """Does here what a call of the procedure would do, and gives what it would return."""
-        if site.via is None and callee.role is not Role.LAMBDA:
+        if site.via is None and callee.role is not _LAMBDA:
             return self._apply(callee, generics, arguments, site)
         # A summary can lead back to the same call, as that of a recursive lambda does.
         agenda = self.frame.agenda
@@ -117,9 +121,11 @@ class Application:
         self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes], site: Site
     ) -> Nodes:
         frame = self.frame
-        summary, facts = frame.summary_of(callee), frame.facts
+        summary = frame.summary_of(callee)
         frame.budget.spend(_STEPS_PER_CALL + sum(map(len, arguments)))
-        if summary and summary.guesses:
+        if frame.is_never_pure and not frame.heap.is_rough:
+            frame.economise(summary)
+        if summary and summary.guesses and not frame.heap.is_rough:
             if self._can_do_better(callee, summary, generics, arguments):
                 deferring = frame.linker.deferring(callee)
                 better = frame.summary_of(deferring)
@@ -127,50 +133,65 @@ class Application:
                     callee, summary = deferring, better
             if summary and summary.guesses:
                 self._inherit_guesses(summary, generics, arguments)
-        key = callee.key
-        facts.calls.setdefault(
-            Edge(key, site.muted, site.on_this, site.rival), frame.agenda.running
-        )
-        is_told = key in facts.sharing_calls or callee.role is Role.LIBRARY
-        if not is_told and Outside in map(type, chain.from_iterable(arguments)):
-            facts.sharing_calls[key] = None
-        if key not in facts.picking_calls and (
-            site.is_on_type or self._may_pick(callee, generics, arguments)
-        ):
-            facts.picking_calls[key] = None
-        if site.rival:
-            self._rival_writes.setdefault(site.rival, {})
+        picks = self._note_call(callee, generics, arguments, site)
         if summary is None:
-            self.is_provisional = True
             return EMPTY
-        if summary.is_never_pure:
-            frame.summary.is_never_pure = True
+        if summary.is_never_pure and not frame.is_never_pure:
+            frame.is_never_pure = True
+            frame.economise(summary)
+        if summary.fills_statics:
+            frame.summary.fills_statics = True
         if summary.is_empty:
             return EMPTY
-        return self._replay(summary, generics, arguments, site, key in facts.picking_calls)
+        if frame.heap.is_rough:
+            if summary.blurred is None:
+                summary.blurred = blurred(summary)
+            summary = summary.blurred
+        return self._replay(summary, generics, arguments, site, picks)
+
+    def _note_call(
+        self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes], site: Site
+    ) -> bool:
+        """Adds the call to the facts, and says whether the procedure may pick its overrides."""
+        frame, facts, key = self.frame, self.frame.facts, callee.key
+        edge = Edge(key, site.muted, site.on_this, site.rival)
+        facts.calls.setdefault(edge, frame.agenda.running)
+        if site.rival:
+            self._rival_writes.setdefault(site.rival, {})
+        is_library = callee.role is _LIBRARY  # It leaves its calls pending, and joins nothing.
+        is_told = is_library or key in facts.sharing_calls
+        if not is_told and Outside in map(type, chain.from_iterable(arguments)):
+            facts.sharing_calls[key] = None
+        if key in facts.picking_calls:
+            return True
+        picks = site.is_on_type or (not is_library and self._may_pick(callee, generics, arguments))
+        if picks:
+            facts.picking_calls[key] = None
+        return picks
 
     def _may_pick(
         self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes]
     ) -> bool:
         """Whether this call may decide which override runs, where the callee joins them all."""
         frame = self.frame
-        if callee.role is Role.LIBRARY:
-            return False  # It leaves its calls pending, and joins nothing.
-        if callee.role is Role.STUB:
+        if callee.role is _STUB:
             return bool(arguments) and frame.holds_new(arguments[0])
+        if any(map(frame.holds_new, arguments)):
+            return True
+        if not (generics.of_type or generics.of_method):
+            return False
         types = (*(generics.of_type or ()), *(generics.of_method or ()))
-        return any(map(frame.holds_new, arguments)) or any(
-            frame.linker.hierarchy.is_scanned(type_.name) for type_ in types
-        )
+        return any(frame.lookups.is_scanned(type_.name) for type_ in types)
 
     def _can_do_better(
         self, callee: Procedure, summary: Summary, generics: ir.Generics, arguments: Sequence[Nodes]
     ) -> bool:
         """Whether this call knows, or can ask its caller, what the callee had to guess."""
         caller = self.frame.procedure
-        if self._effort > limits.MOST_EFFORT_TO_DEFER or self.frame.grain >= Grain.KINDS:
+        if self.effort > limits.MOST_EFFORT_TO_DEFER or self.frame.grain >= Grain.KINDS:
             return False
-        if not (summary.is_never_pure or summary.writes or summary.pending or caller.is_test):
+        may_be_impure = summary.is_never_pure or summary.writes or summary.fills_statics
+        if not (may_be_impure or summary.pending or caller.is_test):
             return False
         for index in summary.guesses:
             if index == TYPE_ARGUMENTS:
@@ -194,9 +215,7 @@ class Application:
             return False  # Each target knows its own receiver at least as well.
         declared, types = frame.declared_type(node), callee.parameter_types
         expected = types[index] if index < len(types) else ""
-        return bool(declared) and (
-            not expected or frame.linker.hierarchy.is_below(declared, expected)
-        )
+        return bool(declared) and (not expected or frame.lookups.is_below(declared, expected))
 
     def _inherit_guesses(
         self, summary: Summary, generics: ir.Generics, arguments: Sequence[Nodes]
@@ -210,13 +229,16 @@ class Application:
 
     def note_guesses(self, receivers: Nodes, distance: int) -> None:
         """Notes that a call was resolved for any object, where a caller may know which it is."""
-        for node in receivers:
+        for node in () if self.frame.is_never_pure else receivers:
             if isinstance(node, Outside) and node.root.origin is Origin.PARAMETER:
                 self.note_guess(node.root.number, distance + len(node.path))
 
     def note_guess(self, index: int, distance: int) -> None:
-        if distance < limits.FURTHEST_QUESTION and not self.frame.procedure.defers:
-            self.frame.summary.add_guess(index, distance)
+        """Once the frame is never pure, no later guess can help a caller to avoid that."""
+        frame = self.frame
+        is_of_use = not (frame.procedure.defers or frame.is_never_pure)
+        if is_of_use and distance < limits.FURTHEST_QUESTION:
+            frame.summary.add_guess(index, distance)
 
     def _replay(
         self,
@@ -227,7 +249,8 @@ class Application:
         picks: bool,
     ) -> Nodes:
         frame = self.frame
-        replay = Replay(frame, arguments, generics, not summary.is_never_pure)
+        is_hasty = summary.is_never_pure or (frame.heap.is_rough and not summary.pending)
+        replay = Replay(frame, arguments, generics, not is_hasty)
         for (source, name), targets in summary.edges.items():
             frame.heap.link(replay[source], name, replay.nodes(targets))
         for question, pending in summary.pending.items():
@@ -236,54 +259,60 @@ class Application:
             muted = site.muted | pending.muted if pending.muted else site.muted
             inner = Site(muted, rival=site.rival, via=pending.trace)
             self._answer(self, question, pending, replay, inner)
-        for (node, made), trace in summary.writes.items():
-            changed = self._react(self, replay, node, made, trace, site)
-            if written := frame.old_objects(changed):
-                certainty = trace.certainty.through(joins=frame.joins, picks=picks)
-                # A new object lies inside an old one only if that was written to put it there.
-                if frame.holds_new(replay[frame.universe.outside(node.root)]):
-                    certainty = max(certainty, frame.certainty_of_writing(changed, node.is_deep))
-                for target, name in written:
-                    self._write(target, name, made, trace, site, certainty)
+        if summary.writes:
+            self._replay_writes(summary, replay, site, picks)
         for index in summary.exposed:
             if index == STATIC_STATE:
                 frame.summary.exposed |= {STATIC_STATE}
             elif index < len(arguments):
                 frame.expose(arguments[index])
-        return replay.nodes(summary.returns)
+        return replay.nodes(summary.returns) if summary.returns else EMPTY
 
-    def _write(
-        self,
-        node: Outside,
-        name: str,
-        change: Change,
-        trace: Trace,
-        site: Site,
-        certainty: Certainty,
-    ) -> None:
+    def _replay_writes(self, summary: Summary, replay: Replay, site: Site, picks: bool) -> None:
         frame = self.frame
-        # Scanned code may write other things than the field whose address it was given.
-        if (
-            site.cache in frame.caches
-            and change is Change.MUTATE
-            and (name == site.cache or frame.linker.procedure(trace.procedure).role is Role.LIBRARY)
-        ):
-            change = Change.FILL_CACHE
-        trace = trace.called_from(frame.procedure, frame.agenda.running, certainty)
-        if site.rival:
-            self._rival_writes[site.rival].setdefault((node, change), trace)
-        else:
-            frame.write(node, name, change, trace)
+        may_react = frame.heap.is_reactive or links.CONCURRENT in site.muted
+        for (node, change), trace in summary.writes.items():
+            changed = (
+                self._react(self, replay, node, change, trace, site) if may_react else replay[node]
+            )
+            written = frame.old_objects(changed) if changed else None
+            if written and frame.heap.is_rough:
+                written = [
+                    old for old in written if old[1] or (old[0], change) not in frame.written
+                ]
+            if not written:
+                continue
+            certainty = trace.certainty
+            if picks or frame.joins:
+                certainty = certainty.through(joins=frame.joins, picks=picks)
+            # A new object lies inside an old one only if that was written to put it there.
+            if frame.holds_new(replay[node.top]):
+                certainty = max(certainty, frame.certainty_of_writing(changed, node.is_deep))
+            here = trace.called_from(frame.procedure, frame.agenda.running, certainty)
+            for target, name in written:
+                made = self._as_fill(site.cache, name, change, trace) if site.cache else change
+                if site.rival:
+                    self._rival_writes[site.rival].setdefault((target, made), here)
+                else:
+                    frame.write(target, name, made, here)
+
+    def _as_fill(self, cache: str, field: str, change: str, trace: Trace) -> str:
+        """Scanned code may write other things than the field whose address it was given."""
+        frame = self.frame
+        if change is not _MUTATE or cache not in frame.caches:
+            return change
+        is_fill = field == cache or frame.linker.procedure(trace.procedure).role is _LIBRARY
+        return cache if is_fill else change
 
     def _can_afford(self, question: Question, site: Site) -> bool:
         """Counts a question, and says whether to follow it. Answers may lead to ever more."""
         frame = self.frame
-        self._effort += site.via is not None
-        if self._effort > limits.MOST_EFFORT and not frame.is_never_pure:
+        self.effort += site.via is not None
+        if self.effort > limits.MOST_EFFORT and not frame.is_never_pure:
             frame.block(_TOO_HARD, site.trace(frame, Action.IS_BLOCKED))
         # An effect may hide behind a delegate. Object methods are taken on trust if need be.
         is_wanted = not frame.is_never_pure or isinstance(question, Invocation)
-        return self._effort <= (limits.MOST_EFFORT if is_wanted else limits.MOST_NEVER_PURE_EFFORT)
+        return self.effort <= (limits.MOST_EFFORT if is_wanted else limits.MOST_NEVER_PURE_EFFORT)
 
     def settle_rivals(self) -> None:
         """A write by one of several ambiguous candidates is certain only if each of them writes."""

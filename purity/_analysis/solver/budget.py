@@ -3,7 +3,6 @@
 Steps are counted, and never seconds, so that a scan gives the same answer on every machine.
 """
 
-from collections.abc import Iterable
 from enum import IntEnum, auto
 from typing import Final, NamedTuple
 
@@ -58,8 +57,8 @@ class Account(NamedTuple):
     allowed: int = 0
     spent: int = 0
 
-    def joined_by(self, procedures: Iterable[Procedure]) -> "Account":
-        size = sum(len(procedure.instructions) + 1 for procedure in procedures)
+    def joined_by(self, procedure: Procedure) -> "Account":
+        size = len(procedure.instructions) + 1
         return Account(self.allowed + limits.SHARED_STEPS_PER_INSTRUCTION * size, self.spent)
 
     def charged(self, steps: int) -> "Account":

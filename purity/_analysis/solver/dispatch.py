@@ -35,13 +35,18 @@ from purity._base.vocabulary import Assumption, Blocker, Cause, Effect
 _OBJECT: Final = ir.TypeRef("|System.Object")
 NEW_T: Final = Blocker(Cause.UNRESOLVED, "the constructor that `new T()` runs")
 _HOOKS: Final = (ir.Protocol.REACT.value, ir.Protocol.CONSULT.value)
+_COLLATE: Final = ir.Protocol.COLLATE.value
+_CONSTRUCT: Final = ir.Protocol.CONSTRUCT.value
+_ENUMERATE: Final = ir.Protocol.ENUMERATE.value
+_QUERY: Final = ir.Protocol.QUERY.value
+_RENDER: Final = ir.Protocol.RENDER.value
 
 
 def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], site: Site) -> Nodes:
-    hierarchy = app.frame.linker.hierarchy
+    lookups = app.frame.lookups
     declared, qualifier = call.declared, call.qualifier
-    if qualifier and is_key(qualifier.name) and hierarchy.may_derive(qualifier.name, declared.name):
-        if call.is_static or hierarchy.is_sealed(qualifier.name):
+    if qualifier and is_key(qualifier.name) and lookups.may_derive(qualifier.name, declared.name):
+        if call.is_static or lookups.is_sealed(qualifier.name):
             return _dispatch(app, call, qualifier, True, arguments, site)
         declared, qualifier = qualifier, None
     if qualifier and qualifier.is_parameter:
@@ -54,18 +59,18 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
         return _dispatch(app, call, declared, False, arguments, site)
     receivers, rest = arguments[0], arguments[1:]
     exact, unknown, from_library = _partition(app, receivers, declared)
-    if hierarchy.is_scanned(declared.name):
+    if lookups.is_scanned(declared.name):
         # A library can make a scanned object, as it does an attribute.
         unknown |= from_library
     result: Nodes = {}
     for type_, nodes in exact.items():
-        if hierarchy.may_derive(type_.name, declared.name):
+        if lookups.may_derive(type_.name, declared.name):
             held = nodes or unknown | from_library
             result |= _dispatch(app, call, type_, True, (held, *rest), site)
         else:
             # A library's wrapper stands for what it wraps. Otherwise only merging brings it here.
             from_library |= nodes
-    if from_library and not hierarchy.is_scanned(declared.name):
+    if from_library and not lookups.is_scanned(declared.name):
         result |= _dispatch(app, call, declared, True, (from_library, *rest), site)
     if _can_defer(app, call, site):
         near = {each: None for each in unknown if _is_near(each)}
@@ -74,7 +79,7 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
             unknown = {each: None for each in unknown if each not in near}
     for node in [each for each in unknown if type(each) is Outside] if unknown else ():
         narrower = app.frame.declared_type(node)
-        if narrower and hierarchy.is_below(narrower, declared.name):
+        if narrower and lookups.is_below(narrower, declared.name):
             del unknown[node]
             app.note_guesses({node: None}, site.distance)
             given: list[Nodes] = [{node: None}, *rest]
@@ -84,9 +89,10 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
         Token in map(type, receivers)
         and any(isinstance(each, Token) and each.type.is_parameter for each in receivers)
     )
-    app.met_no_receiver |= not receivers
+    if not receivers:
+        app.without_receivers.add(app.frame.agenda.running)
     if unknown or is_generic or (app.distrusts_emptiness and not receivers):
-        if hierarchy.may_be_overridden(declared.name):
+        if lookups.may_be_overridden(declared.name):
             app.note_guesses(unknown, site.distance)
         result |= _dispatch(app, call, declared, False, (unknown, *rest), site)
     return result
@@ -103,7 +109,7 @@ def _partition(
         if isinstance(node, Token):
             if node.type == ANY_TYPE:
                 unknown[node] = None
-            elif app.frame.linker.hierarchy.is_sealed(node.type.name):
+            elif app.frame.lookups.is_sealed(node.type.name):
                 exact.setdefault(node.type, {})
         elif isinstance(node, Outside) or node.shape == ANY_SHAPE or node.shape.mode:
             unknown[node] = None
@@ -121,9 +127,7 @@ def _is_near(node: object) -> bool:
 
 def _can_defer(app: Application, call: Virtual, site: Site) -> bool:
     frame = app.frame
-    if not frame.procedure.defers or not frame.linker.hierarchy.may_be_overridden(
-        call.declared.name
-    ):
+    if not frame.procedure.defers or not frame.lookups.may_be_overridden(call.declared.name):
         return False
     pending = frame.summary.pending
     return call in pending or (
@@ -145,23 +149,25 @@ def call_by_type(
 ) -> None:
     call = Virtual(callee, ir.UNKNOWN_TYPE, generics, None, is_static=False)
     receivers, rest = arguments[0], arguments[1:]
+    if not receivers:
+        return
     if callee.startswith(ir.SERVING):
         _serve(app, callee, arguments, site)
         return
-    if callee == ir.Protocol.RENDER.value:
+    if callee == _RENDER:
         _render(app, receivers, site)
         return
-    is_query = any(map(is_origin, receivers))
-    if callee == ir.Protocol.QUERY.value or (is_query and callee == ir.Protocol.ENUMERATE.value):
+    is_query = Token in map(type, receivers) and any(map(is_origin, receivers))
+    if callee == _QUERY or (is_query and callee == _ENUMERATE):
         for protocol, values in run_query(app, receivers, site).items():
             call_by_type(app, protocol, ir.NO_GENERICS, (values, values), site)
         return
     if is_query:
         receivers = {node: None for node in receivers if not is_origin(node)}
-    if callee in COMPARER_MEMBERS and app.frame.linker.has_kept_comparers:
+    if callee in COMPARER_MEMBERS and app.frame.linker.overview.has_kept_comparers:
         _call_kept_comparers(app, call, arguments, site)
-    if callee == ir.Protocol.COLLATE.value:
-        if not app.frame.linker.has_kept_comparers and _without_tokens(app, receivers):
+    if callee == _COLLATE:
+        if not app.frame.linker.overview.has_kept_comparers and _without_tokens(app, receivers):
             app.frame.facts.assumptions[Assumption.OBJECT_METHODS] = None
         return
     exact: dict[str, Nodes] = {}
@@ -193,7 +199,7 @@ def call_by_type(
         type_ = next((each for each in types if each.name == name), ir.TypeRef(name))
         _dispatch(app, call, type_, True, (nodes, *rest), site)
     for type_ in types:
-        is_sealed = app.frame.linker.hierarchy.is_sealed(type_.name)
+        is_sealed = app.frame.lookups.is_sealed(type_.name)
         if untyped or (is_sealed and type_.name not in exact) or type_.is_missing:
             _dispatch(app, call, type_, is_sealed, (untyped, *rest), site)
 
@@ -204,7 +210,7 @@ def call_by_type(
         trace = site.trace(frame, Action.INVOKES, callee)
         frame.summary.add_pending(question, Pending((asked, *rest), site.muted, trace))
     elif untyped and not types:
-        if callee == ir.Protocol.CONSTRUCT.value:
+        if callee == _CONSTRUCT:
             frame.block(NEW_T, site.trace(frame, Action.IS_BLOCKED))
         elif is_merged or any(isinstance(node, Outside) for node in untyped):
             frame.facts.assumptions.update(dict.fromkeys(assumptions_about(callee)))
@@ -217,7 +223,7 @@ def _render(app: Application, values: Nodes, site: Site) -> None:
         call_by_type(app, RUN.callee, ir.NO_GENERICS, (query_parts(frame, values),), site)
     asked: Nodes = {node: None for node in values if type(node) is Outside and node.is_callers}
     if asked:
-        question = ByType(ir.Protocol.RENDER.value, frozenset())
+        question = ByType(_RENDER, frozenset())
         trace = site.trace(frame, Action.INVOKES, question.callee)
         frame.summary.add_pending(question, Pending((asked,), site.muted, trace))
 
@@ -254,10 +260,10 @@ def _call_kept_comparers(
             frame.heap.load(collections, ir.COMPARER),
             keys | frame.heap.load(collections, ir.CONTENT),
         )
-        is_exact = frame.linker.hierarchy.is_sealed(comparer.name)
+        is_exact = frame.lookups.is_sealed(comparer.name)
         _dispatch(app, call, comparer, is_exact, (held, compared, compared), site)
     asked = _without_tokens(app, collections)
-    if asked and call.callee == ir.Protocol.COLLATE.value:
+    if asked and call.callee == _COLLATE:
         trace = site.trace(frame, Action.INVOKES, call.callee)
         frame.summary.add_pending(
             ByType(call.callee, frozenset()), Pending((asked, keys), site.muted, trace)
@@ -276,9 +282,9 @@ def _without_tokens(app: Application, collections: Nodes) -> Nodes:
 
 def assumptions_about(callee: str) -> tuple[Assumption, ...]:
     """What is taken on trust when nobody knows the type for a call by type."""
-    if callee in _HOOKS or callee == ir.Protocol.RENDER.value:
+    if callee in _HOOKS or callee == _RENDER:
         return ()
-    enumerates = callee in (ir.Protocol.ENUMERATE.value, ir.Protocol.DISPOSE.value)
+    enumerates = callee in (_ENUMERATE, ir.Protocol.DISPOSE.value)
     return (Assumption.ENUMERATION if enumerates else Assumption.OBJECT_METHODS,)
 
 
@@ -291,7 +297,7 @@ def _dispatch(
     site: Site,
 ) -> Nodes:
     frame = app.frame
-    target = frame.linker.dispatch(call.callee, type_, is_exact, frame.procedure)
+    target = frame.lookups.dispatch(call.callee, type_, is_exact)
     if target is None:
         return EMPTY
     return app.call(target, ir.Generics(type_.arguments, call.generics.of_method), arguments, site)

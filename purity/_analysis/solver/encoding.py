@@ -6,13 +6,18 @@ from typing import Final, Generic, TypeAlias, TypeVar
 from msgspec import Struct
 
 from purity._analysis.ir import instructions as ir
+from purity._analysis.ir.program import Procedure
 from purity._analysis.solver.facts import Action, Certainty, Edge, Facts, Sighting, Trace
+from purity._analysis.solver.lookups import Topic
 from purity._analysis.solver.nodes import Fresh, Node, Nodes, Outside, Root, Shape, Universe
 from purity._analysis.solver.summary import ByType, Change, Invocation, Pending, Summary, Virtual
+from purity._analysis.solver.units import Component, Unit
+from purity._base.cache.keys import Digest
 from purity._base.vocabulary import EFFECTS_AND_KINDS, Assumption, Blocker
 
 _Item = TypeVar("_Item")
 
+_CHANGES: Final[dict[str, str]] = {change.value: change for change in Change}
 _END: Final = -1
 """The trace number that means "no next trace"."""
 
@@ -48,6 +53,7 @@ class Tables(_Record, frozen=True):
     nodes: list[_NodeRecord]
     questions: list[int | ByType | Virtual]
     """An invocation is the number of its delegate's node."""
+    topics: list[Topic]
     traces: list[_TraceRecord]
     """Each comes after the one that it continues with."""
 
@@ -55,11 +61,13 @@ class Tables(_Record, frozen=True):
 class SummaryRecord(_Record, frozen=True):
     returns: list[int]
     edges: list[tuple[int, int, list[int]]]
-    writes: list[tuple[int, Change, int]]
+    writes: list[tuple[int, int, int]]
     pending: list[tuple[int, list[list[int]], ir.Effects, int]]
     exposed: tuple[int, ...]
     guesses: dict[int, int]
     is_never_pure: bool
+    fills_statics: bool
+    is_rough: bool
 
 
 class FactsRecord(_Record, frozen=True):
@@ -77,6 +85,36 @@ class FactsRecord(_Record, frozen=True):
     fields_shared: dict[str, None]
     sharing_calls: list[int]
     picking_calls: list[int]
+    fills: "dict[str, FactsRecord]"
+
+
+class UnitRecord(_Record, frozen=True):
+    key: int
+    heading: Digest
+    body: Digest
+    summary: SummaryRecord
+    facts: FactsRecord
+    failure: Blocker | None
+    is_abridged: bool
+
+
+class ComponentRecord(_Record, frozen=True):
+    members: list[int]
+    entry: int
+    needs: list[int]
+    topics: list[int]
+
+
+class Memo(_Record, frozen=True):
+    """A solution, as it is kept between runs."""
+
+    tables: Tables
+    units: list[UnitRecord]
+    components: list[ComponentRecord]
+    answers: list[Digest]
+    """One for each topic."""
+    caches: dict[str, str]
+    has_kept_comparers: bool
 
 
 class _Numbers(dict[_Item, int], Generic[_Item]):
@@ -96,19 +134,31 @@ class Encoder:
         self._edges = _Numbers[Edge]()
         self._nodes = _Numbers[Node]()
         self._questions = _Numbers[int | ByType | Virtual]()
+        self.topics: Final = _Numbers[Topic]()
         self._traces: list[_TraceRecord] = []
         self._trace_numbers = {id(None): _END}
 
     def tables(self) -> Tables:
         nodes = [*map(_record_of, self._nodes)]
-        return Tables([*self._strings], [*self._edges], nodes, [*self._questions], self._traces)
+        questions, topics = [*self._questions], [*self.topics]
+        return Tables([*self._strings], [*self._edges], nodes, questions, topics, self._traces)
+
+    def unit(self, unit: Unit, heading: Digest, body: Digest) -> UnitRecord:
+        key, summary = self._strings[unit.procedure.key], self.summary(unit.summary)
+        facts = self.facts(unit.facts)
+        return UnitRecord(key, heading, body, summary, facts, unit.failure, unit.is_abridged)
+
+    def component(self, component: Component) -> ComponentRecord:
+        strings, topics = self._strings, self.topics.of(component.topics)
+        members, needs = strings.of(component.members), strings.of(component.needs)
+        return ComponentRecord(members, strings[component.entry], needs, topics)
 
     def summary(self, summary: Summary) -> SummaryRecord:
         nodes, strings, trace = self._nodes, self._strings, self._trace
         return SummaryRecord(
             nodes.of(summary.returns),
             [(nodes[at], strings[name], nodes.of(to)) for (at, name), to in summary.edges.items()],
-            [(nodes[node], change, trace(by)) for (node, change), by in summary.writes.items()],
+            [(nodes[at], strings[how], trace(by)) for (at, how), by in summary.writes.items()],
             [
                 (
                     self._questions[nodes[q.delegate] if isinstance(q, Invocation) else q],
@@ -121,6 +171,8 @@ class Encoder:
             tuple(summary.exposed),
             summary.guesses,
             summary.is_never_pure,
+            summary.fills_statics,
+            summary.is_rough,
         )
 
     def facts(self, facts: Facts) -> FactsRecord:
@@ -140,6 +192,7 @@ class Encoder:
             facts.fields_shared,
             strings.of(facts.sharing_calls),
             strings.of(facts.picking_calls),
+            {cache: self.facts(otherwise) for cache, otherwise in facts.fills.items()},
         )
 
     def _trace(self, trace: Trace | None) -> int:
@@ -166,7 +219,7 @@ class Encoder:
 class Decoder:
     def __init__(self, tables: Tables, universe: Universe) -> None:
         self._strings = strings = tables.strings
-        self._edges = tables.edges
+        self._edges, self._topics = tables.edges, tables.topics
         self._nodes = [_node_of(each, universe) for each in tables.nodes]
         self._questions = [
             Invocation(self._outside(each)) if isinstance(each, int) else each
@@ -179,8 +232,18 @@ class Decoder:
                 Trace(strings[procedure], at, action, strings[subject], rest, length, certainty)
             )
 
+    def unit(self, record: UnitRecord, procedure: Procedure) -> Unit:
+        summary, facts = self.summary(record.summary), self.facts(record.facts)
+        return Unit(procedure, summary, facts, record.failure, record.is_abridged)
+
+    def component(self, record: ComponentRecord) -> Component:
+        string, topics = self._strings.__getitem__, map(self._topics.__getitem__, record.topics)
+        members, needs = map(string, record.members), map(string, record.needs)
+        return Component(tuple(members), string(record.entry), tuple(needs), tuple(topics))
+
     def summary(self, record: SummaryRecord) -> Summary:
         summary = Summary(guesses=record.guesses, is_never_pure=record.is_never_pure)
+        summary.fills_statics, summary.is_rough = record.fills_statics, record.is_rough
         if record.exposed:
             summary.exposed = frozenset(record.exposed)
         if record.returns:
@@ -188,7 +251,8 @@ class Decoder:
         for node, name, targets in record.edges:
             summary.edges[self._nodes[node], self._strings[name]] = self._set(targets)
         for node, change, trace in record.writes:
-            summary.writes[self._outside(node), change] = self._traces[trace]
+            how = self._strings[change]
+            summary.writes[self._outside(node), _CHANGES.get(how, how)] = self._traces[trace]
         for question, arguments, muted, trace in record.pending:
             pending = Pending(tuple(map(self._set, arguments)), muted, self._traces[trace])
             summary.pending[self._questions[question]] = pending
@@ -215,6 +279,8 @@ class Decoder:
             facts.sharing_calls[self._strings[callee]] = None
         for callee in record.picking_calls:
             facts.picking_calls[self._strings[callee]] = None
+        for cache, otherwise in record.fills.items():
+            facts.fills[cache] = self.facts(otherwise)
         return facts
 
     def _set(self, numbers: list[int]) -> Nodes:

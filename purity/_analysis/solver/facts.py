@@ -10,6 +10,7 @@ from enum import IntEnum, auto
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from purity._analysis.ir.instructions import Call, Dispatch, Effects, Rival, Use
 from purity._analysis.ir.program import Procedure, Role
@@ -132,16 +133,24 @@ class Facts(Struct, array_like=True, gc=False):
     """Here and in the next two, the fields are of objects that existed before the call."""
     fields_assigned: dict[str, None] = {}
     fields_written_through: dict[str, None] = {}
-    """The fields that lead to an object that was changed."""
+    """The fields that lead to an object that was changed. A rough frame may add `UNNAMED`."""
     fields_shared: dict[str, None] = {}
     """The fields that were given an object that existed before the call."""
     sharing_calls: dict[str, None] = {}
     """The callees that are handed anything that existed before the call."""
     picking_calls: dict[str, None] = {}
     """The callees that are handed a new object or a scanned type, which may pick an override."""
+    fills: dict[str, Facts] = {}
+    """For each would-be cache that it fills, what it does besides if that proves to be none."""
+
+    def joined(self, other: Facts) -> Facts:
+        """Where both have a trace of something, this one's is kept."""
+        pairs = zip(astuple(self), astuple(other), strict=True)
+        return Facts(*[mine | theirs | mine if theirs else mine for mine, theirs in pairs])
 
     def remember(self, earlier: Facts) -> None:
         """Keeps what an earlier evaluation reached through objects that callees have forgotten."""
         self.calls |= earlier.calls | self.calls
         self.blockers |= earlier.blockers | self.blockers
         self.statics_written |= earlier.statics_written | self.statics_written
+        self.fills |= earlier.fills | self.fills

@@ -1,6 +1,7 @@
 """The state of one evaluation of one procedure, which records what it does to old objects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from functools import cache
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role
 from purity._analysis.linking.linker import Linker
+from purity._analysis.solver import limits
 from purity._analysis.solver.agenda import Agenda
 from purity._analysis.solver.budget import MERGED_WRITE, TOO_LARGE, Budget, Grain
 from purity._analysis.solver.facts import (
@@ -22,8 +24,8 @@ from purity._analysis.solver.facts import (
     joins_targets,
 )
 from purity._analysis.solver.heap import Heap
+from purity._analysis.solver.lookups import Lookups, Topic
 from purity._analysis.solver.nodes import (
-    FORGOTTEN,
     HERE,
     MERGED,
     Fresh,
@@ -35,7 +37,7 @@ from purity._analysis.solver.nodes import (
     Universe,
     without_type,
 )
-from purity._analysis.solver.summary import Change, Summary, Virtual
+from purity._analysis.solver.summary import Change, Summary, Virtual, Write
 from purity._base.vocabulary import (
     DEFAULT_KINDS,
     EFFECTS_AND_KINDS,
@@ -53,6 +55,10 @@ _INESCAPABLE: Final = frozenset(
     if effect_of(word) in (Effect.WRITES_STATIC, Effect.IO, Effect.LOGS, Effect.RAISES_EVENT)
 )
 """The effects that every caller shares, whatever it passes and whatever it catches."""
+_INITIALISERS: Final = (Role.CONSTRUCTOR, Role.INIT_ACCESSOR)
+_ADDRESS, _FOREIGN, _PARAMETER = Kind.ADDRESS, Origin.FOREIGN, Origin.PARAMETER
+_MUTATE, _DISPOSE, _SITES = Change.MUTATE, Change.DISPOSE, Grain.SITES
+"""Python takes several times as long to find a member of an enumeration as to find a global."""
 
 
 class Environment(NamedTuple):
@@ -60,11 +66,21 @@ class Environment(NamedTuple):
 
     linker: Linker
     universe: Universe
-    caches: set[str]
-    """The fields that are, so far as is known, caches."""
+    caches: Container[str]
+    """The fields that would be caches, if the solution bears that out."""
     forbidden: frozenset[EffectOrKind]
     restated: Callable[[Virtual, ir.Generics], Virtual]
     """`Virtual.given`, remembered."""
+
+    @classmethod
+    def of(cls, linker: Linker, forbidden: frozenset[EffectOrKind]) -> "Environment":
+        return cls(linker, Universe(), (), forbidden, cache(Virtual.given)).for_program(linker)
+
+    def for_program(self, linker: Linker) -> "Environment":
+        """Summaries can only be compared within one universe, so that is kept if it can be."""
+        if not self.universe.admit(linker.fields.keys(), linker.delegate_fields.keys()):
+            return Environment.of(linker, self.forbidden)
+        return self._replace(linker=linker, caches=linker.overview.caches)
 
 
 class Frame:
@@ -74,13 +90,12 @@ class Frame:
         environment: Environment,
         summary_of: Callable[[Procedure], Summary | None],
         grain: Grain,
+        topics: set[Topic],
     ) -> None:
         """`summary_of` gives `None` for a procedure whose first evaluation is still under way."""
         self.procedure = procedure
-        self.linker, self.universe, self.caches, forbidden, self.restated = environment
-        self._fatal = forbidden & _INESCAPABLE
-        if procedure.role is Role.TYPE_INITIALIZER:
-            self._fatal -= {Effect.WRITES_STATIC}
+        self.linker, self.universe, self.caches, self._forbidden, self.restated = environment
+        self.lookups = Lookups(self.linker, procedure, topics)
         self.summary_of = summary_of
         self.agenda = Agenda(len(procedure.instructions))
         self.budget = Budget(procedure, grain)
@@ -88,43 +103,42 @@ class Frame:
         self.grain = grain
         self.facts = Facts()
         self.summary = Summary()
-        self._exposed: dict[Blocker | None, Nodes] = {}
-        self._is_initialising = procedure.role in (Role.CONSTRUCTOR, Role.INIT_ACCESSOR)
-        self._writes: dict[tuple[Outside, Change, int, int], Trace] = {}
-        """Each run of an instruction replaces its earlier traces, as more objects reach it."""
-        self._changes_statics = False
+        self.is_never_pure = ir.Opaque in map(type, procedure.instructions)
         self.joins = joins_targets(procedure)
+        self.written: set[Write] = set()
+        self._declared_types: dict[Outside, str] = {}
+        self._exposed: dict[Blocker | None, Nodes] = {}
+        self._writes: dict[tuple[Outside, str, int, int], Trace] = {}
+        """Each run of an instruction replaces its earlier traces, as more objects reach it."""
         if grain is Grain.NONE:
             self.block(TOO_LARGE, Trace(procedure.key, HEADING, Action.IS_BLOCKED))
 
-    @property
-    def is_never_pure(self) -> bool:
-        facts = self.facts
-        return bool(
-            self.summary.is_never_pure
-            or facts.blockers
-            or (self._changes_statics and Effect.WRITES_STATIC in self._fatal)
-            or (facts.effects and not self._fatal.isdisjoint(facts.effects))
-        )
+    def economise(self, callee: Summary | None) -> None:
+        """Makes a never-pure frame rough, once it has had the steps that a short method needs."""
+        is_dear = self.budget.spent > limits.STEPS_BEFORE_ROUGHNESS
+        if is_dear or (callee and callee.is_rough):
+            self.heap.is_rough = self.summary.is_rough = self.is_never_pure
 
     def declared_type(self, node: Outside) -> str:
         """The key of the scanned type that its parameter or field is declared with, if any."""
+        known = self._declared_types.get(node)
+        if known is not None:
+            return known
         root, types, key = node.root, self.procedure.parameter_types, ""
-        if node.is_deep or node.last or root.origin is not Origin.PARAMETER:
-            return ""
-        if node.path:
-            field = self.linker.fields.get(node.path[-1])
-            key = field.type if field else ""
-        elif root.number < len(types):
-            key = types[root.number]
-        return key if self.linker.hierarchy.is_scanned(key) else ""
+        if not (node.is_deep or node.last) and root.origin is _PARAMETER:
+            if node.path:
+                key = self.lookups.type_of(node.path[-1])
+            elif root.number < len(types):
+                key = types[root.number]
+        self._declared_types[node] = key = key if key and self.lookups.is_scanned(key) else ""
+        return key
 
     def make(self, inner: int, shape: Shape) -> Nodes:
         """The objects that the running instruction allocates, or has a callee allocate."""
-        if self.grain is Grain.SITES:
+        if self.grain is _SITES:
             return {self.universe.fresh(self.agenda.running, inner, shape): None}
         if self.grain is Grain.NONE:
-            return {self.universe.outside(FORGOTTEN): None}
+            return self.universe.forgotten.alone
         if self.grain is Grain.KINDS:
             shape = without_type(shape)
         # A closure knows by `HERE` that its type parameters are this procedure's.
@@ -137,11 +151,17 @@ class Frame:
         return Trace(self.procedure.key, self.agenda.running, action, subject, certainty=certainty)
 
     def perform(self, word: EffectOrKind, trace: Trace) -> None:
-        self.facts.effects.setdefault(effect_of(word), trace)
-        self.facts.effects.setdefault(DEFAULT_KINDS.get(word, word), trace)
+        for performed in (effect_of(word), DEFAULT_KINDS.get(word, word)):
+            self.facts.effects.setdefault(performed, trace)
+            self.is_never_pure |= self._is_fatal(performed)
+
+    def _is_fatal(self, word: EffectOrKind) -> bool:
+        is_excused = word is Effect.WRITES_STATIC and self.procedure.role is Role.TYPE_INITIALIZER
+        return word in _INESCAPABLE and word in self._forbidden and not is_excused
 
     def block(self, blocker: Blocker, trace: Trace) -> None:
         self.facts.blockers.setdefault(blocker, Sighting(trace))
+        self.is_never_pure = True
 
     def old_objects(self, nodes: Nodes) -> list[tuple[Outside, str]]:
         """The outside objects that writing these would change, each with any addressed field."""
@@ -152,22 +172,31 @@ class Frame:
             for node in candidates:
                 if type(node) is Outside:
                     found.append((node, field))
-                elif type(node) is Fresh and node.shape.kind is Kind.ADDRESS and node not in seen:
+                elif type(node) is Fresh and node.shape.kind is _ADDRESS and node not in seen:
                     seen.add(node)
                     pending.append((self.heap.bases_of(node), node.shape.name))
         return found
 
     def holds_new(self, nodes: Nodes) -> bool:
         """Whether any of these may be, or point into, an object that was made during the call."""
+        for node in nodes:
+            if type(node) is Outside:
+                if node.root.origin is _FOREIGN:
+                    return True
+            elif type(node) is Fresh:
+                return node.shape.kind is not _ADDRESS or self._points_into_new(nodes)
+        return False
+
+    def _points_into_new(self, nodes: Nodes) -> bool:
         seen = set()
         pending = [nodes]
         for candidates in pending:
             for node in candidates:
                 if type(node) is Outside:
-                    if node.root.origin is Origin.FOREIGN:
+                    if node.root.origin is _FOREIGN:
                         return True
                 elif type(node) is Fresh and node not in seen:
-                    if node.shape.kind is not Kind.ADDRESS:
+                    if node.shape.kind is not _ADDRESS:
                         return True
                     seen.add(node)
                     pending.append(self.heap.bases_of(node))
@@ -184,24 +213,48 @@ class Frame:
         is_unsure = is_widened or (is_blurred and self.holds_new(nodes))
         return Certainty.MAY_BE_NEW if is_unsure else Certainty.CERTAIN
 
-    def write(self, node: Outside, field: str, change: Change, trace: Trace) -> None:
-        facts, root = self.facts, node.root
-        if root.origin is not Origin.FOREIGN:
+    def facts_if(self, change: str) -> Facts:
+        """Where to note what follows from a change. For a fill, only a false cache has that."""
+        if change is _MUTATE or change is _DISPOSE:
+            return self.facts
+        if change not in self.facts.fills:
+            self.facts.fills[change] = Facts()
+        return self.facts.fills[change]
+
+    def write(self, node: Outside, field: str, change: str, trace: Trace) -> None:
+        root = node.root
+        self.written.add((node, change))
+        facts = self.facts if change is _MUTATE else self.facts_if(change)
+        if node.is_callers:
             self._writes[node, change, trace.at, id(trace.next)] = trace
-            self._changes_statics |= change is Change.MUTATE and not node.is_callers
+        elif root.origin is not _FOREIGN:
+            self._writes[node, change, trace.at, id(trace.next)] = trace
+            self._note_static_write(root.field, field, change)
         elif root.blocker:
             self.block(root.blocker, trace)
-        elif change is Change.MUTATE:
+        elif change is not _DISPOSE:
             facts.statics_doubted[UNNAMED] = None
-        is_own = self._is_initialising and root.origin is Origin.PARAMETER and root.number == 0
-        if change is Change.MUTATE and not is_own:
-            facts.fields_written_through.update(dict.fromkeys(node.path))
-            facts.fields_assigned[field] = None
+        is_own = not root.number and root.origin is _PARAMETER
+        if change is _DISPOSE or (is_own and self.procedure.role in _INITIALISERS):
+            return
+        for name in node.path:
+            facts.fields_written_through[name] = None
+        if node.is_deep and self.heap.is_rough:
+            facts.fields_written_through[UNNAMED] = None
+        facts.fields_assigned[field] = None
 
-    def change_for(self, write: ir.Write, cache: str) -> Change:
+    def _note_static_write(self, static: str, field: str, change: str) -> None:
+        if change is _MUTATE:
+            self.is_never_pure |= self._is_fatal(Effect.WRITES_STATIC)
+        elif change is not _DISPOSE:
+            self.summary.fills_statics = True
+        if field != static and static != UNNAMED and change is not _DISPOSE:
+            self.facts_if(change).fields_written_through[static] = None
+
+    def change_for(self, write: ir.Write, cache: str) -> str:
         if write is ir.Write.DISPOSE:
-            return Change.DISPOSE
-        return Change.FILL_CACHE if cache in self.caches else Change.MUTATE
+            return _DISPOSE
+        return cache if cache in self.caches else _MUTATE
 
     def expose(self, nodes: Nodes, to: Blocker | None = None) -> None:
         """Notes that unseen code gets hold of these."""
@@ -210,15 +263,13 @@ class Frame:
     def finish(self) -> None:
         """Completes the summary, once the heap has stopped growing."""
         facts, summary = self.facts, self.summary
-        self._record_writes()
+        if self._writes:
+            self._record_writes()
         for blocker, nodes in self._exposed.items():
-            reached = (
-                each for each in nodes | self.heap.reachable(nodes) if isinstance(each, Outside)
-            )
             exposes = frozenset(
-                each.root.number if each.is_callers else STATIC_STATE
-                for each in reached
-                if each.root.origin is not Origin.FOREIGN
+                node.root.number if node.is_callers else STATIC_STATE
+                for node in nodes | self.heap.reachable(nodes)
+                if type(node) is Outside and node.root.origin is not _FOREIGN
             )
             summary.exposed |= exposes
             if blocker:
@@ -238,19 +289,26 @@ class Frame:
     def _record_writes(self) -> None:
         if self.grain is not Grain.SITES:
             self._clear_doubts()
-        surest_first = sorted(self._writes.items(), key=lambda write: write[1].rank)
-        for (node, change, _, _), trace in surest_first:
+        writes = self.summary.writes = {}
+        for (node, change, _, _), trace in sorted(self._writes.items(), key=_rank_of_write):
             if node.is_callers:
-                self.summary.add_write(node, change, trace)
-            elif change is Change.FILL_CACHE:
-                self.perform(Effect.FILLS_CACHE, trace)
+                writes.setdefault((node, change), trace)
             elif trace.is_in_doubt:
-                self.block(doubt_behind(trace), trace)
-                self.facts.statics_doubted[node.root.field] = None
-            elif change is Change.DISPOSE:
+                facts = self.facts_if(change)
+                facts.blockers.setdefault(doubt_behind(trace), Sighting(trace))
+                facts.statics_doubted[node.root.field] = None
+                self.is_never_pure |= facts is self.facts
+            elif change is _DISPOSE:
                 self.perform(Effect.IO, trace)
             else:
-                self.facts.statics_written.setdefault(node.root.field, trace)
+                self.facts_if(change).statics_written.setdefault(node.root.field, trace)
+        if self.facts.fills:
+            self.summary.drop_moot_fills()
+
+
+def _rank_of_write(write: tuple[object, Trace]) -> tuple[Certainty, int]:
+    trace = write[1]
+    return trace.certainty, trace.length
 
 
 def doubt_behind(write: Trace) -> Blocker:

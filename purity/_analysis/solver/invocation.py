@@ -1,14 +1,17 @@
 """Resolves the invocation of delegates against the objects that reach it."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Role, name_of
 from purity._analysis.solver import limits
 from purity._analysis.solver.application import Application, Site
 from purity._analysis.solver.facts import Action
+from purity._analysis.solver.frame import Frame
 from purity._analysis.solver.nodes import (
     ANY_SHAPE,
+    EMPTY,
     FORGOTTEN,
     HERE,
     LIBRARY_SHAPE,
@@ -21,6 +24,8 @@ from purity._analysis.solver.nodes import (
 )
 from purity._analysis.solver.summary import Invocation, Pending
 from purity._base.vocabulary import Blocker, Cause, Effect
+
+_LAZY: Final = "|System.Lazy`1"
 
 
 def open_delegate(node: Node) -> Blocker:
@@ -61,10 +66,12 @@ def _invoke_outside(
     app: Application, node: Outside, arguments: Sequence[Nodes], site: Site
 ) -> Nodes:
     frame = app.frame
-    if node.last and frame.linker.fields[node.last].is_event:
+    if node.last and frame.lookups.is_event(node.last):
         frame.perform(Effect.RAISES_EVENT, site.trace(frame, Action.INVOKES, node.last))
         return {frame.universe.foreign(open_delegate(node)): None}
-    held = frame.linker.held_by(node.last) if node.last else None
+    if frame.heap.is_rough and _is_no_delegate(frame, node):
+        return EMPTY
+    held = frame.lookups.held_by(node.last) if node.last else None
     if (held is None or frame.procedure.defers) and _is_worth_asking(app, node, site):
         question, trace = Invocation(node), site.trace(frame, Action.INVOKES, node.last)
         frame.summary.add_pending(question, Pending(tuple(arguments), site.muted, trace))
@@ -74,8 +81,16 @@ def _invoke_outside(
         given: list[Nodes] = [{node: None}, *arguments]
         return {each: None for stub in held for each in app.call(stub, ir.NO_GENERICS, given, site)}
     if node.root == FORGOTTEN:
-        return {frame.universe.outside(FORGOTTEN): None}
+        return frame.universe.forgotten.alone
     return _give_up(app, node.root.blocker or open_delegate(node), arguments, site)
+
+
+def _is_no_delegate(frame: Frame, node: Outside) -> bool:
+    """Blurring lets any object reach an invocation, though its declared type rules that out."""
+    formals, type_ = frame.procedure.formals, frame.declared_type(node)
+    if not type_ or node.path or formals[node.root.number].is_delegate:
+        return False
+    return not frame.lookups.is_below(type_, _LAZY)
 
 
 def _is_worth_asking(app: Application, node: Outside, site: Site) -> bool:

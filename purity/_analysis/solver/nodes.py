@@ -6,7 +6,7 @@ a `set`, is the same in every run.
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Final, TypeAlias
@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.solver import limits
-from purity._base.vocabulary import Blocker
+from purity._base.vocabulary import Blocker, Cause
 
 
 class Origin(IntEnum):
@@ -38,6 +38,8 @@ class Root(Struct, frozen=True, array_like=True, cache_hash=True, gc=False):
 
 FORGOTTEN: Final = Root(Origin.FOREIGN)
 """Stands for new objects that are no longer followed, since no caller can be pure anyway."""
+SOME_FOREIGN: Final = Blocker(Cause.UNRESOLVED, "a change to an object that unseen code made")
+"""The blocker of foreign objects that have been merged."""
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +56,12 @@ class Outside:
     """Whether a caller can say what it is."""
     is_result: bool
     children: dict[str, Outside] = field(default_factory=dict, repr=False)
+    alone: Nodes = field(init=False, repr=False)
+    """The set that has only this node."""
+    top: Outside = field(init=False, repr=False)
+    """The node of its root."""
+    pathless: Outside = field(init=False, repr=False)
+    """The node that stands for it once its path, or which unseen code made it, is forgotten."""
 
 
 class Kind(IntEnum):
@@ -113,19 +121,36 @@ EMPTY: Final[Nodes] = {}
 """Shared, like every set that is handed on, so never changed in place."""
 
 
+def pathless(node: Node) -> Node:
+    return node.pathless if type(node) is Outside else node
+
+
 def is_slot(field: str) -> bool:
     """Whether it is where a library's collection keeps its contents."""
     return field.startswith((ir.CONTENT, "#"))
 
 
 class Universe:
-    """Interns the nodes of one analysis."""
+    """Interns the nodes of a solution, and of the later ones that take over its summaries."""
 
-    def __init__(self, delegate_fields: Container[str]) -> None:
-        self._delegate_fields = delegate_fields
+    def __init__(self) -> None:
+        self._delegate_fields: set[str] = set()
+        self._other_fields: set[str] = set()
         self._outside: dict[tuple[Root, tuple[str, ...], bool, str], Outside] = {}
         self._fresh: dict[tuple[int, int, Shape], Fresh] = {}
         self._tokens: dict[ir.TypeRef, Token] = {}
+        self.renamings: dict[object, Callable[[Node], Node]] = {}
+        self._parameters: list[Nodes] = []
+        self.forgotten: Final = self.outside(FORGOTTEN)
+
+    def admit(self, fields: Set[str], delegate_fields: Set[str]) -> bool:
+        """Takes in a program's fields, unless it knows one to hold another kind of thing."""
+        others = fields - delegate_fields
+        if self._delegate_fields & others or self._other_fields & delegate_fields:
+            return False
+        self._delegate_fields |= delegate_fields
+        self._other_fields |= others
+        return True
 
     def outside(
         self, root: Root, path: tuple[str, ...] = (), is_deep: bool = False, last: str = ""
@@ -136,10 +161,19 @@ class Universe:
             is_result = root.origin is Origin.RESULT
             is_callers = is_result or root.origin is Origin.PARAMETER
             node = self._outside[key] = Outside(*key, is_callers, is_result)
+            node.alone, node.top = {node: None}, self.outside(root)
+            node.pathless = self.outside(root, (), True, last) if path else node
+            if root.blocker and not last:
+                node.pathless = self.foreign(SOME_FOREIGN)
         return node
 
-    def parameter(self, index: int) -> Outside:
-        return self.outside(Root(Origin.PARAMETER, index))
+    def parameters(self, count: int) -> list[Nodes]:
+        """What the variables of a procedure's first parameters hold."""
+        while len(self._parameters) < count:
+            self._parameters.append(
+                self.outside(Root(Origin.PARAMETER, len(self._parameters))).alone
+            )
+        return self._parameters[:count]
 
     def static(self, key: str) -> Outside:
         last = key if key in self._delegate_fields else ""

@@ -23,17 +23,17 @@ _DISPOSE: Final = "|M:System.IDisposable.Dispose"
 
 
 def react(
-    app: Application, replay: Replay, node: Outside, change: Change, trace: Trace, site: Site
+    app: Application, replay: Replay, node: Outside, change: str, trace: Trace, site: Site
 ) -> Nodes:
     """Runs what the callee's write of `node` sets off, and gives every object that it changes."""
     frame, written = app.frame, replay[node]
-    if change is Change.FILL_CACHE:
-        return written
     if node.root.origin is Origin.PARAMETER:
         callee = frame.linker.procedure(trace.procedure)
         if _races(frame, callee, replay, node, site):
             race = Trace(callee.key, trace.at, Action.PERFORMS, Kind.THREAD)
-            frame.perform(Kind.THREAD, _from_here(frame, race))
+            effects = frame.facts_if(change).effects
+            for word in (Kind.THREAD.effect, Kind.THREAD):
+                effects.setdefault(word, _from_here(frame, race))
         if _initialises(callee, node):
             return written
     # Most objects have no links. Asking still has this instruction run again if they gain one.
@@ -75,7 +75,7 @@ def _races(frame: Frame, callee: Procedure, replay: Replay, node: Outside, site:
     )
     if not (is_concurrent or is_captured):
         return False
-    argument = replay[frame.universe.parameter(node.root.number)]
+    argument = replay[node.top]
     is_marked = bool(frame.heap.stored(argument, (links.CONCURRENT,)))
     if not is_captured:
         return is_marked

@@ -13,6 +13,7 @@ from purity._analysis.solver.nodes import (
     Nodes,
     Outside,
     Root,
+    Token,
 )
 
 
@@ -33,11 +34,12 @@ class Replay(dict[Node, Nodes]):
     def __missing__(self, node: Node) -> Nodes:
         frame = self._frame
         found: Nodes
-        if isinstance(node, Outside):
-            found = self._follow(node) if node.is_callers else {node: None}
-        elif isinstance(node, Fresh):
+        if type(node) is Outside:
+            found = self._follow(node) if node.is_callers else node.alone
+        elif type(node) is Fresh:
             found = frame.make(node.site, node.shape)
         else:
+            assert type(node) is Token
             type_ = self.generics.apply(node.type)
             found = {frame.universe.token(type_): None} if type_.name else EMPTY
         self[node] = found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum, auto
+from enum import StrEnum
 from itertools import zip_longest
 from typing import Final, TypeAlias
 
@@ -24,10 +24,19 @@ from purity._analysis.solver.nodes import (
 )
 
 
-class Change(IntEnum):
-    MUTATE = auto()
-    DISPOSE = auto()
-    FILL_CACHE = auto()
+class Change(StrEnum):
+    """What a write does. While solving, a cache's fill is known by that cache's key instead.
+
+    Whether it really is a cache depends on the whole solution, so `effects/trust.py` says later.
+    """
+
+    MUTATE = "$mutate"
+    DISPOSE = "$dispose"
+    FILL_CACHE = "$fill"
+
+
+Write: TypeAlias = tuple[Outside, str]
+"""An object, and a `Change` or the key of a would-be cache."""
 
 
 class Invocation(Struct, frozen=True, gc=False):
@@ -98,7 +107,7 @@ class Pending:
 class Summary(Struct, eq=False, gc=False):
     returns: Nodes = {}
     edges: dict[tuple[Node, str], Nodes] = {}
-    writes: dict[tuple[Outside, Change], Trace] = {}
+    writes: dict[Write, Trace] = {}
     pending: dict[Question, Pending] = {}
     exposed: frozenset[int] = frozenset()
     """The parameters that reach unseen code."""
@@ -106,10 +115,24 @@ class Summary(Struct, eq=False, gc=False):
     """The parameters on which a call joined all its possible targets, and how many calls down."""
     is_never_pure: bool = False
     """Whether no caller can be pure, since it is blocked or has a forbidden, global effect."""
+    fills_statics: bool = False
+    """Whether it would be never pure, should a static cache prove to be none."""
+    is_rough: bool = False
+    """Whether it comes from a rough frame, so that its callers need be no finer."""
+    blurred: Summary | None = None
+    """The copy that rough frames replay, once one has asked for it."""
 
     @property
     def is_empty(self) -> bool:
         return not (self.returns or self.edges or self.writes or self.pending or self.exposed)
+
+    @property
+    def size(self) -> int:
+        """No fewer than the nodes that it names."""
+        size = len(self.returns) + len(self.writes) + len(self.edges)
+        for pending in self.pending.values():
+            size += 1 + sum(map(len, pending.arguments))
+        return size + sum(map(len, self.edges.values()))
 
     def says_the_same_as(self, other: Summary) -> bool:
         """Whether the two agree but for their traces, which recursion would lengthen for ever."""
@@ -121,9 +144,11 @@ class Summary(Struct, eq=False, gc=False):
             and self.exposed == other.exposed
             and self.guesses == other.guesses
             and self.is_never_pure == other.is_never_pure
+            and self.fills_statics == other.fills_statics
+            and self.is_rough == other.is_rough
         )
 
-    def _writes_in_doubt(self) -> dict[tuple[Outside, Change], bool]:
+    def _writes_in_doubt(self) -> dict[Write, bool]:
         return {write: trace.is_in_doubt for write, trace in self.writes.items()}
 
     def is_twin_of(self, other: Summary) -> bool:
@@ -134,10 +159,17 @@ class Summary(Struct, eq=False, gc=False):
         pending = [(question, each.trace) for question, each in self.pending.items()]
         return [*self.nodes()], [*self.edges], [*self.writes.items()], [*pending], [*self.guesses]
 
-    def add_write(self, node: Outside, change: Change, trace: Trace) -> None:
+    def add_write(self, node: Outside, change: str, trace: Trace) -> None:
         known = self.writes.get((node, change))
         if known is None or trace.rank < known.rank:
             self.writes[node, change] = trace
+
+    def drop_moot_fills(self) -> None:
+        """To fill a cache in an object that is changed anyway adds nothing, true or false."""
+        for node, change in [write for write in self.writes if type(write[1]) is not Change]:
+            mutation = self.writes.get((node, Change.MUTATE))
+            if mutation and not mutation.is_in_doubt:
+                del self.writes[node, change]
 
     def add_pending(self, question: Question, pending: Pending) -> None:
         known = self.pending.get(question)

@@ -1,36 +1,22 @@
-"""The solver's records of procedures, and of those that recurse through each other."""
+"""What solving has found of each procedure. A later solution may share these, so none changes."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from msgspec import Struct
 
 from purity._analysis.ir.program import Procedure
-from purity._analysis.solver.budget import TOO_LARGE, TOO_RECURSIVE, Grain
+from purity._analysis.solver.budget import TOO_LARGE, TOO_RECURSIVE
 from purity._analysis.solver.facts import Facts
+from purity._analysis.solver.lookups import Topic
 from purity._analysis.solver.summary import Summary
-from purity._analysis.solver.widening import FULL_PRECISION, Precision
 from purity._base.vocabulary import Blocker
 
 
-@dataclass(slots=True, eq=False)
-class Unit:
-    """A procedure, and all that is known of it."""
-
+class Unit(Struct, frozen=True, eq=False, gc=False):
     procedure: Procedure
-    entered: int
-    lowest: int
-    """The earliest unsettled unit that it is known to reach."""
-    summary: Summary | None = None
-    facts: Facts = field(default_factory=Facts)
-    precision: Precision = FULL_PRECISION
-    changes: int = 0
+    summary: Summary
+    facts: Facts
     failure: Blocker | None = None
-    callers: dict["Unit", None] = field(default_factory=dict)
-    left: int = 0
-    is_settled: bool = False
-    is_running: bool = False
-    is_stale: bool = False
-    recurses: bool = False
-    grain: Grain = Grain.SITES
+    is_abridged: bool = False
+    """Whether it has forgotten new objects, so that it or a caller may miss a call through one."""
 
     @property
     def is_unfinished(self) -> bool:
@@ -38,14 +24,21 @@ class Unit:
         blockers = self.facts.blockers
         return bool(self.failure) or TOO_LARGE in blockers or TOO_RECURSIVE in blockers
 
+    def is_like(self, other: "Unit") -> bool:
+        """Whether two solutions have found the same of it."""
+        is_same = (self.facts, self.failure) == (other.facts, other.failure)
+        return is_same and self.summary.is_twin_of(other.summary)
 
-class Component(NamedTuple):
-    """Units that call one another in a cycle, or one unit that is in none.
 
-    Their summaries depend only on their code, the entry, and the summaries of `needs`.
+class Component(Struct, frozen=True, array_like=True, gc=False):
+    """The keys of units that call one another in a cycle, or of one unit that is in none.
+
+    Their summaries depend only on their code, and on the other three fields.
     """
 
-    entry: Unit
-    members: list[Unit]
-    needs: list[Unit]
+    members: tuple[str, ...]
+    entry: str
+    """The member that the search met first."""
+    needs: tuple[str, ...]
     """The other units that its members asked for, in the order of asking."""
+    topics: tuple[Topic, ...]

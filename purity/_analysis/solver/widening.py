@@ -11,6 +11,7 @@ recurses: in a large component those would cost many times more than all the res
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum, auto
+from functools import cache
 from itertools import chain
 from typing import Final, NamedTuple, TypeGuard
 
@@ -24,6 +25,7 @@ from purity._analysis.solver.nodes import (
     ANY_TYPE,
     FORGOTTEN,
     MERGED,
+    SOME_FOREIGN,
     Fresh,
     Kind,
     Node,
@@ -37,9 +39,6 @@ from purity._analysis.solver.nodes import (
     without_type,
 )
 from purity._analysis.solver.summary import RUN, Invocation, Pending, Question, Summary
-from purity._base.vocabulary import Blocker, Cause
-
-_SOME_FOREIGN: Final = Blocker(Cause.UNRESOLVED, "a change to an object that unseen code made")
 
 
 class Merging(IntEnum):
@@ -78,7 +77,7 @@ class Precision(NamedTuple):
 
     def fitting(self, summary: Summary) -> "Precision":
         """The next step down, or this same precision if the summary is within its budget."""
-        if summary.is_empty:
+        if summary.size <= min(limits.MOST_NEVER_PURE_PATHS, limits.MOST_STATICS):
             return self
         paths = statics = fresh = tokens = 0
         for node in set(summary.nodes()):
@@ -123,7 +122,7 @@ def widen(
 ) -> tuple[Summary, Precision]:
     """Joins summaries at the best precision, no better than the one given, that fits the budget."""
     while True:
-        if len(summaries) == 1 and precision._replace(forgets_calls=False) == FULL_PRECISION:
+        if len(summaries) == 1 and precision is FULL_PRECISION:
             joined = summaries[0]
         else:
             joined = _join(summaries, precision, _renaming(precision, universe))
@@ -150,6 +149,8 @@ def _join(
         joined.returns = joined.returns | renamed(each.returns)
         joined.exposed |= each.exposed
         joined.is_never_pure |= each.is_never_pure
+        joined.fills_statics |= each.fills_statics
+        joined.is_rough |= each.is_rough
         for (source, name), targets in (
             _captures(each) if precision.is_abridged else each.edges.items()
         ):
@@ -169,6 +170,7 @@ def _join(
             joined.add_pending(question, Pending(arguments, pending.muted, pending.trace))
         for parameter, distance in each.guesses.items():
             joined.add_guess(parameter, distance)
+    joined.drop_moot_fills()
     return joined
 
 
@@ -205,17 +207,16 @@ def _can_blur(source: Node, name: str) -> bool:
 
 
 def _renaming(precision: Precision, universe: Universe) -> Callable[[Node], Node]:
-    renamed: dict[Node, Node] = {}
+    """The universe remembers it, since a large recursion widens the same nodes many times."""
 
     def rename(node: Node) -> Node:
-        if node not in renamed:
-            if isinstance(node, Outside):
-                renamed[node] = _widened_outside(node, precision, universe)
-            else:
-                renamed[node] = _widened_fresh(node, precision, universe)
-        return renamed[node]
+        if isinstance(node, Outside):
+            return _widened_outside(node, precision, universe)
+        return _widened_fresh(node, precision, universe)
 
-    return rename
+    if precision not in universe.renamings:
+        universe.renamings[precision] = cache(rename)
+    return universe.renamings[precision]
 
 
 def _widened_outside(node: Outside, precision: Precision, universe: Universe) -> Outside:
@@ -227,7 +228,7 @@ def _widened_outside(node: Outside, precision: Precision, universe: Universe) ->
         return node
     if node.root.origin is Origin.STATIC:
         return universe.outside(Root(Origin.STATIC))
-    return universe.foreign(_SOME_FOREIGN)
+    return universe.foreign(SOME_FOREIGN)
 
 
 def _widened_fresh(node: Fresh | Token, precision: Precision, universe: Universe) -> Node:

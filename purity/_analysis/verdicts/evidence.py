@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from purity._analysis.effects.solution import Behaviour
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, id_of, is_key, name_of, owner_of
 from purity._analysis.solver.facts import HEADING, Action, Trace

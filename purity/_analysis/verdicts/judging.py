@@ -5,7 +5,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from purity._analysis.effects.solution import Behaviour
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.verdicts.definitions import level_of, verdict_of
 from purity._analysis.verdicts.records import Judgement
 from purity._base.spans import Span

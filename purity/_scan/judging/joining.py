@@ -1,6 +1,5 @@
 """Has each build set solved, and joins what the build sets say of each member."""
 
-import gc
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Final, NamedTuple
@@ -18,22 +17,15 @@ from purity._base.deep_stack import run_deep
 from purity._base.vocabulary import Declaration, Verdict
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.pieces import Piece
-from purity._scan.judging.build_set import (
-    EndpointFinding,
-    Finding,
-    Outcome,
-    Place,
-    Task,
-    View,
-    solve,
-)
+from purity._scan.judging.build_set import SolvedSet, Task, solve
 from purity._scan.judging.endpoints import Identity
-from purity._scan.judging.history import history_key, read_history
+from purity._scan.judging.findings import EndpointFinding, Finding, Outcome, Place, View
+from purity._scan.judging.history import history_entry, history_key, memo_in
 from purity._scan.reading.build_sets import Build
 from purity._scan.running.run import Run, unreported
 from purity._scan.running.workers import collector_paused, spread
 
-_PACKED_BYTES_WORTH_WORKERS: Final = 500_000
+_UNITS_WORTH_WORKERS: Final = 5_000
 
 
 class Judged(NamedTuple):
@@ -47,30 +39,48 @@ class Solutions:
     """Each build set's solution. They are large, so one that was not kept is made on demand."""
 
     def __init__(
-        self, codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], run: Run
+        self,
+        codebase: Codebase,
+        pieces: Mapping[Build, Sequence[Piece]],
+        run: Run,
+        previous: "Solutions | None" = None,
     ) -> None:
+        """`previous` is of the code before an edit, and is left as it is."""
         self.judged: dict[Place, Judged] = {}
         self.endpoints: dict[Identity, EndpointFinding] = {}
         self.matched: set[Declaration] = set()
         self.surveys: dict[int, Survey] = {}
         """Those of the build sets whose solutions were not kept."""
         self._codebase, self._pieces = codebase, pieces
-        self._tasks: dict[int, Task] = {}
-        self._kept: dict[int, Solution] = {}
-        numbers = range(len(codebase.build_sets))
-        later = (build for build_set in codebase.build_sets[1:] for build in build_set.judged)
-        if any(build.project.is_test for build in later):
-            self._judge([Task(0)], run)
-            numbers = numbers[1:]
+        self._kept: dict[int, SolvedSet] = {}
+        self._tasks = [Task(0)] if codebase.build_sets else []
+        is_alike = previous and _have_same_rules(previous._codebase, codebase)
+        earlier = previous._kept if previous and is_alike else {}
+        for task in self._tasks:
+            self._note(self._solve(task, run, earlier.get(0)).outcome)
         settled = self._settled_tests()
-        self._judge([Task(each, settled) for each in numbers], run)
+        self._tasks += (Task(number, settled) for number in range(1, len(codebase.build_sets)))
+        for outcome in self._later_outcomes(run, earlier):
+            self._note(outcome)
+        self.changed = self._changes_since(previous.judged) if previous else None
+        """The members that are new, gone or judged anew. `None` stands for all."""
 
     def __getitem__(self, build_set: int) -> Solution:
         if build_set not in self._kept:
             run = Run(self._codebase.options, NO_CACHE)
             with collector_paused():
-                self._kept[build_set], _ = run_deep(self._solve, self._tasks[build_set], run)
-        return self._kept[build_set]
+                run_deep(self._solve, self._tasks[build_set], run, None)
+        return self._kept[build_set].solution
+
+    def _changes_since(self, before: Mapping[Place, Judged]) -> set[Place]:
+        """Also keeps the earlier objects for the members that are as they were."""
+        changed = before.keys() - self.judged.keys()
+        for place, judged in self.judged.items():
+            if (earlier := before.get(place)) == judged:
+                self.judged[place] = earlier
+            else:
+                changed.add(place)
+        return changed
 
     def _settled_tests(self) -> frozenset[Place]:
         tests = {each.project.name for each in self._codebase.builds if each.project.is_test}
@@ -81,48 +91,37 @@ class Solutions:
             and each.judgement.verdict in (Verdict.IMPURE, Verdict.UNKNOWN)
         )
 
-    def _judge(self, tasks: Sequence[Task], run: Run) -> None:
-        self._tasks.update((each.build_set, each) for each in tasks)
-        keys = [history_key(self._codebase, each.build_set) for each in tasks]
-        if run.cache:
-            tasks = [
-                task._replace(history=read_history(key, self._pieces_of(task.build_set), run.cache))
-                for task, key in zip(tasks, keys, strict=True)
-            ]
-        for key, outcome in zip(keys, self._outcomes(tasks, run), strict=True):
-            self._note(outcome)
-            if outcome.history:
-                run.cache.put(key, outcome.history)
-
-    def _pieces_of(self, build_set: int) -> list[Piece]:
-        return [
-            each
-            for build in self._codebase.build_sets[build_set].builds
-            for each in self._pieces[build]
-        ]
-
-    def _outcomes(self, tasks: Sequence[Task], run: Run) -> Iterator[Outcome]:
-        build_sets = range(len(self._codebase.build_sets))
-        size = sum(
-            len(each.packed) for build_set in build_sets for each in self._pieces_of(build_set)
-        )
-        if run.options.evidence or len(build_sets) == 1 or size < _PACKED_BYTES_WORTH_WORKERS:
+    def _later_outcomes(self, run: Run, earlier: Mapping[int, SolvedSet]) -> Iterator[Outcome]:
+        first, tasks = self._kept.get(0), self._tasks[1:]
+        if run.options.evidence or not first or len(first.solution.units) < _UNITS_WORTH_WORKERS:
             for task in tasks:
-                self._kept[task.build_set], outcome = self._solve(task, run)
-                yield outcome
-        else:
-            results = spread(partial(_solve_apart, self._codebase, self._pieces), tasks, run.jobs)
-            counted = run.counted("Analysing", len(tasks), results)
-            for task, result in zip(tasks, counted, strict=True):
-                outcome = msgpack.decode(result, type=Outcome)
-                if outcome.survey:
-                    self.surveys[task.build_set] = outcome.survey
-                yield outcome
+                yield self._solve(task, run, earlier.get(task.build_set)).outcome
+            return
+        results = spread(_Apart(self._codebase, self._pieces, first), tasks, run.jobs)
+        for task, result in zip(tasks, run.counted("Analysing", len(tasks), results), strict=True):
+            outcome = msgpack.decode(result, type=Outcome)
+            assert outcome.survey
+            self.surveys[task.build_set] = outcome.survey
+            yield outcome
 
-    def _solve(self, task: Task, run: Run) -> tuple[Solution, Outcome]:
-        count = len(self._codebase.build_sets)
+    def _solve(self, task: Task, run: Run, before_edit: SolvedSet | None) -> SolvedSet:
+        """It starts from the nearest solution: its own last, another framework's or the cache's."""
+        codebase, count = self._codebase, len(self._codebase.build_sets)
         stage = f"Analysing, {task.build_set + 1} of {count}" if count > 1 else "Analysing"
-        return solve(self._codebase, self._pieces, task, partial(run.progress, stage))
+        policy, progress = codebase.build_sets[task.build_set].policy, partial(run.progress, stage)
+        alike = (one for one in (before_edit, *reversed(self._kept.values())) if one)
+        if nearest := next((one for one in alike if one.policy == policy), None):
+            solved = solve(codebase, self._pieces, task, progress, nearest)
+        else:
+            key = history_key(codebase, task.build_set)
+            stored = run.cache.get(key)
+            solved = solve(
+                codebase, self._pieces, task, progress, memo_in(stored) if stored else None
+            )
+            if run.cache and (entry := history_entry(solved.solution)):
+                run.cache.put(key, entry)
+        self._kept[task.build_set] = solved
+        return solved
 
     def _note(self, outcome: Outcome) -> None:
         self.matched |= outcome.matched
@@ -152,12 +151,31 @@ class Solutions:
             self.endpoints[address.identity] = EndpointFinding(address, judgement, views)
 
 
-def _solve_apart(codebase: Codebase, pieces: Mapping[Build, Sequence[Piece]], task: Task) -> bytes:
-    """Solves one build set and frees it, so that memory holds one solution at a time."""
-    solution, outcome = solve(codebase, pieces, task, partial(unreported, ""))
-    unknown = (found for found in outcome.findings if found.judgement.verdict is Verdict.UNKNOWN)
-    unseen = survey(solution, [found.view.key for found in unknown])
-    encoded = msgpack.encode(replace(outcome, survey=unseen))
-    del solution
-    gc.collect()
-    return encoded
+def _have_same_rules(earlier: Codebase, codebase: Codebase) -> bool:
+    return earlier.options == codebase.options and earlier.libraries is codebase.libraries
+
+
+class _Apart:
+    """Solves build sets in a worker, each from the last, so that it holds only one or two."""
+
+    def __init__(
+        self,
+        codebase: Codebase,
+        pieces: Mapping[Build, Sequence[Piece]],
+        last: SolvedSet | None = None,
+    ) -> None:
+        self._codebase, self._pieces, self._last = codebase, pieces, last
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker that is not forked makes its first solution afresh."""
+        return _Apart, (self._codebase, self._pieces)
+
+    def __call__(self, task: Task) -> bytes:
+        last, policy = self._last, self._codebase.build_sets[task.build_set].policy
+        last = last if last and last.policy == policy else None
+        self._last = solved = solve(
+            self._codebase, self._pieces, task, partial(unreported, ""), last
+        )
+        findings = solved.outcome.findings
+        unknown = [one.view.key for one in findings if one.judgement.verdict is Verdict.UNKNOWN]
+        return msgpack.encode(replace(solved.outcome, survey=survey(solved.solution, unknown)))

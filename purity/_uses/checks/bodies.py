@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Final
 
-from purity._analysis.effects.solution import Behaviour
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.ir.program import id_of, owner_of
 from purity._base.spans import PackedSpan
 from purity._csharp.binding import bound

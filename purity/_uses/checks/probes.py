@@ -4,16 +4,16 @@ The expression's variables become that method's parameters. So delegates, overri
 objects are judged just as they are in any verdict.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
-from purity._analysis.effects.solution import Behaviour, Solution
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.ir.program import Procedure
-from purity._base.vocabulary import Effect, EffectOrKind
+from purity._base.vocabulary import Effect
 from purity._csharp.binding import bound
 from purity._csharp.lowering.members import lower_member
 from purity._csharp.symbols.members import MethodKind, Parameter, RefKind
@@ -63,16 +63,12 @@ def probe_of_call(
     return probe_of(body, alone, shared)
 
 
-def run_probes(
-    probes: Sequence[Probe], forbidden: Collection[EffectOrKind] = SIDE_EFFECTS
-) -> Iterator[Behaviour]:
+def run_probes(probes: Sequence[Probe]) -> Iterator[Behaviour]:
     """What each does, in order."""
     for solution, group in groupby(probes, lambda each: each.body.build.program.solution):
         lowered = [_lower(probe, number) for number, probe in enumerate(group)]
-        # A linker of their own keeps the probes out of the scan's program.
-        linker = solution.linker.extended(each for procedures in lowered for each in procedures)
         keys = [procedures[0].key for procedures in lowered]
-        solved = Solution(linker, keys, frozenset(forbidden), lambda _done, _total: None)
+        solved = solution.extended(chain.from_iterable(lowered), keys)
         yield from map(solved.behaviour, keys)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from purity._analysis.effects.solution import Behaviour
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.verdicts.evidence import explain
 from purity._analysis.verdicts.records import Step
 from purity._base.vocabulary import Effect

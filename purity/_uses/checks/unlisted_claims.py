@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from purity._analysis.effects.solution import Behaviour, Solution
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.verdicts.definitions import forbidden_by
 from purity._analysis.verdicts.evidence import explain
 from purity._analysis.verdicts.records import Step
@@ -59,10 +59,7 @@ def _judged(
     """The surest fault, if there is one. Without a probe, the member itself is judged."""
     policy = inspection.analysis.options.policy_for(program.project.name, claim.file)
     forbidden = forbidden_by(policy.tolerated)
-    if probe:
-        behaviour = next(run_probes([probe], forbidden))
-    else:
-        behaviour = _solved(program, claim.member, forbidden)
+    behaviour = next(run_probes([probe])) if probe else _solved(program, claim.member)
     faults = (
         _fault(inspection, claim, word, chain)
         for word, chain in explain([behaviour]).chains
@@ -78,11 +75,9 @@ def _members(program: Program, focus: Focus) -> Iterator[tuple[Method, Source]]:
             yield method, method.source
 
 
-def _solved(program: Program, method: Method, forbidden: frozenset[EffectOrKind]) -> Behaviour:
+def _solved(program: Program, method: Method) -> Behaviour:
     """The scan solves an unlisted member only if something calls it."""
-    linker = program.solution.linker.extended(())
-    solution = Solution(linker, [method.key], forbidden, lambda _done, _total: None)
-    return solution.behaviour(method.key)
+    return program.solution.extended((), [method.key]).behaviour(method.key)
 
 
 def _may_hold_claims(program: Program, method: Method, source: Source) -> bool:

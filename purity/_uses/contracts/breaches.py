@@ -11,7 +11,9 @@ from purity._analysis.effects.call_graph import CallGraph, Deed, Link, last_of, 
 from purity._analysis.effects.causes import Walk
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Role, id_of, is_key, owner_of
+from purity._analysis.linking.ledger import Ledger
 from purity._analysis.linking.linker import base_key
+from purity._analysis.linking.uses import Uses
 from purity._analysis.solver.facts import HEADING, Action, Certainty, Trace
 from purity._analysis.verdicts.evidence import chain_of
 from purity._analysis.verdicts.records import Step
@@ -179,9 +181,9 @@ def members_to_search(graph: CallGraph, keys: Collection[str], terms: Terms) -> 
     behind = {key for key in keys if gates.patterns and gates.lies_behind(graph.procedure(key))}
     owners = set(map(owner_of, behind))
     siblings = (graph.procedure(key) for key in keys if owners and owner_of(key) in owners)
-    calls = graph.solution.linker.program.uses.index.calls if owners else {}
+    uses = Uses(Ledger(graph.solution.linker.scanned))
     callers = {
-        helper.key: {caller.member for caller, _ in calls.get(helper.key, ())} - {helper.key}
+        helper.key: {caller.member for caller, _ in uses.calls(helper.key)} - {helper.key}
         for helper in siblings
         if not helper.is_exposed
     }

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Final, NamedTuple
 
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.effects.call_graph import CallGraph, steps_of
-from purity._analysis.effects.solution import Behaviour, Solution
+from purity._analysis.effects.solution import Solution
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, assembly_of, id_of, is_key
 from purity._analysis.linking.linker import base_key

@@ -6,8 +6,8 @@ from functools import reduce
 from itertools import takewhile
 from typing import Final, NamedTuple
 
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.effects.call_graph import CallGraph
-from purity._analysis.effects.solution import Behaviour
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, id_of, is_key
 from purity._analysis.linking.linker import base_key

@@ -9,7 +9,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from purity._analysis.effects.solution import Behaviour
+from purity._analysis.effects.behaviour import Behaviour
 from purity._base.vocabulary import Basis, EffectOrKind, Verdict
 from purity._csharp.symbols.members import Field, Method
 from purity._csharp.symbols.types import find_attribute
@@ -119,7 +119,7 @@ def _entries(
         is_own = owner.assembly == program.compilation.assembly
         is_listed = is_own and member.source is not None and member.source.file in listed
         behaviour = solution.behaviour(member.key) if isinstance(member, Method) else None
-        effects = (*behaviour.effects, *behaviour.kinds) if behaviour else ()
+        effects: list[EffectOrKind] = [*behaviour.effects, *behaviour.kinds] if behaviour else []
         risks = _as_built(on_loading | risks_of(member), hazards.get(member.id), behaviour)
         sources = frozenset(map(resolved, _files(member)))
         yield member.id, Entry(owner.full_name, is_listed, frozenset(effects), risks, sources)

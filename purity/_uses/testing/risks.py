@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
 from typing import Final
 
-from purity._analysis.effects.solution import Behaviour, Solution
+from purity._analysis.effects.behaviour import Behaviour
+from purity._analysis.effects.solution import Solution
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, id_of, name_of, owner_of
 from purity._base.vocabulary import Assumption, Cause, Effect, Kind
@@ -82,8 +83,8 @@ def latent_risks(solution: Solution, trusted: Collection[str]) -> Mapping[Risk, 
         # of a program. So the other half is barred: whatever might invoke that delegate.
         if any(each.role is Role.TYPE_INITIALIZER and each.key in leavers for each in scanned):
             latent[Risk.UNSEEN] |= {e.key for e in scanned if _invokes_unknown(solution, e.key)}
-    # Such a summary may have lost a call, which the IL has.
-    abridged = (key for key, unit in solution.units.items() if unit.precision.is_abridged)
+    # Such a unit may have lost a call, which the IL has.
+    abridged = (key for key, unit in solution.units.items() if unit.is_abridged)
     latent[Risk.UNPROVEN] = spread(abridged, callers)
     return latent
 

@@ -7,9 +7,9 @@ import pytest
 
 import purity
 from purity._analysis.ir.program import Role
-from purity._analysis.solver import fixpoint as solver
 from purity._analysis.solver import limits
 from purity._analysis.solver.budget import Grain, OverBudgetError
+from purity._analysis.solver.evaluation import Evaluation
 
 CASES = Path(__file__).parents[1] / "semantics" / "cases"
 NAMES = ("statics", "dispatch", "caches", "library_keeps", "outside_changes", "bystanders")
@@ -28,15 +28,15 @@ def overspending(below):
     """Every second method cannot be evaluated at a finer grain, so the others are bystanders."""
 
     def coarsen(monkeypatch):
-        evaluate = solver.evaluate
+        run = Evaluation.run
 
-        def overspend(frame):
-            procedure = frame.procedure
+        def overspend(evaluation, changed_calls):
+            frame, procedure = evaluation.frame, evaluation.frame.procedure
             if frame.grain < below and procedure.role is Role.METHOD and procedure.line % 2:
                 raise OverBudgetError
-            evaluate(frame)
+            run(evaluation, changed_calls)
 
-        monkeypatch.setattr(solver, "evaluate", overspend)
+        monkeypatch.setattr(Evaluation, "run", overspend)
 
     return coarsen
 
@@ -55,6 +55,7 @@ COARSENINGS = {
     "no objects": overspending(Grain.NONE),
     "abandoned": overspending(Grain.NONE + 1),
     "frozen": limiting(STEPS_PER_COMPONENT=1, SHARED_STEPS_PER_INSTRUCTION=0),
+    "rough": limiting(STEPS_BEFORE_ROUGHNESS=0, WIDEST_ROUGH_SET=0, WIDEST_ROUGH_FRESH=0),
     "widened": limiting(MOST_FRESH=0, MOST_STATICS=0, MOST_PATHS=0, MOST_LINKS=0, MOST_TOKENS=0),
 }
 

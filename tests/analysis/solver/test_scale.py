@@ -3,9 +3,9 @@
 import pytest
 
 from purity._analysis.ir.program import Role
-from purity._analysis.solver import fixpoint as solver
 from purity._analysis.solver import limits
 from purity._analysis.solver.budget import TOO_LARGE, Grain, OverBudgetError
+from purity._analysis.solver.evaluation import Evaluation
 from purity._base.vocabulary import Cause
 
 
@@ -81,14 +81,14 @@ MERGEABLE = """class N { public N X; public int V; static int calls;
     ],
 )
 def test_a_coarser_grain_neither_hides_nor_invents_a_write(analysed, monkeypatch, grain, expected):
-    evaluate = solver.evaluate
+    run = Evaluation.run
 
-    def overspend(frame):
-        if frame.grain < grain and frame.procedure.role is Role.METHOD:
+    def overspend(evaluation, changed_calls):
+        if evaluation.frame.grain < grain and evaluation.frame.procedure.role is Role.METHOD:
             raise OverBudgetError
-        evaluate(frame)
+        run(evaluation, changed_calls)
 
-    monkeypatch.setattr(solver, "evaluate", overspend)
+    monkeypatch.setattr(Evaluation, "run", overspend)
     judgements = analysed(MERGEABLE).judgements
     assert [judgement.verdict for judgement in judgements] == expected.split()
     unknown = (judgement for judgement in judgements if judgement.verdict == "unknown")

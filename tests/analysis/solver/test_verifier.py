@@ -5,7 +5,6 @@ import pytest
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Formal, Procedure, Role
 from purity._analysis.ir.verifier import faults
-from purity._analysis.solver import fixpoint as solver
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
 from purity._scan.running.options import Options
@@ -15,17 +14,12 @@ SAMPLES = sorted([*CONFORMANCE.glob("*.cs"), *CASES.glob("**/*.cs")])
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_every_procedure_that_is_solved_verifies(path, monkeypatch):
-    evaluate, found = solver.evaluate, {}
-
-    def verifying(frame):
-        found[frame.procedure.key] = list(faults(frame.procedure, frame.linker.procedure))
-        evaluate(frame)
-
-    monkeypatch.setattr(solver, "evaluate", verifying)
-    analyse(load_workspace(path), Options(jobs=1))
-    assert found
-    assert [fault for each in found.values() for fault in each] == []
+def test_every_procedure_that_is_solved_verifies(path):
+    solutions = {one.solution for one in analyse(load_workspace(path), Options(jobs=1)).programs}
+    solved = [(unit, solution) for solution in solutions for unit in solution.units.values()]
+    assert solved
+    for unit, solution in solved:
+        assert list(faults(unit.procedure, solution.linker.procedure)) == []
 
 
 @pytest.mark.parametrize(

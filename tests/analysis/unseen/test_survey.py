@@ -119,5 +119,5 @@ def test_frameworks_are_joined_whether_or_not_solutions_are_kept(analysed, tmp_p
         "Gone.#ctor": Nearness.NONE,
         "Gone.Add": Nearness.SAME,
     }
-    monkeypatch.setattr(joining, "_PACKED_BYTES_WORTH_WORKERS", 0)
+    monkeypatch.setattr(joining, "_UNITS_WORTH_WORKERS", 0)
     assert outlook(analysed(member, evidence=False)) == kept

@@ -14,7 +14,7 @@ from unittest.mock import Mock
 import pytest
 
 from purity import scan
-from purity._analysis.solver import fixpoint as solver
+from purity._analysis.solver.drafts import Draft
 from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.compiling import members as compiling
 from purity._scan.compiling import pieces as building
@@ -85,7 +85,7 @@ def work(monkeypatch):
 
     count(reading, "_parse")
     count(building, "_compile")
-    count(solver, "evaluate")
+    count(Draft, "improve")
     return counts
 
 
@@ -94,9 +94,9 @@ def work(monkeypatch):
     [
         ("", "", {}),
         ("{ return", "{\n\n return", {"_parse": 1, "_compile": 1}),
-        ("{ return", "{ _ = new C10(); return", {"_parse": 1, "_compile": 1, "evaluate": 1}),
-        ("{ return", "{ a[0]++; return", {"_parse": 1, "_compile": 1, "evaluate": 4}),
-        ("class C3 {", "class C3 { int N() => 1;", {"_parse": 1, "_compile": 1, "evaluate": 1}),
+        ("{ return", "{ _ = new C10(); return", {"_parse": 1, "_compile": 1, "improve": 1}),
+        ("{ return", "{ a[0]++; return", {"_parse": 1, "_compile": 1, "improve": 4}),
+        ("class C3 {", "class C3 { int N() => 1;", {"_parse": 1, "_compile": 1, "improve": 1}),
     ],
 )
 def test_an_edit_redoes_only_what_depends_on_it(tmp_path, work, before, after, expected):

@@ -74,7 +74,7 @@ def test_every_stage_gives_the_same_in_workers(program, monkeypatch, forks):
     expected = scan(program, jobs=1, cache=False, calls=True)
     monkeypatch.setattr(workers, "_BATCH_SECONDS", 1e-9)
     monkeypatch.setattr(workers, "_SECONDS_WORTH_WORKERS", 0)
-    monkeypatch.setattr(solutions, "_PACKED_BYTES_WORTH_WORKERS", 0)
+    monkeypatch.setattr(solutions, "_UNITS_WORTH_WORKERS", 0)
     asked = []
     monkeypatch.setattr(pools, "_can_fork", lambda: asked.append(True) or forks)
     assert scan(program, jobs=2, cache=False, calls=True) == expected

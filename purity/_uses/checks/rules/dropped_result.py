@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from purity._analysis.effects.solution import Behaviour
+from purity._analysis.effects.behaviour import Behaviour
 from purity._analysis.solver.facts import Certainty
 from purity._analysis.verdicts.evidence import explain
 from purity._base.vocabulary import Assumption, Effect
