@@ -25,6 +25,7 @@ STATEMENTS = (
     "_ = a.Size;",
     "Gone.Use(a);",
     "\n#if OLD\nb.Value++;\n#endif\n",
+    "\n#if MIDDLE\nb = a;\n#endif\n",
     "b = a.Twice();",
     "b = a + b;",
     "b = Shared.Pick(1, a);",
@@ -99,8 +100,9 @@ DECLARATIONS = {
 """The texts that each of these files may have. It may also be absent."""
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
   <PropertyGroup>
-    <TargetFrameworks>net8.0;net6.0</TargetFrameworks>
+    <TargetFrameworks>net8.0;net7.0;net6.0</TargetFrameworks>
     <DefineConstants Condition="'$(TargetFramework)' == 'net6.0'">OLD</DefineConstants>
+    <DefineConstants Condition="'$(TargetFramework)' == 'net7.0'">MIDDLE</DefineConstants>
   </PropertyGroup>
   <ItemGroup>{}</ItemGroup>
 </Project>"""
