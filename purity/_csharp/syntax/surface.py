@@ -105,9 +105,13 @@ class Surface:
 
     @cached_property
     def imported(self) -> frozenset[str]:
-        """The last name in each using directive, since those before it may be left out."""
-        targets = (using.target for using in self._usings)
-        return frozenset(target.identifier for target in targets if isinstance(target, tree.Name))
+        """The full names in its using directives. Where one may be relative, `.` and its last."""
+        absolute = 0 if self.unit.extern_aliases else len(self.unit.usings)
+        return frozenset(
+            dotted(target) if position < absolute else f".{target.identifier}"
+            for position, target in enumerate(using.target for using in self._usings)
+            if isinstance(target, tree.Name)
+        )
 
     @cached_property
     def aliases(self) -> list[tuple[str, frozenset[str]]]:
@@ -326,6 +330,12 @@ class TypeSurface:
             elif not isinstance(syntax, TypeDeclaration | EnumMember):
                 members.append(_Member(syntax))
         return members
+
+
+def dotted(name: tree.Name) -> str:
+    """Without any `global::`."""
+    outer = name.qualifier
+    return _qualified(dotted(outer) if isinstance(outer, tree.Name) else "", name.identifier)
 
 
 def _qualified(home: str, name: str) -> str:

@@ -12,7 +12,7 @@ from purity._csharp.symbols.members import Member, Method
 from purity._csharp.symbols.types import NamedType
 from purity._csharp.syntax import tree
 from purity._csharp.syntax.declarations import CompilationUnit
-from purity._csharp.syntax.surface import OUTSIDE, Place, Surface, TypeSurface, shape_of
+from purity._csharp.syntax.surface import OUTSIDE, Place, Surface, TypeSurface, dotted, shape_of
 from purity._csharp.syntax.words import UNSPELLED, member_word, outer_words, word_for
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.dependencies import Places
@@ -234,17 +234,9 @@ def _may_give_missing_type(member: Member) -> bool:
 
 def _usings_of(unit: CompilationUnit) -> dict[bytes, str | None]:
     """The shape of each directive at the top of a file, with its namespace if it imports one."""
-    usings = {
-        shape_of(using): None if using.alias or using.is_static else _dotted(using.target)
-        for using in unit.usings
-    }
-    return usings | {shape_of(unit.extern_aliases): None}
-
-
-def _dotted(name: tree.Expression | None) -> str | None:
-    if not isinstance(name, tree.Name):
-        return None
-    if name.qualifier is None:
-        return name.identifier
-    qualifier = _dotted(name.qualifier)
-    return qualifier and f"{qualifier}.{name.identifier}"
+    usings: dict[bytes, str | None] = {shape_of(unit.extern_aliases): None}
+    for using in unit.usings:
+        is_plain = not (using.alias or using.is_static or unit.extern_aliases)
+        target = using.target
+        usings[shape_of(using)] = dotted(target) if is_plain and type(target) is tree.Name else None
+    return usings

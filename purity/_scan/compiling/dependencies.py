@@ -135,8 +135,7 @@ class _Search:
         self._entered: set[Surface] = set()
         self._aliases: list[tuple[str, frozenset[str]]] = []
         self._pending: list[Mentions] = []
-        self._enclosing: set[str] = set()
-        self._imported: set[str] = set()
+        self._open: set[str] = set()
         self._out_of_scope: dict[str, list[TypeSurface]] = {}
         """What has been named, by the namespaces that no file entered so far is in or imports."""
 
@@ -145,8 +144,7 @@ class _Search:
             self._entered.add(file)
             self._pending.append(file.imports)
             self._aliases += file.aliases
-            self._enclosing |= file.namespaces
-            self._imported |= file.imported
+            self._open.update(file.namespaces, file.imported)
 
     def follow(self, mentions: Iterable[Mentions]) -> None:
         self._pending += mentions
@@ -197,7 +195,7 @@ class _Search:
         namespaces = [
             namespace
             for namespace in self._out_of_scope
-            if namespace in self._enclosing or namespace.rpartition(".")[2] in self._imported
+            if namespace in self._open or f".{namespace.rpartition('.')[2]}" in self._open
         ]
         return [type_ for namespace in namespaces for type_ in self._out_of_scope.pop(namespace)]
 

@@ -129,12 +129,16 @@ class Pieces:
         inquiries: dict[Digest, Inquiry] = {}
         for draft in self._drafts:
             for portion, binding in draft.bound.bindings.items():
-                if not binding.dependencies:
+                if not self._has_dependencies(binding, run):
                     key = searched.setdefault(binding.origin, _search_key(draft, portion, binding))
                     inquiries.setdefault(key, Inquiry(draft.number, portion, binding.consulted))
                     draft.bound.bindings[portion] = replace(binding, dependencies=key)
         self._dependencies.stock("Indexing", inquiries, partial(search_batch, codebase), run)
         self._finish(run)
+
+    def _has_dependencies(self, binding: Binding, run: Run) -> bool:
+        key = binding.dependencies
+        return key is not None and self._dependencies.get(key, run.cache) is not None
 
     def _recalled(self, draft: _Draft, run: Run) -> list[BoundBuild]:
         """The build as earlier runs had it. The cache may have it exactly as it is now."""
@@ -175,7 +179,7 @@ class Pieces:
         shelf, keys, inquiries = self._dependencies, [], {}
         for draft, portion, binding, _ in offers:
             key = binding.dependencies
-            if not (key and shelf.get(key, run.cache)):
+            if not (key and self._has_dependencies(binding, run)):
                 key = _search_key(draft, portion, binding)
                 inquiries[key] = Inquiry(draft.number, portion, binding.consulted)
             keys.append(key)
