@@ -128,7 +128,8 @@ function contractDetails(contract, report, links) {
   const chain = ({ message, advice, isNote, place, steps }) => {
     const section = isNote ? "unseen" : "forbidden";
     const detail = `${message}. Fix: ${advice}.`;
-    return chainOf({ section, label: placeText(place), detail, steps }, null, report, links);
+    const label = placeText(place).split("/").at(-1);
+    return chainOf({ section, label, detail, steps }, null, report, links);
   };
   const chains = (areNotes) => contract.breaches.filter(({ isNote }) => isNote === areNotes).map(chain);
   return [
