@@ -46,6 +46,9 @@ public partial class Node {{
     public virtual Node Step(Node b) {{ var a = this; {body} return b; }}
 }}
 public sealed partial class Leaf : Node {{ public override Node Step(Node b) => b; }}
+#if MIDDLE
+public class Middle : Node {{ public override Node Step(Node b) => Next = b; }}
+#endif
 public static partial class Shared {{
     public const int Limit = {limit};
     internal static int count; public static int Count {{ get => count; set => count = value; }}
