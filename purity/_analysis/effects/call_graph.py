@@ -15,6 +15,7 @@ from purity._analysis.ir.program import Procedure, Role, is_key, owner_of, simpl
 from purity._analysis.linking.linker import base_key
 from purity._analysis.solver.facts import Action, Trace
 from purity._analysis.solver.frame import AMBIGUITY
+from purity._analysis.solver.nodes import Origin
 from purity._analysis.solver.summary import RUN, Change, Virtual
 from purity._base.vocabulary import Blocker, Effect, EffectOrKind, Kind
 
@@ -173,14 +174,13 @@ class CallGraph:
         behaviour = self.solution.behaviour(key)
         if trace := behaviour.effects.get(Effect.USES_THIS):
             yield Deed(Effect.USES_THIS, trace)
-        procedure, is_constructor = (
-            behaviour.procedure,
-            behaviour.procedure.role is Role.CONSTRUCTOR,
-        )
+        procedure = behaviour.procedure
         for (node, change), trace in self.solution.summary(key).writes.items():
             formal = procedure.formals[node.root.number]
             is_result = formal.is_out and not (node.path or node.is_deep or node.last)
-            if is_result or trace.is_in_doubt or (is_constructor and formal.is_receiver):
+            is_new = procedure.role is Role.CONSTRUCTOR and formal.is_receiver
+            is_unknown = trace.is_in_doubt or node.root.origin is Origin.RESULT
+            if is_result or is_new or (is_unknown and change != Change.FILL_CACHE):
                 continue
             for word in _words_for(change, formal.is_receiver):
                 if word in behaviour.effects or word in behaviour.kinds:
@@ -209,9 +209,9 @@ def last_of(trace: Trace) -> Trace:
 
 
 def _words_for(change: str, is_receiver: bool) -> tuple[EffectOrKind, ...]:
-    if change is Change.DISPOSE:
+    if change == Change.DISPOSE:
         return Effect.IO, Kind.OTHER
-    if change is Change.FILL_CACHE:
+    if change == Change.FILL_CACHE:
         return (Effect.FILLS_CACHE,)
     return (Effect.WRITES_THIS if is_receiver else Effect.WRITES_ARGUMENT,)
 

@@ -26,6 +26,10 @@ class Rules
     static void Adds(List<int> xs) => xs.Add(1); // expect writes-argument
     static void AddsToNew() => Adds(new List<int>());
     static void Result(out int x) => x = 1;
+    string name;
+    string Cached() => name ??= "a".Trim();
+    void CachesAndWrites() { Cached();
+        total--; } // expect writes-this
     void Ticks() => meter.Tick();
     void TicksAndWrites() { meter.Tick();
         total++; } // expect writes-this
