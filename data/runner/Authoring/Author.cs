@@ -2,10 +2,11 @@ namespace Purity.Runner;
 
 /// <summary>Turns sequences into tests. It keeps one only for a goal or a mutant that no earlier test has.</summary>
 /// <param name="spared">The mutants that have ended a process, and are not run again.</param>
-internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared)
+internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> spared)
 {
     private const int UsualLines = 11;
     private const int MostAssertions = 10;
+    private const int MostContinuations = 8;
     private const int TriesOfMutant = 10;
 
     /// <summary>A decimal comma and a dotless i; another calendar and minus sign.</summary>
@@ -57,7 +58,11 @@ internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared
             && wanted.IsSubsetOf(goals.Among(goals.ReachedBy(trial)));
         // Code that fills a cache has not run again, so nothing shows whether a simpler sequence would run it.
         var repeats = Serves(sequence);
-        Write(repeats ? Shrinker.Shrink(sequence, Serves) : sequence, repeats ? [] : wanted, Probes.None);
+        var (shortest, fleeting) = repeats ? (Shrinker.Shrink(sequence, Serves), new HashSet<int>()) : (sequence, wanted);
+        // If it shows nothing, the result of a further call may.
+        var longer = Enumerable.Range(0, MostContinuations).Select(_ => explorer.Variations.Continued(shortest))
+            .OfType<Sequence>().Where(continued => !continued.Any(Traits.Risky) && explorer.Admits(continued));
+        _ = longer.Prepend(shortest).Any(candidate => Write(candidate, fleeting, Probes.None));
     }
 
     /// <summary>All that could be asserted of a sequence, as one test. Null if it can be no test.</summary>
@@ -69,7 +74,7 @@ internal sealed class Author(Goals goals, Agenda agenda, IEnumerable<int> spared
             return null;
         }
         var reached = goals.ReachedBy(trial);
-        var sightings = trial.Thrown is null ? new Observer(trial, agenda).Look() : [];
+        var sightings = trial.Thrown is null ? new Observer(trial, explorer.Agenda).Look() : [];
         var all = new Test(trial.Sequence, trial.Thrown?.GetType(), [.. sightings.Select(sighting => sighting.Observation)]);
         return trial.Flaw == Flaw.None ? (all, sightings, reached, Probes.Steps) : null;
     }

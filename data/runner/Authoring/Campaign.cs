@@ -28,7 +28,7 @@ internal sealed class Campaign
     private Campaign(Journal journal)
     {
         explorer = new(goals, journal.Seed, journal.Banned, journal.Costly);
-        author = new(goals, explorer.Agenda, journal.Spared);
+        author = new(goals, explorer, journal.Spared);
         Array.ForEach(journal.Tests, author.Adopt);
         reported.UnionWith(journal.Corpus);
     }

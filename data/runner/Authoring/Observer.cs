@@ -126,7 +126,9 @@ internal sealed class Observer(Trial trial, Agenda agenda)
             string text => depth == 0 && declared == exact ? [Formulas.Member(actual, nameof(text.Length), typeof(int))] : [],
             StringBuilder or StringWriter or Version when !Subjects.Declare(exact) => [Formulas.Written.Of(typeof(string), actual)],
             MemoryStream when declared == typeof(MemoryStream) => [Formulas.Contents.Of(typeof(byte[]), actual)],
-            Exception when declared.IsAssignableTo(typeof(Exception)) && Subjects.Declare(exact) =>
+            // With none of its own, an exception has the framework's words for its message.
+            Exception error when declared.IsAssignableTo(typeof(Exception)) && Subjects.Declare(exact)
+                && trial.Attempt(() => _ = error.Message) is null && !error.Message.Contains(exact.Name) =>
                 [Formulas.Member(actual, nameof(Exception.Message), typeof(string))],
             _ => [],
         }, depth);

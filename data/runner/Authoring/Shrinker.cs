@@ -7,7 +7,7 @@ internal static class Shrinker
 
     public static Sequence Shrink(Sequence sequence, Func<Sequence, bool> serves)
     {
-        var attempts = 0;
+        var attempts = sequence.Any(Traits.Risky) ? MostAttempts : 0;
         while (Simpler(sequence).TakeWhile(_ => attempts++ < MostAttempts).FirstOrDefault(serves) is { } simpler)
         {
             sequence = simpler;
@@ -48,12 +48,17 @@ internal static class Shrinker
             [Input.Of("abc"), Input.Of(text[..(text.Length / 2)]), Input.Of(text[(text.Length / 2)..])],
         { Kind: InputKind.Constant, Type.IsEnum: false } when input.Evaluate(default) is not char and var value && Constants.NumberIn(value!) is not null =>
             [Input.Of(Constants.As(input.Type, 2)!)],
+        { Callee.Initialised: [_, ..] } => Enumerable.Range(0, input.Parts.Length)
+            .Where(place => input.Callee.Slots[place].MayOmit).Select(place => With(input, place, Input.Omitted)),
         // Most of a stub's results are for calls that are never made.
-        { Kind: InputKind.Stub } => input.Parts.Select((unused, place) =>
-            input with { Items = [.. input.Parts[..place], Input.Nothing(Stub.ResultOf(Stub.Answered(input.Type!)[place])!), .. input.Parts[(place + 1)..]] }),
+        { Kind: InputKind.Stub } => Stub.Answered(input.Type!)
+            .Select((method, place) => With(input, place, Input.Nothing(Stub.ResultOf(method)!))),
         { Kind: InputKind.Null } when input.Type == typeof(string) => [Input.Of("abc")],
         _ => [],
     };
+
+    private static Input With(Input whole, int place, Input part) =>
+        whole with { Items = [.. whole.Parts[..place], part, .. whole.Parts[(place + 1)..]] };
 
     private static bool IsCulture(string text) => text.Length is > 1 and < 12 && text.All(letter => char.IsAsciiLetter(letter) || letter == '-');
 }

@@ -4,7 +4,7 @@ using System.Text.Json.Serialization;
 
 namespace Purity.Runner;
 
-internal enum InputKind { Variable, Constant, Null, Collection, Function, Parameter, Formula, Stub, Call }
+internal enum InputKind { Variable, Constant, Null, Collection, Function, Parameter, Formula, Stub, Call, Omitted }
 
 /// <summary>What an expression can name: the results of earlier steps, and the arguments of its lambda.</summary>
 internal readonly record struct Frame(List<object?> Variables, object?[]? Arguments = null);
@@ -18,6 +18,9 @@ internal sealed record Input(
 
     [JsonIgnore]
     public Input[] Parts => Items ?? [];
+
+    /// <summary>Stands for a member that an object initialiser leaves alone.</summary>
+    public static Input Omitted => new(InputKind.Omitted, null);
 
     public static Input Of(object literal) =>
         new(InputKind.Constant, literal.GetType(), Literals.Spell(literal)) { constant = literal };

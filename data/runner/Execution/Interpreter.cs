@@ -57,6 +57,7 @@ internal static class Interpreter
         error is not (NullReferenceException or IndexOutOfRangeException or InvalidCastException or OutOfMemoryException
             or TypeInitializationException or InsufficientExecutionStackException or ReceiverChangedException
             or AggregateException or DllNotFoundException or ExhaustedException or StalledException)
+        && error.GetType().Name != "RuntimeBinderException"
         && !Subjects.IsLoadFailure(error);
 }
 

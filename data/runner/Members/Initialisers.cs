@@ -2,26 +2,25 @@ using System.Runtime.CompilerServices;
 
 namespace Purity.Runner;
 
-/// <summary>The members that only an object initialiser can set, or that one must.</summary>
+/// <summary>The members that an object initialiser can set.</summary>
 internal static class Initialisers
 {
     private const BindingFlags Instance = BindingFlags.Public | BindingFlags.Instance;
 
-    /// <summary>The `required` members, and the `init` ones that the constructor has no parameter for.</summary>
-    public static MemberInfo[] Of(ConstructorInfo constructor)
+    /// <summary>Those that it must set, and the others that the constructor has no parameter for.</summary>
+    public static IEnumerable<MemberInfo> Of(ConstructorInfo constructor)
     {
         var type = constructor.DeclaringType!;
         var given = constructor.GetParameters().Select(formal => formal.Name).ToHashSet(StringComparer.OrdinalIgnoreCase);
-        var setsRequired = Callability.Has(constructor, "SetsRequiredMembersAttribute");
-        return
-        [
-            .. type.GetProperties(Instance).Concat<MemberInfo>(type.GetFields(Instance))
-                .Where(member => Callability.Has(member, nameof(RequiredMemberAttribute))
-                    ? !setsRequired
-                    : IsInit(member) && !given.Contains(member.Name) && Callability.IsNameable(TypeOf(member)))
-                .OrderBy(member => member.MetadataToken),
-        ];
+        return type.GetProperties(Instance).Concat<MemberInfo>(type.GetFields(Instance))
+            .Where(member => IsRequired(member, constructor) || (IsSettable(member) && !given.Contains(member.Name)))
+            .DistinctBy(member => member.Name)
+            .OrderBy(member => member.MetadataToken);
     }
+
+    public static bool IsRequired(MemberInfo member, MemberInfo constructor) =>
+        Callability.Has(member, nameof(RequiredMemberAttribute))
+        && !Callability.Has(constructor, "SetsRequiredMembersAttribute");
 
     public static Type TypeOf(MemberInfo member) => (member as PropertyInfo)?.PropertyType ?? ((FieldInfo)member).FieldType;
 
@@ -34,7 +33,10 @@ internal static class Initialisers
         (member as PropertyInfo)?.SetValue(target, value, BindingFlags.DoNotWrapExceptions, null, null, null);
     }
 
-    private static bool IsInit(MemberInfo member) =>
-        member is PropertyInfo { SetMethod: { IsPublic: true } setter } property
-        && IsInit(setter) && property.GetIndexParameters() is [] && !Callability.Has(member, nameof(ObsoleteAttribute));
+    private static bool IsSettable(MemberInfo member) =>
+        (member is FieldInfo { IsInitOnly: false }
+            || (member is PropertyInfo { SetMethod.IsPublic: true } property && property.GetIndexParameters() is []))
+        && Subjects.Declare(member.DeclaringType!)
+        && !Callability.IsDiscouraged(member)
+        && Callability.IsNameable(TypeOf(member));
 }

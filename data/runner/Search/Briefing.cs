@@ -16,6 +16,7 @@ internal enum Traits
     ReadsCulture = 1 << 8,
     Hashes = 1 << 9,
     Races = 1 << 10,
+    Risky = 1 << 11,
 }
 
 /// <summary>What a search is to do, and what it may.</summary>

@@ -5,7 +5,8 @@ namespace Purity.Runner;
 
 /// <summary>A parameter, or a member that an object initialiser sets.</summary>
 /// <param name="Type">That of the argument, which for a span is a string or an array.</param>
-internal sealed record Slot(string Name, Type Type, ParameterInfo? Parameter)
+/// <param name="MayOmit">Whether it is a member that need not be set.</param>
+internal sealed record Slot(string Name, Type Type, ParameterInfo? Parameter, bool MayOmit = false)
 {
     public bool IsOut => Parameter is { IsOut: true, ParameterType.IsByRef: true };
 
@@ -28,11 +29,14 @@ internal sealed class Callable
         Code = member is MethodInfo method && exact is not null ? Dispatch.Implementation(method, exact)! : member;
         Id = DocumentationIds.Of(Code);
         var parameters = (member as MethodBase)?.GetParameters() ?? [];
-        Initialised = member is ConstructorInfo constructor ? Initialisers.Of(constructor) : [];
+        Initialised = member is ConstructorInfo constructor
+            ? [.. Initialisers.Of(constructor).Where(target => Initialisers.IsRequired(target, member) || Offer.MaySet(target))]
+            : [];
         Slots =
         [
             .. parameters.Select(formal => new Slot(formal.Name ?? "", Callability.StandIn(formal), formal)),
-            .. Initialised.Select(target => new Slot(target.Name, Initialisers.TypeOf(target), null)),
+            .. Initialised.Select(target =>
+                new Slot(target.Name, Initialisers.TypeOf(target), null, !Initialisers.IsRequired(target, member))),
         ];
         Returned = (member as MethodInfo)?.ReturnType ?? (member as FieldInfo)?.FieldType ?? member.DeclaringType!;
         IsAwaited = Form == Form.Method && Awaiting.IsTask(Returned);
@@ -116,7 +120,7 @@ internal sealed class Callable
         };
         for (var index = 0; index < Slots.Length; index++)
         {
-            if (index >= arguments.Length)
+            if (index >= arguments.Length && inputs[index].Kind != InputKind.Omitted)
             {
                 Initialisers.Set(Initialised[index - arguments.Length], result!, inputs[index].Evaluate(frame));
             }

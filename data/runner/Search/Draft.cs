@@ -15,6 +15,9 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
     /// <summary>The size of most collections, since so many members want theirs to match.</summary>
     private readonly int size = supplies.Chance.OneOf(0, 1, 2, 2, 3, 3, 3, 4, 4, 5, 7);
 
+    /// <summary>The share of an object's settable members that its initialiser sets.</summary>
+    private readonly double fullness = supplies.Chance.OneOf(0.1, 0.5, 1);
+
     private Input[] atoms = [];
     private int depth;
 
@@ -52,11 +55,19 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
 
     public Input? Argument(Callable callee, Slot slot)
     {
+        if (slot.MayOmit && !chance.Of(fullness))
+        {
+            return Input.Omitted;
+        }
         var type = slot.Type;
         var isSpan = slot.Parameter?.ParameterType.IsByRefLike == true;
         var given = slot.IsOut || (!type.IsValueType && !isSpan && chance.Of(NullShare)) ? Input.Nothing(type)
             : slot.Parameter is { HasDefaultValue: true } optional && chance.Of(0.4) ? Default(type, optional.DefaultValue)
             : Draw(type, slot.Name);
+        if (given is null && slot.MayOmit)
+        {
+            return Input.Omitted;
+        }
         if (given is null)
         {
             // Even null reaches a guard, or code that has no use for the argument.

@@ -15,6 +15,9 @@ internal sealed class Explorer
     private const int MostStepsOfTest = 300_000;
     private const int LargeNumber = 5000;
 
+    /// <summary>Leave to do input and output is not leave to do it a million times.</summary>
+    private const int MostRiskyCalls = 24;
+
     // The fruitless work after which something gets half as many turns. What lies past a throw is often much.
     private const int PatienceWithMember = 20;
     private const int PatienceWithBranch = 150;
@@ -28,6 +31,7 @@ internal sealed class Explorer
     private readonly List<Frontier> frontiers = [];
     private readonly Dictionary<Type, Lore> returned = [];
     private readonly HashSet<string> costly;
+    private readonly Dictionary<string, int> riskyCalls = [];
     private readonly IEnumerator<Action> turns;
 
     /// <param name="costly">The IDs of the members that have run out of time or memory.</param>
@@ -71,7 +75,9 @@ internal sealed class Explorer
 
     /// <summary>Whether it may be run.</summary>
     public bool Admits(Sequence sequence) => Agenda.Allows(sequence) && !sequence.Steps.Any(step =>
-        step.Callee is { } callee && costly.Contains(callee.Id) && step.Flatten().Exists(IsLarge));
+        step.Callee is { } callee
+        && ((callee.Is(Traits.Risky) && riskyCalls.GetValueOrDefault(callee.Id) >= MostRiskyCalls)
+            || (costly.Contains(callee.Id) && step.Flatten().Exists(IsLarge))));
 
     /// <summary>Runs a sequence, and keeps what it shows. Returns whether it could be used.</summary>
     public bool Try(Sequence? sequence, Frontier? frontier = null)
@@ -80,6 +86,10 @@ internal sealed class Explorer
         {
             Trial.Waste();
             return false;
+        }
+        foreach (var callee in sequence.Callees.Where(callee => callee.Is(Traits.Risky)))
+        {
+            riskyCalls[callee.Id] = riskyCalls.GetValueOrDefault(callee.Id) + 1;
         }
         var trial = Trial.Drained(sequence, frontier is null ? Setting.Usual : new(Focus: frontier.Focus));
         var (flaw, missed) = (trial.Flaw, Probes.Nearest);

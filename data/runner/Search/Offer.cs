@@ -60,11 +60,13 @@ internal static class Offer
             ConstructorInfo when !IsScanned(owner) => Hazards.Of(callable.Code) == Hazard.None ? Harmless : Traits.None,
             _ => Briefing.Current.Members.GetValueOrDefault(callable.Id),
         };
-        var setters = callable.Initialised.OfType<PropertyInfo>().Select(property => DocumentationIds.Of(property.SetMethod!));
-        return setters.All(setter => Briefing.Current.Members.GetValueOrDefault(setter).HasFlag(Traits.Usable))
-            ? traits
+        const Traits Shared = Traits.ReadsCulture | Traits.Hashes | Traits.Races | Traits.Risky;
+        return callable.Initialised.All(MaySet)
+            ? callable.Initialised.Aggregate(traits, (joined, target) => joined | (SetterOf(target) & Shared))
             : Traits.None;
     }
+
+    public static bool MaySet(MemberInfo target) => target is FieldInfo || SetterOf(target).HasFlag(Traits.Usable);
 
     /// <summary>Whether other code may be handed such an object, or may enumerate it.</summary>
     public static bool IsPassable(Type type)
@@ -79,6 +81,10 @@ internal static class Offer
         }
         return isPassable;
     }
+
+    private static Traits SetterOf(MemberInfo target) => target is PropertyInfo { SetMethod: { } setter }
+        ? Briefing.Current.Members.GetValueOrDefault(DocumentationIds.Of(setter))
+        : Traits.None;
 
     private static bool IsScanned(Type type) => Briefing.Current.Types.Contains(DocumentationIds.FullName(type));
 

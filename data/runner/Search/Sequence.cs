@@ -70,6 +70,7 @@ internal sealed record Sequence(Input[] Steps, string Culture = "")
     private static int OwnCostOf(Input input) => input.Kind switch
     {
         InputKind.Null => 10,
+        InputKind.Call => input.Callee!.Slots.Count(slot => slot.MayOmit) - input.Parts.Count(part => part.Kind == InputKind.Omitted),
         InputKind.Constant when Blanks.Contains(input.Text) => 6,
         InputKind.Constant when input.Type!.IsEnum => char.IsLetter(input.Text![0]) ? 0 : 6,
         InputKind.Constant => (input.Text!.Length / (input.Type == typeof(string) ? 12 : 5) * 2)

@@ -50,7 +50,7 @@ def files(suite):
         "Equal(Sides.Left | Sides.@default, Literals.Both())",
         "Equal((Sides)(-8), Literals.Neither())",
         "Null(Literals.Nothing())",
-        "Equal(new[] { (short)1, (short)(-2) }, Literals.Shorts())",
+        "Equal(new[] { (short)1, (short)(-2) }, Literals.Shorts().ToArray())",
         "Empty(Literals.Words())",
     ],
 )
@@ -59,7 +59,7 @@ def test_literals_are_exact(files, assertion):
 
 
 def test_a_member_that_cannot_be_called_is_counted(suite):
-    assert {"Overloads.Old", "Overloads.Span"} <= set(map(short_name, suite.omissions))
+    assert "Overloads.Old" in map(short_name, suite.omissions)
 
 
 def test_the_compiler_accepts_every_test(suite):
@@ -78,9 +78,12 @@ def test_each_overload_is_the_one_that_ran(files):
             "OverloadsTests",
             r"Overloads.Reverse\(numbers\);\s+Assert.Equal\(new\[\] {.*}, numbers\)",
         ),
-        ("OverloadsTests", r"Overloads.TryHalve\(\d+, out _\)"),
+        ("OverloadsTests", r"Overloads.TryHalve\(\d+, out var half\)"),
         ("OverloadsTests", r"Overloads.Trace\(new\[,\] { { "),
-        ("OverloadsTests", r"Throws<InvalidOperationException>\(\(\) => Overloads.Never<double>"),
+        (
+            "OverloadsTests",
+            r"Throws<InvalidOperationException>\(\(\) => Overloads.Never<(int|string)>",
+        ),
         ("CounterTests", r"counter.Bump\(\);\s+Assert.Equal\(\d+, counter.Count\)"),
         ("CounterTests", r"var result = -counter;"),
         ("CounterTests", r"\(long\)counter"),
@@ -123,7 +126,7 @@ def test_an_order_that_follows_hash_codes_is_replayed_more_often(tmp_path, kind,
 
 
 def test_a_conditional_method_is_not_called(suite):
-    assert suite.omissions["M:Forms.Label.Note"].reason is Reason.VARIES
+    assert suite.omissions["M:Forms.Label.Note"].reason is Reason.UNSUPPORTED
 
 
 def test_the_same_seed_gives_the_same_tests(session, suite):

@@ -16,10 +16,9 @@ from purity._scan.running.options import Progress
 from purity._uses.testing.runner import Runner
 from purity._uses.testing.sdk import ToolError
 
-_WORK_A_SECOND: Final = 8000
+_WORK_A_SECOND: Final = 12_000
 """A unit of work is about one short sequence. A modest core does more than this many a second."""
 _STINT: Final = 4000
-_STINT_SECONDS: Final = 5
 _AMPLE_SECONDS: Final = 60
 _PATIENCE_FOR_MEMBER: Final = 600
 _MOST_LOSSES: Final = 100
@@ -38,7 +37,7 @@ class Stage(StrEnum):
     """In a new process, finds the tests that rest on static state."""
 
 
-_ENDS: Final = {Stage.EXPLORE: 0.55, Stage.WRITE: 0.85, Stage.HUNT: 0.95, Stage.PRUNE: 1.0}
+_ENDS: Final = dict(zip(Stage, (0.6, 0.9, 0.95, 1.0, 1.0), strict=True))
 """The share of the work, and of the time, by which each stage should be over."""
 
 
@@ -143,10 +142,11 @@ class Campaign:
                 return
             self._blame()
 
+    def _time_left(self, stage: Stage) -> float:
+        return self._start + self._seconds * _ENDS[stage] - time.monotonic()
+
     def _is_over(self, stage: Stage) -> bool:
-        share = _ENDS.get(stage, 0)
-        is_late = time.monotonic() - self._start > self._seconds * share
-        return is_late or self._work > self._budget * share
+        return self._time_left(stage) < 0 or self._work > self._budget * _ENDS[stage]
 
     def _run(
         self,
@@ -163,7 +163,7 @@ class Campaign:
             stint = {
                 "stage": stage,
                 "work": _STINT,
-                "seconds": _STINT_SECONDS,
+                "seconds": min(max(self._time_left(stage), 1), _AMPLE_SECONDS),
                 "runs_mutants": bool(self._briefing["is_contained"]) and is_in_time,
             }
             advance = self._runner.ask("advance", stint, _Advance, _AMPLE_SECONDS)

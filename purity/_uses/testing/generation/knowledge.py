@@ -33,6 +33,8 @@ class Trait(IntFlag):
     READS_CULTURE = 1 << 8
     HASHES = 1 << 9
     RACES = 1 << 10
+    RISKY = 1 << 11
+    """It may do input or output, and nothing will stop it."""
 
 
 _WRITES: Final = Trait.WRITES_THIS | Trait.WRITES_ARGUMENT
@@ -53,6 +55,7 @@ class Knowledge:
     def __init__(self, probed: Probed) -> None:
         scan = probed.session.scan
         self._plan, self._sees_clock = probed.session.plan, probed.is_whole
+        self._is_confined = probed.session.unconfined is None
         self._purities, self._local = purities(scan), locally_pure(scan)
         programs = subjects_of(scan)
         compilations = (c for p in programs for c in (p.compilation, *p.compilation.references))
@@ -91,6 +94,8 @@ class Knowledge:
         traits = Trait.SAFE if self._plan.may_call(member) else Trait(0)
         if self.objection(member):
             return traits
+        if self._plan.entries[member].risks and not self._is_confined:
+            traits |= Trait.RISKY
         for effect in effects & _TRAITS.keys():
             traits |= _TRAITS[effect]
         if purity is None:

@@ -119,8 +119,15 @@ class Reader:
         grounds = self._knowledge.grounds(said.observers or [tested])
         return replace(said, grounds=grounds, is_unchanged=observation.is_unchanged)
 
+    def _operation(self, call: _Input) -> Operation:
+        """Less the members that this call's object initialiser leaves alone."""
+        operation = self._operations[call.callee]
+        pairs = zip(operation.parameters, call.items[bool(operation.receiver) :], strict=True)
+        given = tuple(parameter for parameter, item in pairs if item.kind != "omitted")
+        return replace(operation, parameters=given)
+
     def _input(self, given: _Input) -> Input:
-        items = tuple(map(self._input, given.items))
+        items = tuple(self._input(item) for item in given.items if item.kind != "omitted")
         type_ = self._by_handle.get(given.type)
         match given.kind, type_:
             case "variable", _:
@@ -128,7 +135,7 @@ class Reader:
             case "parameter", _:
                 return Argument(given.index)
             case "call", _:
-                return Call(self._operations[given.callee], items)
+                return Call(self._operation(given), items)
             case "formula", _ if given.text == "typeof($0)":
                 return Formula(type_, f"typeof({self._by_handle[given.items[0].type].name})")
             case "formula", _:
