@@ -84,7 +84,8 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
     /// <param name="quarry">A mutant to try, however often it has been.</param>
     public bool Write(Sequence sequence, HashSet<int> fleeting, int quarry)
     {
-        if (Survey(sequence) is not var (all, sightings, reached, steps) || Steady(all, sightings) is not { } steady)
+        if (Survey(Shrinker.Tidied(sequence)) is not var (all, sightings, reached, steps)
+            || Steady(all, sightings) is not { } steady)
         {
             return false;
         }

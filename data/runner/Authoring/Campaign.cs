@@ -37,6 +37,7 @@ internal sealed class Campaign
     public static Dictionary<string, int> Brief(Briefing briefing)
     {
         Briefing.Current = briefing;
+        Probes.Bar(briefing.Barred.Select(index => briefing.Map.Methods[index]));
         var factories = Subjects.Assemblies.Where(assembly => assembly.GetName().Name == briefing.Factories);
         return Catalogue.Inspect(new([.. factories.SelectMany(Subjects.TypesOf).Select(DocumentationIds.FullName)]));
     }
@@ -76,11 +77,7 @@ internal sealed class Campaign
     /// <summary>Each turn yields the index of a test to drop, or null.</summary>
     private IEnumerable<int?> Turns(Stage stage) => stage switch
     {
-        Stage.Explore => While(() =>
-        {
-            explorer.Advance();
-            return true;
-        }),
+        Stage.Explore => While(explorer.Advance),
         Stage.Write => Writing(),
         Stage.Hunt => While(new Hunter(goals, explorer, author).Advance),
         Stage.Prune => Pruner.Needless(author.Tests, goals),

@@ -154,6 +154,7 @@ internal sealed class Observer(Trial trial, Agenda agenda)
         where member.Is(Traits.Observer) && member is { Result: not null, IsAwaited: false } && agenda.Allows(member)
         let isScalar = Scalars.Include(Nullable.GetUnderlyingType(member.Result!) ?? member.Result!)
         where isScalar || (member.Result != declared && (member.Form != Form.Method || (depth == 0 && member.Slots is [])))
+        where declared.IsInterface || !member.Member.DeclaringType!.IsInterface
         where member.Member is not MethodInfo { IsGenericMethod: true } && member.Member.Name != nameof(IEnumerable.GetEnumerator)
         orderby member.Slots.Length > 0
         from arguments in member.Slots is [] ? [[]] : depth == 0 ? ArgumentsFor(member) : []

@@ -15,6 +15,26 @@ internal static class Shrinker
         return sequence;
     }
 
+    /// <summary>Less its needless pure calls, and the results that its stubs are never asked for.</summary>
+    public static Sequence Tidied(Sequence sequence)
+    {
+        if (!sequence.Steps.Any(step => step.Kind == InputKind.Stub) || sequence.Any(Traits.Risky))
+        {
+            return sequence.Trimmed();
+        }
+        var trial = Trial.Drained(sequence, Setting.Usual);
+        Input Sparing(Input step, Stub stub) => step with
+        {
+            Items = [.. Stub.Answered(step.Type!).Select((method, place) =>
+                stub.Asked.Contains(place) ? step.Parts[place] : Input.Nothing(Stub.ResultOf(method)!))],
+        };
+        var steps = sequence.Steps.Select((step, index) =>
+            step.Kind == InputKind.Stub && trial.Frame.Variables.ElementAtOrDefault(index) is Stub stub
+                ? Sparing(step, stub)
+                : step);
+        return (sequence with { Steps = [.. steps] }).Trimmed();
+    }
+
     /// <summary>The boldest come first. Each loses, with no trial of its own, the pure calls that it has no use for.</summary>
     private static IEnumerable<Sequence> Simpler(Sequence sequence)
     {
@@ -50,9 +70,6 @@ internal static class Shrinker
             [Input.Of(Constants.As(input.Type, 2)!)],
         { Callee.Initialised: [_, ..] } => Enumerable.Range(0, input.Parts.Length)
             .Where(place => input.Callee.Slots[place].MayOmit).Select(place => With(input, place, Input.Omitted)),
-        // Most of a stub's results are for calls that are never made.
-        { Kind: InputKind.Stub } => Stub.Answered(input.Type!)
-            .Select((method, place) => With(input, place, Input.Nothing(Stub.ResultOf(method)!))),
         { Kind: InputKind.Null } when input.Type == typeof(string) => [Input.Of("abc")],
         _ => [],
     };

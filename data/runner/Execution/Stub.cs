@@ -13,6 +13,9 @@ public class Stub : DispatchProxy
 
     internal List<string> Calls { get; } = [];
 
+    /// <summary>The indices of the results that it has been asked for.</summary>
+    internal HashSet<int> Asked { get; } = [];
+
     internal static object Of(Type face, object?[] results)
     {
         var stub = (Stub)Create(face, typeof(Stub));
@@ -60,7 +63,9 @@ public class Stub : DispatchProxy
                 IsNoted(parameter) ? Convert.ToString(args![parameter.Position], CultureInfo.InvariantCulture) : "_");
             Calls.Add($"{method.Name}({string.Join(", ", noted)})");
         }
-        var result = Array.IndexOf(answered, method) is >= 0 and var index ? results[index] : null;
+        var index = Array.IndexOf(answered, method);
+        var result = results.ElementAtOrDefault(index);
+        Asked.Add(index);
         return type == typeof(Task) ? Task.CompletedTask
             : type == typeof(ValueTask) ? ValueTask.CompletedTask
             : Layout.IsInstance(type, typeof(Task<>)) ? Formulas.Completed.Evaluate(Formulas.Completed.Of(type), [result])

@@ -35,6 +35,12 @@ internal sealed class MethodProber(
         ["shl"] = ILOpCode.Shr, ["shr"] = ILOpCode.Shl, ["neg"] = ILOpCode.Nop,
     };
 
+    private static readonly Dictionary<string, string> OperatorSwaps = new()
+    {
+        ["op_Addition"] = "op_Subtraction", ["op_Subtraction"] = "op_Addition", ["op_Multiply"] = "op_Division",
+        ["op_Division"] = "op_Multiply", ["op_Modulus"] = "op_Multiply", ["Min"] = "Max", ["Max"] = "Min",
+    };
+
     private static readonly Dictionary<Type, MethodInfo> Comparers = typeof(Probes).GetMethods()
         .Where(probe => probe.Name == nameof(Probes.Compare))
         .ToDictionary(probe => probe.GetParameters()[0].ParameterType);
@@ -211,6 +217,7 @@ internal sealed class MethodProber(
         var name = instruction.Name.Split('.')[0];
         Action? mutant = Swaps.TryGetValue(name, out var swap) && (taken.Number is not null || name is ['s', 'h', _] or "neg")
             ? () => il.OpCode(swap)
+            : name == "call" && Opposite(taken.Member) is { } opposite ? () => il.Call(copy.Import(opposite))
             : CanLeaveOut(name, taken.Member) ? () => il.CodeBuilder.WriteBytes((byte)ILOpCode.Pop, taken.Count)
             : null;
         if (mutant is not null)
@@ -226,6 +233,15 @@ internal sealed class MethodProber(
         instructions[index + 1].Name is not ("newarr" or "conv.u" or "conv.i" or "ceq")
         && !(index > 0 && instructions[index - 1].Code == OpCodes.Dup)
         && !IsCompilers(operands![index + 1].Member);
+
+    /// <summary>For `Math.Min`, or an operator of a type such as `decimal`.</summary>
+    private static MethodInfo? Opposite(MemberInfo? member) =>
+        member is MethodInfo { DeclaringType: { } owner } called && (owner == typeof(Math) || Comparers.ContainsKey(owner))
+        && OperatorSwaps.TryGetValue(called.Name, out var name)
+        && owner.GetMethod(name, [.. called.GetParameters().Select(formal => formal.ParameterType)]) is { } opposite
+        && opposite.ReturnType == called.ReturnType
+            ? opposite
+            : null;
 
     private static bool CanLeaveOut(string name, MemberInfo? member) => !IsCompilers(member) && (name, member) switch
     {

@@ -7,7 +7,7 @@ namespace Purity.Runner;
 [Flags]
 internal enum Relation { Less = 1, Equal = 2, Greater = 4, Unordered = 8, Unsigned = 16 }
 
-/// <summary>Unwinds a call that has taken too many steps, or gone too deep.</summary>
+/// <summary>Unwinds a call that has taken too many steps, gone too deep, or reached barred code.</summary>
 internal sealed class ExhaustedException : Exception;
 
 /// <summary>What instrumented code calls: it notes what ran, counts steps, and plays the active mutant.</summary>
@@ -26,6 +26,7 @@ public static class Probes
         new bool[int.TryParse(Environment.GetEnvironmentVariable("PURITY_PROBES"), out var count) ? count : 0];
 
     private static readonly List<int> Hits = [];
+    private static readonly HashSet<int> Barred = [];
     private static int untilCheck = StepsBetweenChecks;
     private static long checkedSteps;
     private static long mostSteps = long.MaxValue;
@@ -55,6 +56,10 @@ public static class Probes
         stack = (Environment.CurrentManagedThreadId, StackPointer());
         TakeHits();
     }
+
+    /// <summary>Has any call of these methods stopped, so that not even a cache gets what they would return.</summary>
+    internal static void Bar(IEnumerable<ProbedMethod> methods) =>
+        Barred.UnionWith(methods.SelectMany(method => method.Statements));
 
     /// <summary>The probes hit since the last call, in the order of their first hits.</summary>
     internal static int[] TakeHits()
@@ -86,11 +91,7 @@ public static class Probes
     {
         if (!IsHit[probe] && !IsExempt)
         {
-            lock (Hits)
-            {
-                IsHit[probe] = true;
-                Hits.Add(probe);
-            }
+            Note(probe);
         }
         if (--untilCheck <= 0)
         {
@@ -162,6 +163,20 @@ public static class Probes
         var outcome = sign < 0 ? Relation.Less : sign == 0 ? Relation.Equal : Relation.Greater;
         var isFlipped = IsActive(site) || (isOrder && sign == 0 && IsActive(site + 1));
         return (((Relation)holds & outcome) != 0) != isFlipped;
+    }
+
+    private static void Note(int probe)
+    {
+        if (Barred.Contains(probe))
+        {
+            World.Vary();
+            throw new ExhaustedException();
+        }
+        lock (Hits)
+        {
+            IsHit[probe] = true;
+            Hits.Add(probe);
+        }
     }
 
     private static bool IsUnsigned(int relation) => ((Relation)relation & Relation.Unsigned) != 0;

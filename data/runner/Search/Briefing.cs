@@ -23,6 +23,7 @@ internal enum Traits
 /// <param name="Members">By the ID of each scanned member, as it is built.</param>
 /// <param name="Types">The full names of the scanned types.</param>
 /// <param name="Unwanted">The indices of the methods in the map whose code needs no test.</param>
+/// <param name="Barred">Those of the methods that read the environment.</param>
 /// <param name="Covered">The probes that existing tests hit.</param>
 /// <param name="IsContained">
 /// Whether no call can do harm, whatever it is given. Otherwise no mutant is run, and no constant is taken from the
@@ -35,6 +36,7 @@ internal sealed record Briefing(
     Dictionary<string, Traits> Members,
     HashSet<string> Types,
     int[] Unwanted,
+    int[] Barred,
     int[] Covered,
     bool IsContained,
     Dictionary<string, string[]> Literals,

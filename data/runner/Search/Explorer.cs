@@ -1,3 +1,5 @@
+using System.Collections;
+
 namespace Purity.Runner;
 
 /// <summary>The cheapest sequence known to reach some goals.</summary>
@@ -33,6 +35,7 @@ internal sealed class Explorer
     private readonly HashSet<string> costly;
     private readonly Dictionary<string, int> riskyCalls = [];
     private readonly IEnumerator<Action> turns;
+    private int firstOpen;
 
     /// <param name="costly">The IDs of the members that have run out of time or memory.</param>
     public Explorer(Goals goals, int seed, HashSet<string> banned, HashSet<string> costly)
@@ -58,10 +61,16 @@ internal sealed class Explorer
         .Where(goal => holders[goal] is not null)
         .GroupBy<int, Holder>(goal => holders[goal]!, ReferenceEqualityComparer.Instance);
 
-    public void Advance()
+    /// <summary>Returns false once every wanted goal has been reached.</summary>
+    public bool Advance()
     {
+        while (firstOpen < holders.Length && IsSettled(firstOpen))
+        {
+            firstOpen++;
+        }
         turns.MoveNext();
         turns.Current();
+        return firstOpen < holders.Length;
     }
 
     /// <summary>Has the constants that are drawn next come from near this call, and this code.</summary>
@@ -251,15 +260,30 @@ internal sealed class Explorer
                 : null;
     }
 
-    /// <summary>What one member of a type writes, another may parse.</summary>
+    /// <summary>What one member of a type writes, another may parse; and what one lists, another may look up.</summary>
     private void Remember(Trial trial)
     {
-        // Braces mark a dump of an object, such as a record's, which nothing parses.
-        if (trial.Frame.Variables[^1] is string { Length: > 0 and < 60 } text && !text.Contains('{'))
+        var result = trial.Frame.Variables[^1];
+        var texts = result switch
         {
-            var owner = trial.Sequence.Callee.Member.DeclaringType!;
+            string text => [text],
+            IEnumerable<string> listed when Layout.IsFramework(result.GetType()) => Some(listed, trial),
+            IDictionary keyed when Layout.IsFramework(result.GetType()) => Some(keyed.Keys.OfType<string>(), trial),
+            _ => [],
+        };
+        var owner = trial.Sequence.Callee.Member.DeclaringType!;
+        // Braces mark a dump of an object, such as a record's, which nothing parses.
+        foreach (var text in texts.Where(text => text is { Length: > 0 and < 60 } && !text.Contains('{')))
+        {
             (returned.TryGetValue(owner, out var lore) ? lore : returned[owner] = new()).Add(text);
             supplies.Constants.Echoes.Keep(text, chance);
         }
+    }
+
+    private List<string> Some(IEnumerable<string> texts, Trial trial)
+    {
+        List<string> all = [];
+        trial.Attempt(() => all.AddRange(texts.Take(1000)));
+        return [.. all.Take(8).Select(_ => chance.Pick(all))];
     }
 }

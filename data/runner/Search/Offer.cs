@@ -38,12 +38,14 @@ internal static class Offer
         if (!ByReceiver.TryGetValue((declared, exact), out var members))
         {
             const BindingFlags Instance = BindingFlags.Instance;
-            Type[] owners = declared.IsInterface ? [declared, .. declared.GetInterfaces()] : [declared];
-            var methods = owners.SelectMany(owner => owner.GetMethods(Access.Flags | Instance))
-                .Where(method => Dispatch.Implementation(method, exact) is { } code && Subjects.Declare(code.DeclaringType!));
+            var methods = declared.GetMethods(Access.Flags | Instance)
+                .Concat(declared.GetInterfaces().Where(Callability.IsNameable).SelectMany(face => face.GetMethods()))
+                .Where(method => !method.IsStatic && IsOwn(method, declared, exact));
             var fields = declared.GetFields(BindingFlags.Public | Instance).Where(field => IsScanned(field.DeclaringType!));
             members = [];
-            Catalogue.IfLoadable(() => members = [.. Usable([.. fields, .. methods], declared, exact)]);
+            // To cast a struct is to copy it, so what an explicit implementation writes would be lost.
+            Catalogue.IfLoadable(() => members = [.. Usable([.. fields, .. methods], declared, exact).Where(member =>
+                !(declared.IsValueType && member.Member.DeclaringType!.IsInterface && member.Is(Traits.WritesThis)))]);
             ByReceiver[(declared, exact)] = members;
         }
         return members;
@@ -81,6 +83,11 @@ internal static class Offer
         }
         return isPassable;
     }
+
+    /// <summary>An interface's method is called on another type only for an implementation that is not public.</summary>
+    private static bool IsOwn(MethodInfo method, Type declared, Type exact) =>
+        Dispatch.Implementation(method, exact) is { } code && Subjects.Declare(code.DeclaringType!)
+        && (declared.IsInterface || !method.DeclaringType!.IsInterface || code.IsPrivate);
 
     private static Traits SetterOf(MemberInfo target) => target is PropertyInfo { SetMethod: { } setter }
         ? Briefing.Current.Members.GetValueOrDefault(DocumentationIds.Of(setter))

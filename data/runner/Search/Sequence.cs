@@ -62,10 +62,7 @@ internal sealed record Sequence(Input[] Steps, string Culture = "")
     public static Input Shifted(Input step, int from, int by) => by == 0 ? step : step.Replace(input =>
         input.Kind == InputKind.Variable && input.Index >= from ? input with { Index = input.Index + by } : null);
 
-    /// <summary>A stub is written with only the results that are not its default.</summary>
-    private static int CostOf(Input input) => input.Kind == InputKind.Stub
-        ? input.Parts.Count(result => !result.Matches(Input.Nothing(result.Type!)))
-        : input.Parts.Sum(CostOf) + OwnCostOf(input);
+    private static int CostOf(Input input) => input.Parts.Sum(CostOf) + OwnCostOf(input);
 
     private static int OwnCostOf(Input input) => input.Kind switch
     {

@@ -1,5 +1,6 @@
 """What the search reaches, and what its tests assert. Replay has compiled and run each of them."""
 
+import math
 import re
 
 import pytest
@@ -10,6 +11,7 @@ from purity._scan.scanning import run_scan
 from purity._uses.reports.names import short_name
 from purity._uses.testing.coverage import instrument
 from purity._uses.testing.generation.bodies import body_of
+from purity._uses.testing.generation.campaign import Campaign
 from purity._uses.testing.generation.examples import examples_in
 from purity._uses.testing.generation.omissions import Reason
 from purity._uses.testing.generation.searching import Goal, search
@@ -19,8 +21,16 @@ from purity._uses.testing.risks import Risk
 from purity._uses.testing.session import open_session
 from purity._uses.testing.spelling import Speller
 
-NO_HURRY = 3600
+SECONDS = 10
 VAULT = frozenset(("M:Reach.Vault.Worth",))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_hurry():
+    """Only the budget of work ends a search, however busy the machine is."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Campaign, "_time_left", lambda *_: math.inf)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +41,7 @@ def probed(sdk, samples):
 
 @pytest.fixture(scope="module")
 def suite(probed):
-    return generate(probed, Search(XUNIT, 0, NO_HURRY))
+    return generate(probed, Search(XUNIT, 0, SECONDS))
 
 
 def bodies(cases, types, member):
@@ -52,7 +62,7 @@ def check(suite):
 
 
 def found_for(probed, **goal):
-    return search(probed.session, probed, 0, NO_HURRY, lambda *_: None, Goal(**goal))
+    return search(probed.session, probed, 0, SECONDS, lambda *_: None, Goal(**goal))
 
 
 def test_every_test_compiles_and_repeats(suite):
@@ -114,7 +124,26 @@ def test_what_a_call_writes_is_asserted_and_then_what_it_leaves(check):
 
 
 def test_no_test_reads_back_what_a_setter_stored(suite):
-    assert "Label =" not in "".join(each.text for each in suite.writer.write(suite.cases))
+    assert "Label =" not in bodies(suite.cases, suite.found.types, "Bag.#ctor")
+    assert not [case for case in suite.cases if case.operation.name.startswith("set_")]
+
+
+def test_an_initialiser_sets_what_matters(check):
+    check("Bag.Fits", r'new Bag { Label = "cabin", Size = \d+ }')
+
+
+def test_a_name_that_the_code_lists_is_looked_up(check):
+    check("Options.ValueOf", r'Equal\(70\d, Options.ValueOf\("k49')
+
+
+def test_an_explicit_implementation_is_called(suite):
+    written = "".join(written.text for written in suite.writer.write(suite.cases))
+    assert "((IComparable<int>)rank).CompareTo(" in written
+
+
+def test_only_a_call_that_reads_the_environment_is_left_out(suite):
+    written = bodies(suite.cases, suite.found.types, "Options.Folder")
+    assert written == 'Assert.Equal("shared", Options.Folder(false));'
 
 
 def test_required_members_are_set(check):

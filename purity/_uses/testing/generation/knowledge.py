@@ -10,6 +10,7 @@ from purity._csharp.symbols.types import NamedType, find_attribute
 from purity._scan.subjects import purities, subjects_of
 from purity._uses.testing.coverage import Probed
 from purity._uses.testing.generation.cases import Grounds, Source
+from purity._uses.testing.generation.environment import environment_readers
 from purity._uses.testing.generation.locality import locally_pure
 from purity._uses.testing.generation.omissions import Omission, Reason
 from purity._uses.testing.operations import Operation
@@ -54,9 +55,12 @@ _SOURCES: Final = {Basis.PREDICTED: Source.FOREST, Basis.DECLARED: Source.DECLAR
 class Knowledge:
     def __init__(self, probed: Probed) -> None:
         scan = probed.session.scan
-        self._plan, self._sees_clock = probed.session.plan, probed.is_whole
+        self._plan = probed.session.plan
         self._is_confined = probed.session.unconfined is None
         self._purities, self._local = purities(scan), locally_pure(scan)
+        self.barred = environment_readers(scan, self._plan.entries)
+        """The IDs of the members that read the environment. The probes stop any call of one."""
+        self._is_watched = probed.is_whole and self.barred <= probed.statements.keys()
         programs = subjects_of(scan)
         compilations = (c for p in programs for c in (p.compilation, *p.compilation.references))
         self._methods = {m.id: m for compilation in compilations for m in compilation.methods}
@@ -64,8 +68,8 @@ class Knowledge:
     def objection(self, member: str) -> Omission | None:
         """Why no test may call it, if none may.
 
-        The probes notice when a call reads the clock, a `Random`, a hash code or a thread, so
-        those bar only the calls that do. They do not notice all that reads the environment.
+        The probes notice when a call reads the clock, the environment, a `Random`, a hash code or
+        a thread, so those bar only the calls that do.
         """
         if risk := self._plan.obstacle(member):
             return Omission(Reason[risk.name])
@@ -76,8 +80,8 @@ class Knowledge:
             return Omission(Reason.UNSUPPORTED, "a [Conditional] attribute")
         if method.is_async and not _has_result(method):
             return Omission(Reason.UNSUPPORTED, "no task to await")
-        is_unwatched = Effect.NONDETERMINISTIC in effects and not self._sees_clock
-        if Kind.ENVIRONMENT in effects or is_unwatched or method.name == "GetHashCode":
+        is_unwatched = Effect.NONDETERMINISTIC in effects and not self._is_watched
+        if member in self.barred or is_unwatched or method.name == "GetHashCode":
             return Omission(Reason.VARIES)
         if Effect.WRITES_STATIC in effects and not _may_fill_cache(method, effects):
             return Omission(Reason.WRITES_STATIC)

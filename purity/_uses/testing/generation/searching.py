@@ -130,6 +130,7 @@ def _briefing(probed: Probed, knowledge: Knowledge, goal: Goal) -> dict[str, obj
         "members": {name: traits(m) for name in built if (m := matching(name)) in entries},
         "types": owners,
         "unwanted": [n for n, method in enumerate(probed.methods) if not is_wanted(method.id)],
+        "barred": [n for n, method in enumerate(probed.methods) if method.id in knowledge.barred],
         "covered": sorted(goal.covered),
         "is_contained": session.unconfined is None or not session.plan.permitted,
         "literals": examples_in(session.scan.analysis.workspace),

@@ -47,6 +47,7 @@ public class Bag
 {
     public string Label { get; set; }
     public int Size { get; set; }
+    public static bool Fits(Bag bag) => bag.Size > 2 && bag.Label == "cabin";
 }
 
 public class Stock(string name)
@@ -87,6 +88,20 @@ public class Ticket(int seats)
     public static bool HasExpired(DateTime end) => end < DateTime.UtcNow;
     public static bool IsUnlucky() => DateTime.UtcNow.Day == 13;
     public static bool Wins() => Random.Shared.Next(1000) == 7;
+}
+
+public static class Options
+{
+    static readonly Dictionary<string, int> known = Enumerable.Range(700, 3).ToDictionary(n => $"k{n * n}", n => n);
+    static string Home() => Environment.GetEnvironmentVariable("HOME");
+    public static string[] Names() => [.. known.Keys];
+    public static int ValueOf(string name) => known.TryGetValue(name, out var value) ? value : -1;
+    public static string Folder(bool isOwn) => isOwn ? Home() : "shared";
+}
+
+public class Rank(int level) : IComparable<int>
+{
+    int IComparable<int>.CompareTo(int other) => level - other;
 }
 
 public static class Shared
