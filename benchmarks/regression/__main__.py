@@ -70,6 +70,7 @@ def measure(session: Session, options: argparse.Namespace) -> Iterator[str]:
     lengths = sorted(len(test.lines) for file in done.extension.folder.files for test in file.tests)
     rows = [
         ("Tests", f"{len(lengths):,}"),
+        ("Those that a later run would not replay", f"{len(done.after.skipped):,}"),
         ("Lines in the median test", f"{statistics.median_low(lengths)}"),
         ("Tests of under 15 lines", share(sum(length < 15 for length in lengths), len(lengths))),
         (f"Failures in {options.runs} runs", f"{failures.total()}"),
@@ -100,6 +101,10 @@ def _mutation_rows(
         survivors = sorted((s.file, s.line, s.kind) for s in kills.reached - kills.killed)
         lines = (f"{file}:{line}: {kind}\n" for file, line, kind in survivors)
         (options.keep / "survivors.txt").write_text("".join(lines), encoding="utf-8")
+    said = [(case, assertion) for case in extension.cases for assertion in case.assertions]
+    refused = sum(baselines.refuses(check, *pair) for pair in said)
+    yield "Assertions on values", f"{len(said):,}"
+    yield "Those that the weaker check refuses", share(refused, len(said))
     yield "Statements", f"{len(mutated.statements):,}"
     yield "Statements run", share(len(kills.statements), len(mutated.statements))
     yield "Mutants", f"{len(mutated.sites):,}"

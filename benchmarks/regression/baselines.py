@@ -41,9 +41,14 @@ def following_calls(scan: Scan) -> Check:
     )
 
 
+def refuses(check: Check, case: Case, assertion: Assertion) -> bool:
+    """The result of the call under test needs no purity."""
+    return bool(assertion.observers) and not check(case, assertion)
+
+
 def with_switch(check: Check, tests: TestClass) -> Iterator[str]:
-    """Puts the observers that the check refuses behind a switch. Results are always asserted."""
+    """Puts the observers that the check refuses behind a switch."""
     for number, line in enumerate(tests.file.lines, 1):
         case, assertion = tests.places.get(number, (None, None))
-        is_refused = case and assertion and assertion.observers and not check(case, assertion)
+        is_refused = case and assertion and refuses(check, case, assertion)
         yield f"if (global::Mutant.HasEveryObserver) {line}" if is_refused else line

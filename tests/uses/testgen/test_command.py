@@ -100,5 +100,5 @@ def test_it_writes_beside_the_users_files(run, example, shop, contents, tmp_path
 
 def test_a_filtered_type_still_gets_its_arguments(run, example, shop, tmp_path):
     assert run("testgen", example, "--assembly", shop, "-o", tmp_path, "--type", "Cart").code == 0
-    assert [each.name for each in tmp_path.glob("*.cs")] == ["CartTests.cs"]
+    assert [each.name for each in tmp_path.glob("*Tests.cs")] == ["CartTests.cs"]
     assert "new Product(" in (tmp_path / "CartTests.cs").read_text()

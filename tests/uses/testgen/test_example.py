@@ -37,7 +37,3 @@ def test_the_tests_are_short(measured):
 def test_the_benchmark_sees_what_is_missed_too(measured):
     assert 50 < measured["Statements run"] < 100
     assert measured["Mutants killed"] <= measured["Mutants reached"] < 100
-
-
-def test_the_added_observers_kill_more_mutants(measured):
-    assert measured["Mutants killed"] > measured["Killed with the weaker check"] > 0

@@ -75,7 +75,9 @@ def extend(probed: Probed, checker: Checker, folder: Folder, search: Search) -> 
         ]
         files, names = _with(cases, suite.writer, probed, folder)
         passed = {names[case]: check.passed.get(parts[case], frozenset()) for case in cases}
-        check = replace(folder.check, passed=folder.check.passed | passed)
+        reasons = {names[case]: check.skipped.get(parts[case]) for case in cases}
+        skipped = folder.check.skipped | {part: why for part, why in reasons.items() if why}
+        check = replace(folder.check, passed=folder.check.passed | passed, skipped=skipped)
         extended = folder._replace(files=files, check=check)
     return Extension(extended, suite, cases, suite.omissions | omissions)
 
