@@ -123,7 +123,7 @@ class Application:
         frame = self.frame
         summary = frame.summary_of(callee)
         frame.budget.spend(_STEPS_PER_CALL + sum(map(len, arguments)))
-        if frame.is_never_pure and not frame.heap.is_rough:
+        if frame.is_never_pure and not frame.summary.is_rough:
             frame.economise(summary)
         if summary and summary.guesses and not frame.heap.is_rough:
             if self._can_do_better(callee, summary, generics, arguments):

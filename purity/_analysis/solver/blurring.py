@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from purity._analysis.solver import limits
 from purity._analysis.solver.nodes import Nodes, pathless
-from purity._analysis.solver.summary import Change, Pending, Summary
+from purity._analysis.solver.summary import Pending, Summary
 
 
 def blurred(summary: Summary) -> Summary:
@@ -22,12 +22,12 @@ def blurred(summary: Summary) -> Summary:
         )
         for question, pending in summary.pending.items()
     }
-    is_wide, fills = len(summary.writes) > limits.WIDEST_ROUGH_SET, 0
+    is_wide = len(summary.writes) > limits.WIDEST_ROUGH_SET
     for (node, change), trace in summary.writes.items():
-        is_fill = type(change) is not Change
-        fills += is_fill
-        if not is_fill or fills <= limits.MOST_ROUGH_FILLS:
-            rough.add_write(node.pathless if is_wide else node, change, trace)
+        rough.add_write(node.pathless if is_wide else node, change, trace)
+    rough.drop_moot_fills()
+    for surplus in rough.fills[limits.MOST_ROUGH_FILLS :]:
+        del rough.writes[surplus]
     return rough
 
 

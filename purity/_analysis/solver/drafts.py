@@ -54,10 +54,12 @@ class Draft:
         self._extent: object = None
         """How much a rough frame had found when it last stopped. It can only find more."""
 
-    @property
-    def running(self) -> int:
+    def note_recursion(self, size: int) -> int:
+        """Notes that its running call closes a cycle of some procedures, and gives that call."""
         assert self._evaluation
-        return self._evaluation.frame.agenda.running
+        frame, self.recurses = self._evaluation.frame, True
+        frame.is_tangled |= size >= limits.LARGE_RECURSION
+        return frame.agenda.running
 
     def summary_so_far(self) -> Summary | None:
         """Even before its first evaluation ends, callers may learn that they are never pure."""
@@ -134,7 +136,7 @@ class Draft:
         precision, universe = self._precision, self._environment.universe
         latest = frame.summary
         if frame.heap.is_rough:
-            extent, self._extent = self._extent, (latest.size, latest.exposed, latest.fills_statics)
+            extent, self._extent = self._extent, _extent_of(latest)
             if previous and extent == self._extent:
                 return previous
             latest = blurred(latest)
@@ -172,6 +174,10 @@ class Draft:
         self._facts = Facts(blockers={self._failure: Sighting(trace)})
         self._evaluation, self.awaits_receivers = None, False
         return Summary(is_never_pure=True)
+
+
+def _extent_of(summary: Summary) -> object:
+    return summary.size, summary.exposed, summary.fills_statics, summary.is_rough
 
 
 def _regraded(previous: Summary, latest: Summary) -> Summary:

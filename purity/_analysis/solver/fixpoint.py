@@ -31,10 +31,10 @@ class _Visit:
 
     __slots__ = ("callers", "draft", "entered", "is_running", "is_stale", "left", "lowest")
 
-    def __init__(self, draft: Draft, now: int) -> None:
+    def __init__(self, draft: Draft, depth: int) -> None:
         self.draft: Final = draft
-        self.entered = self.lowest = now
-        """`lowest` is when the search entered the earliest visit that this is known to reach."""
+        self.entered = self.lowest = depth
+        """How many visits came before it, and before the earliest that it is known to reach."""
         self.left = 0
         self.callers: dict[_Visit, set[int]] = {}
         """With the instructions that have used its summary."""
@@ -121,12 +121,12 @@ class Solver:
     def _enter(self, procedure: Procedure) -> None:
         draft = Draft(procedure, self._environment, self._summary_of)
         depth, first_asked = len(self._visits), len(self._asked)
-        visit = self._visits[procedure.key] = _Visit(draft, next(self._clock))
+        visit = self._visits[procedure.key] = _Visit(draft, depth)
         outer, self._queue = self._queue, []
         opening, self._account = self._account, self._account.joined_by(procedure)
         self._update(visit)
         if draft.recurses and visit.lowest == visit.entered:
-            self._converge(visit, depth, opening)
+            self._converge(visit, opening)
         if visit.lowest == visit.entered:
             self._settle(procedure.key, depth, first_asked)
             self._account = opening
@@ -145,15 +145,16 @@ class Solver:
             self._asked.append(key)
             return unit.summary
         caller, callee = self._visits[draft.procedure.key], self._visits[key]
-        caller.lowest, draft.recurses = min(caller.lowest, callee.lowest), True
-        callee.callers.setdefault(caller, set()).add(draft.running)
+        caller.lowest = min(caller.lowest, callee.lowest)
+        call = draft.note_recursion(len(self._visits) - caller.lowest)
+        callee.callers.setdefault(caller, set()).add(call)
         return callee.draft.summary_so_far()
 
-    def _converge(self, root: _Visit, depth: int, opening: Account) -> None:
+    def _converge(self, root: _Visit, opening: Account) -> None:
         """Updates the visits since the root's until none is stale, or one reaches an earlier."""
         while True:
             self._drain(root.entered, opening)
-            members = self._visits_since(depth)
+            members = self._visits_since(root.entered)
             root.lowest = min(member.lowest for member in members)
             waiting = [member for member in members if member.draft.awaits_receivers]
             if root.lowest < root.entered or not waiting:
@@ -183,7 +184,7 @@ class Solver:
     def _drain(self, since: int, opening: Account) -> None:
         """Updates the stale visits, in rounds, each round in the order that the search left them.
 
-        They are those entered since a time, at which the account stood at `opening`.
+        They are those from some depth on, at which the account stood at `opening`.
         """
         deferred = []
         outer_round = self._round

@@ -104,6 +104,8 @@ class Frame:
         self.facts = Facts()
         self.summary = Summary()
         self.is_never_pure = ir.Opaque in map(type, procedure.instructions)
+        self.is_tangled = False
+        """Whether the procedure is known to be part of a large recursion."""
         self.joins = joins_targets(procedure)
         self.written: set[Write] = set()
         self._declared_types: dict[Outside, str] = {}
@@ -114,10 +116,13 @@ class Frame:
             self.block(TOO_LARGE, Trace(procedure.key, HEADING, Action.IS_BLOCKED))
 
     def economise(self, callee: Summary | None) -> None:
-        """Makes a never-pure frame rough, once it has had the steps that a short method needs."""
+        """Makes a never-pure frame rough, if it has been dear or it reaches a large recursion.
+
+        Only the second passes to its callers, who then have all that recursion's effects anyway.
+        """
+        self.summary.is_rough |= self.is_tangled or bool(callee and callee.is_rough)
         is_dear = self.budget.spent > limits.STEPS_BEFORE_ROUGHNESS
-        if is_dear or (callee and callee.is_rough):
-            self.heap.is_rough = self.summary.is_rough = self.is_never_pure
+        self.heap.is_rough = is_dear or self.summary.is_rough
 
     def declared_type(self, node: Outside) -> str:
         """The key of the scanned type that its parameter or field is declared with, if any."""
@@ -239,7 +244,7 @@ class Frame:
             return
         for name in node.path:
             facts.fields_written_through[name] = None
-        if node.is_deep and self.heap.is_rough:
+        if node in self.heap.blurred:
             facts.fields_written_through[UNNAMED] = None
         facts.fields_assigned[field] = None
 

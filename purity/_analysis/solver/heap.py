@@ -34,6 +34,8 @@ class Heap:
         self.is_rough = False
         """Whether wide sets lose their paths and their new objects. See `roughened`."""
         self.has_forgotten = False
+        self.blurred: set[Node] = set()
+        """The nodes that have taken the place of others with a path."""
         self.is_reactive = False
         """Whether any object has a link through which a write to it sets something off."""
         self._reads: defaultdict[str, list[tuple[Nodes, int]]] = defaultdict(list)
@@ -120,6 +122,7 @@ class Heap:
         if width <= limits.WIDEST_ROUGH_SET:
             return nodes
         rough: Nodes = {node.pathless if type(node) is Outside else node: None for node in nodes}
+        self.blurred |= rough.keys() - nodes.keys()
         if width - len(nodes) + len(rough) <= limits.WIDEST_ROUGH_FRESH:
             return rough
         made = [node for node in rough if type(node) is Fresh and node.shape.kind is _OBJECT]

@@ -6,13 +6,15 @@ LONGEST_PATH: Final = 3
 """How many fields may name an object, from a parameter."""
 WIDEST_SET: Final = 32
 """How many nodes a load may give before their paths are cut short."""
-STEPS_BEFORE_ROUGHNESS: Final = 500
+LARGE_RECURSION: Final = 200
+"""How many procedures must call one another before the never-pure ones are evaluated roughly."""
+STEPS_BEFORE_ROUGHNESS: Final = 10_000
 """How many steps a never-pure procedure may take before the rest of it is evaluated roughly."""
 WIDEST_ROUGH_SET: Final = 4
 """How many nodes a variable of a rough frame may hold before it forgets their paths."""
 WIDEST_ROUGH_FRESH: Final = 8
 """How many it may hold before it also forgets its new objects."""
-MOST_ROUGH_FILLS: Final = 2
+MOST_ROUGH_FILLS: Final = 12
 """How many of a callee's fills of caches a rough frame follows."""
 
 STEPS_PER_EVALUATION: Final = 1_000_000

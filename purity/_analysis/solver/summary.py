@@ -118,7 +118,7 @@ class Summary(Struct, eq=False, gc=False):
     fills_statics: bool = False
     """Whether it would be never pure, should a static cache prove to be none."""
     is_rough: bool = False
-    """Whether it comes from a rough frame, so that its callers need be no finer."""
+    """Whether it is never pure and reaches a large recursion, so that its callers are rough too."""
     blurred: Summary | None = None
     """The copy that rough frames replay, once one has asked for it."""
 
@@ -164,9 +164,13 @@ class Summary(Struct, eq=False, gc=False):
         if known is None or trace.rank < known.rank:
             self.writes[node, change] = trace
 
+    @property
+    def fills(self) -> list[Write]:
+        return [write for write in self.writes if type(write[1]) is not Change]
+
     def drop_moot_fills(self) -> None:
         """To fill a cache in an object that is changed anyway adds nothing, true or false."""
-        for node, change in [write for write in self.writes if type(write[1]) is not Change]:
+        for node, change in self.fills:
             mutation = self.writes.get((node, Change.MUTATE))
             if mutation and not mutation.is_in_doubt:
                 del self.writes[node, change]

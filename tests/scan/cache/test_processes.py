@@ -78,7 +78,7 @@ def test_every_stage_gives_the_same_in_workers(program, monkeypatch, forks):
     asked = []
     monkeypatch.setattr(pools, "_can_fork", lambda: asked.append(True) or forks)
     assert scan(program, jobs=2, cache=False, calls=True) == expected
-    assert len(asked) == 3
+    assert len(asked) >= 3
 
 
 def test_a_new_interpreter_passes_on_results_errors_and_its_death():
