@@ -7,7 +7,6 @@ from purity._cli import terminal
 from purity._cli.execution import session_with
 from purity._cli.exits import Exit
 from purity._cli.output import check_folder
-from purity._scan.observations.fingerprints import Texts
 from purity._scan.observations.standing import keep
 from purity._scan.observations.store import FILE
 from purity._uses.testing.verification.cases import Standing
@@ -19,10 +18,9 @@ def run(options: Namespace) -> Exit:
     with session_with(options) as session, terminal.progress() as progress:
         root, analysis = session.scan.root, session.scan.analysis
         check_folder(root / FILE.parent)
-        texts = Texts(analysis, read_now=(each.file for each in analysis.judgements))
         findings = verify(session, options.seed, options.seconds, progress)
     try:
-        keep(root, analysis, findings.decisive, texts)
+        keep(root, analysis, findings.decisive)
     finally:
         terminal.show(terminal.fitted(as_findings(findings, session.plan), sys.stdout))
     if findings.decisive:

@@ -22,15 +22,36 @@ if TYPE_CHECKING:
     from purity._scan.forest.prediction import Prediction
 
 
+class StaticRecords:
+    """Holds the last analysis's, since the next mostly has the very same judgements."""
+
+    def __init__(self) -> None:
+        self._options: Options | None = None
+        self._judgements: Sequence[Judgement] = ()
+        self._records: Sequence[Method] = ()
+
+    def of(self, analysis: Analysis) -> list[Method]:
+        options, judgements = analysis.options, analysis.judgements
+        earlier = zip(map(id, self._judgements), self._records, strict=True)
+        known = dict(earlier) if options == self._options else {}
+        records = [known.get(id(one)) or static_record(one, options) for one in judgements]
+        self._options, self._judgements, self._records = options, judgements, tuple(records)
+        return records
+
+
 def report_of(
-    analysis: Analysis, root: Path, forest: ForestChoice | None, model: Model | None
+    analysis: Analysis,
+    root: Path,
+    forest: ForestChoice | None,
+    model: Model | None,
+    records: StaticRecords | None = None,
 ) -> tuple[Report, Model | None]:
     """Makes the report, and gives the model that was asked.
 
     That is `model`, which `forest` names, or else the project's own.
     """
     options, judgements = analysis.options, analysis.judgements
-    methods = [static_record(judgement, options) for judgement in judgements]
+    methods = (records or StaticRecords()).of(analysis)
     if forest and any(method.verdict is Verdict.UNKNOWN for method in methods):
         # A scan with nothing to predict never loads NumPy.
         from purity._forest.learning.store import project_model

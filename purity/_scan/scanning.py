@@ -30,6 +30,7 @@ from purity._scan.running.workers import collector_paused
 if TYPE_CHECKING:
     from purity._forest.learning.model import Model
     from purity._scan.analysis import Analyser, Analysis
+    from purity._scan.reporting import StaticRecords
 
 
 class Scan(Struct, frozen=True):
@@ -118,9 +119,13 @@ def _answer_key(inputs: Inputs, options: Options, forest: ForestChoice | None) -
 
 
 def scan_inputs(
-    inputs: Inputs, run: Run, forest: ForestChoice | None, analyser: Analyser | None = None
+    inputs: Inputs,
+    run: Run,
+    forest: ForestChoice | None,
+    analyser: Analyser | None = None,
+    records: StaticRecords | None = None,
 ) -> Scan:
-    """`analyser` is one that has analysed an earlier state of the same inputs."""
+    """`analyser` and `records` may have served for an earlier state of the same inputs."""
     with collector_paused():  # Importing makes many objects, and frees none.
         from purity._scan.analysis import Analyser
         from purity._scan.reporting import report_of
@@ -131,7 +136,7 @@ def scan_inputs(
         model = _named_model(forest.model, run.options.definition)
     analysis = (analyser or Analyser()).analyse(inputs, run)
     run.progress("Reporting", 0, 1)
-    report, model = report_of(analysis, root, forest, model)
+    report, model = report_of(analysis, root, forest, model, records)
     return Scan(root, analysis, model, report)
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, IntEnum, auto
+from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias, cast
 from weakref import ref
 
@@ -462,7 +463,7 @@ class TypeDefinition(ABC):
         instance = known() if known else None
         if instance is None:
             instance = NamedType(self, arguments, element_names)
-            self._instances[key] = ref(instance)
+            self._instances[key] = ref(instance, partial(self._instances.pop, key))
         return instance
 
     @property

@@ -32,15 +32,11 @@ _NESTING: Final = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 class Texts(dict[str, str]):
     """The source files of an analysis, each as it was analysed."""
 
-    def __init__(self, analysis: Analysis, read_now: Iterable[str] = ()) -> None:
+    def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
-        super().__init__((file, self._read(file)) for file in set(read_now))
 
     def __missing__(self, file: str) -> str:
-        return self.setdefault(file, self._read(file))
-
-    def _read(self, file: str) -> str:
-        return self._analysis.text_of(file) or ""
+        return self.setdefault(file, self._analysis.text_of(file) or "")
 
 
 class Fingerprints:

@@ -50,14 +50,12 @@ def keep(
     root: Path,
     analysis: Analysis,
     witnesses: Mapping[Judgement, Witness],
-    texts: Texts | None = None,
 ) -> None:
     """Stores new witnesses, and forgets those whose code has changed or gone.
 
-    One whose code the analysis did not wholly see is left for one that does. Give `texts` from the
-    time of the scan, so that an edit since is not taken for the code that ran.
+    One whose code the analysis did not wholly see is left for one that does.
     """
-    texts = Texts(analysis) if texts is None else texts
+    texts = Texts(analysis)
     fingerprints, presence = Fingerprints(analysis, texts), Presence(analysis, texts)
     stored = load_observations(root)
     kept = [each for each in stored if not _has_lapsed(each, fingerprints, presence)]

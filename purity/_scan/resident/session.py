@@ -12,6 +12,7 @@ from purity._base.cache.store import NO_CACHE
 from purity._csharp.symbols.caching import forget
 from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.analysis import Analyser
+from purity._scan.reporting import StaticRecords
 from purity._scan.resident.files import Files
 from purity._scan.running.options import Progress
 from purity._scan.running.run import Run, cache_for
@@ -40,7 +41,7 @@ class Resident:
         """The arguments are those of `run_scan`. Nothing is read until the first scan."""
         self._files = Files(path.absolute(), overrides, rule_codes)
         self._forest = forest
-        self._analyser = Analyser()
+        self._analyser, self._records = Analyser(), StaticRecords()
         self._live_blocks = 0
         """The size of the heap when it last held no garbage. Zero until a scan has finished."""
 
@@ -83,7 +84,7 @@ class Resident:
             # Later scans would only clutter the cache with drafts.
             with NO_CACHE if self._live_blocks else cache_for(options) as cache:
                 run = Run(options, cache, progress)
-                scan = scan_inputs(inputs, run, self._forest, self._analyser)
+                scan = scan_inputs(inputs, run, self._forest, self._analyser, self._records)
                 if not self._live_blocks:
                     self._analyser.prepare_for_edits(run)
                     self._live_blocks = sys.getallocatedblocks()

@@ -21,6 +21,7 @@ from purity._project.settings.model import Settings
 from purity._scan.compiling import pieces
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.dependencies import Dependencies
+from purity._scan.compiling.members import Share, compile_
 from purity._scan.compiling.reuse import Pieces
 from purity._scan.preparing import prepare
 from purity._scan.reading.inputs import read_inputs
@@ -192,6 +193,27 @@ def test_a_project_that_only_one_framework_references_bears_only_on_its_users(tm
         "App/Typed.cs",
     ]
     assert new["App/Other.cs"].origin == old["App/Other.cs"].origin
+
+
+def test_the_shares_of_a_partial_type_add_up_to_the_whole(tmp_path):
+    parts = (
+        "partial record R(int N) { static int s = 1; partial void M(); public partial int P { get; } event System.Action E; partial class In { int F() => 1; } }",
+        "partial record R { R() : this(2) { } partial void M() { s++; } public partial int P => field; int A { get; set; } = s; public override int GetHashCode() => 1; class Own { } }",
+        "partial record R { ~R() { } public static R operator -(R r) => r; partial class In { In() { } } } class Other { int G() => 1; }",
+    )
+    for number, text in enumerate(parts):
+        (tmp_path / f"{number}.cs").write_text(text)
+    builder = Builder(tmp_path)
+    codebase = builder.codebase()
+    ((build, found),) = builder.pieces.of(codebase, builder.run).items()
+    types = dict.fromkeys(codebase.compilation(build).source_types, Share.WHOLE)
+    whole, _ = compile_(types, "", is_test=False, with_calls=False)
+    assert len(found) == 4
+    for field in ("procedures", "types", "listings"):
+        shares = [item for piece in found for item in getattr(piece.unpack(), field)]
+        assert sorted(map(msgpack.encode, shares)) == sorted(
+            map(msgpack.encode, getattr(whole, field))
+        )
 
 
 _READS_A_PART = {"_holds_references", "inline_array_element", "_implements_explicitly"}

@@ -7,7 +7,6 @@ import pytest
 from purity._base.errors import InputError
 from purity._base.vocabulary import Basis, Effect, Level, Verdict
 from purity._project.settings.model import ForestChoice, Settings
-from purity._scan.observations.fingerprints import Texts
 from purity._scan.observations.records import Change, Witness
 from purity._scan.observations.standing import keep
 from purity._scan.observations.store import FILE, load_observations
@@ -108,9 +107,8 @@ def test_only_an_edit_of_the_method_or_a_suspect_drops_it(folder, old, new, stan
 def test_an_edit_during_the_run_is_not_blamed(tmp_path):
     (tmp_path / "Tally.cs").write_text(SOURCE)
     analysis = scan(tmp_path, forest=False).analysis
-    texts = Texts(analysis, ["Tally.cs"])
     (tmp_path / "Tally.cs").write_text(SOURCE.replace("meter.Get", "meter.Ask"))
-    keep(tmp_path, analysis, {analysis.judgements[0]: WITNESS}, texts)
+    keep(tmp_path, analysis, {analysis.judgements[0]: WITNESS})
     assert method(tmp_path).basis is not Basis.OBSERVED
 
 

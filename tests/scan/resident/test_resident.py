@@ -1,14 +1,19 @@
 """The resident analysis takes unsaved text and changes on disk, and answers as a fresh scan."""
 
+import gc
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import active_children
 from threading import Event
 
 import pytest
 
 from purity._base.errors import InputError
 from purity._cli.sources import source_lines
+from purity._csharp.symbols.caching import forget
 from purity._project.settings.model import CheckSettings, Settings
 from purity._scan.resident.session import Cancelled, Resident
+from purity._scan.running import workers
 from purity._scan.scanning import run_scan
 from purity._uses.checks.checking import check
 
@@ -132,6 +137,26 @@ def test_a_scan_can_be_cancelled_at_any_step(resident, file, tmp_path):
     assert {"Parsing", "Binding"} <= stages
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, workers are not its children")
+def test_cancelling_ends_the_workers(file, monkeypatch):
+    monkeypatch.setattr(workers, "_SECONDS_WORTH_WORKERS", 0)
+    monkeypatch.setattr(workers, "_BATCH_SECONDS", 1e-9)
+    for number in range(8):
+        file.with_name(f"B{number}.cs").write_text(f"class B{number} {{ int G() => 1; }}")
+    resident, stop, busy = Resident(file.parent, Settings(cache=False, jobs=2), None), Event(), []
+
+    def progress(stage, done, _total):
+        if (stage, done) == ("Binding", 1):
+            busy.extend(active_children())
+            stop.set()
+
+    with pytest.raises(Cancelled):
+        resident.scan(progress, stop)
+    assert busy
+    assert not active_children()
+    assert resident.scan().report.summary.pure == 9
+
+
 def test_two_work_side_by_side(file):
     def run(text):
         resident = Resident(file.parent, SETTINGS, None)
@@ -143,3 +168,32 @@ def test_two_work_side_by_side(file):
 
     with ThreadPoolExecutor() as threads:
         assert [*threads.map(run, (PURE, IMPURE))] == [{"pure"}, {"impure"}]
+
+
+def test_edits_leave_nothing_behind(resident, file, tmp_path):
+    (tmp_path / "B.cs").write_text("class B { int G(A a) => a.All().Count; }")
+    template = (
+        "using System.Collections.Generic; using System.Linq;"
+        "class A {{ public List<A> All() => new[] {{ this }}.Where(a => a.N{0}() > {0}).ToList();"
+        "int N{0}() => new Dictionary<A, string>().Count; }}"
+    )
+
+    def blocks_after(numbers):
+        for number in numbers:
+            resident.edit(file, template.format(number))
+            resident.scan()
+        forget()
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    settled = blocks_after(range(10))
+    assert blocks_after(range(10, 50)) - settled < 40 * 25
+
+
+def test_an_edit_leaves_other_files_answers_as_the_same_objects(resident, file, tmp_path):
+    (tmp_path / "B.cs").write_text("class B { int G() => 1; }")
+    before = resident.scan().report.methods
+    resident.edit(file, IMPURE)
+    after = resident.scan().report.methods
+    assert after[0] != before[0]
+    assert after[1] is before[1]
