@@ -178,7 +178,8 @@ def guards_itself(call: bound.Node) -> bool:
     if type(call) is not bound.Call or call.method.owner.definition.is_source:
         return False
     if call.method.name != "CompareExchange":
-        return is_get_or_add(call.method)
+        is_weak_table = call.method.owner.definition.name == "ConditionalWeakTable"
+        return is_get_or_add(call.method) or (is_weak_table and call.method.name == "GetValue")
     match [part.operand if type(part) is bound.Convert else part for part in call.arguments]:
         case [_, new, bound.Constant(value=old)]:
             return old is None or (type(new) is bound.Constant and new.value == old)

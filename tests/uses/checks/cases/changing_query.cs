@@ -78,7 +78,9 @@ class Helped
 {
     readonly Dictionary<int, int> known = new();
     int this[int key] => known.Fetch(key, 0);
-    void Reset() => known.Clear();
+    static readonly System.Runtime.CompilerServices.ConditionalWeakTable<object, List<int>> notes = new();
+    List<int> Notes => notes.GetValue(this, _ => new());
+    void Reset() { known.Clear(); notes.Clear(); }
 }
 
 class Shared
