@@ -91,7 +91,7 @@ def _steps(behaviour: Behaviour, first: Trace, blocker: Blocker | None = None) -
     if not shown:
         return  # A stub that has nothing to call, explained by itself.
     actions = [f"calls {_name(procedure)}" for procedure, _ in shown[1:]]
-    actions.append(_deed(chain[-1], places[-1][0], blocker))
+    actions.append(deed_of(chain[-1], places[-1][0], blocker))
     deferral = Deferral(behaviour.procedure_keyed)
     if not blocker and deferral.awaits_own_result(first):
         actions[0] += ", only when its result is enumerated"
@@ -145,7 +145,8 @@ def _short(key: str) -> str:
     return re.sub(r"[<{](\w+)[>}]\w*", r"\1", name)
 
 
-def _deed(trace: Trace, procedure: Procedure, blocker: Blocker | None) -> str:
+def deed_of(trace: Trace, procedure: Procedure, blocker: Blocker | None = None) -> str:
+    """The words for a trace's last step."""
     subject = trace.subject
     is_member = is_key(subject)
     match trace.action:

@@ -23,6 +23,8 @@ from purity._uses.reports.names import short_name, subject_name
 _INITIALIZERS: Final = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
 _UNSHARED: Final = WRITES | {Effect.USES_THIS, Effect.FILLS_CACHE}
 """A caller need not have these because its callee has."""
+_NAMELESS: Final = frozenset((ir.Copy, ir.New, ir.TypeToken, ir.Return))
+"""Most instructions are these, which need not be looked at."""
 _CATCH: Final = "catch"
 
 
@@ -37,6 +39,7 @@ class _Callees(NamedTuple):
 
 def snapshot_of(analysis: Analysis) -> Snapshot:
     routines: dict[str, Routine] = {}
+    recorded: dict[str, tuple[Procedure, frozenset[Word]]] = {}
     listed = {(judgement.project, judgement.id) for judgement in analysis.judgements}
     files = _shown_files(analysis)
     for solution in analysis.solutions:
@@ -52,7 +55,10 @@ def snapshot_of(analysis: Analysis) -> Snapshot:
                     and routine.file in files
                     and (is_written or procedure.role in _INITIALIZERS)
                 )
-            recorder.add(key, routines[key])
+            # Most code is the same, and does the same, under every framework.
+            if (state := (procedure, recorder.words(key))) != recorded.get(key):
+                recorded[key] = state
+                recorder.add(key, routines[key])
     routines |= dict(_endpoints(analysis, routines))
     projects = {key.partition("|")[0] for key in routines}
     names = {name for routine in routines.values() for name in routine.operations}
@@ -113,15 +119,15 @@ class _Recorder:
         self._solution, self._scanned = solution, solution.linker.scanned
         self._graph = CallGraph(solution)
         self._behaviour = cache(solution.behaviour)
-        self._words = cache(self._words_of)
+        self.words = cache(self._words_of)
         self._callees = cache(self._callees_of)
         self._calling = cache(self._calling_of)
 
     def add(self, key: str, routine: Routine) -> None:
         """Joins what this build says of a procedure with what others have said."""
         procedure, behaviour = self._scanned[key], self._behaviour(key)
-        if self._words(key):
-            routine.words |= self._words(key)
+        if self.words(key):
+            routine.words |= self.words(key)
             routine.sites = list(dict.fromkeys((*routine.sites, *self._sites(behaviour))))
         for operation, count in Counter(_operations(procedure)).items():
             routine.operations[operation] = max(count, routine.operations.get(operation, 0))
@@ -138,7 +144,7 @@ class _Recorder:
 
     def _sites(self, behaviour: Behaviour) -> list[Site]:
         key = behaviour.procedure.key
-        words = self._words(key)
+        words = self.words(key)
         sites = list(self._calls(behaviour.procedure, words - _UNSHARED))
         deeds = (*self._graph.deeds(key), *self._graph.relative_deeds(key))
         sites += (self._traced(behaviour, *deed) for deed in deeds if _word(deed.subject) in words)
@@ -174,15 +180,17 @@ class _Recorder:
             action = self._calling(callee)
         elif isinstance(subject, Blocker):
             action = f"depends on {subject_name(subject.subject)}"
+        elif trace.next:
+            action = _entering(operation)
         else:
-            action = evidence.chain_of(behaviour, trace)[0].action
+            action = evidence.deed_of(trace, behaviour.procedure)
         return Site(file, line, operation, frozenset([_word(subject)]), callee, action)
 
     def _place(self, procedure: Procedure, at: int) -> tuple[str, int, str]:
         """The file, line and operation of an instruction."""
         instruction = None if at == HEADING else procedure.instructions[at]
         span = getattr(instruction, "span", procedure.span)
-        borrowed = dict(self._graph.procedure(procedure.member).borrowed)
+        borrowed = dict(self._scanned.get(procedure.member, procedure).borrowed)
         operation = _operation(instruction) if instruction else ""
         return borrowed.get(span, procedure.file or ""), line_of(span), operation
 
@@ -192,15 +200,15 @@ class _Recorder:
         pending, seen = [first], {first}
         for key in pending:
             if (written := base_key(key)) in self._scanned:
-                scanned[written] = scanned.get(written, frozenset()) | self._words(key)
+                scanned[written] = scanned.get(written, frozenset()) | self.words(key)
             elif self._graph.procedure(key).role in (Role.STUB, Role.LIBRARY):
                 library.update(_word(deed.subject) for deed in self._graph.deeds(key))
                 callees = dict.fromkeys(link.callee for link in self._graph.links(key))
                 pending += (callee for callee in callees if callee not in seen)
                 seen.update(callees)
             else:
-                library |= self._words(key)  # An assembly's own calls are too many to follow.
-        return _Callees(scanned, frozenset(library - _UNSHARED) & self._words(first))
+                library |= self.words(key)  # An assembly's own calls are too many to follow.
+        return _Callees(scanned, frozenset(library - _UNSHARED) & self.words(first))
 
     def _calling_of(self, key: str) -> str:
         procedure = self._scanned[key]
@@ -208,6 +216,7 @@ class _Recorder:
         return f"calls a lambda in {name}" if procedure.role is Role.LAMBDA else f"calls {name}"
 
 
+@cache
 def _entering(operation: str) -> str:
     """The words for a call into a library. One that the compiler adds has no operation."""
     return f"calls {short_name(id_of(operation))}" if is_key(operation) else "calls into a library"
@@ -225,9 +234,11 @@ def _words(effects: Iterable[str], *, is_blocked: bool) -> frozenset[Word]:
 
 def _operations(procedure: Procedure) -> Iterator[str]:
     for instruction in procedure.instructions:
+        if type(instruction) in _NAMELESS:
+            continue
         if operation := _operation(instruction):
             yield operation
-        if isinstance(instruction, ir.Call | ir.Invoke) and Effect.THROWS in instruction.muted:
+        if Effect.THROWS in getattr(instruction, "muted", ()):
             yield _CATCH
 
 

@@ -1,9 +1,15 @@
-"""Gives the snapshot of a version: from the cache if the same code was seen, wherever it lay."""
+"""Gives the snapshot of a version: from the cache if the same code was seen, wherever it lay.
 
+The analyser is imported late, since snapshots that the cache holds need none of it.
+"""
+
+import gc
 import os
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Final
 
 import msgspec
 from msgspec import msgpack
@@ -21,57 +27,71 @@ from purity._scan.running.run import Run, cache_for, unreported
 from purity._uses.diff.snapshot import Snapshot
 from purity._uses.diff.versions import Version, base_version
 
+if TYPE_CHECKING:
+    from purity._scan.analysis import Analyser
+
+_ROUTINES_WORTH_COLLECTING: Final = 30_000
+"""Beyond this, the base's solutions take too much memory to be left beside the others."""
+
 
 def snapshots(
     base: str, path: Path, overrides: Settings, progress: Progress | None
 ) -> tuple[Snapshot, Snapshot]:
     """Those of the base and of the code as it is."""
+    scanner = _Scanner(progress or unreported)
     # A mistake in either argument should show before a long analysis, not after it.
     plan = prepare(path, overrides)
     with base_version(base, path) as version:
-        old = _of_base(base, version, overrides, progress)
-    new = _snapshot(*plan, "", progress)
+        old = _of_base(base, version, overrides, scanner)
+    if len(old.routines) > _ROUTINES_WORTH_COLLECTING:
+        gc.collect()
+    new = scanner.snapshot(*plan)
     return old, replace(new, notices=(*new.notices, *version.notices))
 
 
-def _of_base(
-    name: str, version: Version, overrides: Settings, progress: Progress | None
-) -> Snapshot:
+class _Scanner:
+    """The second version that it analyses reuses what it holds of the first."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def snapshot(self, workspace: Workspace, options: Options, prefix: str = "") -> Snapshot:
+        with cache_for(options) as cache:
+            inputs = read_inputs(workspace, cache)
+            key = _key(inputs, options, prefix)
+            if kept := cache.get(key):
+                return msgpack.decode(zlib.decompress(kept), type=Snapshot)
+            made = self._analysed(inputs, Run(options, cache, self._progress))
+            made = replace(made, notices=tuple(_placeless(made.notices, workspace, prefix)))
+            if cache:
+                cache.put(key, zlib.compress(msgpack.encode(made), level=1))
+            return made
+
+    def _analysed(self, inputs: Inputs, run: Run) -> Snapshot:
+        from purity._uses.diff.recording import snapshot_of
+
+        return snapshot_of(self._analyser.analyse(inputs, run))
+
+    @cached_property
+    def _analyser(self) -> "Analyser":
+        from purity._scan.analysis import Analyser
+
+        return Analyser()
+
+
+def _of_base(name: str, version: Version, overrides: Settings, scanner: _Scanner) -> Snapshot:
     """A revision may be older than all of the code. A folder without any is a mistake."""
     is_revision = bool(version.prefix)
     if is_revision and not os.path.lexists(version.path):
         return Snapshot()
     try:
-        return _snapshot(*prepare(version.path, overrides), version.prefix, progress)
+        return scanner.snapshot(*prepare(version.path, overrides), version.prefix)
     except InputError as error:
         if not is_revision:
             raise
         if isinstance(error, NoCodeError):
             return Snapshot()
         raise InputError(f"in {name}: {str(error).replace(version.prefix, '')}") from error
-
-
-def _snapshot(
-    workspace: Workspace, options: Options, prefix: str, progress: Progress | None
-) -> Snapshot:
-    with cache_for(options) as cache:
-        inputs = read_inputs(workspace, cache)
-        key = _key(inputs, options, prefix)
-        if kept := cache.get(key):
-            return msgpack.decode(zlib.decompress(kept), type=Snapshot)
-        snapshot = _analysed(inputs, Run(options, cache, progress or unreported))
-        snapshot = replace(snapshot, notices=tuple(_placeless(snapshot.notices, workspace, prefix)))
-        if cache:
-            cache.put(key, zlib.compress(msgpack.encode(snapshot), level=1))
-        return snapshot
-
-
-def _analysed(inputs: Inputs, run: Run) -> Snapshot:
-    # Imported late, since snapshots that the cache holds need none of the analyser.
-    from purity._scan.analysis import analyse_inputs
-    from purity._uses.diff.recording import snapshot_of
-
-    return snapshot_of(analyse_inputs(inputs, run))
 
 
 def _key(inputs: Inputs, options: Options, prefix: str) -> Digest:

@@ -177,13 +177,13 @@ def test_a_bad_base_is_named(base, message, commit, write, run, folder):
 def test_code_that_was_compared_before_is_not_analysed_again(commit, write, run, monkeypatch):
     """The base's snapshot is the one that the working tree had, though it lies elsewhere."""
     commit({"app/app.csproj": PROJECT.format(""), "app/A.cs": QUIET + "// once"})
-    analysed, analyse = [], scanning._analysed
+    analysed, analyse = [], scanning._Scanner._analysed
 
-    def counting(inputs, run):
+    def counting(scanner, inputs, run):
         analysed.append(inputs.workspace.root)
-        return analyse(inputs, run)
+        return analyse(scanner, inputs, run)
 
-    monkeypatch.setattr(scanning, "_analysed", counting)
+    monkeypatch.setattr(scanning._Scanner, "_analysed", counting)
     run("diff", "HEAD")
     write("app/A.cs", LOUD + "// once")
     assert "+ A.F" in run("diff", "HEAD").out
