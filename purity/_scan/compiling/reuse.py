@@ -229,7 +229,8 @@ def _drafts(codebase: Codebase, states: Mapping[Build, State]) -> Iterator[_Draf
     namesakes: Counter[object] = Counter()
     for number, build in enumerate(codebase.builds):
         project, target = build.project, build.target
-        name = project.path, project.name, target.framework, target.symbols
+        # It names no folder, so that a copy of the code, such as the base of a diff, finds it too.
+        name = project.path.name, project.name, target.framework, target.symbols
         namesakes[name] += 1
         label = key_of("latest build", name, namesakes[name])
         yield _Draft(
