@@ -21,6 +21,7 @@ from purity._uses.checks.bodies import Body, bodies_of
 from purity._uses.checks.doubts import doubt_about
 from purity._uses.checks.faults import Fault
 from purity._uses.checks.focus import Focus
+from purity._uses.checks.pools import is_pooling
 from purity._uses.checks.sources import Sources
 from purity._uses.checks.statements import Invocation, callee_id
 from purity._uses.checks.switches import Code, is_switched_off
@@ -117,6 +118,10 @@ class Inspection:
         """Why a listed method's effect should not fail a build, if there is a reason."""
         if doubt := doubt_about(effect, chain):
             return doubt
+        members = filter(None, (self._by_place.get((step.member, step.file)) for step in chain))
+        code = (self.analysis.code_of(member.judgement)[0] for member in members)
+        if effect is Effect.WRITES_STATIC and is_pooling(code):
+            return "that is only a pool"
         is_off = len(chain) > 1 and is_switched_off(chain, self._code_at)
         return "a constant argument may switch that off" if is_off else None
 

@@ -74,6 +74,22 @@ static class Tables
     [Pure] static int Fill(Dictionary<int, int> table) { if (!table.ContainsKey(1)) table[1] = 2; return 0; } // expect PUR001 changes the argument table
 }
 
+static class BuilderPool
+{
+    static readonly Stack<StringBuilder> free = new();
+    public static StringBuilder Obtain() => free.Count > 0 ? free.Pop() : new StringBuilder();
+    public static string Finish(StringBuilder used) { var text = used.ToString(); free.Push(used.Clear()); return text; }
+}
+
+class Pooled
+{
+    static int printed;
+    static readonly StringBuilder spool = new();
+    string Text => BuilderPool.Finish(BuilderPool.Obtain().Append(1));
+    string Counted => BuilderPool.Finish(BuilderPool.Obtain().Append(++printed)); // expect PUR004
+    string Spooled => spool.Append(1).ToString(); // expect PUR004
+}
+
 class Helped
 {
     readonly Dictionary<int, int> known = new();
