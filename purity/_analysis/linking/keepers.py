@@ -1,23 +1,32 @@
 """Finds the fields whose library objects were handed an object with scanned overrides.
 
 The member that hands it over is charged with them. But the library may keep the object, as an
-`XmlDocument` does its resolver, and so they may run for any member that uses the field.
+`XmlDocument` does its resolver, and so they may run for any member that uses the field. A field
+of a type parameter or a scanned type seldom holds such an object, so for those they run only where a
+library's member is called on what was read.
 """
 
 from collections.abc import Container, Iterator
 from functools import cache
+from typing import NamedTuple
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.builder import Builder
-from purity._analysis.ir.program import Formal, Procedure, Role
+from purity._analysis.ir.program import Formal, Procedure, Role, is_key
 from purity._analysis.linking.flow import Flow, InField, InVariable, Place, labelled, labels_in
 from purity._analysis.linking.program import Program
 from purity._analysis.linking.stubs import KEPT_PARTS, named
 from purity._analysis.linking.uses import Value
 
 
-def keeper_stubs(program: Program, flow: Flow, served: Container[str]) -> dict[str, Procedure]:
-    """By field, a procedure that is given the field's object and runs what that may keep."""
+class Keepers(NamedTuple):
+    """Each is a stub that is given a library's object, and runs what that may keep."""
+
+    of_fields: dict[str, Procedure]
+    of_variables: dict[Value, Procedure]
+
+
+def keeper_stubs(program: Program, flow: Flow, served: Container[str]) -> Keepers:
     holders: dict[tuple[str, str], list[Place]] = {}
     offers = cache(lambda key: [*_offers(program.heading(key), served)] if key[0] == "|" else [])
     for key in program.uses.callees(offers) if served else ():
@@ -27,11 +36,35 @@ def keeper_stubs(program: Program, flow: Flow, served: Container[str]) -> dict[s
                 for type_ in _classes(program, argument, callee.removeprefix(ir.SERVING)):
                     holders.setdefault((callee, type_), []).extend(_holders(program, caller, call))
     reaching = flow.spread(labelled(holders.values()), {})
-    return {
-        place.field: _stub(place.field, labels_in(bits, holders))
-        for place, bits in reaching.items()
-        if type(place) is InField and not place.is_inside
-    }
+    stub_of = cache(lambda bits: _stub(labels_in(bits, holders)))
+    keepers, vague = Keepers({}, {}), dict[Place, int]()
+    for place, bits in reaching.items():
+        if type(place) is InField and not place.is_inside:
+            type_ = program.fields[place.field].type
+            if type_.startswith("!") or program.hierarchy.is_scanned(type_):
+                vague[place] = bits
+            else:
+                keepers.of_fields[place.field] = stub_of(bits)
+    receivers: dict[Value, int] = {}
+    for place, bits in flow.spread(vague, {}).items():
+        if type(place) is InVariable and _is_library_receiver(place, program):
+            value = Value(place.procedure, place.variable)
+            receivers[value] = receivers.get(value, 0) | bits
+    keepers.of_variables.update((value, stub_of(bits)) for value, bits in receivers.items())
+    return keepers
+
+
+def _is_library_receiver(place: InVariable, program: Program) -> bool:
+    uses = program.uses
+    if place.is_inside or not uses.has(place.procedure):
+        return False
+    return any(
+        type(call) is ir.Call
+        and not (call.is_static or call.dispatch is ir.Dispatch.BY_TYPE or uses.has(call.callee))
+        and call.arguments[:1] == (place.variable,)
+        and is_key(call.callee)
+        for call in uses.mentioning(uses.heading(place.procedure), place.variable)
+    )
 
 
 def _offers(model: Procedure, served: Container[str]) -> Iterator[tuple[str, int]]:
@@ -68,7 +101,7 @@ def _holders(program: Program, caller: Procedure, call: ir.Call) -> Iterator[Pla
             yield InVariable(caller.key, maker.target)
 
 
-def _stub(field: str, offers: list[tuple[str, str]]) -> Procedure:
+def _stub(offers: list[tuple[str, str]]) -> Procedure:
     builder = Builder(1)
     parts, virtual = (builder.load(0, KEPT_PARTS),), ir.Dispatch.VIRTUAL
     for callee, type_ in sorted(offers):
@@ -76,4 +109,4 @@ def _stub(field: str, offers: list[tuple[str, str]]) -> Procedure:
         builder.emit(
             ir.Call(ir.NOTHING, callee, parts, 0, dispatch=virtual, receiver_type=declared)
         )
-    return named(builder.finish(Procedure(field, Role.STUB, (Formal("0"),), 1, (), "")))
+    return named(builder.finish(Procedure("", Role.STUB, (Formal("0"),), 1, (), "")))

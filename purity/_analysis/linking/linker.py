@@ -198,7 +198,8 @@ class Linker:
 
     def _with_tokens(self, procedure: Procedure) -> Procedure:
         """Adds to each read of a field what scanned code shows to be there, as tokens or calls."""
-        calls = []
+        within = self.overview.keepers_within.get(procedure.key, ())
+        calls = [ir.Call(ir.NOTHING, stub, (held,), procedure.span) for held, stub in within]
         for instruction in procedure.instructions if self._holders else ():
             if type(instruction) is ir.Load or type(instruction) is ir.Static:
                 holder = instruction.field

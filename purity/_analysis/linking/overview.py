@@ -1,5 +1,6 @@
 """What linking concludes from the whole program's code, before any procedure is solved."""
 
+from bisect import insort
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ class Overview(NamedTuple):
     """For a field, or a collection's class, the stub that gives the tokens of what it holds."""
     keepers: Mapping[str, str]
     """For a field, the stub that runs the overrides which its library object may keep."""
+    keepers_within: Mapping[str, Sequence[tuple[ir.Variable, str]]]
+    """For a procedure, the same for the variables that get such an object from another field."""
     stubs: Mapping[str, Procedure]
     outlines: Mapping[str, TypeOutline]
     """The types that stand for lambdas and stubs."""
@@ -48,10 +51,15 @@ def overview_of(
     slots = (slot for outline in types for slot in outline.implementations)
     served = frozenset(slot for slot in slots if slot.startswith(ir.SERVING))
     keepers = keeper_stubs(program, flow, served)
-    stubs = (*tokens.values(), *keepers.values(), *sequences.stubs.values(), NEXT, LOADER)
+    within: dict[str, list[tuple[ir.Variable, str]]] = {}
+    for value, stub in keepers.of_variables.items():
+        insort(within.setdefault(value.procedure, []), (value.variable, stub.key))
+    keeping = (*keepers.of_fields.values(), *keepers.of_variables.values())
+    stubs = (*tokens.values(), *keeping, *sequences.stubs.values(), NEXT, LOADER)
     return Overview(
         {holder: stub.key for holder, stub in tokens.items()},
-        {field: stub.key for field, stub in keepers.items()},
+        {field: stub.key for field, stub in keepers.of_fields.items()},
+        within,
         {stub.key: stub for stub in stubs},
         contents.outlines | sequences.outlines,
         served,

@@ -105,6 +105,20 @@ public class Kept
     public object Document() => document.Name; // expect unknown
 }
 
+// A field of a type parameter is charged only where the library is called on what it holds.
+public class Boxed<T>
+{
+    readonly T value;
+    public Boxed(T value) { this.value = value; }
+    public T Open() => value; // expect pure
+}
+public class KeptInBox
+{
+    static readonly Boxed<Encoding> box = new(Encoding.GetEncoding("us-ascii", new LoudFallback(), null));
+    public static object Encoded() => box.Open().GetBytes("é"); // expect unknown
+    public static object Taken() => box.Open(); // expect pure
+}
+
 public class LoudAttribute : Attribute { public LoudAttribute() { Log.Hits++; } }
 public class SetAttribute : Attribute { public int Size { get => 0; set => Log.Hits++; } }
 public class QuietAttribute(string name) : Attribute { public string Name { get; set; } = name; }
