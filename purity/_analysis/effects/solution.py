@@ -22,11 +22,13 @@ from purity._analysis.solver.summary import Summary
 from purity._analysis.solver.units import Unit
 from purity._base.vocabulary import EffectOrKind
 
-Progress: TypeAlias = Callable[[int, int], None]
+Schedule: TypeAlias = Callable[[Solver, Sequence[str]], None]
+"""Has a solver solve some roots, in order. It may report progress, or get help."""
 
 
-def _unreported(_done: int, _total: int) -> None:
-    pass
+def in_order(solver: Solver, roots: Sequence[str]) -> None:
+    for key in roots:
+        solver.solve(key)
 
 
 class Solution:
@@ -35,13 +37,13 @@ class Solution:
         linker: Linker,
         roots: Sequence[str],
         forbidden: frozenset[EffectOrKind],
-        progress: Progress = _unreported,
+        schedule: Schedule = in_order,
         memo: Memo | None = None,
     ) -> None:
         """Solves the procedures with the given keys, and all that they call."""
         environment = Environment.of(linker, forbidden)
-        memory = Memory.of(memo, environment) if memo else None
-        self.solved = _solve(environment, roots, progress, memory)
+        memory = Memory.of(memo, environment, {}) if memo else None
+        self.solved = _solve(environment, roots, schedule, memory)
         self.linker, self._forbidden = linker, forbidden
         self._conclusions = conclude(linker, self.solved.units)
         applied_to = self._conclusions.applied_to
@@ -60,7 +62,7 @@ class Solution:
         types: Sequence[TypeOutline],
         unread: Collection[str],
         roots: Sequence[str],
-        progress: Progress = _unreported,
+        schedule: Schedule = in_order,
     ) -> Self:
         """The solution of another program, with the same libraries and declarations."""
         earlier, scanned = self.linker, {procedure.key: procedure for procedure in procedures}
@@ -74,7 +76,7 @@ class Solution:
             )
         environment = self.solved.environment.for_program(linker)
         memory = Memory.after(self.solved, environment, edits.replaced if is_alike else None)
-        solved = _solve(environment, roots, progress, memory)
+        solved = _solve(environment, roots, schedule, memory)
         evaluated = _evaluated(self.solved, solved)
         conclusions = is_alike and self._conclusions.carried_over(
             scanned, edits.bodies, solved.units, _changed(self.solved, solved, evaluated)
@@ -86,8 +88,7 @@ class Solution:
         added = {procedure.key: procedure for procedure in procedures}
         linker = self.linker.extended(added)
         solver = Solver(self.solved.environment._replace(linker=linker), start=self.solved)
-        for key in roots:
-            solver.solve(key)
+        in_order(solver, roots)
         solved = solver.solved()
         return self._succeeded_by(
             solved, self._conclusions, solved.units.keys() - self.units.keys()
@@ -132,14 +133,10 @@ class Solution:
 
 
 def _solve(
-    environment: Environment, roots: Sequence[str], progress: Progress, memory: Memory | None
+    environment: Environment, roots: Sequence[str], schedule: Schedule, memory: Memory | None
 ) -> Solved:
     solver = Solver(environment, memory)
-    for done in range(0, len(roots), 64):
-        progress(done, len(roots))
-        for key in roots[done : done + 64]:
-            solver.solve(key)
-    progress(len(roots), len(roots))
+    schedule(solver, roots)
     return solver.solved()
 
 

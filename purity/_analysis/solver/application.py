@@ -252,7 +252,8 @@ class Application:
         is_hasty = summary.is_never_pure or (frame.heap.is_rough and not summary.pending)
         replay = Replay(frame, arguments, generics, not is_hasty)
         for (source, name), targets in summary.edges.items():
-            frame.heap.link(replay[source], name, replay.nodes(targets))
+            if linked := replay.nodes(targets):
+                frame.heap.link(replay[source], name, linked)
         for question, pending in summary.pending.items():
             if not self._can_afford(question, site):
                 continue

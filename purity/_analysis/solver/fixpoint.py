@@ -48,7 +48,7 @@ class Solver:
         """`start` is a part of the same program's solution, from which to go on."""
         self.units: Final[dict[str, Unit]] = {**start.units} if start else {}
         self.components: Final[list[Component]] = [*start.components] if start else []
-        self.memory = memory
+        self.memories: Final = [memory] if memory else []
         self._environment = environment
         self._visits: dict[str, _Visit] = {}
         """In the order of entering."""
@@ -74,8 +74,8 @@ class Solver:
 
     def _start_again(self) -> None:
         """What has settled stands, since a search without a memory would settle it too."""
-        assert self.memory
-        self.memory.forget(self._awaited)
+        for memory in self.memories:
+            memory.forget(self._awaited)
         for visit in self._visits.values():
             visit.draft.discard()
         self._visits, self._asked, self._awaited, self._queue = {}, [], set(), []
@@ -84,10 +84,11 @@ class Solver:
     def _meet(self, key: str) -> None:
         if key in self._awaited:
             raise _NewCycleError
-        memory = self.memory
-        component = memory.components.get(key) if memory else None
-        if not (memory and component and self._recall(component, memory)):
-            self._enter(self._environment.linker.procedure(key))
+        for memory in self.memories:
+            component = memory.components.get(key)
+            if component and self._recall(component, memory):
+                return
+        self._enter(self._environment.linker.procedure(key))
 
     def _recall(self, component: Component, memory: Memory) -> bool:
         """Takes a component over, if the summaries that it needs are as they were.

@@ -29,10 +29,12 @@ class Solved(NamedTuple):
     evaluated: int
     """How many of the units were not taken over."""
 
-    def memo(self) -> Memo:
+    def memo(self, skipped: int = 0) -> Memo:
+        """Leaves out the first components, if whoever reads it has those already."""
         linker, encoder = self.environment.linker, Encoder()
-        records = [encoder.unit(unit, *_digests(unit.procedure)) for unit in self.units.values()]
-        components = [*map(encoder.component, self.components)]
+        units = (self.units[key] for one in self.components[skipped:] for key in one.members)
+        records = [encoder.unit(unit, *_digests(unit.procedure)) for unit in units]
+        components = [*map(encoder.component, self.components[skipped:])]
         answers = [_digest(answer_to(topic, linker)) for topic in encoder.topics]
         overview = linker.overview
         caches, keeps = {**overview.caches}, overview.has_kept_comparers
@@ -86,13 +88,15 @@ class Memory:
         return cls(units, earlier.components, stale, topics)
 
     @classmethod
-    def of(cls, memo: Memo, environment: Environment) -> "Memory | None":
+    def of(
+        cls, memo: Memo, environment: Environment, skipped: Mapping[str, Unit]
+    ) -> "Memory | None":
         linker = environment.linker
         if memo.has_kept_comparers != linker.overview.has_kept_comparers:
             return None
         answers = zip(memo.tables.topics, memo.answers, strict=True)
         topics = [topic for topic, was in answers if was != _digest(answer_to(topic, linker))]
-        decoder, units, stale = Decoder(memo.tables, environment.universe), {}, set[str]()
+        decoder, units, stale = Decoder(memo.tables, environment.universe), {**skipped}, set[str]()
         for record in memo.units:
             key = memo.tables.strings[record.key]
             procedure = linker.find(key)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from purity._analysis.effects.solution import Progress, Solution
+from purity._analysis.effects.solution import Schedule, Solution
 from purity._analysis.ir.program import Procedure, assembly_of
 from purity._analysis.linking.declarations import Declarations
 from purity._analysis.linking.linker import Linker
@@ -42,7 +42,7 @@ def solve(
     codebase: Codebase,
     pieces: Mapping[Build, Sequence[Piece]],
     task: Task,
-    progress: Progress,
+    schedule: Schedule,
     earlier: SolvedSet | Memo | None = None,
 ) -> SolvedSet:
     """What is `earlier` must have had the same policy and libraries. It is left as it is."""
@@ -56,7 +56,7 @@ def solve(
     by_build = {build: [code[piece.key] for piece in pieces[build]] for build in build_set.builds}
     wanted = list(_wanted(codebase, task, by_build))
     solution = _solution(
-        codebase, task, code, [view.key for _, _, view in wanted], progress, earlier
+        codebase, task, code, [view.key for _, _, view in wanted], schedule, earlier
     )
     allowed, findings = build_set.policy.tolerated, {}
     before = earlier.findings if isinstance(earlier, SolvedSet) else {}
@@ -79,7 +79,7 @@ def _solution(
     task: Task,
     code: Mapping[Digest, Compiled],
     wanted: Sequence[str],
-    progress: Progress,
+    schedule: Schedule,
     earlier: SolvedSet | Memo | None,
 ) -> Solution:
     build_set = codebase.build_sets[task.build_set]
@@ -90,10 +90,10 @@ def _solution(
     roots += wanted
     unread, policy = codebase.unread_in(build_set), build_set.policy
     if isinstance(earlier, SolvedSet):
-        return earlier.solution.revised(procedures, types, unread, roots, progress)
+        return earlier.solution.revised(procedures, types, unread, roots, schedule)
     declarations = Declarations(policy.declarations, _own_declarations(codebase.options))
     linker = Linker(procedures, types, codebase.libraries, declarations, unread)
-    return Solution(linker, roots, forbidden_by(policy.tolerated), progress, earlier)
+    return Solution(linker, roots, forbidden_by(policy.tolerated), schedule, earlier)
 
 
 def _own_declarations(options: Options) -> Callable[[Procedure], tuple[Declaration, ...]] | None:

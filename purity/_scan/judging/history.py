@@ -31,9 +31,10 @@ def memo_in(entry: bytes) -> Memo:
     return msgpack.decode(zlib.decompress(entry), type=Memo)
 
 
-def history_entry(solution: Solution) -> bytes | None:
-    """`None` if the solution that it started from still covers most of it."""
-    solved = solution.solved
-    if solved.evaluated <= _MOST_OVERTAKEN * len(solved.units):
-        return None
-    return zlib.compress(msgpack.encode(solved.memo()), level=1)
+def is_overtaken(solution: Solution) -> bool:
+    """Whether the stored solution that it started from has ceased to cover most of it."""
+    return solution.solved.evaluated > _MOST_OVERTAKEN * len(solution.solved.units)
+
+
+def history_entry(solution: Solution) -> bytes:
+    return zlib.compress(msgpack.encode(solution.solved.memo()), level=1)

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from purity._analysis.effects.solution import Solution
+from purity._analysis.effects.solution import Solution, in_order
 from purity._analysis.unseen.records import Survey
 from purity._analysis.unseen.survey import survey
 from purity._analysis.verdicts.judging import join
@@ -20,9 +20,10 @@ from purity._scan.compiling.pieces import Piece
 from purity._scan.judging.build_set import SolvedSet, Task, solve
 from purity._scan.judging.endpoints import Identity
 from purity._scan.judging.findings import EndpointFinding, Finding, Outcome, Place, View
-from purity._scan.judging.history import history_entry, history_key, memo_in
+from purity._scan.judging.history import history_entry, history_key, is_overtaken, memo_in
+from purity._scan.judging.scheduling import solve_roots
 from purity._scan.reading.build_sets import Build
-from purity._scan.running.run import Run, unreported
+from purity._scan.running.run import Run
 from purity._scan.running.workers import collector_paused, spread
 
 _UNITS_WORTH_WORKERS: Final = 5_000
@@ -108,18 +109,19 @@ class Solutions:
         """It starts from the nearest solution: its own last, another framework's or the cache's."""
         codebase, count = self._codebase, len(self._codebase.build_sets)
         stage = f"Analysing, {task.build_set + 1} of {count}" if count > 1 else "Analysing"
-        policy, progress = codebase.build_sets[task.build_set].policy, partial(run.progress, stage)
+        policy = codebase.build_sets[task.build_set].policy
+        schedule = partial(solve_roots, partial(run.progress, stage), run.jobs)
         alike = (one for one in (before_edit, *reversed(self._kept.values())) if one)
         if nearest := next((one for one in alike if one.policy == policy), None):
-            solved = solve(codebase, self._pieces, task, progress, nearest)
+            solved = solve(codebase, self._pieces, task, schedule, nearest)
         else:
             key = history_key(codebase, task.build_set)
             stored = run.cache.get(key)
             solved = solve(
-                codebase, self._pieces, task, progress, memo_in(stored) if stored else None
+                codebase, self._pieces, task, schedule, memo_in(stored) if stored else None
             )
-            if run.cache and (entry := history_entry(solved.solution)):
-                run.cache.put(key, entry)
+            if run.cache and (not stored or is_overtaken(solved.solution)):
+                run.cache.put(key, history_entry(solved.solution))
         self._kept[task.build_set] = solved
         return solved
 
@@ -173,9 +175,7 @@ class _Apart:
     def __call__(self, task: Task) -> bytes:
         last, policy = self._last, self._codebase.build_sets[task.build_set].policy
         last = last if last and last.policy == policy else None
-        self._last = solved = solve(
-            self._codebase, self._pieces, task, partial(unreported, ""), last
-        )
+        self._last = solved = solve(self._codebase, self._pieces, task, in_order, last)
         findings = solved.outcome.findings
         unknown = [one.view.key for one in findings if one.judgement.verdict is Verdict.UNKNOWN]
         return msgpack.encode(replace(solved.outcome, survey=survey(solved.solution, unknown)))

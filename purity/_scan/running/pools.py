@@ -15,7 +15,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Final, TypeVar
 
@@ -70,6 +70,25 @@ def in_processes(
         except (BrokenExecutor, OSError, NotImplementedError):
             pass
     yield from map(work, pieces[done:])
+
+
+@contextmanager
+def in_forks(
+    work: Callable[[], _Result], jobs: int | None, most: int
+) -> Iterator[Iterator[_Result]]:
+    """Has forked processes each do some optional work while this one goes on, if they can.
+
+    Gives the results of those that live to finish it.
+    """
+    workers = min((jobs or usable_cores()) - 1, most)
+    if workers < 1 or multiprocessing.current_process().daemon or not _can_fork():
+        yield iter(())
+        return
+    with _pool(lambda _: work(), workers) as executor:
+        futures = []
+        with suppress(BrokenExecutor, OSError), _interrupts_held():
+            futures += [executor.submit(_do, None) for _ in range(workers)]
+        yield (future.result() for future in futures if not future.exception())
 
 
 @contextmanager

@@ -55,7 +55,9 @@ COARSENINGS = {
     "no objects": overspending(Grain.NONE),
     "abandoned": overspending(Grain.NONE + 1),
     "frozen": limiting(STEPS_PER_COMPONENT=1, SHARED_STEPS_PER_INSTRUCTION=0),
-    "rough": limiting(STEPS_BEFORE_ROUGHNESS=0, LARGE_RECURSION=0, WIDEST_ROUGH_SET=0, WIDEST_ROUGH_FRESH=0),
+    "rough": limiting(
+        STEPS_BEFORE_ROUGHNESS=0, LARGE_RECURSION=0, WIDEST_ROUGH_SET=0, WIDEST_ROUGH_FRESH=0
+    ),
     "widened": limiting(MOST_FRESH=0, MOST_STATICS=0, MOST_PATHS=0, MOST_LINKS=0, MOST_TOKENS=0),
 }
 
