@@ -42,6 +42,8 @@ class Builder:
             self.emit(ir.Copy(target, kept))
 
     def union(self, *sources: Variable) -> Variable:
+        if len(sources) == 1:
+            return sources[0]
         kept = dict.fromkeys(sources)
         kept.pop(NOTHING, None)
         if len(kept) <= 1:

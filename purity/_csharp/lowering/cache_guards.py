@@ -11,6 +11,7 @@ from typing import Final
 from purity._csharp.binding import bound
 from purity._csharp.binding.walk import children, walk
 from purity._csharp.lowering.cache_sites import INSERTIONS, PRESENCE_TESTS, is_get_or_add, spelling
+from purity._csharp.symbols.lazy import lazy
 from purity._csharp.symbols.members import RefKind
 
 _LOGIC: Final = ("is", "!", "&&", "||")
@@ -19,6 +20,7 @@ _EMPTINESS: Final = ("Any", "Count", "Equals", "IsCreated", "IsEmpty", "IsValid"
 """The members by which source asks whether storage has its value yet."""
 _EQUALITIES: Final = ("Equals", "ReferenceEquals", "op_Equality", "op_Inequality")
 _TESTS: Final = frozenset((bound.Branch, bound.Coalesce))
+_ASKING: Final = frozenset((bound.Operation, bound.Call, bound.PropertyAccess, bound.Unresolved))
 _WRITERS: Final = frozenset((bound.Assign, bound.AddressOf, bound.Call))
 
 
@@ -32,6 +34,7 @@ class Guards:
         self.filled = ({_storage(place) for place in written if place} | tables) - counters - {""}
         """The storage that is set, and never counted up or down."""
         self._assignments = assignments
+        self._spellings: dict[str, set[object]] = {}
         self._tests = [node for node in nodes if type(node) in _TESTS]
         self._first_values = {
             node.place.local: node.value
@@ -103,6 +106,8 @@ class Guards:
 
     def _asked_loosely(self, test: bound.Node) -> list[bound.Node]:
         """What is tested for being empty, negative, destroyed or out of date."""
+        if type(test) not in _ASKING:
+            return []
         operands = children(test)
         variable = [operand for operand in operands if not _is_constant(operand)]
         match test:
@@ -126,10 +131,22 @@ class Guards:
         return [
             kept
             for kept, key in ((one, other), (other, one))
-            for node in self._assignments
-            if _storage(kept) and _storage(node.place) == _storage(kept)
-            if spelling(node.value) == spelling(key)
+            if (storage := _storage(kept)) and storage in self._values
+            if spelling(key) in self._spellings_given(storage)
         ]
+
+    @lazy
+    def _values(self) -> dict[str, list[bound.Node]]:
+        """What is assigned to each storage."""
+        values: dict[str, list[bound.Node]] = {}
+        for assignment in self._assignments:
+            values.setdefault(_storage(assignment.place), []).append(assignment.value)
+        return values
+
+    def _spellings_given(self, storage: str) -> set[object]:
+        if storage not in self._spellings:
+            self._spellings[storage] = {*map(spelling, self._values[storage])}
+        return self._spellings[storage]
 
 
 def _written_place(node: bound.Node) -> bound.Node | None:
@@ -191,11 +208,12 @@ def _within(code: bound.Node) -> Iterator[bound.Node]:
 
 
 def _is_constant(node: bound.Node) -> bool:
-    match node:
-        case bound.Convert(operand=inner) | bound.Operation(operator="-", operands=[inner]):
-            return _is_constant(inner)
-        case bound.FieldAccess(receiver=None, field=field):
-            return field.is_const or field.is_readonly
+    if type(node) is bound.Convert:
+        return _is_constant(node.operand)
+    if type(node) is bound.Operation:
+        return node.operator == "-" and len(node.operands) == 1 and _is_constant(node.operands[0])
+    if type(node) is bound.FieldAccess:
+        return node.receiver is None and (node.field.is_const or node.field.is_readonly)
     return type(node) is bound.Constant
 
 

@@ -78,33 +78,37 @@ class StoragePlan:
     def _survey(self, function: bound.Function) -> None:
         scope = self.scopes[function]
         seen: set[bound.Node] = set()
-        pending: list[bound.Node | None] = [function.body]
+        nodes, used = scope.nodes, scope.used
+        pending: list[Any] = [function.body]  # The checker cannot narrow them by `kind`.
         while pending:
             node = pending.pop()
-            if node is None or type(node) is bound.Constant or node in seen:
+            kind = type(node)
+            if kind is bound.Constant or node is None or node in seen:
                 continue
             seen.add(node)
-            scope.nodes.append(node)
-            if type(node) is bound.Variable:
-                scope.used[node.local] = None
-            elif type(node) is bound.This:
-                scope.used[self.this] = None
-            elif type(node) is bound.Lambda:
+            nodes.append(node)
+            if kind is bound.Variable:
+                used[node.local] = None
+            elif kind in _INERT:
+                pending += PARTS[kind](node)
+            elif kind is bound.This:
+                used[self.this] = None
+            elif kind is bound.Lambda:
                 scope.lambdas[node.function] = None
-            elif type(node) is bound.Label:
+            elif kind is bound.Label:
                 scope.has_labels = True
-            elif type(node) not in _MAY_CHANGE:
-                scope.has_loops |= type(node) is bound.Loop
-                pending += PARTS[type(node)](node)
+            elif kind is bound.Loop:
+                scope.has_loops = True
+                pending += node.parts
             else:
-                changed = _CHANGES.get(type(node))
+                changed = _CHANGES.get(kind)
                 if changed and (place := changed(node)):
                     self._note_change(node, place, function)
-                for lent in lent_places(node) if type(node) in _CALLS else ():
+                for lent in lent_places(node) if kind in _CALLS else ():
                     # An `in` parameter is never assigned, and has an address of its own kind.
                     if (local := _containing_variable(lent)) and local.ref_kind is not RefKind.IN:
                         self._addressed.add(local)
-                pending += PARTS[type(node)](node)
+                pending += PARTS[kind](node)
 
     def _note_change(self, node: bound.Node, place: bound.Node, function: bound.Function) -> None:
         if local := _containing_variable(place):
@@ -170,7 +174,10 @@ _CHANGES: Final[dict[type[bound.Node], Callable[[Any], bound.Node | None]]] = {
     bound.PropertyAccess: _receiver_by_address,
 }
 """The place, if any, that each class of node may change."""
-_MAY_CHANGE: Final = frozenset((*_CHANGES, *_CALLS))
+_INERT: Final = frozenset(PARTS).difference(
+    _CHANGES, _CALLS, (bound.This, bound.Lambda, bound.Label, bound.Loop)
+)
+"""The classes of node that matter only by their parts."""
 
 
 def _containing_variable(place: bound.Node | None) -> bound.Local | None:

@@ -57,6 +57,8 @@ def operation(context: Context, node: bound.Operation) -> Variable:
     operands = [context.value(operand) for operand in node.operands]
     if node.operator == "is" and node.operands:
         hidden_calls.on_cast(context, node.operands[0].type, None)
+    if type(node.type) is NamedType and node.type.is_value_type:  # By far the commonest.
+        return NOTHING
     if type(node.type) is PointerType or layout.is_delegate(node.type):
         return context.builder.union(*operands)
     if layout.is_named(node.type, *DEFERRED_STRINGS):

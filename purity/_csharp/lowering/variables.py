@@ -25,6 +25,7 @@ class Variables:
         self._has_loops = plan.scopes[function].has_loops
         self._plain: set[bound.Local] = set()
         """Those that are known to hold references directly, and to have a variable."""
+        self._untracked: set[bound.Local] = set()
         self._storage: dict[bound.Local, Storage] = {}
         self._current: dict[bound.Local, Variable] = {}
         self._history: list[dict[bound.Local, list[Variable]]] = [{}]
@@ -56,7 +57,10 @@ class Variables:
     def read(self, local: bound.Local) -> Variable:
         if local in self._plain:
             return self._current[local]
+        if local in self._untracked:
+            return NOTHING
         if not layout.holds_references(local.type):
+            self._untracked.add(local)
             return NOTHING
         home = self.home(local)
         if self.storage(local) is Storage.INDIRECT:
