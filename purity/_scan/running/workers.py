@@ -26,7 +26,7 @@ def spread(
     """
     if jobs == 1 or len(pieces) <= 1:
         return map(work, pieces)
-    from purity._scan.running.pools import in_processes  # It is slow to import.
+    from purity._scan.running.pools import in_processes  # Small scans need not wait for it.
 
     return in_processes(work, pieces, jobs, file_of)
 
