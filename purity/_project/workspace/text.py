@@ -22,8 +22,9 @@ _ENCODINGS = (
     CODE_PAGE,
 )
 _MAX_MEGABYTES = 256
-_ASCII_SAMPLE = 128
-"""Enough to tell ASCII from UTF-16 that has no mark."""
+_PLAIN = bytes(range(0x20, 0x7F)) + b"\t\n\r"
+_PLAIN_SAMPLE = 64
+"""Of a file that has only those bytes, the rest can tell the detector nothing new."""
 
 
 class Decoded(NamedTuple):
@@ -78,7 +79,7 @@ def _evidence_in(data: bytes) -> int:
     """How many bytes the detector is shown. Its time grows with them."""
     if data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
         return 4  # Shown more, it would distrust the mark over one damaged character.
-    return _ASCII_SAMPLE if data.isascii() else len(data) + 1
+    return len(data) + 1 if data.translate(None, _PLAIN) else _PLAIN_SAMPLE
 
 
 def cause_of(error: InputError, path: str) -> str:
