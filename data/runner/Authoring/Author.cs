@@ -61,7 +61,7 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
         var (shortest, fleeting) = repeats ? (Shrinker.Shrink(sequence, Serves), new HashSet<int>()) : (sequence, wanted);
         // If it shows nothing, the result of a further call may.
         var longer = Enumerable.Range(0, MostContinuations).Select(_ => explorer.Variations.Continued(shortest))
-            .OfType<Sequence>().Where(continued => !continued.Any(Traits.Risky) && explorer.Admits(continued));
+            .OfType<Sequence>().Where(continued => !continued.Any(Traits.Risky) && explorer.Restraints.Allow(continued));
         _ = longer.Prepend(shortest).Any(candidate => Write(candidate, fleeting, Probes.None));
     }
 
@@ -74,7 +74,7 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
             return null;
         }
         var reached = goals.ReachedBy(trial);
-        var sightings = trial.Thrown is null ? new Observer(trial, explorer.Agenda).Look() : [];
+        var sightings = trial.Thrown is null ? new Observer(trial, explorer).Look() : [];
         var all = new Test(trial.Sequence, trial.Thrown?.GetType(), [.. sightings.Select(sighting => sighting.Observation)]);
         return trial.Flaw == Flaw.None ? (all, sightings, reached, Probes.Steps) : null;
     }
@@ -116,6 +116,10 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
     private List<Sighting>? Steady(Test all, List<Sighting> sightings)
     {
         var isTimed = World.WasConsulted;
+        if (isTimed && !Trial.IsSteady(all.Sequence))
+        {
+            return null;
+        }
         var steady = sightings;
         foreach (var world in Enumerable.Range(isTimed ? 1 : 0, isTimed ? World.Count - 1 : 1))
         {

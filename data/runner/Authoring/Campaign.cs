@@ -27,7 +27,7 @@ internal sealed class Campaign
 
     private Campaign(Journal journal)
     {
-        explorer = new(goals, journal.Seed, journal.Banned, journal.Costly);
+        explorer = new(goals, journal.Seed, new(journal.Banned, journal.Costly));
         author = new(goals, explorer, journal.Spared);
         Array.ForEach(journal.Tests, author.Adopt);
         reported.UnionWith(journal.Corpus);
@@ -54,7 +54,7 @@ internal sealed class Campaign
 
     public static Advance Advance(Stint stint) => current.Run(stint);
 
-    public static Dictionary<string, Obstacle> Obstacles() => Runner.Obstacles.Of(current.explorer.Agenda, current.author);
+    public static Dictionary<string, Obstacle> Obstacles() => Runner.Obstacles.Of(current.explorer, current.author);
 
     private Advance Run(Stint stint)
     {
@@ -69,8 +69,8 @@ internal sealed class Campaign
         }
         Watchdog.Relax();
         return new(
-            Trial.Work - start, Trial.Work - explorer.LastDiscovery, explorer.Agenda.Entries.Count, isDone,
-            [.. explorer.Corpus.Select(holder => holder.Key.Sequence).Where(reported.Add)],
+            Trial.Work - start, Trial.Work - explorer.Corpus.LastDiscovery, explorer.Agenda.Entries.Count, isDone,
+            [.. explorer.Corpus.Holdings.Select(holder => holder.Key.Sequence).Where(reported.Add)],
             [.. author.Tests.Skip(written)], [.. dropped], [.. author.Unsteady]);
     }
 
@@ -95,7 +95,7 @@ internal sealed class Campaign
     /// <summary>Getters come last, since most will have been called as observers by then.</summary>
     private IEnumerable<int?> Writing()
     {
-        var holders = explorer.Corpus.Where(holder => holder.Key.IsFit)
+        var holders = explorer.Corpus.Holdings.Where(holder => holder.Key.IsFit)
             .OrderBy(holder => holder.Key.Sequence.Callee.Is(Traits.Observer) && holder.Key.Sequence.Callee.Slots is [])
             .ThenByDescending(holder => holder.Count());
         foreach (var holder in holders.ToList())

@@ -13,7 +13,7 @@ internal sealed class Hunter
     public Hunter(Goals goals, Explorer explorer, Author author)
     {
         stage = (goals, explorer, author);
-        foreach (var holder in explorer.Corpus.Where(holder => holder.Key.IsFit))
+        foreach (var holder in explorer.Corpus.Holdings.Where(holder => holder.Key.IsFit))
         {
             foreach (var mutant in goals.MutantsAmong(holder).Where(author.IsAlive).Where(mutant => !byMutant.ContainsKey(mutant)))
             {
@@ -39,7 +39,7 @@ internal sealed class Hunter
                 : explorer.Chance.Of(0.25) ? explorer.Variations.Continued(quarry.Parent)?.Trimmed()
                 : explorer.Variations.Of(quarry.Parent);
             Trial.Waste();
-            if (sequence is not null && explorer.Admits(sequence))
+            if (sequence is not null && explorer.Restraints.Allow(sequence))
             {
                 Try(sequence, quarry);
             }

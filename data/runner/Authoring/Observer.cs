@@ -10,7 +10,7 @@ internal sealed record Sighting(Observation Observation, int Depth, int[] Hits);
 
 /// <summary>Finds what can be asserted after a run, by calling pure members and looking into collections.</summary>
 /// <remarks>It goes breadth first, from the result and from each variable that the last call could have changed.</remarks>
-internal sealed class Observer(Trial trial, Agenda agenda)
+internal sealed class Observer(Trial trial, Explorer explorer)
 {
     private const int Deepest = 4;
     private const int MostForVariable = 32;
@@ -72,7 +72,7 @@ internal sealed class Observer(Trial trial, Agenda agenda)
 
     private bool IsMutable(int index) => steps[index].Callee is null
         ? Collections.ElementOf(steps[index].Type!) is not null
-        : agenda.MembersOf(steps[index].Type!).Exists(member => member.Is(Traits.WritesThis));
+        : explorer.Agenda.MembersOf(steps[index].Type!).Exists(member => member.Is(Traits.WritesThis));
 
     private void LookAt(Input actual, int depth)
     {
@@ -151,7 +151,8 @@ internal sealed class Observer(Trial trial, Agenda agenda)
     /// <summary>A method, or a member that makes another such object, is a step away and not part of this one.</summary>
     private IEnumerable<Input> Queries(Input actual, Type declared, Type exact, int depth) =>
         from member in Offer.Members(declared, exact)
-        where member.Is(Traits.Observer) && member is { Result: not null, IsAwaited: false } && agenda.Allows(member)
+        where member.Is(Traits.Observer) && member is { Result: not null, IsAwaited: false }
+        where explorer.Restraints.Allow(member)
         let isScalar = Scalars.Include(Nullable.GetUnderlyingType(member.Result!) ?? member.Result!)
         where isScalar || (member.Result != declared && (member.Form != Form.Method || (depth == 0 && member.Slots is [])))
         where declared.IsInterface || !member.Member.DeclaringType!.IsInterface
@@ -169,7 +170,7 @@ internal sealed class Observer(Trial trial, Agenda agenda)
             return [];
         }
         var mentioned = steps.Reverse().SelectMany(step => step.Parts.SelectMany(input => input.Parts.Prepend(input)))
-            .Where(input => Variations.IsScalar(input) || (input.Kind == InputKind.Variable && input.Index != variable
+            .Where(input => Leaves.IsScalar(input) || (input.Kind == InputKind.Variable && input.Index != variable
                 && trial.Frame.Variables[input.Index!.Value] is { } value && Offer.IsPassable(value.GetType())))
             .ToList();
         var options = member.Slots.Select(slot => mentioned.Where(input => slot.Type.IsAssignableFrom(input.Type))

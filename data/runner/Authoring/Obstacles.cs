@@ -12,7 +12,7 @@ internal static class Obstacles
 {
     private const BindingFlags All = Layout.Declared | BindingFlags.Instance | BindingFlags.Static;
 
-    public static Dictionary<string, Obstacle> Of(Agenda agenda, Author author)
+    public static Dictionary<string, Obstacle> Of(Explorer explorer, Author author)
     {
         var obstacles = new Dictionary<string, Obstacle>();
         foreach (var method in Offer.Types.SelectMany(type => type.GetMembers(All)).OfType<MethodBase>())
@@ -26,7 +26,7 @@ internal static class Obstacles
                 }
             });
         }
-        foreach (var entry in agenda.Entries)
+        foreach (var entry in explorer.Agenda.Entries)
         {
             var id = entry.Callables[0].Id;
             obstacles[id] = entry switch
@@ -35,7 +35,7 @@ internal static class Obstacles
                 _ when entry.HasVaried || author.Varying.Contains(id) => new(Reason.Varies, true),
                 { HasReturned: true } => new(Reason.NothingToAssert, true),
                 { Lacking: { } type } => new(Reason.NoArgument, entry.WasCalled, TypeNames.Of(type)),
-                { IsCostly: true } => new(Reason.Crashes, true),
+                _ when explorer.Restraints.IsCostly(entry.Callables[0]) => new(Reason.Crashes, true),
                 { Thrown: { } type } => new(Reason.AlwaysThrows, true, TypeNames.Of(type)),
                 _ => new(Reason.NoTime, entry.WasCalled),
             };

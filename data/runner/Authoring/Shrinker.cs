@@ -69,13 +69,10 @@ internal static class Shrinker
         { Kind: InputKind.Constant, Type.IsEnum: false } when input.Evaluate(default) is not char and var value && Constants.NumberIn(value!) is not null =>
             [Input.Of(Constants.As(input.Type, 2)!)],
         { Callee.Initialised: [_, ..] } => Enumerable.Range(0, input.Parts.Length)
-            .Where(place => input.Callee.Slots[place].MayOmit).Select(place => With(input, place, Input.Omitted)),
+            .Where(place => input.Callee.Slots[place].MayOmit).Select(place => input.With(place, Input.Omitted)),
         { Kind: InputKind.Null } when input.Type == typeof(string) => [Input.Of("abc")],
         _ => [],
     };
-
-    private static Input With(Input whole, int place, Input part) =>
-        whole with { Items = [.. whole.Parts[..place], part, .. whole.Parts[(place + 1)..]] };
 
     private static bool IsCulture(string text) => text.Length is > 1 and < 12 && text.All(letter => char.IsAsciiLetter(letter) || letter == '-');
 }

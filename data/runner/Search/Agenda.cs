@@ -1,38 +1,7 @@
 namespace Purity.Runner;
 
-/// <summary>What has come of calling one member, on any receiver and with any type arguments.</summary>
-internal sealed class Entry(Callable first)
-{
-    public List<Callable> Callables { get; } = [];
-
-    /// <summary>The constants of the code that it has run.</summary>
-    public Lore Code { get; } = new();
-
-    /// <summary>Those that the user's tests pass to members of its name.</summary>
-    public Lore Examples { get; } = Briefing.Current.Literals
-        .GetValueOrDefault(first.Form == Form.Constructor ? first.Member.DeclaringType!.Name : first.Member.Name, [])
-        .Aggregate(new Lore(), (lore, literal) => lore.Add(literal));
-
-    /// <summary>The work spent on it since it last ran new code.</summary>
-    public long Fruitless { get; set; }
-
-    public bool WasCalled { get; set; }
-
-    public bool HasReturned { get; set; }
-
-    /// <summary>Whether a call has taken far too long, or too much memory. Then it gets only small numbers.</summary>
-    public bool IsCostly { get; set; }
-
-    public bool HasVaried { get; set; }
-
-    public Type? Lacking { get; set; }
-
-    public Type? Thrown { get; set; }
-}
-
 /// <summary>The members that the search calls: the selected ones, and those that make what they need.</summary>
-/// <param name="banned">The IDs of the members that have ended a process.</param>
-internal sealed class Agenda(HashSet<string> banned)
+internal sealed class Agenda(Restraints restraints)
 {
     private readonly Dictionary<string, Entry> byId = [];
     private readonly Dictionary<Type, List<Callable>> byReceiver = [];
@@ -46,10 +15,6 @@ internal sealed class Agenda(HashSet<string> banned)
 
     /// <summary>The members of a variable of this type, for each type of object that one has held.</summary>
     public List<Callable> MembersOf(Type declared) => byReceiver.GetValueOrDefault(declared, []);
-
-    public bool Allows(Callable callee) => !banned.Contains(callee.Id);
-
-    public bool Allows(Sequence sequence) => banned.Count == 0 || sequence.Callees.All(Allows);
 
     /// <summary>The receivers of selected members are needed, though no parameter may ask for one.</summary>
     public void Start()
@@ -65,13 +30,13 @@ internal sealed class Agenda(HashSet<string> banned)
 
     public void Add(IEnumerable<Callable> callables)
     {
-        waiting.AddRange(callables.Where(Allows));
+        waiting.AddRange(callables);
         for (var count = -1; count != wanted.Count;)
         {
             count = wanted.Count;
             var due = waiting.Where(callable => callable.Is(Traits.Selected) || Supplies(callable)).ToList();
             waiting.RemoveAll(due.ToHashSet().Contains);
-            due.FindAll(Allows).ForEach(Enter);
+            due.FindAll(restraints.Allow).ForEach(Enter);
         }
     }
 

@@ -4,7 +4,8 @@ using System.Numerics;
 namespace Purity.Runner;
 
 /// <summary>Draws the scalars that arguments are made of: ordinary ones, edges, and those that the code knows.</summary>
-internal sealed class Constants(Chance chance, Briefing briefing)
+/// <param name="echoes">Some strings that the code has lately returned.</param>
+internal sealed class Constants(Chance chance, Briefing briefing, Lore echoes)
 {
     private const double EdgeShare = 0.12;
     private const double LoreShare = 0.35;
@@ -38,9 +39,6 @@ internal sealed class Constants(Chance chance, Briefing briefing)
 
     /// <summary>The constants near the code that is aimed at.</summary>
     public IReadOnlyList<Lore> Near { get; set; } = [];
-
-    /// <summary>Some of the strings that the code has lately returned.</summary>
-    public Lore Echoes { get; } = new();
 
     /// <summary>The name of a culture, most often one that the code mentions.</summary>
     public string Culture()
@@ -127,7 +125,7 @@ internal sealed class Constants(Chance chance, Briefing briefing)
 
     private List<T>? Known<T>(Func<Lore, List<T>> kind, double share = LoreShare) =>
         briefing.IsContained && chance.Of(share)
-        && kind(Near.Count == 0 || chance.Of(0.2) ? chance.OneOf(everywhere, Echoes) : chance.Pick(Near)) is { Count: > 0 } values
+        && kind(Near.Count == 0 || chance.Of(0.2) ? chance.OneOf(everywhere, echoes) : chance.Pick(Near)) is { Count: > 0 } values
             ? values
             : null;
 

@@ -132,7 +132,7 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
     {
         // A key or a name that has been used is more telling than a new one.
         if (steps.Count > 0 && chance.Of(0.3)
-            && chance.Pick(steps).Parts.Where(input => input.Type == type && Variations.IsScalar(input)).ToList() is [_, ..] used)
+            && chance.Pick(steps).Parts.Where(input => input.Type == type && Leaves.IsScalar(input)).ToList() is [_, ..] used)
         {
             return chance.Pick(used) with { };
         }

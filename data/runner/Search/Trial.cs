@@ -25,6 +25,7 @@ internal sealed class Trial
     public const int MostItems = 40;
 
     private const int StepsInWork = 1000;
+    private const int MostStepsOfTest = 300_000;
     private const int MostBytes = 64 << 20;
 
     private static readonly Dictionary<string, CultureInfo> Cultures = [];
@@ -88,10 +89,14 @@ internal sealed class Trial
 
     public Exception? Failure => Thrown ?? enumerationError;
 
+    public bool IsSlow => charged * StepsInWork > MostStepsOfTest;
+
     /// <summary>It takes in whatever has been evaluated since the run.</summary>
     public Flaw Flaw => Probes.IsExhausted ? Flaw.Excessive
         : flaw != Flaw.None ? flaw
         : World.HasVaried || (World.HasDrawn && !HasSeed) ? Flaw.Varies
+        // To show that the clock does not matter would take many more calls than one that may do harm should get.
+        : World.WasConsulted && Sequence.Any(Traits.Risky) ? Flaw.Varies
         : (World.HasHashed && Sequence.Any(Traits.Hashes)) || (World.HasThreaded && Sequence.Any(Traits.Races)) ? Flaw.Varies
         : Flaw.None;
 
@@ -118,6 +123,28 @@ internal sealed class Trial
             trial.enumerationError = trial.Attempt(() => trial.Drain(items.Evaluate(trial.Frame), depth: 0));
         }
         return trial;
+    }
+
+    /// <summary>Whether it is quick now that caches are full, and takes one path whatever the clock says.</summary>
+    public static bool IsSteady(Sequence sequence)
+    {
+        (Type? Thrown, int[] Hits)? first = null;
+        foreach (var world in Enumerable.Range(0, World.Count))
+        {
+            var trial = Drained(sequence, new(World: world));
+            var (thrown, hits) = (trial.Failure?.GetType(), Probes.TakeHits());
+            first ??= (thrown, hits);
+            if (trial.Flaw != Flaw.None || trial.IsSlow || thrown != first.Value.Thrown
+                || !hits.ToHashSet().SetEquals(first.Value.Hits))
+            {
+                return false;
+            }
+            if (!World.WasConsulted)
+            {
+                break;
+            }
+        }
+        return true;
     }
 
     /// <summary>Returns what it threw.</summary>
