@@ -30,9 +30,6 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
 
     public bool IsAlive(int mutant) => !dead.Contains(mutant);
 
-    /// <summary>A mutant may take somewhat longer than the real code before it counts as endless.</summary>
-    public static Setting Mutated(int mutant, long steps) => new(Mutant: mutant, Steps: 2000 + (steps * 10));
-
     public void Adopt(Test test)
     {
         Tests.Add(test);
@@ -53,30 +50,20 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
         {
             return;
         }
-        bool Serves(Sequence candidate) => Trial.Drained(candidate, Setting.Usual) is { Flaw: Flaw.None, HadAccident: false } trial
+        bool Serves(Sequence candidate) =>
+            Trial.Drained(candidate, Setting.Usual) is { Flaw: Flaw.None, HadAccident: false } trial
             && trial.Sequence.Steps.Length == candidate.Steps.Length && candidate.Callee.Is(Traits.Selected)
             && wanted.IsSubsetOf(goals.Among(goals.ReachedBy(trial)));
         // Code that fills a cache has not run again, so nothing shows whether a simpler sequence would run it.
         var repeats = Serves(sequence);
-        var (shortest, fleeting) = repeats ? (Shrinker.Shrink(sequence, Serves), new HashSet<int>()) : (sequence, wanted);
+        var (shortest, fleeting) = repeats
+            ? (Shrinker.Shrink(sequence, Serves), new HashSet<int>())
+            : (sequence, wanted);
         // If it shows nothing, the result of a further call may.
         var longer = Enumerable.Range(0, MostContinuations).Select(_ => explorer.Variations.Continued(shortest))
-            .OfType<Sequence>().Where(continued => !continued.Any(Traits.Risky) && explorer.Restraints.Allow(continued));
+            .OfType<Sequence>()
+            .Where(continued => !continued.Any(Traits.Risky) && explorer.Restraints.Allow(continued));
         _ = longer.Prepend(shortest).Any(candidate => Write(candidate, fleeting, Probes.None));
-    }
-
-    /// <summary>All that could be asserted of a sequence, as one test. Null if it can be no test.</summary>
-    public (Test All, List<Sighting> Sightings, int[] Reached, long Steps)? Survey(Sequence sequence)
-    {
-        var trial = new Trial(sequence, Setting.Usual);
-        if (trial.Flaw != Flaw.None || trial.HadAccident || !trial.Sequence.Callee.Is(Traits.Selected))
-        {
-            return null;
-        }
-        var reached = goals.ReachedBy(trial);
-        var sightings = trial.Thrown is null ? new Observer(trial, explorer).Look() : [];
-        var all = new Test(trial.Sequence, trial.Thrown?.GetType(), [.. sightings.Select(sighting => sighting.Observation)]);
-        return trial.Flaw == Flaw.None ? (all, sightings, reached, Probes.Steps) : null;
     }
 
     /// <summary>Returns whether it kept a test.</summary>
@@ -84,19 +71,25 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
     /// <param name="quarry">A mutant to try, however often it has been.</param>
     public bool Write(Sequence sequence, HashSet<int> fleeting, int quarry)
     {
-        if (Survey(Shrinker.Tidied(sequence)) is not var (all, sightings, reached, steps)
-            || Steady(all, sightings) is not { } steady)
+        if (Survey.Of(Shrinker.Tidied(sequence), goals, explorer) is not { } survey
+            || Steady(survey.All, survey.Sightings) is not { } steady)
         {
             return false;
         }
+        var all = survey.All;
         var chosen = Choose(all.Sequence, steady, out var asBefore);
         List<int> kills = [];
-        var mutants = goals.MutantsAmong([.. reached, .. chosen.SelectMany(sighting => sighting.Hits)]).Where(IsAlive);
-        foreach (var mutant in RunsMutants ? mutants.ToList() : [])
+        var reached = goals.MutantsAmong(survey.ReachedWith(steady.Where(chosen.Contains)));
+        // The quarry may lie in an observer that was not chosen.
+        var mutants = RunsMutants ? reached.Union(quarry == Probes.None ? [] : [quarry]) : [];
+        foreach (var mutant in mutants.Where(IsAlive).ToList())
         {
             var count = tries[mutant] = tries.GetValueOrDefault(mutant) + 1;
             var isDue = mutant == quarry || count <= TriesOfMutant || int.IsPow2(count);
-            kills.AddRange(isDue && Kills(all, steady, chosen, Mutated(mutant, steps)) ? [mutant] : []);
+            if (isDue && Kills(all, steady, chosen, Setting.Mutated(mutant, survey.Steps)))
+            {
+                kills.Add(mutant);
+            }
         }
         var assertions = steady.Where(chosen.Contains)
             .Select(sighting => sighting.Observation with { IsUnchanged = asBefore.Contains(sighting) });
@@ -168,18 +161,20 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
     }
 
     private static bool IsAssigned(Input call, int variable) =>
-        call.Callee!.Slots.Zip(call.Parts.Skip(call.Callee.Receivers)).Any(pair => pair.First.IsOut && pair.Second.Uses(variable));
+        call.Callee!.Slots.Zip(call.Parts.Skip(call.Callee.Receivers))
+            .Any(pair => pair.First.IsOut && pair.Second.Uses(variable));
 
     /// <summary>If only an assertion that was not chosen shows the mutant, that one is chosen too.</summary>
     private static bool Kills(Test all, List<Sighting> steady, HashSet<Sighting> chosen, Setting mutated)
     {
         var trial = new Trial(all.Sequence, mutated);
-        if (!all.EndsAs(trial) || steady.Exists(sighting => chosen.Contains(sighting) && !sighting.Observation.HoldsAfter(trial)))
+        bool Fails(Sighting sighting) => !sighting.Observation.HoldsAfter(trial);
+        if (!all.EndsAs(trial) || steady.Where(chosen.Contains).Any(Fails))
         {
             return true;
         }
         return chosen.Count < MostAssertions
-            && steady.Find(sighting => !chosen.Contains(sighting) && !sighting.Observation.HoldsAfter(trial)) is { } telling
+            && steady.Where(sighting => !chosen.Contains(sighting)).FirstOrDefault(Fails) is { } telling
             && chosen.Add(telling);
     }
 
@@ -193,7 +188,8 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
         }
         if (Array.Find(test.Assertions, assertion => !assertion.HoldsAfter(trial)) is { } failed)
         {
-            return Confirmed(test with { Assertions = [.. test.Assertions.Where(other => !ReferenceEquals(other, failed))] });
+            return Confirmed(
+                test with { Assertions = [.. test.Assertions.Where(other => !ReferenceEquals(other, failed))] });
         }
         var isRaising = test.Assertions.Any(assertion => assertion.Throws is not null);
         int[] reached = [.. goals.Among(isRaising ? Probes.TakeHits() : goals.ReachedBy(trial))];

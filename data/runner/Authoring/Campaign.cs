@@ -7,12 +7,14 @@ namespace Purity.Runner;
 internal enum Stage { Explore, Write, Hunt, Prune, Confirm }
 
 internal sealed record Journal(
-    int Seed, Sequence[] Corpus, Test[] Tests, HashSet<string> Banned, HashSet<string> Costly, int[] Spared, bool Announces);
+    int Seed, Sequence[] Corpus, Test[] Tests, HashSet<string> Banned, HashSet<string> Costly, int[] Spared,
+    bool Announces);
 
 internal sealed record Stint(Stage Stage, long Work, double Seconds, bool RunsMutants);
 
 internal sealed record Advance(
-    long Work, long Fruitless, int Members, bool IsDone, Sequence[] Corpus, Test[] Tests, int[] Dropped, string[] Unsteady);
+    long Work, long Fruitless, int Members, bool IsDone, Sequence[] Corpus, Test[] Tests, int[] Dropped,
+    string[] Unsteady);
 
 /// <summary>One search, which is driven a stint at a time so that little is lost with the process.</summary>
 internal sealed class Campaign
@@ -42,7 +44,9 @@ internal sealed class Campaign
         return Catalogue.Inspect(new([.. factories.SelectMany(Subjects.TypesOf).Select(DocumentationIds.FullName)]));
     }
 
-    /// <summary>Takes up where a lost process left off, or starts afresh. Returns how many members it can call.</summary>
+    /// <summary>
+    /// Takes up where a lost process left off, or starts afresh. Returns how many members it can call.
+    /// </summary>
     public static object Resume(Journal journal)
     {
         Culprit.IsWanted = journal.Announces;
@@ -52,14 +56,25 @@ internal sealed class Campaign
         return current.explorer.Agenda.Entries.Count;
     }
 
-    public static Advance Advance(Stint stint) => current.Run(stint);
+    public static Advance Advance(Stint stint)
+    {
+        try
+        {
+            return current.Run(stint);
+        }
+        catch (Exception)
+        {
+            Channel.Announce(""); // The fault is the runner's own, and no member is to blame.
+            throw;
+        }
+    }
 
     public static Dictionary<string, Obstacle> Obstacles() => Runner.Obstacles.Of(current.explorer, current.author);
 
     private Advance Run(Stint stint)
     {
         var (start, clock, written) = (Trial.Work, Stopwatch.StartNew(), author.Tests.Count);
-        var turns = stages.TryGetValue(stint.Stage, out var begun) ? begun : stages[stint.Stage] = Turns(stint.Stage).GetEnumerator();
+        var turns = stages.GetValueOrDefault(stint.Stage) ?? (stages[stint.Stage] = Turns(stint.Stage).GetEnumerator());
         author.RunsMutants = stint.RunsMutants;
         var (isDone, dropped) = (false, new List<int>());
         while (!isDone && Trial.Work - start < stint.Work && clock.Elapsed.TotalSeconds < stint.Seconds)
@@ -100,7 +115,7 @@ internal sealed class Campaign
             .ThenByDescending(holder => holder.Count());
         foreach (var holder in holders.ToList())
         {
-            author.Cover(holder.Key.Sequence, holder);
+            Trial.Take(() => author.Cover(holder.Key.Sequence, holder));
             yield return null;
         }
     }

@@ -22,22 +22,26 @@ internal sealed record Glossary(
             .Concat(assertions.SelectMany(assertion => new[] { assertion.Actual, assertion.Expected }.OfType<Input>()))
             .SelectMany(input => input.Flatten()).ToList();
         var thrown = tests.Select(test => test.Throws).Concat(assertions.Select(assertion => assertion.Throws));
-        inputs.Select(input => input.Type).Concat(thrown).OfType<Type>().Distinct().ToList().ForEach(type => describer.Mention(type));
+        inputs.Select(input => input.Type).Concat(thrown).OfType<Type>().Distinct().ToList()
+            .ForEach(type => describer.Mention(type));
         var callees = inputs.Select(input => input.Callee).OfType<Callable>().Distinct();
         var stubs = inputs.Where(input => input.Kind == InputKind.Stub).Select(input => input.Type!).Distinct();
-        return new(callees.ToDictionary(callee => callee.Key, describer.Describe), describer.Listing.Types, [.. stubs.Select(Describe)]);
+        var operations = callees.ToDictionary(callee => callee.Key, describer.Describe);
+        return new(operations, describer.Listing.Types, [.. stubs.Select(Describe)]);
     }
 
     private static StubDescription Describe(Type face) => new(
         TypeNames.Of(face),
-        Subjects.Assemblies.SelectMany(Subjects.TypesOf).Any(other => other.Name == face.Name && other.Namespace != face.Namespace),
+        Subjects.Assemblies.SelectMany(Subjects.TypesOf)
+            .Any(other => other.Name == face.Name && other.Namespace != face.Namespace),
         [.. Stub.MethodsOf(face)!.Select(Describe)]);
 
     private static StubMethod Describe(MethodInfo method) => new(
         TypeNames.Of(method.DeclaringType!),
         method.Name,
         method.IsSpecialName,
-        [.. method.GetParameters().Select(formal => new StubParameter(formal.Name!, TypeNames.Of(formal.ParameterType), Stub.IsNoted(formal)))],
+        [.. method.GetParameters().Select(formal =>
+            new StubParameter(formal.Name!, TypeNames.Of(formal.ParameterType), Stub.IsNoted(formal)))],
         method.ReturnType == typeof(void) ? null : TypeNames.Of(method.ReturnType),
         Stub.ResultOf(method) is { } result ? TypeNames.Of(result) : null);
 }

@@ -1,84 +1,65 @@
 namespace Purity.Runner;
 
 /// <summary>Varies the sequences that reach each surviving mutant, until one tells it from the real code.</summary>
-internal sealed class Hunter
+internal sealed class Hunter(Goals goals, Explorer explorer, Author author)
 {
     private const int MostWorkForMutant = 1500;
-    private const int MutantsForSequence = 4;
+    private const int NeighboursTried = 3;
 
-    private readonly (Goals Goals, Explorer Explorer, Author Author) stage;
-    private readonly Queue<Quarry> queue = new();
-    private readonly Dictionary<int, Quarry> byMutant = [];
+    private readonly Chance chance = explorer.Chance;
 
-    public Hunter(Goals goals, Explorer explorer, Author author)
-    {
-        stage = (goals, explorer, author);
-        foreach (var holder in explorer.Corpus.Holdings.Where(holder => holder.Key.IsFit))
-        {
-            foreach (var mutant in goals.MutantsAmong(holder).Where(author.IsAlive).Where(mutant => !byMutant.ContainsKey(mutant)))
-            {
-                queue.Enqueue(byMutant[mutant] = new(mutant, holder.Key.Sequence));
-            }
-        }
-    }
+    private readonly Queue<Quarry> queue = new(explorer.Corpus.Holdings
+        .Where(holding => holding.Key.IsFit)
+        .SelectMany(goals.MutantsAmong, (holding, mutant) => new Quarry(mutant, holding.Key.Sequence))
+        .DistinctBy(quarry => quarry.Mutant));
 
     /// <summary>Returns false when no mutant is left that is worth more work.</summary>
     public bool Advance()
     {
-        var (goals, explorer, author) = stage;
-        if (!queue.TryDequeue(out var quarry))
-        {
-            return false;
-        }
-        if (author.IsAlive(quarry.Mutant) && quarry.Work < MostWorkForMutant)
+        if (queue.TryDequeue(out var quarry) && author.IsAlive(quarry.Mutant) && quarry.Work < MostWorkForMutant)
         {
             var start = Trial.Work;
-            explorer.AimAt(quarry.Parent.Callee, quarry.Lore ??= new Lore().Add(goals.CodeAround(quarry.Mutant)));
-            // What a mutant does to private state may show only in a later call.
-            var sequence = quarry.Work == 0 ? quarry.Parent
-                : explorer.Chance.Of(0.25) ? explorer.Variations.Continued(quarry.Parent)?.Trimmed()
-                : explorer.Variations.Of(quarry.Parent);
+            Trial.Take(() => Pursue(quarry));
             Trial.Waste();
-            if (sequence is not null && explorer.Restraints.Allow(sequence))
-            {
-                Try(sequence, quarry);
-            }
             quarry.Work += Trial.Work - start;
             queue.Enqueue(quarry);
         }
-        return true;
+        return queue.Count > 0;
     }
 
-    private void Try(Sequence sequence, Quarry quarry)
+    private void Pursue(Quarry quarry)
     {
-        var (goals, explorer, author) = stage;
-        if (author.Survey(sequence) is not var (all, sightings, reached, steps))
+        explorer.AimAt(quarry.Parent.Callee, quarry.Lore ??= new Lore().Add(goals.CodeAround(quarry.Mutant)));
+        // What a mutant does to private state may show only in a later call.
+        var sequence = quarry.Work == 0 ? quarry.Parent
+            : chance.Of(0.25) ? explorer.Variations.Continued(quarry.Parent)?.Trimmed()
+            : explorer.Variations.Of(quarry.Parent);
+        if (sequence is null || !explorer.Restraints.Allow(sequence)
+            || Survey.Of(sequence, goals, explorer) is not { } survey)
         {
             return;
         }
-        var alive = goals.MutantsAmong([.. reached, .. sightings.SelectMany(sighting => sighting.Hits)]).Where(author.IsAlive).ToList();
-        if (!alive.Remove(quarry.Mutant))
+        var alive = goals.MutantsAmong(survey.ReachedWith(survey.Sightings)).Where(author.IsAlive).ToList();
+        if (alive.Remove(quarry.Mutant))
         {
-            return;
-        }
-        if (all.Throws is null && all.Sequence.Cost() <= quarry.Parent.Cost() + 6 && explorer.Chance.Of(0.3))
-        {
-            quarry.Parent = all.Sequence;
-        }
-        // A sequence that is new to one mutant is new to its neighbours too.
-        var others = Enumerable.Range(0, Math.Min(alive.Count, MutantsForSequence - 1)).Select(_ => explorer.Chance.Pick(alive));
-        foreach (var mutant in others.Prepend(quarry.Mutant).Distinct().ToList().Where(author.IsAlive))
-        {
-            if (!all.PassesIn(Author.Mutated(mutant, steps)) && all.PassesIn(Setting.Usual))
-            {
-                author.Write(Shrinker.Shrink(all.Sequence, simpler => Kills(simpler, mutant)), [], mutant);
-            }
+            var isNoWorse = survey.All.Throws is null && survey.All.Sequence.Cost() <= quarry.Parent.Cost() + 6;
+            quarry.Parent = isNoWorse && chance.Of(0.3) ? survey.All.Sequence : quarry.Parent;
+            // A sequence that is new to one mutant is new to its neighbours too.
+            var neighbours = alive.Take(NeighboursTried).Select(_ => chance.Pick(alive));
+            neighbours.Prepend(quarry.Mutant).Distinct().ToList().ForEach(mutant => Try(survey, mutant));
         }
     }
 
-    private bool Kills(Sequence sequence, int mutant) =>
-        stage.Author.Survey(sequence) is var (all, _, _, steps)
-        && all.Sequence.Steps.Length == sequence.Steps.Length && !all.PassesIn(Author.Mutated(mutant, steps));
+    private void Try(Survey survey, int mutant)
+    {
+        bool Kills(Sequence simpler) => Survey.Of(simpler, goals, explorer) is { } other
+            && other.All.Sequence.Steps.Length == simpler.Steps.Length && other.Tells(mutant);
+
+        if (author.IsAlive(mutant) && survey.Tells(mutant) && survey.All.PassesIn(Setting.Usual))
+        {
+            author.Write(Shrinker.Shrink(survey.All.Sequence, Kills), [], mutant);
+        }
+    }
 
     private sealed class Quarry(int mutant, Sequence parent)
     {

@@ -6,7 +6,8 @@ namespace Purity.Runner;
 /// <param name="Variable">The one that it starts from.</param>
 /// <param name="Expected">The value, unless it throws.</param>
 /// <param name="IsUnchanged">Whether it held before the call under test too.</param>
-internal sealed record Observation(int Variable, Input Actual, Input? Expected, Type? Throws = null, bool IsUnchanged = false)
+internal sealed record Observation(
+    int Variable, Input Actual, Input? Expected, Type? Throws = null, bool IsUnchanged = false)
 {
     private const int MostItems = 12;
     private const int LongestItems = 110;
@@ -23,7 +24,8 @@ internal sealed record Observation(int Variable, Input Actual, Input? Expected, 
         {
             return Scalars.Spell(value);
         }
-        var items = list.Cast<object?>().Select(item => item is null ? Input.Nothing(element) : Scalars.Spell(item)).ToList();
+        var items = list.Cast<object?>().Select(item => item is null ? Input.Nothing(element) : Scalars.Spell(item))
+            .ToList();
         return items.Contains(null) || items.Sum(item => item!.Flatten().Sum(LengthOf)) > LongestItems
             ? null
             : Collections.Literal(element.MakeArrayType(), [.. items.OfType<Input>()]);
@@ -35,7 +37,9 @@ internal sealed record Observation(int Variable, Input Actual, Input? Expected, 
         object? value = null;
         var error = trial.Attempt(() => value = Actual.Evaluate(trial.Frame));
         return !Probes.IsExhausted
-            && (Throws is null ? error is null && Expected!.Matches(Spell(value, Actual.Type!)) : error?.GetType() == Throws);
+            && (Throws is null
+                ? error is null && Expected!.Matches(Spell(value, Actual.Type!))
+                : error?.GetType() == Throws);
     }
 
     private static int LengthOf(Input part) => 2 + (part.Kind == InputKind.Constant ? part.Text!.Length : 8);

@@ -1,7 +1,10 @@
 namespace Purity.Runner;
 
 /// <summary>The names of `Reason` in `generation/omissions.py`, for those that only the search can tell.</summary>
-internal enum Reason { Unsupported, NoReceiver, NoArgument, NoTime, Varies, WritesStatic, Crashes, AlwaysThrows, NothingToAssert }
+internal enum Reason
+{
+    Unsupported, NoReceiver, NoArgument, NoTime, Varies, WritesStatic, Crashes, AlwaysThrows, NothingToAssert,
+}
 
 /// <param name="Type">The type that is lacking, or that is thrown.</param>
 /// <param name="Words">What it has that no test can pass or name.</param>
@@ -56,7 +59,8 @@ internal static class Obstacles
             "constraints that no known type meets",
         _ when method.ContainsGenericParameters || Callability.FormOf(method, isInTest: true) is not null => null,
         _ when Callability.IsDiscouraged(method) => "an [Obsolete] or [Experimental] attribute",
-        _ when method.GetParameters().FirstOrDefault(formal => !Callability.IsNameable(Callability.StandIn(formal))) is { } formal =>
+        _ when method.GetParameters()
+            .FirstOrDefault(formal => !Callability.IsNameable(Callability.StandIn(formal))) is { } formal =>
             $"a parameter, {formal.Name}, that is a pointer, a ref struct or obsolete",
         MethodInfo { ReturnType: var result } when result != typeof(void) && !Callability.IsNameable(result) =>
             "a result that is a pointer, a reference, a ref struct or obsolete",

@@ -35,7 +35,9 @@ internal static class Shrinker
         return (sequence with { Steps = [.. steps] }).Trimmed();
     }
 
-    /// <summary>The boldest come first. Each loses, with no trial of its own, the pure calls that it has no use for.</summary>
+    /// <summary>
+    /// The boldest come first. Each loses, with no trial of its own, the pure calls that it has no use for.
+    /// </summary>
     private static IEnumerable<Sequence> Simpler(Sequence sequence)
     {
         var steps = sequence.Steps;
@@ -45,8 +47,10 @@ internal static class Shrinker
             .Concat(earlier.SelectMany(index => Merged(sequence, index)))
             .Select(candidate => candidate.Trimmed());
         var cost = sequence.Cost();
-        var plainer = steps.SelectMany(step => step.Flatten()).SelectMany(input => Plainer(input).Select(plain => sequence.Replace(input, plain).Trimmed()));
-        return shorter.Append(sequence with { Culture = "" }).Concat(plainer).Where(candidate => candidate.Cost() < cost);
+        var plainer = steps.SelectMany(step => step.Flatten())
+            .SelectMany(Plainer, (input, plain) => sequence.Replace(input, plain).Trimmed());
+        return shorter.Append(sequence with { Culture = "" }).Concat(plainer)
+            .Where(candidate => candidate.Cost() < cost);
     }
 
     /// <summary>With an earlier variable in place of one of the same type.</summary>
@@ -64,15 +68,14 @@ internal static class Shrinker
     {
         { Kind: InputKind.Collection, Parts.Length: > 3, Type.IsVariableBoundArray: false } =>
             [input with { Items = input.Parts[..^1] }, input with { Items = input.Parts[1..] }],
-        { Kind: InputKind.Constant } when input.Evaluate(default) is string text && !IsCulture(text) =>
+        { Kind: InputKind.Constant } when input.Evaluate(default) is string text && !Trial.HasCulture(text) =>
             [Input.Of("abc"), Input.Of(text[..(text.Length / 2)]), Input.Of(text[(text.Length / 2)..])],
-        { Kind: InputKind.Constant, Type.IsEnum: false } when input.Evaluate(default) is not char and var value && Constants.NumberIn(value!) is not null =>
+        { Kind: InputKind.Constant, Type.IsEnum: false }
+            when Type.GetTypeCode(input.Type) is >= TypeCode.SByte and <= TypeCode.Decimal =>
             [Input.Of(Constants.As(input.Type, 2)!)],
         { Callee.Initialised: [_, ..] } => Enumerable.Range(0, input.Parts.Length)
             .Where(place => input.Callee.Slots[place].MayOmit).Select(place => input.With(place, Input.Omitted)),
         { Kind: InputKind.Null } when input.Type == typeof(string) => [Input.Of("abc")],
         _ => [],
     };
-
-    private static bool IsCulture(string text) => text.Length is > 1 and < 12 && text.All(letter => char.IsAsciiLetter(letter) || letter == '-');
 }

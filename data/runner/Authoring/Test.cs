@@ -7,12 +7,13 @@ namespace Purity.Runner;
 /// <param name="Kills">The mutants that no earlier test had killed.</param>
 /// <param name="Complaint">What its exception says, for its name.</param>
 internal sealed record Test(
-    Sequence Sequence, Type? Throws, Observation[] Assertions, bool NeedsCulture = false, int[]? Goals = null, int[]? Kills = null,
-    string? Complaint = null)
+    Sequence Sequence, Type? Throws, Observation[] Assertions, bool NeedsCulture = false, int[]? Goals = null,
+    int[]? Kills = null, string? Complaint = null)
 {
     /// <summary>Whether its steps ended as they should, whatever its assertions would say.</summary>
     public bool EndsAs(Trial trial) =>
-        trial.Sequence.Steps.Length == Sequence.Steps.Length && trial.Thrown?.GetType() == Throws && !Probes.IsExhausted;
+        trial.Sequence.Steps.Length == Sequence.Steps.Length && trial.Thrown?.GetType() == Throws
+            && !Probes.IsExhausted;
 
     public bool PassesIn(Setting setting)
     {

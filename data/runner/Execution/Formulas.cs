@@ -40,7 +40,8 @@ internal static class Formulas
         return dictionary;
     });
 
-    public static readonly Formula Completed = Add("System.Threading.Tasks::Task.FromResult<$E>($0)", (formula, given) =>
+    public static readonly Formula Completed =
+        Add("System.Threading.Tasks::Task.FromResult<$E>($0)", (formula, given) =>
         Instantiate(Task.FromResult<object>, formula.Type!.GenericTypeArguments[0], given));
 
     public static readonly Formula Comparer = Add("$T.Create($0)", (formula, given) =>
@@ -62,7 +63,8 @@ internal static class Formulas
         "$0.[System.Collections.Immutable]ToImmutableArray()",
         OnSequence<ImmutableArray<object>>(ImmutableArray.ToImmutableArray));
 
-    public static readonly Formula Blocking = Add("$0.[System.Threading.Tasks]ToBlockingEnumerable()", (formula, given) =>
+    public static readonly Formula Blocking =
+        Add("$0.[System.Threading.Tasks]ToBlockingEnumerable()", (formula, given) =>
         Instantiate(Block<object>, ElementOf(formula.Type!)!, given));
 
     public static readonly Formula Index = Add("$0[$1]", (formula, given) =>
@@ -77,7 +79,8 @@ internal static class Formulas
     public static readonly Formula Calls = Add("$0.Calls", (_, given) => ((Stub)given[0]!).Calls);
 
     // The bodies of lambdas.
-    public static readonly Formula Sum = Add("$0.[System.Linq]Sum()", (_, given) => ((IEnumerable<int>)given[0]!).Sum());
+    public static readonly Formula Sum = Add("$0.[System.Linq]Sum()", (_, given) =>
+        ((IEnumerable<int>)given[0]!).Sum());
     public static readonly Formula Plus = Arithmetic("$0 + $1", (left, right) => left + right);
     public static readonly Formula Minus = Arithmetic("$0 - $1", (left, right) => left - right);
     public static readonly Formula Times = Arithmetic("$0 * $1", (left, right) => left * right);

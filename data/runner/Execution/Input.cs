@@ -67,7 +67,8 @@ internal sealed record Input(
     public Input Replace(Func<Input, Input?> replacement) => replacement(this)
         ?? (Items is null ? this : this with { Items = Array.ConvertAll(Items, item => item.Replace(replacement)) });
 
-    public Input With(int place, Input item) => this with { Items = [.. Parts[..place], item, .. Parts[(place + 1)..]] };
+    public Input With(int place, Input item) =>
+        this with { Items = [.. Parts[..place], item, .. Parts[(place + 1)..]] };
 
     public bool Matches(Input? other) =>
         other is not null

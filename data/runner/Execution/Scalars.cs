@@ -61,7 +61,8 @@ internal static class Scalars
             : [time.Year, time.Month, time.Day, time.Hour, time.Minute, time.Second, .. kind]);
     }
 
-    private static Input New<T>(params object[] parts) => Formulas.New.Of(typeof(T), [.. parts.Select(part => Spell(part)!)]);
+    private static Input New<T>(params object[] parts) =>
+        Formulas.New.Of(typeof(T), [.. parts.Select(part => Spell(part)!)]);
 
     private static Input? Compound(Formula formula, object whole, IEnumerable<object?> values)
     {

@@ -44,7 +44,8 @@ public class Stub : DispatchProxy
     }
 
     /// <summary>The methods that need a result, in the order of a stub's items.</summary>
-    internal static MethodInfo[] Answered(Type face) => [.. MethodsOf(face)!.Where(method => ResultOf(method) is not null)];
+    internal static MethodInfo[] Answered(Type face) =>
+        [.. MethodsOf(face)!.Where(method => ResultOf(method) is not null)];
 
     /// <summary>For a task, that is the type of the task's result.</summary>
     internal static Type? ResultOf(MethodInfo method) => Awaiting.ResultOf(method.ReturnType);
@@ -68,7 +69,8 @@ public class Stub : DispatchProxy
         Asked.Add(index);
         return type == typeof(Task) ? Task.CompletedTask
             : type == typeof(ValueTask) ? ValueTask.CompletedTask
-            : Layout.IsInstance(type, typeof(Task<>)) ? Formulas.Completed.Evaluate(Formulas.Completed.Of(type), [result])
+            : Layout.IsInstance(type, typeof(Task<>))
+                ? Formulas.Completed.Evaluate(Formulas.Completed.Of(type), [result])
             : Awaiting.IsTask(type) ? type.GetConstructor(type.GenericTypeArguments)!.Invoke([result])
             : result;
     }

@@ -24,7 +24,9 @@ internal sealed class Watchdog
 
     public IDisposable Watch(double seconds) => current = new Lease(this, TimeSpan.FromSeconds(seconds), true);
 
-    /// <summary>Starts one of a request's many trials, which has a limit of its own, and may not block for long.</summary>
+    /// <summary>
+    /// Starts one of a request's many trials, which has a limit of its own, and may not block for long.
+    /// </summary>
     public static void Renew() => running!.current = new Lease(running, LimitOfTrial, mayBlock: false);
 
     /// <summary>Ends the trials. Until the next, the runner's own work may take as long as it needs.</summary>
@@ -47,7 +49,8 @@ internal sealed class Watchdog
             {
                 (earlier, start, blocked) = (lease, process.TotalProcessorTime, 0);
             }
-            blocked += !lease.MayBlock && watched.ThreadState.HasFlag(System.Threading.ThreadState.WaitSleepJoin) ? 1 : 0;
+            var isWaiting = watched.ThreadState.HasFlag(System.Threading.ThreadState.WaitSleepJoin);
+            blocked += isWaiting && !lease.MayBlock ? 1 : 0;
             if (process.TotalProcessorTime - start > lease.Limit || process.WorkingSet64 > MostBytes
                 || blocked > PatrolsWhileBlocked)
             {

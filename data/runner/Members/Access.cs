@@ -20,10 +20,13 @@ internal static class Access
     /// <summary>A private static may be a cache, which must not get into other hands.</summary>
     public static bool Reaches(MemberInfo member) => member switch
     {
-        FieldInfo field => field.IsPublic || (!field.IsPrivate && Sees(member, field.IsAssembly || field.IsFamilyOrAssembly)),
-        MethodBase method when !method.IsPublic && !Sees(member, method.IsAssembly || method.IsFamilyOrAssembly) => false,
+        FieldInfo field =>
+            field.IsPublic || (!field.IsPrivate && Sees(member, field.IsAssembly || field.IsFamilyOrAssembly)),
+        MethodBase { IsPublic: false } method when !Sees(member, IsInternal(method)) => false,
         _ => member is ConstructorInfo || !(member.Name.Contains('.') || member.Name == "Finalize"),
     };
+
+    private static bool IsInternal(MethodBase method) => method.IsAssembly || method.IsFamilyOrAssembly;
 
     private static bool Sees(MemberInfo member, bool isInternal) => IsUnlimited || (isInternal && IsFriend(member));
 

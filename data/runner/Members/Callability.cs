@@ -22,7 +22,7 @@ internal static class Callability
         _ when IsDiscouraged(member) && !(isInTest && Has(member, "CompilerFeatureRequiredAttribute")) => null,
         _ when !Access.Reaches(member) => null,
         FieldInfo field => (field.IsInitOnly || !field.IsStatic) && IsNameable(field.FieldType) ? Form.Field : null,
-        MethodBase method when !method.GetParameters().All(isInTest ? formal => IsNameable(StandIn(formal)) : IsPassable) => null,
+        MethodBase method when !method.GetParameters().All(isInTest ? IsPassableInTest : IsPassable) => null,
         ConstructorInfo { IsStatic: false, DeclaringType.IsAbstract: false } => Form.Constructor,
         MethodInfo method when method.ReturnType != typeof(void) && !IsNameable(method.ReturnType) => null,
         MethodInfo { IsStatic: true, IsVirtual: true } => null,
@@ -60,6 +60,8 @@ internal static class Callability
             : method.ReturnType == typeof(void) ? Form.Setter
             : Form.Getter;
     }
+
+    private static bool IsPassableInTest(ParameterInfo parameter) => IsNameable(StandIn(parameter));
 
     private static bool IsPassable(ParameterInfo parameter) =>
         IsNameable(TypeOf(parameter))

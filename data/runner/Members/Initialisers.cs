@@ -11,7 +11,8 @@ internal static class Initialisers
     public static IEnumerable<MemberInfo> Of(ConstructorInfo constructor)
     {
         var type = constructor.DeclaringType!;
-        var given = constructor.GetParameters().Select(formal => formal.Name).ToHashSet(StringComparer.OrdinalIgnoreCase);
+        var given = constructor.GetParameters().Select(formal => formal.Name)
+            .ToHashSet(StringComparer.OrdinalIgnoreCase);
         return type.GetProperties(Instance).Concat<MemberInfo>(type.GetFields(Instance))
             .Where(member => IsRequired(member, constructor) || (IsSettable(member) && !given.Contains(member.Name)))
             .DistinctBy(member => member.Name)
@@ -22,7 +23,8 @@ internal static class Initialisers
         Callability.Has(member, nameof(RequiredMemberAttribute))
         && !Callability.Has(constructor, "SetsRequiredMembersAttribute");
 
-    public static Type TypeOf(MemberInfo member) => (member as PropertyInfo)?.PropertyType ?? ((FieldInfo)member).FieldType;
+    public static Type TypeOf(MemberInfo member) =>
+        (member as PropertyInfo)?.PropertyType ?? ((FieldInfo)member).FieldType;
 
     public static bool IsInit(MethodInfo setter) =>
         setter.ReturnParameter.GetRequiredCustomModifiers().Any(modifier => modifier.Name == nameof(IsExternalInit));

@@ -18,7 +18,8 @@ internal sealed record Comparison(object Left, object Right, double Distance)
         (DateTimeOffset one, DateTimeOffset other) => Math.Abs((one - other).TotalSeconds),
         (TimeSpan one, TimeSpan other) => Math.Abs(one.TotalSeconds - other.TotalSeconds),
         (long one, long other) => (double)Int128.Abs((Int128)one - other),
-        _ => Math.Abs(
-            Convert.ToDouble(left, CultureInfo.InvariantCulture) - Convert.ToDouble(right, CultureInfo.InvariantCulture)),
+        _ => Math.Abs(Real(left) - Real(right)),
     };
+
+    private static double Real(object number) => Convert.ToDouble(number, CultureInfo.InvariantCulture);
 }

@@ -5,7 +5,9 @@ using System.Runtime.InteropServices;
 
 namespace Purity.Runner;
 
-/// <summary>Copies an assembly with new method bodies. Each row keeps its number, and so each token its meaning.</summary>
+/// <summary>
+/// Copies an assembly with new method bodies. Each row keeps its number, and so each token its meaning.
+/// </summary>
 internal sealed class MetadataCopy
 {
     private readonly PEReader image;
@@ -111,7 +113,8 @@ internal sealed class MetadataCopy
         foreach (var type in source.ExportedTypes.Select(source.GetExportedType))
         {
             target.AddExportedType(
-                type.Attributes, Copy(type.Namespace), Copy(type.Name), type.Implementation, type.GetTypeDefinitionId());
+                type.Attributes, Copy(type.Namespace), Copy(type.Name), type.Implementation,
+                type.GetTypeDefinitionId());
         }
         foreach (var resource in source.ManifestResources.Select(source.GetManifestResource))
         {
@@ -240,12 +243,12 @@ internal sealed class MetadataCopy
     private void CopyAccessors()
     {
         var types = source.TypeDefinitions.Select(handle => (Handle: handle, Type: source.GetTypeDefinition(handle)));
-        var properties = types.SelectMany(owner => owner.Type.GetProperties().Take(1), (owner, first) => (owner, first));
+        var properties = from owner in types from first in owner.Type.GetProperties().Take(1) select (owner, first);
         foreach (var (owner, first) in properties.OrderBy(row => MetadataTokens.GetRowNumber(row.first)))
         {
             target.AddPropertyMap(owner.Handle, first);
         }
-        var events = types.SelectMany(owner => owner.Type.GetEvents().Take(1), (owner, first) => (owner, first));
+        var events = from owner in types from first in owner.Type.GetEvents().Take(1) select (owner, first);
         foreach (var (owner, first) in events.OrderBy(row => MetadataTokens.GetRowNumber(row.first)))
         {
             target.AddEventMap(owner.Handle, first);

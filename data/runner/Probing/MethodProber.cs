@@ -127,12 +127,16 @@ internal sealed class MethodProber(
             "get_CurrentManagedThreadId" when IsCompilers(method) => null,
             "get_NewLine" => null,
             _ when owner == typeof(HashCode) || member.Name == nameof(GetHashCode) =>
-                method?.Name.EndsWith(nameof(GetHashCode), StringComparison.Ordinal) == true ? null : nameof(World.Hash),
+                method?.Name.EndsWith(nameof(GetHashCode), StringComparison.Ordinal) == true
+                    ? null
+                    : nameof(World.Hash),
             _ when owner == typeof(Random) && member is MethodInfo => nameof(World.Draw),
             _ when Framework.HazardOf(member) == Hazard.Varying => nameof(World.Vary),
             "Enter" or "Exit" or "EnterScope" or "Dispose" => null,
             "AsParallel" => nameof(World.Thread),
-            _ => owner.Namespace?.StartsWith("System.Threading", StringComparison.Ordinal) == true ? nameof(World.Thread) : null,
+            _ => owner.Namespace?.StartsWith("System.Threading", StringComparison.Ordinal) == true
+                ? nameof(World.Thread)
+                : null,
         };
         if (notice is not null)
         {
@@ -151,7 +155,8 @@ internal sealed class MethodProber(
         if (type is not null && Comparers.TryGetValue(type, out var comparer)
             && Relations.TryGetValue(key!, out var relation))
         {
-            Compare(comparer, relation | (instruction.Name.EndsWith(".un") ? Relation.Unordered | Relation.Unsigned : 0));
+            Compare(
+                comparer, relation | (instruction.Name.EndsWith(".un") ? Relation.Unordered | Relation.Unsigned : 0));
         }
         else if (isTest)
         {
@@ -215,11 +220,14 @@ internal sealed class MethodProber(
             return true;
         }
         var name = instruction.Name.Split('.')[0];
-        Action? mutant = Swaps.TryGetValue(name, out var swap) && (taken.Number is not null || name is ['s', 'h', _] or "neg")
-            ? () => il.OpCode(swap)
-            : name == "call" && Opposite(taken.Member) is { } opposite ? () => il.Call(copy.Import(opposite))
-            : CanLeaveOut(name, taken.Member) ? () => il.CodeBuilder.WriteBytes((byte)ILOpCode.Pop, taken.Count)
-            : null;
+        var isNumeric = taken.Number is not null || name is "shl" or "shr" or "neg";
+        Action? mutant = name switch
+        {
+            _ when isNumeric && Swaps.TryGetValue(name, out var swap) => () => il.OpCode(swap),
+            "call" when Opposite(taken.Member) is { } opposite => () => il.Call(copy.Import(opposite)),
+            _ when CanLeaveOut(name, taken.Member) => () => il.CodeBuilder.WriteBytes((byte)ILOpCode.Pop, taken.Count),
+            _ => null,
+        };
         if (mutant is not null)
         {
             Probe(nameof(Probes.IsMutated), ProbeKind.Site);
@@ -236,7 +244,8 @@ internal sealed class MethodProber(
 
     /// <summary>For `Math.Min`, or an operator of a type such as `decimal`.</summary>
     private static MethodInfo? Opposite(MemberInfo? member) =>
-        member is MethodInfo { DeclaringType: { } owner } called && (owner == typeof(Math) || Comparers.ContainsKey(owner))
+        member is MethodInfo { DeclaringType: { } owner } called
+            && (owner == typeof(Math) || Comparers.ContainsKey(owner))
         && OperatorSwaps.TryGetValue(called.Name, out var name)
         && owner.GetMethod(name, [.. called.GetParameters().Select(formal => formal.ParameterType)]) is { } opposite
         && opposite.ReturnType == called.ReturnType

@@ -119,7 +119,8 @@ public static class Probes
 
     [MethodImpl(Hot)]
     public static bool Compare(int left, int right, int site, int relation) => Conclude(
-        left, right, IsUnsigned(relation) ? ((uint)left).CompareTo((uint)right) : left.CompareTo(right), site, relation);
+        left, right, IsUnsigned(relation) ? ((uint)left).CompareTo((uint)right) : left.CompareTo(right), site,
+        relation);
 
     [MethodImpl(Hot)]
     public static bool Compare(long left, long right, int site, int relation) => Conclude(

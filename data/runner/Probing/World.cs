@@ -1,7 +1,9 @@
 namespace Purity.Runner;
 
 /// <summary>The clock and the GUIDs that instrumented code gets. They are real until a world is entered.</summary>
-/// <remarks>A test may read them if it takes the same path in every world, and asserts only what all agree on.</remarks>
+/// <remarks>
+/// A test may read them if it takes the same path in every world, and asserts only what all agree on.
+/// </remarks>
 public static class World
 {
     /// <summary>Enough for every month, day, weekday, hour, minute and second, over the next hundred years.</summary>

@@ -23,7 +23,8 @@ internal sealed class Agenda(Restraints restraints)
             .Select(member => member.Key.Split('(')[0][2..]).Select(name => name[..name.LastIndexOf('.')]).ToHashSet();
         foreach (var type in Catalogue.Named(selected))
         {
-            Catalogue.IfLoadable(() => Shapes.Supertypes(type).Where(Subjects.Declare).Append(type).ToList().ForEach(Need));
+            Catalogue.IfLoadable(() =>
+                Shapes.Supertypes(type).Where(Subjects.Declare).Append(type).ToList().ForEach(Need));
         }
         Add(Offer.Statics());
     }
@@ -41,7 +42,8 @@ internal sealed class Agenda(Restraints restraints)
     }
 
     private bool Supplies(Callable callable) =>
-        callable.Result is { } result && wanted.Exists(type => type.IsAssignableFrom(result) || Layout.IsInstance(result, type));
+        callable.Result is { } result
+            && wanted.Exists(type => type.IsAssignableFrom(result) || Layout.IsInstance(result, type));
 
     private void Enter(Callable callable)
     {
@@ -65,7 +67,9 @@ internal sealed class Agenda(Restraints restraints)
             Catalogue.IfLoadable(() =>
             {
                 waiting.AddRange(type.ContainsGenericParameters ? [] : Offer.Makers(type));
-                var results = Stub.MethodsOf(type) is null || !Subjects.Declare(type) ? [] : Stub.Answered(type).Select(Stub.ResultOf);
+                var results = Stub.MethodsOf(type) is null || !Subjects.Declare(type)
+                    ? []
+                    : Stub.Answered(type).Select(Stub.ResultOf);
                 // A type's arguments can be ever larger, but those of the framework's types are all written out.
                 var parts = Layout.IsFramework(type) ? type.GenericTypeArguments : [];
                 results.Where(result => result is { IsGenericType: false } || Layout.IsFramework(result!))

@@ -28,7 +28,8 @@ internal static class Bodies
         return type switch
         {
             _ when type == typeof(int) && numbers.Length > 1 && chance.Of(0.7) => numbers.Aggregate(
-                (sum, next) => (numbers.Length == 2 && chance.Of(0.5) ? Formulas.Minus : Formulas.Plus).Of(type, sum, next)),
+                (sum, next) =>
+                    (numbers.Length == 2 && chance.Of(0.5) ? Formulas.Minus : Formulas.Plus).Of(type, sum, next)),
             _ when type == typeof(int) && numbers.Length > 0 && chance.Of(0.55) => chance.OneOf(
                 Formulas.Plus.Of(type, chance.Pick(numbers), Small()),
                 Formulas.Times.Of(type, chance.Pick(numbers), Input.Of(10)),

@@ -30,7 +30,8 @@ internal sealed class Callable
         Id = DocumentationIds.Of(Code);
         var parameters = (member as MethodBase)?.GetParameters() ?? [];
         Initialised = member is ConstructorInfo constructor
-            ? [.. Initialisers.Of(constructor).Where(target => Initialisers.IsRequired(target, member) || Offer.MaySet(target))]
+            ? [.. Initialisers.Of(constructor)
+                .Where(target => Initialisers.IsRequired(target, member) || Offer.MaySet(target))]
             : [];
         Slots =
         [
@@ -84,7 +85,8 @@ internal sealed class Callable
 
     public static Callable Of(MemberInfo member, Type? declared = null, Type? exact = null)
     {
-        var key = string.Join('\n', new[] { declared, exact }.OfType<Type>().Select(Handles.Of).Prepend(Handles.Of(member)));
+        var key =
+            string.Join('\n', new[] { declared, exact }.OfType<Type>().Select(Handles.Of).Prepend(Handles.Of(member)));
         return ByKey.TryGetValue(key, out var known) ? known : ByKey[key] = new(key, member, declared, exact);
     }
 
@@ -152,7 +154,8 @@ internal sealed class Callable
         var body = Expression.Block([result, .. locals], [
             .. locals.Zip(places, (local, place) => Expression.Assign(local, Expression.Convert(place, local.Type))),
             Returned == typeof(void) ? call : Expression.Assign(result, Expression.Convert(call, typeof(object))),
-            .. locals.Zip(places, (local, place) => Expression.Assign(place, Expression.Convert(local, typeof(object)))),
+            .. locals.Zip(places, (local, place) =>
+                Expression.Assign(place, Expression.Convert(local, typeof(object)))),
             result,
         ]);
         return Expression.Lambda<Func<object?, object?[], object?>>(body, receiver, given).Compile();

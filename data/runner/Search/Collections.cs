@@ -37,7 +37,8 @@ internal static class Collections
 
     /// <summary>The `Dictionary` that can be passed as the type.</summary>
     public static Type? DictionaryFor(Type type) =>
-        type.GenericTypeArguments is [{ IsByRefLike: false }, { IsByRefLike: false }] arguments && Layout.IsFramework(type)
+        type.GenericTypeArguments is [{ IsByRefLike: false }, { IsByRefLike: false }] arguments
+            && Layout.IsFramework(type)
         && typeof(Dictionary<,>).MakeGenericType(arguments) is var dictionary && type.IsAssignableFrom(dictionary)
             ? dictionary
             : null;

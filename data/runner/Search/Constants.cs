@@ -3,7 +3,9 @@ using System.Numerics;
 
 namespace Purity.Runner;
 
-/// <summary>Draws the scalars that arguments are made of: ordinary ones, edges, and those that the code knows.</summary>
+/// <summary>
+/// Draws the scalars that arguments are made of: ordinary ones, edges, and those that the code knows.
+/// </summary>
 /// <param name="echoes">Some strings that the code has lately returned.</param>
 internal sealed class Constants(Chance chance, Briefing briefing, Lore echoes)
 {
@@ -13,7 +15,8 @@ internal sealed class Constants(Chance chance, Briefing briefing, Lore echoes)
     private static readonly long[] Counts = [1, 2, 2, 3, 3, 4, 5, 7, 10, 12];
     private static readonly long[] EdgeCounts = [0, 0, 0, -1, -1, -5, 21, 31, 100];
     private static readonly double[] Reals = [0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4.5, 10, 19.99];
-    private static readonly double[] EdgeReals = [0, 0, -1, -2.5, 0.001, 100, 1234.5678, double.NaN, double.PositiveInfinity];
+    private static readonly double[] EdgeReals =
+        [0, 0, -1, -2.5, 0.001, 100, 1234.5678, double.NaN, double.PositiveInfinity];
 
     // None names a path outside the scratch folder, or a host.
     private static readonly string[] Words = ["a", "abc", "Hello World", "42", "1.5", "G", "fooBar", "two words"];
@@ -60,7 +63,8 @@ internal sealed class Constants(Chance chance, Briefing briefing, Lore echoes)
         _ when type == typeof(BigInteger) => new BigInteger(Integer(typeof(long), name)),
         _ when type == typeof(TimeSpan) => chance.Pick(Spans),
         _ when type == typeof(Guid) => new Guid(chance.Of(0.04) ? 0 : 1 + chance.Below(3), 0, 0, new byte[8]),
-        _ when type == typeof(TimeOnly) => new TimeOnly(chance.Below(24), chance.OneOf(0, 15, 30, 45, chance.Below(60))),
+        _ when type == typeof(TimeOnly) =>
+            new TimeOnly(chance.Below(24), chance.OneOf(0, 15, 30, 45, chance.Below(60))),
         _ => AsDate(type, chance.Of(0.02) ? chance.OneOf(DateTime.MinValue, DateTime.MaxValue) : chance.Pick(Dates)),
     };
 
@@ -73,7 +77,7 @@ internal sealed class Constants(Chance chance, Briefing briefing, Lore echoes)
             return Draw(type, "");
         }
         var amount = chance.OneOf(1, 1, 2, 7, 30, 365) * chance.OneOf(1, -1);
-        var unit = chance.OneOf(TimeSpan.TicksPerDay, TimeSpan.TicksPerDay, TimeSpan.TicksPerHour, TimeSpan.TicksPerMinute, TimeSpan.TicksPerSecond);
+        var unit = TimeSpan.TicksPerSecond * chance.OneOf(1, 60, 3600, 86_400, 86_400);
         return value switch
         {
             string text => Edit(text),
@@ -104,7 +108,9 @@ internal sealed class Constants(Chance chance, Briefing briefing, Lore echoes)
     {
         try
         {
-            var integer = type.IsEnum || type == typeof(char) ? Convert.ToInt64(number, CultureInfo.InvariantCulture) : number;
+            var integer = type.IsEnum || type == typeof(char)
+                ? Convert.ToInt64(number, CultureInfo.InvariantCulture)
+                : number;
             return type.IsEnum
                 ? Enum.ToObject(type, integer)
                 : Convert.ChangeType(integer, type, CultureInfo.InvariantCulture);
@@ -121,34 +127,40 @@ internal sealed class Constants(Chance chance, Briefing briefing, Lore echoes)
     private object AsDate(Type type, DateTime time) =>
         type == typeof(DateOnly) ? DateOnly.FromDateTime(time)
         : type == typeof(DateTime) ? (chance.Of(0.15) ? DateTime.SpecifyKind(time, DateTimeKind.Utc) : time)
-        : (object)new DateTimeOffset(time.Ticks, TimeSpan.FromHours(time.Year is 1 or 9999 ? 0 : chance.OneOf(0, 0, 2, -5)));
+        : (object)new DateTimeOffset(
+            time.Ticks, TimeSpan.FromHours(time.Year is 1 or 9999 ? 0 : chance.OneOf(0, 0, 2, -5)));
 
     private List<T>? Known<T>(Func<Lore, List<T>> kind, double share = LoreShare) =>
-        briefing.IsContained && chance.Of(share)
-        && kind(Near.Count == 0 || chance.Of(0.2) ? chance.OneOf(everywhere, echoes) : chance.Pick(Near)) is { Count: > 0 } values
-            ? values
-            : null;
+        briefing.IsContained && chance.Of(share) && kind(SomeLore()) is [_, ..] values ? values : null;
+
+    private Lore SomeLore() => Near.Count == 0 || chance.Of(0.2) ? chance.OneOf(everywhere, echoes) : chance.Pick(Near);
 
     private object Member(Type type)
     {
-        var values = Enum.GetValuesAsUnderlyingType(type).Cast<object>().Select(value => Enum.ToObject(type, value)).ToList();
+        var values = Enum.GetValuesAsUnderlyingType(type).Cast<object>().Select(value => Enum.ToObject(type, value))
+            .ToList();
         if (values.Count == 0 || chance.Of(0.04))
         {
             return Enum.ToObject(type, 99);
         }
         static long Bits(object member) => (long)(NumberIn(member)!.Value % long.MaxValue);
-        return Callability.Has(type, nameof(FlagsAttribute)) && chance.Of(0.5)
-            ? Enum.ToObject(type, Enumerable.Range(0, 2 + chance.Below(3)).Aggregate(0L, (bits, _) => bits | Bits(chance.Pick(values))))
-            : chance.Pick(values);
+        if (Callability.Has(type, nameof(FlagsAttribute)) && chance.Of(0.5))
+        {
+            var flags = Enumerable.Range(0, 2 + chance.Below(3)).Select(_ => Bits(chance.Pick(values)));
+            return Enum.ToObject(type, flags.Aggregate((bits, flag) => bits | flag));
+        }
+        return chance.Pick(values);
     }
 
     private long Integer(Type type, string name) =>
-        name.EndsWith("year", StringComparison.OrdinalIgnoreCase) && chance.Of(0.8) ? chance.OneOf(1970, 1999, 2000, 2024)
+        name.EndsWith("year", StringComparison.OrdinalIgnoreCase) && chance.Of(0.8)
+            ? chance.OneOf(1970, 1999, 2000, 2024)
         : Known(lore => lore.Integers, 0.2) is { } known ? unchecked(chance.Pick(known) + chance.OneOf(0, 0, 1, -1))
         : !chance.Of(EdgeShare) ? chance.Pick(Counts)
         : !briefing.IsContained || chance.Of(0.7) ? chance.Pick(EdgeCounts)
         : chance.OneOf(
-            chance.Below(2000), chance.Below(2_000_000), (long)Math.Pow(10, chance.Below(type == typeof(long) ? 19 : 10)),
+            chance.Below(2000), chance.Below(2_000_000),
+            (long)Math.Pow(10, chance.Below(type == typeof(long) ? 19 : 10)),
             type == typeof(long) ? long.MaxValue : int.MaxValue, type == typeof(long) ? long.MinValue : int.MinValue);
 
     private double Real() =>
@@ -157,12 +169,16 @@ internal sealed class Constants(Chance chance, Briefing briefing, Lore echoes)
         : chance.Pick(chance.Of(EdgeShare) ? EdgeReals : Reals);
 
     private char Character() =>
-        Known(lore => lore.Integers, 0.5) is { } codes && chance.Pick(codes) is >= ' ' and <= '~' and var code ? (char)code
-        : Known(lore => lore.Texts) is { } texts && chance.Pick(texts) is { Length: > 0 } text ? text[chance.Below(text.Length)]
+        Known(lore => lore.Integers, 0.5) is { } codes && chance.Pick(codes) is >= ' ' and <= '~' and var code
+            ? (char)code
+        : Known(lore => lore.Texts) is { } texts && chance.Pick(texts) is { Length: > 0 } text
+            ? text[chance.Below(text.Length)]
         : chance.Pick((chance.Of(EdgeShare) ? " -\n\u00E9" : "aZ70").ToCharArray());
 
     private string Text() =>
-        Known(lore => lore.Texts, 0.45) is { } known ? chance.Pick(known) : chance.Pick(chance.Of(EdgeShare) ? EdgeWords : Words);
+        Known(lore => lore.Texts, 0.45) is { } known
+            ? chance.Pick(known)
+            : chance.Pick(chance.Of(EdgeShare) ? EdgeWords : Words);
 
     private string Edit(string text)
     {

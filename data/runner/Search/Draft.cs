@@ -42,7 +42,8 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
             return false;
         }
         // The compiler warns of `x == x`.
-        if (callee.Form == Form.Operator && inputs is [{ Kind: InputKind.Variable } left, var right] && left.Matches(right))
+        if (callee.Form == Form.Operator && inputs is [{ Kind: InputKind.Variable } left, var right]
+            && left.Matches(right))
         {
             inputs[1] = Twin(left.Index!.Value);
         }
@@ -62,7 +63,8 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
         var type = slot.Type;
         var isSpan = slot.Parameter?.ParameterType.IsByRefLike == true;
         var given = slot.IsOut || (!type.IsValueType && !isSpan && chance.Of(NullShare)) ? Input.Nothing(type)
-            : slot.Parameter is { HasDefaultValue: true } optional && chance.Of(0.4) ? Default(type, optional.DefaultValue)
+            : slot.Parameter is { HasDefaultValue: true } optional && chance.Of(0.4)
+                ? Default(type, optional.DefaultValue)
             : Draw(type, slot.Name);
         if (given is null && slot.MayOmit)
         {
@@ -72,7 +74,9 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
         {
             // Even null reaches a guard, or code that has no use for the argument.
             Lacking = type;
-            given = !type.IsValueType && (slot.Parameter?.IsOptional != false || chance.Of(0.3)) ? Input.Nothing(type) : null;
+            given = !type.IsValueType && (slot.Parameter?.IsOptional != false || chance.Of(0.3))
+                ? Input.Nothing(type)
+                : null;
         }
         // A variable lets the test say what the call left in it.
         return given is null ? null
@@ -92,8 +96,10 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
         var drawn = Bodies.Of(type, atoms, supplies) ?? type switch
         {
             _ when Scalars.Include(type) => Scalar(type, name),
-            _ when Nullable.GetUnderlyingType(type) is { } value => chance.Of(0.25) ? Input.Nothing(type) : Draw(value, name),
-            { IsArray: true } when type.GetArrayRank() == 2 => Many(type.GetElementType()!, chance.OneOf(1, 4, 4, 9)) is { } square
+            _ when Nullable.GetUnderlyingType(type) is { } value =>
+                chance.Of(0.25) ? Input.Nothing(type) : Draw(value, name),
+            { IsArray: true } when type.GetArrayRank() == 2 =>
+                Many(type.GetElementType()!, chance.OneOf(1, 4, 4, 9)) is { } square
                 ? Collections.Literal(type, square)
                 : null,
             _ when Collections.Builders(type) is { Length: > 0 } builders => Collection(type, builders),
@@ -126,13 +132,15 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
 
     private static bool IsChangeable(Input given, Type asked, Callable callee) =>
         given is { Kind: InputKind.Collection or InputKind.Formula, Type.IsValueType: false }
-        && (callee.Is(Traits.WritesArgument) || (given.Type == asked && Collections.ElementOf(asked) is not null && !asked.IsInterface));
+        && (callee.Is(Traits.WritesArgument)
+            || (given.Type == asked && Collections.ElementOf(asked) is not null && !asked.IsInterface));
 
     private Input Scalar(Type type, string name)
     {
         // A key or a name that has been used is more telling than a new one.
         if (steps.Count > 0 && chance.Of(0.3)
-            && chance.Pick(steps).Parts.Where(input => input.Type == type && Leaves.IsScalar(input)).ToList() is [_, ..] used)
+            && chance.Pick(steps).Parts.Where(input => input.Type == type && Leaves.IsScalar(input))
+                .ToList() is [_, ..] used)
         {
             return chance.Pick(used) with { };
         }
@@ -158,7 +166,9 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
         atoms = Bodies.AtomsOf(parameters);
         var body = result != typeof(void) ? Draw(result) : Recording();
         atoms = [];
-        return body is null && result != typeof(void) ? null : new(InputKind.Function, type, Items: body is null ? [] : [body]);
+        return body is null && result != typeof(void)
+            ? null
+            : new(InputKind.Function, type, Items: body is null ? [] : [body]);
     }
 
     /// <summary>An action that adds its argument to a list, which the test can then assert on.</summary>
@@ -169,23 +179,28 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
     private Input? Object(Type type)
     {
         var variables = Enumerable.Range(0, steps.Count)
-            .Where(index => steps[index].Type is { } held && type.IsAssignableFrom(held) && steps[index].Callee is not null).ToList();
+            .Where(index => steps[index].Type is { } held && type.IsAssignableFrom(held)
+                && steps[index].Callee is not null).ToList();
         if (variables.Count > 0 && chance.Of(0.45))
         {
             var index = chance.Pick(variables);
             return chance.Of(0.25) ? Twin(index) : Input.Variable(index, steps[index].Type!);
         }
         var shelves = supplies.Pool.ShelvesFor(type);
-        var other = shelves.Count == 0 || chance.Of(Layout.IsFramework(type) ? 0.8 : 0.2) ? FrameworkValues.Of(type, this) ?? StubOf(type) : null;
+        var other = shelves.Count == 0 || chance.Of(Layout.IsFramework(type) ? 0.8 : 0.2)
+            ? FrameworkValues.Of(type, this) ?? StubOf(type)
+            : null;
         return other ?? (shelves.Count > 0 ? Reuse(chance.Pick(shelves).Pick(chance)) : null);
     }
 
     /// <summary>A second object that is made as the first was. Chance rarely makes two equal.</summary>
-    private Input Twin(int variable) => Name(steps[variable].Replace(input => input.Items is null ? input with { } : null));
+    private Input Twin(int variable) =>
+        Name(steps[variable].Replace(input => input.Items is null ? input with { } : null));
 
     private Input? StubOf(Type type)
     {
-        if (atoms is not [] || Stub.MethodsOf(type) is null || type.IsAssignableTo(typeof(System.Collections.IEnumerable)))
+        if (atoms is not [] || Stub.MethodsOf(type) is null
+            || type.IsAssignableTo(typeof(System.Collections.IEnumerable)))
         {
             return null;
         }

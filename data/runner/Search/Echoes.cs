@@ -2,7 +2,9 @@ using System.Collections;
 
 namespace Purity.Runner;
 
-/// <summary>The strings that the code has returned: what one member writes or lists, another may parse or look up.</summary>
+/// <summary>
+/// The strings that the code has returned: what one member writes or lists, another may parse or look up.
+/// </summary>
 internal sealed class Echoes(Chance chance)
 {
     private const int LongestText = 60;

@@ -41,11 +41,13 @@ internal sealed class Explorer
     public bool Advance()
     {
         turns.MoveNext();
-        turns.Current();
+        Trial.Take(turns.Current);
         return Corpus.HasOpenGoals();
     }
 
-    /// <summary>Has the constants that are drawn next come from near this call, and most often from this code.</summary>
+    /// <summary>
+    /// Has the constants that are drawn next come from near this call, and most often from this code.
+    /// </summary>
     public void AimAt(Callable callee, Lore? code = null)
     {
         var entry = Agenda[callee.Id];
@@ -119,9 +121,11 @@ internal sealed class Explorer
         }
     }
 
-    private bool IsDue(Entry entry) => IsDue(entry.Fruitless, entry.HasReturned ? PatienceWithMember : PatienceWithBranch);
+    private bool IsDue(Entry entry) =>
+        IsDue(entry.Fruitless, entry.HasReturned ? PatienceWithMember : PatienceWithBranch);
 
-    private bool IsDue(Frontier frontier) => IsDue(frontier.Work, frontier.IsThrow ? PatienceWithThrow : PatienceWithBranch);
+    private bool IsDue(Frontier frontier) =>
+        IsDue(frontier.Work, frontier.IsThrow ? PatienceWithThrow : PatienceWithBranch);
 
     private bool IsDue(long fruitless, double patience) => Chance.Of(patience / (patience + fruitless));
 

@@ -37,13 +37,16 @@ internal static class FrameworkValues
             _ when type == typeof(object) || type == typeof(IComparable) || type == typeof(IFormattable) =>
                 draft.Draw(type == typeof(IFormattable) || chance.Of(0.5) ? typeof(int) : typeof(string)),
             _ when type == typeof(Enum) => draft.Draw(Instances.AnyEnum(chance)),
-            _ when type == typeof(Type) => Scalars.Spell(chance.OneOf(typeof(int), typeof(string), Instances.AnyEnum(chance))),
-            _ when type == typeof(System.Collections.IEnumerable) => draft.Draw(chance.OneOf(typeof(int[]), typeof(object[]))),
+            _ when type == typeof(Type) =>
+                Scalars.Spell(chance.OneOf(typeof(int), typeof(string), Instances.AnyEnum(chance))),
+            _ when type == typeof(System.Collections.IEnumerable) =>
+                draft.Draw(chance.OneOf(typeof(int[]), typeof(object[]))),
             _ when type == typeof(CultureInfo) || type == typeof(IFormatProvider) => Culture(draft.Supplies),
             _ when type == typeof(Encoding) => Formulas.Static(type, nameof(Encoding.UTF8)),
             _ when type == typeof(TimeZoneInfo) => Formulas.Static(type, nameof(TimeZoneInfo.Utc)),
             _ when type == typeof(Task) => Formulas.Static(type, nameof(Task.CompletedTask)),
-            _ when type == typeof(CancellationToken) && chance.Of(0.8) => Formulas.Static(type, nameof(CancellationToken.None)),
+            _ when type == typeof(CancellationToken) && chance.Of(0.8) =>
+                Formulas.Static(type, nameof(CancellationToken.None)),
             _ when type == typeof(Uri) => Formulas.New.Of(type, Input.Of("urn:example:a")),
             _ when type.IsAssignableFrom(typeof(StringComparer)) && (generic is null || chance.Of(0.7)) =>
                 Formulas.Static(typeof(StringComparer), chance.OneOf("Ordinal", "OrdinalIgnoreCase")),
@@ -70,11 +73,13 @@ internal static class FrameworkValues
         _ when !Layout.IsFramework(type) => [],
         [var key, var value] when Layout.IsInstance(type, typeof(KeyValuePair<,>)) => [("Key", key), ("Value", value)],
         [var key, _] when Layout.IsInstance(type, typeof(IGrouping<,>)) => [("Key", key)],
-        var parts when type.IsAssignableTo(typeof(ITuple)) => parts.Take(7).Select((part, index) => ($"Item{index + 1}", part)),
+        var parts when type.IsAssignableTo(typeof(ITuple)) =>
+            parts.Take(7).Select((part, index) => ($"Item{index + 1}", part)),
         _ => [],
     };
 
-    private static Input Culture(Supplies supplies) => supplies.Chance.Of(0.7) && supplies.Constants.Culture() is not "" and var name
+    private static Input Culture(Supplies supplies) =>
+        supplies.Chance.Of(0.7) && supplies.Constants.Culture() is not "" and var name
         ? Formulas.New.Of(typeof(CultureInfo), Input.Of(name))
         : Formulas.Static(typeof(CultureInfo), nameof(CultureInfo.InvariantCulture));
 
@@ -84,18 +89,22 @@ internal static class FrameworkValues
         Input Parameter(int index) => new(InputKind.Parameter, item, Index: index);
         return item == typeof(int) && chance.Of(0.6)
             ? Formulas.Comparer.Of(type, new Input(
-                InputKind.Function, typeof(Comparison<int>), Items: [Formulas.Minus.Of(item, Parameter(1), Parameter(0))]))
+                InputKind.Function, typeof(Comparison<int>),
+                Items: [Formulas.Minus.Of(item, Parameter(1), Parameter(0))]))
             : Formulas.Static(type, "Default");
     }
 
-    private static Input? Compound(Formula formula, Type type, Draft draft) => draft.All(type.GenericTypeArguments) is { } parts
+    private static Input? Compound(Formula formula, Type type, Draft draft) =>
+        draft.All(type.GenericTypeArguments) is { } parts
         ? formula.Of(type, [.. type.GenericTypeArguments.Zip(parts, Scalars.Exactly)])
         : null;
 
     private static Input? Constructed(Type type, Draft draft)
     {
-        var ways = Array.FindAll(Constructors, way => type == way.Type || (type.IsClass && type.IsAssignableFrom(way.Type)));
-        return ways.Length > 0 && draft.Supplies.Chance.Pick(ways) is var (made, parameters) && draft.All(parameters) is { } given
+        var ways = Array.FindAll(Constructors, way =>
+            type == way.Type || (type.IsClass && type.IsAssignableFrom(way.Type)));
+        return ways.Length > 0 && draft.Supplies.Chance.Pick(ways) is var (made, parameters)
+            && draft.All(parameters) is { } given
             ? Formulas.New.Of(made, given)
             : null;
     }

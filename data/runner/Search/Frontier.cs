@@ -1,7 +1,9 @@
 namespace Purity.Runner;
 
 /// <summary>A place that has been reached and not got past, and the sequence that has come nearest to that.</summary>
-/// <remarks>It is a comparison of which some outcome has never been seen, or a statement that has always thrown.</remarks>
+/// <remarks>
+/// It is a comparison of which some outcome has never been seen, or a statement that has always thrown.
+/// </remarks>
 /// <param name="probes">One of these is hit by any sequence that reaches it.</param>
 /// <param name="beyond">The goals that lie past it.</param>
 internal sealed class Frontier(int[] probes, int[] beyond, Sequence sequence, Lore lore)
@@ -30,7 +32,9 @@ internal sealed class Frontier(int[] probes, int[] beyond, Sequence sequence, Lo
     /// <summary>The work spent on it, less some for each time that it came much nearer.</summary>
     public long Work { get; set; }
 
-    /// <summary>Moves to a sequence that is nearer; or as near, to cross a plateau; or to any, once it is stuck.</summary>
+    /// <summary>
+    /// Moves to a sequence that is nearer; or as near, to cross a plateau; or to any, once it is stuck.
+    /// </summary>
     public void Approach(Sequence reaching, Comparison? missed, Chance chance)
     {
         var now = (IsThrow ? null : missed?.Distance) ?? double.MaxValue;

@@ -45,7 +45,8 @@ internal sealed class Goals
 
     /// <summary>The probes hit since they were last taken, and the goal of a call that returned.</summary>
     public int[] ReachedBy(Trial trial) =>
-        trial.Failure is null && trial.Sequence.Callee is { Form: not (Form.Getter or Form.Setter or Form.Field) } callee
+        trial.Failure is null
+            && trial.Sequence.Callee is { Form: not (Form.Getter or Form.Setter or Form.Field) } callee
         && returning.TryGetValue(callee.Id, out var goal)
             ? [.. Probes.TakeHits(), goal]
             : Probes.TakeHits();
@@ -73,17 +74,22 @@ internal sealed class Goals
             : null;
 
     /// <summary>Those that would have changed what was run.</summary>
-    public IEnumerable<int> MutantsAmong(IEnumerable<int> reached) => reached.Where(IsWanted).SelectMany(goal => KindOf(goal) switch
+    public IEnumerable<int> MutantsAmong(IEnumerable<int> reached) =>
+        reached.Where(IsWanted).SelectMany(MutantsAt).Distinct();
+
+    /// <summary>The index of the method that holds a probe.</summary>
+    public int? MethodOf(int goal) => goal < methodOf.Length ? methodOf[goal] : null;
+
+    /// <summary>The method that holds a probe, and its type's initialiser, which may fill its tables.</summary>
+    public IEnumerable<ProbedMethod> CodeAround(int goal) =>
+        MethodOf(goal) is { } index ? initialisers[map.Methods[index].Owner].Prepend(map.Methods[index]) : [];
+
+    private int[] MutantsAt(int goal) => KindOf(goal) switch
     {
         ProbeKind.Site => [goal],
         ProbeKind.EqualAsLess or ProbeKind.EqualAsGreater => [goal - 1, goal],
-        _ => OutcomesWith(goal) is (var first, > 0) ? [first] : Array.Empty<int>(),
-    }).Distinct();
-
-    /// <summary>The method that holds a probe, and its type's initialiser, which may fill its tables.</summary>
-    public IEnumerable<ProbedMethod> CodeAround(int goal) => goal < methodOf.Length && map.Methods[methodOf[goal]] is var method
-        ? initialisers[method.Owner].Prepend(method)
-        : [];
+        _ => OutcomesWith(goal) is (var first, > 0) ? [first] : [],
+    };
 
     private int Canonical(int goal) => KindOf(goal) switch
     {

@@ -1,7 +1,9 @@
 namespace Purity.Runner;
 
 /// <summary>Chooses the type arguments with which a generic type or method is tested.</summary>
-/// <remarks>`int` and `string` stand for values and references. Numeric code with constraints may need `double`.</remarks>
+/// <remarks>
+/// `int` and `string` stand for values and references. Numeric code with constraints may need `double`.
+/// </remarks>
 internal static class Instances
 {
     private const int MostAttempts = 64;
@@ -9,15 +11,18 @@ internal static class Instances
 
     private static readonly Lazy<Type[]> OwnTypes = new(() =>
     [
-        .. Offer.Types.Where(type => !type.IsAbstract && !type.ContainsGenericParameters && Callability.IsNameable(type))
+        .. Offer.Types.Where(type =>
+            !type.IsAbstract && !type.ContainsGenericParameters && Callability.IsNameable(type))
             .Where(type => Hazard.Varying.HasFlag(Hazards.Of(type)) && ConstructsHarmlessly(type)),
     ]);
 
     public static IEnumerable<Type> Of(Type type) =>
         type.IsGenericTypeDefinition ? Closed(type.GetGenericArguments(), type.MakeGenericType) : [type];
 
-    public static IEnumerable<MethodInfo> Of(MethodInfo method) =>
-        method.IsGenericMethodDefinition ? Closed(method.GetGenericArguments(), method.MakeGenericMethod) : [method];
+    public static IEnumerable<MemberInfo> Of(MemberInfo member) =>
+        member is MethodInfo { IsGenericMethodDefinition: true } method
+            ? Closed<MemberInfo>(method.GetGenericArguments(), method.MakeGenericMethod)
+            : [member];
 
     public static Type AnyEnum(Chance chance) =>
         chance.Pick([.. OwnTypes.Value.Where(type => type.IsEnum), typeof(DayOfWeek)]);

@@ -10,7 +10,8 @@ internal static class Leaves
     /// <summary>A literal, or a date or the like that is made of literals.</summary>
     public static bool IsScalar(Input input) => input switch
     {
-        { Kind: InputKind.Formula, Type: { } type } => Scalars.Include(type) && input.Parts.All(IsScalar),
+        { Kind: InputKind.Formula, Type: { } type } =>
+            Scalars.Include(type) && !Literals.CanSpell(type) && input.Parts.All(IsScalar),
         _ => input.Kind == InputKind.Constant,
     };
 

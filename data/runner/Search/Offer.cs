@@ -22,15 +22,20 @@ internal static class Offer
         List<Callable> offered = [.. Usable(factories.Where(factory => factory.ReturnType != typeof(void)))];
         foreach (var definition in Types)
         {
-            Catalogue.IfLoadable(() => offered.AddRange(Instances.Of(definition).Where(Callability.IsNameable).SelectMany(
-                type => Usable([.. type.GetConstructors(Own | BindingFlags.Instance), .. type.GetMembers(Own | BindingFlags.Static)]))));
+            Catalogue.IfLoadable(() => offered.AddRange(
+                from type in Instances.Of(definition).Where(Callability.IsNameable)
+                let constructors = type.GetConstructors(Own | BindingFlags.Instance)
+                from callable in Usable([.. constructors, .. type.GetMembers(Own | BindingFlags.Static)])
+                select callable));
         }
         return offered;
     }
 
     /// <summary>The constructors of a library's type whose IL stays in memory.</summary>
     public static List<Callable> Makers(Type type) =>
-        Subjects.Declare(type) && !IsScanned(type) && Callability.IsNameable(type) ? Usable(type.GetConstructors()) : [];
+        Subjects.Declare(type) && !IsScanned(type) && Callability.IsNameable(type)
+            ? Usable(type.GetConstructors())
+            : [];
 
     /// <summary>The instance members of a variable of one type that holds an object of another.</summary>
     public static Callable[] Members(Type declared, Type exact)
@@ -41,7 +46,8 @@ internal static class Offer
             var methods = declared.GetMethods(Access.Flags | Instance)
                 .Concat(declared.GetInterfaces().Where(Callability.IsNameable).SelectMany(face => face.GetMethods()))
                 .Where(method => !method.IsStatic && IsOwn(method, declared, exact));
-            var fields = declared.GetFields(BindingFlags.Public | Instance).Where(field => IsScanned(field.DeclaringType!));
+            var fields = declared.GetFields(BindingFlags.Public | Instance)
+                .Where(field => IsScanned(field.DeclaringType!));
             members = [];
             // To cast a struct is to copy it, so what an explicit implementation writes would be lost.
             Catalogue.IfLoadable(() => members = [.. Usable([.. fields, .. methods], declared, exact).Where(member =>
@@ -75,16 +81,20 @@ internal static class Offer
     {
         if (!Passable.TryGetValue(type, out var isPassable))
         {
-            var methods = !Subjects.Declare(type) ? [] : type.GetMethods(Layout.Declared | BindingFlags.Instance)
-                .Where(method => Implicit.Contains(method.Name[(method.Name.LastIndexOf('.') + 1)..]));
-            Catalogue.IfLoadable(() => isPassable = (type.BaseType is null || IsPassable(type.BaseType)) && methods.All(
-                method => Briefing.Current.Members.GetValueOrDefault(DocumentationIds.Of(method), Traits.Safe).HasFlag(Traits.Safe)));
+            var methods = Subjects.Declare(type) ? type.GetMethods(Layout.Declared | BindingFlags.Instance) : [];
+            var traits = methods.Where(method => Implicit.Contains(method.Name.Split('.')[^1]))
+                .Select(method => Briefing.Current.Members.GetValueOrDefault(DocumentationIds.Of(method), Traits.Safe));
+            Catalogue.IfLoadable(() => isPassable =
+                (type.BaseType is null || IsPassable(type.BaseType))
+                    && traits.All(trait => trait.HasFlag(Traits.Safe)));
             Passable[type] = isPassable;
         }
         return isPassable;
     }
 
-    /// <summary>An interface's method is called on another type only for an implementation that is not public.</summary>
+    /// <summary>
+    /// An interface's method is called on another type only for an implementation that is not public.
+    /// </summary>
     private static bool IsOwn(MethodInfo method, Type declared, Type exact) =>
         Dispatch.Implementation(method, exact) is { } code && Subjects.Declare(code.DeclaringType!)
         && (declared.IsInterface || !method.DeclaringType!.IsInterface || code.IsPrivate);
@@ -103,7 +113,7 @@ internal static class Offer
         foreach (var definition in Catalogue.Ordered([.. members]))
         {
             Catalogue.IfLoadable(() => usable.AddRange(
-                from member in definition is MethodInfo method ? Instances.Of(method) : (IEnumerable<MemberInfo>)[definition]
+                from member in Instances.Of(definition)
                 where Callability.FormOf(member, isInTest: true) is not null
                 let callable = Callable.Of(member, declared, exact)
                 where callable.Is(Traits.Usable)

@@ -20,14 +20,12 @@ internal sealed class Pool(Chance chance, Action<Shelf> onNew)
     /// <summary>Keeps the result of a call that returned, and whatever the call may have changed.</summary>
     public void Learn(Trial trial, bool isNotable)
     {
-        var (steps, callee) = (trial.Sequence.Steps, trial.Sequence.Callee);
+        var steps = trial.Sequence.Steps;
         if (steps.Length > LongestSteps)
         {
             return;
         }
-        var written = steps[^1].Parts.Where((input, place) => input.Kind == InputKind.Variable && (place < callee.Receivers
-            ? callee.Is(Traits.WritesThis)
-            : callee.Is(Traits.WritesArgument) || callee.Slots[place - callee.Receivers].IsOut));
+        var written = trial.Sequence.Written.Where(input => input.Kind == InputKind.Variable);
         foreach (var variable in written.Select(input => input.Index!.Value).Append(steps.Length - 1))
         {
             if (trial.Frame.Variables[variable] is { } value && !(trial.IsEndless && variable == steps.Length - 1))
@@ -71,8 +69,9 @@ internal sealed class Pool(Chance chance, Action<Shelf> onNew)
             Keep(new([.. sequence.Steps, cast]), sequence.Steps.Length, value, isNotable);
         }
         var (shelf, member) = (ShelfOf(declared, exact), sequence.Callees.Last().Id);
-        if (declared == typeof(object) || Nullable.GetUnderlyingType(declared) is not null
-            || Collections.Builders(declared) is not [] || !(isNotable || shelf?.MayWant(member, sequence.Cost(), chance) != false))
+        var isWrittenOut = declared == typeof(object) || Nullable.GetUnderlyingType(declared) is not null
+            || Collections.Builders(declared) is not [];
+        if (isWrittenOut || !(isNotable || shelf is null || shelf.MayWant(member, sequence.Cost(), chance)))
         {
             return;
         }

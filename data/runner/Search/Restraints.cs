@@ -13,7 +13,8 @@ internal sealed class Restraints(HashSet<string> banned, HashSet<string> costly)
     private readonly Dictionary<string, int> riskyCalls = [];
 
     public bool Allow(Callable callee) =>
-        !banned.Contains(callee.Id) && !(callee.Is(Traits.Risky) && riskyCalls.GetValueOrDefault(callee.Id) >= MostRiskyCalls);
+        !banned.Contains(callee.Id)
+            && !(callee.Is(Traits.Risky) && riskyCalls.GetValueOrDefault(callee.Id) >= MostRiskyCalls);
 
     public bool Allow(Sequence sequence) => Array.TrueForAll(sequence.Steps, step =>
         step.Callee is not { } callee || (Allow(callee) && !(IsCostly(callee) && step.Flatten().Exists(IsLarge))));
@@ -33,5 +34,6 @@ internal sealed class Restraints(HashSet<string> banned, HashSet<string> costly)
     }
 
     private static bool IsLarge(Input input) =>
-        input.Kind == InputKind.Constant && Constants.NumberIn(Leaves.ValueOf(input)) is > LargeNumber or < -LargeNumber;
+        input.Kind == InputKind.Constant
+            && Constants.NumberIn(Leaves.ValueOf(input)) is > LargeNumber or < -LargeNumber;
 }

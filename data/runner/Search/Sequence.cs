@@ -14,6 +14,12 @@ internal sealed record Sequence(Input[] Steps, string Culture = "")
     [JsonIgnore]
     public IEnumerable<Callable> Callees => Steps.Select(step => step.Callee).OfType<Callable>();
 
+    /// <summary>The inputs of the last call that the analysis says it may write.</summary>
+    [JsonIgnore]
+    public IEnumerable<Input> Written => Steps[^1].Parts.Where((_, place) => place < Callee.Receivers
+        ? Callee.Is(Traits.WritesThis)
+        : Callee.Is(Traits.WritesArgument) || Callee.Slots[place - Callee.Receivers].IsAssigned);
+
     /// <summary>Its length, and more for what is trivial or hard to read: nulls, emptiness, long constants.</summary>
     public int Cost() => (Culture == "" ? 0 : 6) + Steps.Sum(step => 8 + CostOf(step));
 
@@ -55,7 +61,8 @@ internal sealed record Sequence(Input[] Steps, string Culture = "")
 
     public Sequence Replace(Input old, Input replacement) => this with
     {
-        Steps = Array.ConvertAll(Steps, step => step.Replace(input => ReferenceEquals(input, old) ? replacement : null)),
+        Steps = Array.ConvertAll(Steps, step =>
+            step.Replace(input => ReferenceEquals(input, old) ? replacement : null)),
     };
 
     /// <summary>The same expression, once the variables from one on have moved.</summary>
@@ -67,7 +74,8 @@ internal sealed record Sequence(Input[] Steps, string Culture = "")
     private static int OwnCostOf(Input input) => input.Kind switch
     {
         InputKind.Null => 10,
-        InputKind.Call => input.Callee!.Slots.Count(slot => slot.MayOmit) - input.Parts.Count(part => part.Kind == InputKind.Omitted),
+        InputKind.Call =>
+            input.Callee!.Slots.Count(slot => slot.MayOmit) - input.Parts.Count(part => part.Kind == InputKind.Omitted),
         InputKind.Constant when Blanks.Contains(input.Text) => 6,
         InputKind.Constant when input.Type!.IsEnum => char.IsLetter(input.Text![0]) ? 0 : 6,
         InputKind.Constant => (input.Text!.Length / (input.Type == typeof(string) ? 12 : 5) * 2)

@@ -2,7 +2,9 @@ using System.Globalization;
 
 namespace Purity.Runner;
 
-/// <summary>Gives one operand of a comparison the other's value, or nearly, by changing where it may come from.</summary>
+/// <summary>
+/// Gives one operand of a comparison the other's value, or nearly, by changing where it may come from.
+/// </summary>
 internal sealed class Steering(Supplies supplies)
 {
     private const int LongestText = 80;

@@ -13,6 +13,9 @@ internal sealed record Setting(
     public const long AmpleSteps = 3_000_000;
 
     public static readonly Setting Usual = new();
+
+    /// <summary>A mutant may take somewhat longer than the real code's steps before it counts as endless.</summary>
+    public static Setting Mutated(int mutant, long steps) => new(Mutant: mutant, Steps: 2000 + (steps * 10));
 }
 
 /// <summary>Why a run can be the basis of no test.</summary>
@@ -97,7 +100,8 @@ internal sealed class Trial
         : World.HasVaried || (World.HasDrawn && !HasSeed) ? Flaw.Varies
         // To show that the clock does not matter would take many more calls than one that may do harm should get.
         : World.WasConsulted && Sequence.Any(Traits.Risky) ? Flaw.Varies
-        : (World.HasHashed && Sequence.Any(Traits.Hashes)) || (World.HasThreaded && Sequence.Any(Traits.Races)) ? Flaw.Varies
+        : (World.HasHashed && Sequence.Any(Traits.Hashes)) || (World.HasThreaded && Sequence.Any(Traits.Races))
+            ? Flaw.Varies
         : Flaw.None;
 
     private bool HasSeed => Sequence.Steps.SelectMany(step => step.Flatten())
@@ -109,6 +113,22 @@ internal sealed class Trial
     /// <summary>Counts a turn in which nothing could be run, so that every search ends.</summary>
     public static void Waste() => Work++;
 
+    /// <summary>
+    /// Takes a turn of the search, which is wasted if reflection cannot load or build a type that it needs.
+    /// </summary>
+    public static void Take(Action turn)
+    {
+        try
+        {
+            turn();
+        }
+        catch (Exception error) when (Subjects.IsLoadFailure(error)
+            || error is AmbiguousMatchException or NotSupportedException or ArgumentException { InnerException: { } })
+        {
+            Waste();
+        }
+    }
+
     public static bool HasCulture(string name) => Installed.Contains(name);
 
     private static CultureInfo CultureOf(string name) =>
@@ -118,7 +138,8 @@ internal sealed class Trial
     public static Trial Drained(Sequence sequence, Setting setting)
     {
         var trial = new Trial(sequence, setting);
-        if (trial.Thrown is null && Collections.Enumerated(Input.Variable(sequence.Steps.Length - 1, sequence.Callee.Result!)) is { } items)
+        if (trial.Thrown is null
+            && Collections.Enumerated(Input.Variable(sequence.Steps.Length - 1, sequence.Callee.Result!)) is { } items)
         {
             trial.enumerationError = trial.Attempt(() => trial.Drain(items.Evaluate(trial.Frame), depth: 0));
         }
@@ -192,7 +213,8 @@ internal sealed class Trial
     private static void Enter(string name)
     {
         var culture = CultureOf(name);
-        if (!ReferenceEquals(CultureInfo.CurrentCulture, culture) || !ReferenceEquals(CultureInfo.CurrentUICulture, culture))
+        if (!ReferenceEquals(CultureInfo.CurrentCulture, culture)
+            || !ReferenceEquals(CultureInfo.CurrentUICulture, culture))
         {
             CultureInfo.CurrentCulture = CultureInfo.CurrentUICulture = culture;
         }

@@ -102,7 +102,8 @@ internal sealed class Variations(Supplies supplies, Agenda agenda)
             var callee when place < callee.Receivers => draft.Receiver(callee),
             var callee => draft.Argument(callee, callee.Slots[place - callee.Receivers]),
         };
-        var later = sequence.Steps[(index + 1)..].Select(next => Sequence.Shifted(next, index, draft.Steps.Count - index));
+        var later = sequence.Steps[(index + 1)..]
+            .Select(next => Sequence.Shifted(next, index, draft.Steps.Count - index));
         return given is null ? null : sequence with { Steps = [.. draft.Steps, step.With(place, given), .. later] };
     }
 

@@ -22,6 +22,7 @@ _STINT: Final = 4000
 _AMPLE_SECONDS: Final = 60
 _PATIENCE_FOR_MEMBER: Final = 600
 _MOST_LOSSES: Final = 100
+_MOST_UNEXPLAINED: Final = 5
 
 
 class Stage(StrEnum):
@@ -79,7 +80,7 @@ class Campaign:
         self._dropped: set[int] = set()
         self._spared: list[int] = []
         """The mutants that have ended a process."""
-        self._is_running, self._losses = False, 0
+        self._is_running, self._losses, self._unexplained = False, 0, 0
         self.crashes: Counter[str] = Counter()
         """How often each member has ended a process. At the second it is left alone."""
         self.blocked: dict[str, str] = {}
@@ -185,7 +186,8 @@ class Campaign:
         """The first process does not say what it runs, so its loss is blamed on nothing."""
         self._is_running, self._losses = False, self._losses + 1
         culprit, attempt = self._runner.culprit, self._runner.attempt
-        if culprit is None and self._losses > 2 and not attempt:
+        self._unexplained += not culprit
+        if self._unexplained > _MOST_UNEXPLAINED:
             raise ToolError("the runner failed", self._runner.complaints)
         if culprit and culprit.isdigit():
             self._spared.append(int(culprit))
