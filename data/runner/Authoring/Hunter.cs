@@ -29,7 +29,7 @@ internal sealed class Hunter(Goals goals, Explorer explorer, Author author)
 
     private void Pursue(Quarry quarry)
     {
-        explorer.AimAt(quarry.Parent.Callee, quarry.Lore ??= new Lore().Add(goals.CodeAround(quarry.Mutant)));
+        explorer.AimAt(quarry.Parent, quarry.Lore ??= new Lore().Add(goals.CodeAround(quarry.Mutant)));
         // What a mutant does to private state may show only in a later call.
         var sequence = quarry.Work == 0 ? quarry.Parent
             : chance.Of(0.25) ? explorer.Variations.Continued(quarry.Parent)?.Trimmed()

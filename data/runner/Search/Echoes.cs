@@ -1,4 +1,5 @@
 using System.Collections;
+using System.Globalization;
 
 namespace Purity.Runner;
 
@@ -12,11 +13,17 @@ internal sealed class Echoes(Chance chance)
     private const int TakenOfList = 8;
 
     private readonly Dictionary<Type, Lore> byOwner = [];
+    private readonly Dictionary<string, Lore> byCulture = [];
 
     /// <summary>Some of the latest, from any type.</summary>
     public Lore Recent { get; } = new();
 
     public Lore? From(Type owner) => byOwner.GetValueOrDefault(owner);
+
+    /// <summary>
+    /// Those that were returned in the culture that a sequence uses, unless that is the invariant one.
+    /// </summary>
+    public Lore? InCultureOf(Sequence sequence) => byCulture.GetValueOrDefault(CultureOf(sequence));
 
     public void Learn(Trial trial)
     {
@@ -33,8 +40,17 @@ internal sealed class Echoes(Chance chance)
         {
             (From(owner) ?? (byOwner[owner] = new())).Add(text);
             Recent.Keep(text, chance);
+            if (CultureOf(trial.Sequence) is not "" and var culture)
+            {
+                (byCulture.GetValueOrDefault(culture) ?? (byCulture[culture] = new())).Keep(text, chance);
+            }
         }
     }
+
+    private static string CultureOf(Sequence sequence) =>
+        Array.Find(sequence.Steps[^1].Parts, input => input.Type == typeof(CultureInfo))?.Parts is [{ Text: { } name }]
+            ? name
+            : sequence.Culture;
 
     private List<string> Some(IEnumerable<string> texts, Trial trial)
     {

@@ -45,15 +45,9 @@ internal sealed class Explorer
         return Corpus.HasOpenGoals();
     }
 
-    /// <summary>
-    /// Has the constants that are drawn next come from near this call, and most often from this code.
-    /// </summary>
-    public void AimAt(Callable callee, Lore? code = null)
-    {
-        var entry = Agenda[callee.Id];
-        Lore?[] near = [code, code, entry?.Code, entry?.Examples, echoes.From(callee.Member.DeclaringType!)];
-        supplies.Constants.Near = [.. near.OfType<Lore>().Where(lore => !lore.IsEmpty)];
-    }
+    /// <summary>Has the constants that are drawn next come from near this sequence's call, and this code.</summary>
+    public void AimAt(Sequence sequence, Lore? code = null) =>
+        AimAt(sequence.Callee, code, code, echoes.InCultureOf(sequence));
 
     /// <summary>Runs a sequence, and keeps what it shows.</summary>
     public void Try(Sequence? sequence, Frontier? frontier = null)
@@ -73,6 +67,13 @@ internal sealed class Explorer
                 Learn(trial, entry, frontier);
             }
         }
+    }
+
+    private void AimAt(Callable callee, params Lore?[] others)
+    {
+        var entry = Agenda[callee.Id];
+        Lore?[] near = [.. others, entry?.Code, entry?.Examples, echoes.From(callee.Member.DeclaringType!)];
+        supplies.Constants.Near = [.. near.OfType<Lore>().Where(lore => !lore.IsEmpty)];
     }
 
     private void Learn(Trial trial, Entry entry, Frontier? frontier)
@@ -144,14 +145,14 @@ internal sealed class Explorer
         // The nearest miss may be a dead end, so now and then it starts again from another sequence.
         var other = Corpus[Chance.Pick(frontier.Probes)];
         var parent = other is not null && Chance.Of(0.1) ? other.Sequence : frontier.Nearest;
-        AimAt(parent.Callee, frontier.Lore);
+        AimAt(parent, frontier.Lore);
         Try(frontier.Work == 0 ? parent : Variations.Of(parent, frontier.Missed), frontier);
         frontier.Work += Trial.Work - start;
     }
 
     private void Continue(Sequence sequence)
     {
-        AimAt(sequence.Callee);
+        AimAt(sequence);
         Try(Chance.Of(0.5) ? Variations.Continued(sequence)?.Trimmed() : Variations.Of(sequence));
     }
 }
