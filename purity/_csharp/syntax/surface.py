@@ -230,9 +230,10 @@ class TypeSurface:
 
     @cached_property
     def whole(self) -> Mentions:
-        bases = frozenset(
-            word_for(base.identifier) for base in self._syntax.bases if isinstance(base, tree.Name)
-        )
+        # An explicit implementation may reveal an interface that no base list has.
+        revealed = (getattr(member, "explicit_interface", None) for member in self._syntax.members)
+        named = (base for base in (*self._syntax.bases, *revealed) if isinstance(base, tree.Name))
+        bases = frozenset(word_for(base.identifier) for base in named)
         return Mentions.union((Mentions(whole=bases), *map(self.mentions, self.members)))
 
     @cached_property

@@ -60,7 +60,8 @@ class Resident:
     def scan(self, progress: Progress | None = None, stop: threading.Event | None = None) -> Scan:
         """Raises `InputError` as `run_scan` does, or `Cancelled` soon after `stop` is set.
 
-        Neither harms the next scan. An earlier scan's report stays valid, but not its evidence.
+        Neither harms the next scan. An earlier one stays valid, but makes symbols on demand, so
+        its evidence must not be asked for while another thread scans.
         """
 
         def report(stage: str, done: int, total: int) -> None:

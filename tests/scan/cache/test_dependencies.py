@@ -86,6 +86,7 @@ EDITS = {
     "a serialised getter": (JSON, "sealed class Root { public Leaf Leaf { get; set; } }|sealed class Leaf { § }", "", f"public int N {{ get {{ {IO} return 1; }} }}"),
     "a base's virtual method": ("class Inner : B { }", "class B : A { }|class A { § }", "", "public virtual void M() { }"),
     "an interface's implementation": ("class Inner : A, I { }", "interface I { void M(); }|class A { § }", "", "public void M() { }"),
+    "an interface behind a missing base": ("class Inner : Gone { void I.M() { } }", "interface I { void M(); § }", "", "void N() { }"),
     "a delegate's signature": ("void F() => A.M(x => x.N++);", "class A { public static void M(D d) { } }|delegate void D(§ x);|class X { public int N; } class Y { public int N; }", "X", "Y"),
     "a partial method": ("void F() => M(); partial void M();", "partial class User { § }", "", "partial void M() { }"),
     "another part's culture": ("string F() => 1.5.ToString(C);", "using System.Globalization; partial class User { static readonly CultureInfo C = §; }", "CultureInfo.InvariantCulture", "null"),
