@@ -122,8 +122,7 @@ class Comparer:
         snapshot = self._snapshot(key)
         difference = _of_names(snapshot.namespaces, ())
         for parsed in filter(None, map(partial(self._parsed, snapshot), snapshot.files)):
-            words = (*parsed.contents.outermost, *map(member_word, parsed.contents.extensions))
-            difference.places.update((OUTSIDE, word) for word in words)
+            difference.places.update(_ways_into(parsed))
             difference.types.update(parsed.contents.types)
         return difference
 
@@ -131,8 +130,15 @@ class Comparer:
         old, new = self._snapshot(key), self._snapshot(self._states[build][0].snapshot)
         aliases = (alias for alias, _ in old.aliases ^ new.aliases)
         difference = _of_names(old.namespaces ^ new.namespaces, aliases)
+        declaring = self._codebase.directory(build).declaring
         for file in {file for file, _ in old.files.items() ^ new.files.items()}:
             states = self._parsed(old, file), self._parsed(new, file)
+            gone, come = (set(parsed.contents.types if parsed else ()) for parsed in states)
+            difference.types.update(gone ^ come)
+            others = (other for name in gone | come for other in declaring.get(name, ()))
+            if not (gone and come) and all(other == file for other in others):
+                difference.places.update(*map(_ways_into, filter(None, states)))
+                continue
             was, now = (parsed and self._codebase.surface(parsed) for parsed in states)
             adds_nothing = partial(self._adds_nothing, build, file)
             before, after = (
@@ -142,8 +148,6 @@ class Comparer:
             difference.places.update(one for one in every if before.get(one) != after.get(one))
             if was and now:
                 difference.places.update(self._reimported(was, now, after, build, old))
-            gone, come = (set(parsed.contents.types if parsed else ()) for parsed in states)
-            difference.types.update(gone ^ come)
         return difference
 
     def _snapshot(self, key: Digest) -> Snapshot:
@@ -201,6 +205,12 @@ class Comparer:
             for name, homes in table.items()
             if namespace in homes
         )
+
+
+def _ways_into(file: Parsed) -> set[Place]:
+    """Whatever depends on a file's types has one of these. Finding them needs no decoding."""
+    words = (*file.contents.outermost, *map(member_word, file.contents.extensions))
+    return {(OUTSIDE, word) for word in words}
 
 
 def _of_names(namespaces: Iterable[str], aliases: Iterable[str]) -> _Difference:

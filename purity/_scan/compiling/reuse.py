@@ -97,15 +97,15 @@ class Pieces:
         states = states_of(codebase, self._snapshots, run.cache)
         comparer = Comparer(codebase, states, self._snapshots, self._syntax, run.cache)
         self._drafts = [*_drafts(codebase, states)]
-        done: dict[str, list[BoundBuild]] = {}
+        last: dict[str, list[BoundBuild]] = {}
         for drafts in _rounds(self._drafts):
             sources = [
-                [*self._recalled(draft, run), *done.get(draft.build.project.name, ())]
+                [*self._recalled(draft, run), *last.get(draft.build.project.name, ())]
                 for draft in drafts
             ]
             for draft in drafts:
                 self._earlier.setdefault(draft.label, []).insert(0, draft.bound)
-                done.setdefault(draft.build.project.name, []).insert(0, draft.bound)
+                last[draft.build.project.name] = [draft.bound]
             for rank in range(max(map(len, sources))):
                 offers = [
                     offer
