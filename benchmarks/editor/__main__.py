@@ -104,7 +104,6 @@ def main() -> None:
             while not _is_reported(client, file := random.choice(files)):
                 client.close(file)
             _exercise(client, file, edit, watch, random)
-            client.close(file)
             memories.append(client.memory / 1e6)
     print(
         f"{lines:,} lines. After the first edit, {memories[0]:,.0f} MB; last, {memories[-1]:,.0f}."

@@ -5,7 +5,7 @@ the last answers that they had, which are marked as such and follow the edits.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,6 +18,8 @@ from purity._uses.checks.findings import Finding
 from purity._uses.checks.rules import unchecked_code
 from purity._uses.lsp.snapshot import Snapshot
 from purity._uses.lsp.text import Edit
+
+_UNEXPLAINED: Final = Explanation((), (), ())
 
 
 class Member(NamedTuple):
@@ -48,7 +50,8 @@ class Answers:
         for findings in self.findings.values():
             findings[:] = filter(None, (_moved_finding(finding, edits) for finding in findings))
 
-    def renew_members(self, snapshot: Snapshot, file: str) -> None:
+    def renew_members(self, snapshot: Snapshot, file: str, *, explains: bool) -> None:
+        """Tracing takes time, which findings need not wait for."""
         earlier = [old for old in self.members.get(file, ()) if not _is_half_typed(old.record)]
         by_id, by_span = (
             {old.record.id: old for old in earlier},
@@ -60,7 +63,8 @@ class Answers:
             if old and _is_half_typed(record):
                 members[span] = old._replace(span=span, is_kept=True)
             else:
-                members[span] = Member(record, span, snapshot.analysis.explain(judgement))
+                explanation = snapshot.analysis.explain(judgement) if explains else _UNEXPLAINED
+                members[span] = Member(record, span, explanation)
         if any(notice.unread and notice.file == file for notice in snapshot.scan.report.notices):
             # The error may have swallowed whole members.
             for span in by_span.keys() - {*members, NO_SPAN}:

@@ -28,6 +28,7 @@ from purity._scan.preparing import folder_of
 from purity._scan.resident.session import Resident
 from purity._scan.resident.watching import is_input
 from purity._scan.running.options import Progress
+from purity._scan.scanning import Scan
 from purity._uses.checks.baseline import Baseline, nearest_baseline, read_baseline
 from purity._uses.checks.checking import check
 from purity._uses.checks.focus import Focus
@@ -91,6 +92,8 @@ class Folder:
         self._parents: set[Path] = set()
         """The folders around the workspace's sources."""
         self._snapshot: Snapshot | None = None
+        self._is_checked = False
+        """Whether every file has been checked since the last scan."""
         self._answers = Answers()
         self._published: dict[str, PublishDiagnosticsParams] = {}
         """By file."""
@@ -102,6 +105,7 @@ class Folder:
             if not (is_input(path) or path.is_dir() or self._had_sources(path)):
                 continue
             self._resident.changed_on_disk([path])
+            self._snapshot = None
             if path.suffix != ".cs":
                 self._gate = None
 
@@ -109,10 +113,12 @@ class Folder:
         self, documents: Mapping[str, Document], progress: Progress | None, stop: threading.Event
     ) -> None:
         """Publishes the findings in the edited files. Raises as `Resident.scan` does."""
-        self._snapshot = None
+        scan, self._snapshot = self._scan_that_saw(documents), None
         self._give(documents)
         gate = self._gate = self._gate or self._read_gate()
-        scan = self._resident.scan(progress, stop)
+        if scan is None:
+            self._is_checked = False
+            scan = self._resident.scan(progress, stop)
         if gate.baseline:
             gate.baseline.require_same_meaning(gate.baseline_file, scan.report)
         opened = self._by_file(documents.values(), scan.analysis.workspace)
@@ -120,16 +126,18 @@ class Folder:
         edited = [file for file in opened if opened[file] is not self._answered.get(file)]
         self._follow(opened, edited)
         for file in edited:
-            self._answers.renew_members(snapshot, file)
+            self._answers.renew_members(snapshot, file, explains=False)
         if edited:
             self._check(Focus(frozenset(edited)))
-        for file in opened.keys() - edited:
-            self._answers.renew_members(snapshot, file)
+        for file in opened:
+            self._answers.renew_members(snapshot, file, explains=True)
         self._editor.refresh_hints()
 
     def check_all(self, pause: Callable[[], None]) -> None:
         """`pause` is called often, and may ask questions or raise."""
-        self._check(Focus(None, pause))
+        if not self._is_checked:
+            self._check(Focus(None, pause))
+            self._is_checked = True
         count = sum(map(len, self._answers.findings.values()))
         self._editor.log(f"Checked {self.path}: {counted(count, 'finding')}")
 
@@ -168,6 +176,17 @@ class Folder:
 
     def _file_of(self, uri: str) -> str | None:
         return next((file for file, one in self._answered.items() if one.uri == uri), None)
+
+    def _scan_that_saw(self, documents: Mapping[str, Document]) -> Scan | None:
+        """The last one, if it still holds. Opening a file seldom changes its text."""
+        if not (self._snapshot and self._given.keys() <= documents.keys()):
+            return None
+        for uri, document in documents.items():
+            if document is not self._given.get(uri):
+                file = self._files.get(os.path.realpath(document.path))
+                if not file or self._snapshot.analysis.text_of(file) != document.text.body:
+                    return None
+        return self._snapshot.scan
 
     def _give(self, documents: Mapping[str, Document]) -> None:
         for uri in self._given.keys() - documents.keys():
