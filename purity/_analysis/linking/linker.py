@@ -242,10 +242,23 @@ class Linker:
         if self._awaits_implementation(request, resolution):
             blocker = Blocker(Cause.UNIMPLEMENTED, name_of(request.callee))
             resolution = resolution._replace(blockers=(*resolution.blockers, blocker))
+        resolution = self._with_declaration(request.callee, resolution)
         if not request.is_exact and self._is_proxied(resolution):
             loader = Target(LOADER.key, is_doubtful=self.overview.may_proxies_be_off)
             resolution = resolution._replace(targets=(*resolution.targets, loader))
         return self._joining(resolution)
+
+    def _with_declaration(self, callee: str, resolution: Resolution) -> Resolution:
+        """A member that nothing implements does what it is declared to."""
+        awaited = Blocker(Cause.UNIMPLEMENTED, name_of(callee)) if resolution.blockers else None
+        if awaited not in resolution.blockers or callee not in self.scanned:
+            return resolution
+        if self.declarations.for_code(self.scanned[callee]).of_member(callee) is None:
+            return resolution
+        return resolution._replace(
+            targets=(*resolution.targets, Target(callee)),
+            blockers=tuple(blocker for blocker in resolution.blockers if blocker != awaited),
+        )
 
     def _is_proxied(self, resolution: Resolution) -> bool:
         return any(target.key in self.overview.navigations for target in resolution.targets)
