@@ -12,7 +12,7 @@ from pathlib import Path
 from joblib import parallel_config
 
 from purity._base.errors import InputError
-from purity._scan.forest.training import Plan
+from purity._scan.forest.sampling import Plan
 
 ROOT = Path(__file__).resolve().parent
 
@@ -28,9 +28,16 @@ def main(argv: list[str] | None = None) -> int:
         _require("matplotlib", extra="train")
         from benchmarks.training.corpus import train_corpus
 
-        plan = Plan(lines=arguments.lines, rounds=arguments.rounds, seed=arguments.seed)
+        plan = Plan(lines=arguments.lines, masks=arguments.masks, seed=arguments.seed)
         with _workers(arguments.jobs, arguments.scheduler):
-            train_corpus(arguments.corpus, arguments.output, arguments.cache, plan, say)
+            train_corpus(
+                arguments.corpus,
+                arguments.output,
+                arguments.cache,
+                plan,
+                say,
+                trusts_cache=arguments.trust_cache,
+            )
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -46,9 +53,10 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("corpus", type=Path, help="data/corpus.tsv lists the repositories of the shipped models")
     add("--output", type=Path, default=ROOT / "models", help="where the models and the card go")
-    add("--cache", type=Path, default=ROOT / ".training_cache", help="where examples are kept")
+    add("--cache", type=Path, default=ROOT / ".training_cache", help="where analyses are kept")
+    add("--trust-cache", action="store_true", help="use them even if the tool has changed since")
     add("--lines", type=_positive, default=plan.lines, help="the most code from one repository")
-    add("--rounds", type=_positive, default=plan.rounds, help="how many masks of each kind")
+    add("--masks", type=_positive, default=plan.masks, help="how many masks of folders")
     add("--seed", type=_natural, default=plan.seed, help="the same seed gives the same bytes")
     add("--jobs", type=_positive, help="how many processes; by default one a core")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")

@@ -24,6 +24,9 @@ state that existed before the method was called, or the result of an exposed ope
 back on its first verb where the name is rare. A call's **suspicion** is the mean of five signs:
 that risk, the same risk among the scan's own namesakes, the share of the member's uses that drop
 its result, a name like a command's, and a name unlike a query's.
+
+A **chance** comes from [the model of unseen members](forest.md#unseen-members).
+It covers every such member that the method reaches, and is zero unless the method is `unknown`.
 """
 
 

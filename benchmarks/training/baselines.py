@@ -4,11 +4,25 @@ import numpy as np
 
 from purity._forest.learning.examples import Examples
 from purity._forest.learning.forest import Floats
-from purity._forest.learning.growing import Recipe, grow, held_out_votes, recipes
-from purity._forest.learning.model import Model
-from purity._forest.metrics.catalogue import paper_metrics
+from purity._forest.learning.growing import grow, held_out_votes
+from purity._forest.metrics.catalogue import Scope, metrics_of, paper_metrics
 
 _TYPE_FOLDS = 4
+
+
+def rivals(examples: Examples, most_folds: int, seed: int) -> dict[str, Floats]:
+    folds, guessed = (
+        examples.folds(most_folds),
+        {metric.name for metric in metrics_of(Scope.MEMBERS)},
+    )
+    measured = [name for name in examples.metrics if name not in guessed]
+    return {
+        "Without SMOTE": held_out_votes(examples, folds, examples.metrics, seed, smote=False),
+        "Without the model of members": held_out_votes(examples, folds, measured, seed),
+        "MetPurity's recipe": metpurity(examples, seed),
+        "Name and void": name_and_void(examples),
+        "Always pure": always_pure(examples),
+    }
 
 
 def always_pure(examples: Examples) -> Floats:
@@ -27,20 +41,13 @@ def metpurity(examples: Examples, seed: int) -> Floats:
 
     A masked method is also among the decided ones, so its type is held out.
     """
-    recipe = Recipe(paper_metrics())
     votes = np.zeros(len(examples.rows))
     for repository in np.unique(examples.repositories):
         is_own = examples.repositories == repository
         own = examples.where(is_own)
         for fold in own.folds(_TYPE_FOLDS):
             if (decided := own.plain & ~fold).any():
-                forest = grow(own.where(decided), recipe, seed)
-                rows = own.columns(recipe.metrics)[fold]
+                forest = grow(own.where(decided), paper_metrics(), seed)
+                rows = own.columns(paper_metrics())[fold]
                 votes[np.flatnonzero(is_own)[fold]] = forest.votes(rows)
     return votes
-
-
-def without_smote(examples: Examples, like: Model, folds: int, seed: int) -> Floats:
-    """Held-out votes of forests that differ from a model's only in their unbalanced classes."""
-    recipe = next(each for each in recipes(examples) if each.metrics == like.metrics)
-    return held_out_votes(examples, examples.folds(folds), recipe, seed, smote=False)

@@ -12,7 +12,7 @@ from purity._scan.judging.endpoints import Address
 from purity._scan.observations.standing import witnesses_for
 from purity._scan.reporting import static_record
 from purity._scan.scanning import Scan
-from purity._uses.reports.explanation import as_explanation
+from purity._uses.reports.explanation import ForestReasons, as_explanation
 from purity._uses.reports.lookup import find_method
 from purity._uses.reports.routes import find_endpoint, is_route
 from purity._uses.reports.text import BLANK, Line, line, strong
@@ -34,7 +34,9 @@ def run(options: Namespace) -> None:
 def _of_method(scan: Scan, judgement: Judgement, route: str | None = None) -> list[Line]:
     method = scan.report.methods[scan.analysis.judgements.index(judgement)]
     evidence = scan.analysis.explain(judgement)
-    reasons = [] if method.pure_probability is None else _forest_reasons(scan, judgement)
+    reasons = (
+        ForestReasons() if method.pure_probability is None else _forest_reasons(scan, judgement)
+    )
     lines = as_explanation(method, evidence, reasons, scan.report, source_lines(scan), route)
     if method.basis is Basis.OBSERVED:
         witness = witnesses_for(scan.root, scan.analysis)[judgement]
@@ -48,10 +50,13 @@ def _of_endpoint(scan: Scan, address: Address) -> list[Line]:
         return _of_method(scan, handler, address.route)
     code = static_record(analysis.endpoints[address], analysis.options)
     evidence = analysis.explain_endpoint(address)
-    return as_explanation(code, evidence, [], scan.report, source_lines(scan), address.route)
+    return as_explanation(
+        code, evidence, ForestReasons(), scan.report, source_lines(scan), address.route
+    )
 
 
-def _forest_reasons(scan: Scan, judgement: Judgement) -> list[str]:
-    from purity._scan.forest.prediction import reasons  # It loads NumPy.
+def _forest_reasons(scan: Scan, judgement: Judgement) -> ForestReasons:
+    from purity._scan.forest.reasons import pivots, reasons  # It loads NumPy.
 
-    return [reason.text for reason in reasons(scan.analysis, judgement, scan.model)]
+    shifts = [reason.text for reason in reasons(scan.analysis, judgement, scan.model)]
+    return ForestReasons(pivots(scan.analysis, judgement), shifts)

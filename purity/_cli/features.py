@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from purity._cli import outputs
 from purity._cli.output import check_destination, deliver
 from purity._cli.running import scan_with
-from purity._scan.forest.prediction import header, measure
+from purity._scan.forest.measuring import header, measure
 from purity._uses.reports.data import Cell, csv_text
 
 

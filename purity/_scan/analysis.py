@@ -1,15 +1,16 @@
 """The static analysis, from a workspace to a judgement of each method."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from purity._analysis.effects.solution import Solution
 from purity._analysis.unseen.records import Outlook, Survey
 from purity._analysis.unseen.survey import survey
 from purity._analysis.verdicts import evidence
 from purity._analysis.verdicts.records import BlindSpot, Explanation, Judgement
+from purity._base.cache.keys import Digest
 from purity._base.deep_stack import run_deep
 from purity._base.errors import Notice
 from purity._base.vocabulary import Verdict
@@ -23,6 +24,7 @@ from purity._scan.compiling.stand_ins import readable_members
 from purity._scan.judging.endpoints import UNLISTED_KINDS, Address
 from purity._scan.judging.findings import Place, View
 from purity._scan.judging.joining import Solutions
+from purity._scan.reading.build_sets import Build
 from purity._scan.reading.inputs import Inputs, read_inputs
 from purity._scan.reading.parsing import Parser
 from purity._scan.reading.planning import Plan
@@ -30,6 +32,9 @@ from purity._scan.running.interrupts import stopped_on_interrupt
 from purity._scan.running.options import Options, Policy, Progress
 from purity._scan.running.run import Run, cache_for, unreported
 from purity._scan.running.workers import collector_paused
+
+Rows: TypeAlias = dict[str, tuple[tuple[BlindSpot, ...], tuple[float, ...]]]
+"""By ID, the metrics of some methods, each with the blind spots that it had."""
 
 
 class Program(NamedTuple):
@@ -52,6 +57,7 @@ class Analysis:
         codebase: Codebase,
         solutions: Solutions,
         notices: Iterable[Notice],
+        rows: Mapping[Build, Mapping[str, Rows]],
     ) -> None:
         self.workspace = inputs.workspace
         self.options = codebase.options
@@ -63,6 +69,7 @@ class Analysis:
         self.files = len({each.source.name for each in codebase.parsed if each.source.listed})
         self.notices = tuple(sorted(set(notices)))
         self._sources = inputs.sources
+        self._rows = rows
         self._codebase = codebase
         self._solutions = solutions
         self._judged = solutions.judged
@@ -122,6 +129,11 @@ class Analysis:
         if file not in self._methods:
             self._methods[file] = run_deep(self._methods_in, *file)
         return self._methods[file][view.key]
+
+    def remembered_of(self, judgement: Judgement) -> Rows:
+        """Those of its file. A later analysis has them for as long as the file binds alike."""
+        build = self._codebase.builds[self._judged[Place.of(judgement)].telling.view.build]
+        return self._rows[build].get(judgement.file, {})
 
     def callees(self, judgement: Judgement) -> tuple[Judgement, ...]:
         """The listed methods that it calls directly, after dispatch."""
@@ -209,6 +221,7 @@ class Analyser:
         self._planned: tuple[Inputs, Plan] | None = None
         self._codebase: Codebase | None = None
         self._solutions: Solutions | None = None
+        self._rows: dict[Digest, Rows] = {}
 
     def analyse(self, inputs: Inputs, run: Run) -> Analysis:
         with collector_paused(), stopped_on_interrupt(run.progress) as progress:
@@ -228,7 +241,17 @@ class Analyser:
         pieces = self._pieces.of(codebase, run)
         self._parser.keep_only(parsed)
         self._solutions = solutions = Solutions(codebase, pieces, run, self._solutions)
-        return Analysis(inputs, codebase, solutions, _notices(inputs, codebase, solutions))
+        notices = _notices(inputs, codebase, solutions)
+        return Analysis(inputs, codebase, solutions, notices, self._rows_by_portion())
+
+    def _rows_by_portion(self) -> dict[Build, dict[str, Rows]]:
+        bindings = self._pieces.bindings
+        origins = (binding.origin for own in bindings.values() for binding in own.values())
+        self._rows = rows = {origin: self._rows.get(origin, {}) for origin in origins}
+        return {
+            build: {portion: rows[binding.origin] for portion, binding in own.items()}
+            for build, own in bindings.items()
+        }
 
     def _plan(self, inputs: Inputs, run: Run) -> Plan:
         before, plan = self._planned or (inputs, None)

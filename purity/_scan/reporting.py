@@ -60,7 +60,7 @@ def report_of(
         if forest.model is None:
             model = project_model(root, options.definition)
         predictions = predict(analysis, model, forest.threshold)
-        methods = list(map(_revised, methods, judgements, map(predictions.get, judgements)))
+        methods = list(map(_revised, methods, map(predictions.get, judgements)))
     if forest and (witnesses := witnesses_for(root, analysis)):
         methods = [
             overturned(method, witnesses.get(judgement), analysis.policy_for(judgement).tolerated)
@@ -125,7 +125,7 @@ def static_record(judgement: Judgement, options: Options) -> Method:
         level=judgement.level,
         effects=judgement.effects,
         kinds=judgement.kinds,
-        conditions=_conditions(judgement, judgement.verdict),
+        conditions=_conditions(judgement.conditions, judgement.verdict),
         blockers=tuple(Blocker(each.cause, each.subject) for each in judgement.blockers),
         failure=None if failure is None else Blocker(failure.cause, failure.subject),
         calls=judgement.calls if options.calls else None,
@@ -134,7 +134,7 @@ def static_record(judgement: Judgement, options: Options) -> Method:
     )
 
 
-def _revised(method: Method, judgement: Judgement, prediction: Prediction | None) -> Method:
+def _revised(method: Method, prediction: Prediction | None) -> Method:
     if prediction is None:
         return method
     return replace(
@@ -143,9 +143,9 @@ def _revised(method: Method, judgement: Judgement, prediction: Prediction | None
         basis=method.basis if prediction.verdict is Verdict.UNKNOWN else Basis.PREDICTED,
         confidence=prediction.confidence,
         pure_probability=prediction.pure_probability,
-        conditions=_conditions(judgement, prediction.verdict),
+        conditions=_conditions(prediction.conditions, prediction.verdict),
     )
 
 
-def _conditions(judgement: Judgement, verdict: Verdict) -> tuple[str, ...]:
-    return judgement.conditions if verdict is Verdict.CONDITIONAL else ()
+def _conditions(conditions: tuple[str, ...], verdict: Verdict) -> tuple[str, ...]:
+    return conditions if verdict is Verdict.CONDITIONAL else ()

@@ -30,6 +30,15 @@ def test_explain_says_what_blocked_the_analysis_and_what_moved_the_forest(run):
     assert "forest" not in run("explain", "Tax", "--static-only").out
 
 
+def test_explain_names_the_unseen_member_that_a_prediction_turns_on(run, write):
+    write(
+        "B.cs",
+        "class B { Bag bag; object F() => bag.Size + bag.Pop(); object G() => bag.Size = 1; }",
+    )
+    assert "What the prediction turns on\n  whether Bag.Pop changes" in run("explain", "B.F").out
+    assert "never predicted pure, since it writes" in run("explain", "B.G").out
+
+
 def test_a_projects_own_forest_is_used_and_announced(run, folder):
     shutil.copytree(asset_folder("models"), folder / ".purity")
     assert "own forest" in run("scan").err

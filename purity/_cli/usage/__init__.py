@@ -6,6 +6,6 @@ Such a module has `PURPOSE`, `EXAMPLES` and `declare(parser)`. The command's cod
 
 COMMANDS = (
     *("scan", "explain", "init", "check", "diff", "annotate", "export", "testgen", "verify"),
-    *("lsp", "train", "features", "cache", "completion"),
+    *("lsp", "suggest", "train", "features", "cache", "completion"),
 )
 """In the order of the help."""

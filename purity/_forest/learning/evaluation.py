@@ -1,17 +1,14 @@
-"""Scores models on methods that neither their trees nor their thresholds have seen."""
+"""Says what a model would of some examples, and scores that."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import Parallel, delayed
 
-from purity._base.vocabulary import Definition
 from purity._forest.learning.examples import Examples
-from purity._forest.learning.fitting import fit, require_enough
 from purity._forest.learning.forest import Flags, Floats
-from purity._forest.learning.model import Model
+from purity._forest.learning.model import Calibration, Model, Thresholds, tempered
 from purity._forest.learning.scores import Scores
 
 _BINS = 10
@@ -25,6 +22,16 @@ class Answers:
     probabilities: Floats
     says_pure: Flags
     says_impure: Flags
+
+    @classmethod
+    def unsure(cls, votes: Floats) -> Answers:
+        nothing = np.zeros(len(votes), np.bool_)
+        return cls(votes, np.full(len(votes), 0.5), nothing, nothing.copy())
+
+    def adopt(self, other: Answers, among: Flags) -> None:
+        self.probabilities[among] = other.probabilities[among]
+        self.says_pure[among] = other.says_pure[among]
+        self.says_impure[among] = other.says_impure[among]
 
     def scores(self, pure: Flags, among: Flags) -> Scores:
         truth, probabilities = pure[among], self.probabilities[among]
@@ -43,32 +50,20 @@ class Answers:
 
 def ask(model: Model, examples: Examples) -> Answers:
     votes = model.votes(examples.metrics, examples.rows, examples.links)
-    probabilities = model.calibration.probabilities(votes)
-    thresholds = model.thresholds
+    return answers_from(votes, model.calibration, model.thresholds, examples)
+
+
+def answers_from(
+    votes: Floats, calibration: Calibration, thresholds: Thresholds, examples: Examples
+) -> Answers:
+    probabilities = calibration.probabilities(votes)
+    probabilities = np.where(examples.unfamiliar, tempered(probabilities), probabilities)
     return Answers(
         votes,
         probabilities,
-        thresholds.says_pure(probabilities),
-        thresholds.says_impure(probabilities),
+        thresholds.says_pure(probabilities) & ~examples.barred,
+        thresholds.says_impure(probabilities) & ~examples.unfamiliar,
     )
-
-
-def cross_validate(examples: Examples, definition: Definition, folds: int, seed: int) -> Answers:
-    """Answers each fold with a whole model, thresholds included, fitted on the other folds."""
-    require_enough(examples)
-    parts = examples.folds(folds)
-    models = Parallel()(delayed(fit)(examples.where(~part), definition, seed) for part in parts)
-    size = len(examples.rows)
-    answers = Answers(
-        np.empty(size), np.empty(size), np.empty(size, np.bool_), np.empty(size, np.bool_)
-    )
-    for part, model in zip(parts, models, strict=True):
-        given = ask(model, examples.where(part))
-        answers.votes[part] = given.votes
-        answers.probabilities[part] = given.probabilities
-        answers.says_pure[part] = given.says_pure
-        answers.says_impure[part] = given.says_impure
-    return answers
 
 
 def bins(probabilities: Floats, pure: Flags) -> list[tuple[float, float, int]]:

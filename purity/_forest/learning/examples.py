@@ -36,9 +36,13 @@ class Examples:
     views: NDArray[np.str_]
     """The mask under which the method was measured, or `PLAIN`."""
     blockers: NDArray[np.str_]
-    """The nearest thing that could not be seen, if any."""
+    """The unseen member that is likeliest to make the method impure, if any."""
     inspectors: Flags
     """MetPurity's slice: the method takes no parameters and returns a primitive."""
+    barred: Flags
+    """Whether something objects to predicting it pure."""
+    unfamiliar: Flags
+    """Whether the forest abstains on it."""
 
     @property
     def metrics(self) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from purity._project.workspace.text import read_source
 _TYPE_NAME = re.compile(r"\b[A-Z]\w+")
 _GENERATED = re.compile(r"<auto-?generated|\[GeneratedCode|// Generated (from|by)", re.IGNORECASE)
 _LARGEST_SHARE = 0.1
-"""The most of the budget that one type may take, in a project that does not fit whole."""
+"""The most of the budget that one type may take, where the code does not fit whole."""
 
 
 class _File(Struct, frozen=True):
@@ -25,28 +25,21 @@ class _File(Struct, frozen=True):
 
 
 def excerpt(workspace: Workspace, budget: int) -> Workspace:
-    """At most `budget` lines, for one framework.
-
-    Libraries come before tests, and those that others use come first. Projects are taken whole
-    while they fit; of one that does not, the types that it mentions most.
-    """
-    workspace = keep_files(workspace, paths_in(workspace.projects))
-    files = {path: _survey(path) for path in paths_in(workspace.projects)}
-    kept: set[Path] = set()
-    chosen: set[str] = set()
-    for project in _by_priority(workspace.projects, files):
-        paths = paths_in([project]) - kept
-        if len(paths) * 2 < len(project.sources):
-            continue  # It is another build of files that are already taken.
-        room = budget - _lines(kept, files)
-        if _lines(paths, files) > room:
-            paths = _core(paths, files, room, int(budget * _LARGEST_SHARE))
-        kept |= paths
-        chosen.add(project.name)
-        if budget - _lines(kept, files) < budget * _LARGEST_SHARE:
-            break
-    projects = tuple(project for project in workspace.projects if project.name in chosen)
-    return keep_files(replace(workspace, projects=projects), kept)
+    """At most `budget` lines outside test projects, for one framework."""
+    production = [project for project in workspace.projects if not project.is_test]
+    workspace = keep_files(workspace, paths_in(production))
+    paths: set[Path] = set()
+    projects = []
+    for project in workspace.projects:
+        new = paths_in([project]) - paths
+        # Otherwise it is another build of files that are already taken.
+        if not project.is_test and len(new) * 2 >= len(project.sources):
+            projects.append(project)
+            paths |= new
+    files = {path: _survey(path) for path in sorted(paths, key=Path.as_posix)}
+    if sum(file.lines for file in files.values()) > budget:
+        paths = _core(files, budget)
+    return keep_files(replace(workspace, projects=tuple(projects)), paths)
 
 
 def keep_files(workspace: Workspace, paths: Set[Path]) -> Workspace:
@@ -79,6 +72,15 @@ def type_named_by(path: Path) -> str:
     return re.split(r"\W", path.name, maxsplit=1)[0]
 
 
+def users_of_types(paths: Iterable[Path]) -> defaultdict[str, set[Path]]:
+    """The files that have each capitalised word."""
+    users = defaultdict(set)
+    for path in paths:
+        for name in _survey(path).mentions:
+            users[name].add(path)
+    return users
+
+
 def has_global_usings(path: Path) -> bool:
     """Whether it is named like a file of global usings, which all the others need."""
     return path.stem.casefold().endswith("usings")
@@ -94,30 +96,30 @@ def _survey(path: Path) -> _File:
     return _File(lines, frozenset(_TYPE_NAME.findall(text)), bool(_GENERATED.search(text[:2000])))
 
 
-def _lines(paths: Iterable[Path], files: dict[Path, _File]) -> int:
-    return sum(files[path].lines for path in paths)
+def _core(files: dict[Path, _File], budget: int) -> set[Path]:
+    """The types that are mentioned most and then, in rounds, those that they serve best.
 
-
-def _by_priority(projects: tuple[Project, ...], files: dict[Path, _File]) -> list[Project]:
-    users: defaultdict[str, set[str]] = defaultdict(set)
-    for project in reversed(projects):
-        for name in project.references:
-            users[name] |= {project.name, *users[project.name]}
-    return sorted(
-        projects,
-        key=lambda each: (each.is_test, -len(users[each.name]), -_lines(paths_in([each]), files)),
-    )
-
-
-def _core(paths: set[Path], files: dict[Path, _File], room: int, largest: int) -> set[Path]:
-    mentions = Counter(name for path in paths for name in files[path].mentions)
+    The first make calls resolve. The rest are their users, such as an application's services.
+    """
     parts: defaultdict[str, list[Path]] = defaultdict(list)
-    for path in paths:
-        if not files[path].is_generated:
+    for path, file in files.items():
+        if not file.is_generated:
             parts[type_named_by(path)].append(path)
-    core: set[Path] = set()
-    for name in sorted(parts, key=lambda name: (-mentions[name], name)):
-        if (size := _lines(parts[name], files)) <= min(room, largest):
-            core.update(parts[name])
-            room -= size
-    return core
+    sizes = {name: sum(files[path].lines for path in paths) for name, paths in parts.items()}
+    named = {
+        name: {other for path in paths for other in files[path].mentions if other in parts} - {name}
+        for name, paths in parts.items()
+    }
+    mentions = Counter(other for others in named.values() for other in others)
+    kept: set[str] = set()
+    spent = 0
+
+    def fit(name: str) -> int:
+        return len(named[name] & kept) - 2 * len(named[name] - kept)
+
+    for share, merit in ((0.4, mentions.__getitem__), *((share, fit) for share in (0.6, 0.8, 1))):
+        for name in sorted(parts.keys() - kept, key=lambda name: (-merit(name), name)):
+            if sizes[name] <= min(budget * share - spent, budget * _LARGEST_SHARE):
+                kept.add(name)
+                spent += sizes[name]
+    return {path for name in kept for path in parts[name]}

@@ -1,14 +1,16 @@
-"""Fits a model. Held-out folds choose its recipe, its calibration and its thresholds."""
+"""Fits a model. Votes on held-out folds give its calibration, its thresholds and its scores."""
+
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.isotonic import isotonic_regression
-from sklearn.metrics import average_precision_score
 
 from purity._base.errors import InputError
 from purity._base.vocabulary import Definition
+from purity._forest.learning.evaluation import Answers, answers_from
 from purity._forest.learning.examples import Examples
 from purity._forest.learning.forest import Flags, Floats
-from purity._forest.learning.growing import grow, held_out_votes, recipes
+from purity._forest.learning.growing import grow, held_out_votes
 from purity._forest.learning.model import Calibration, Model, Thresholds
 
 PURE_PRECISION = 0.98
@@ -16,7 +18,6 @@ LEAST_CONFIDENCE = 0.9
 """Many easy examples can carry a few doubtful ones to that precision. Those are not `pure`."""
 IMPURE_PRECISION = 0.85
 FEWEST_OF_A_CLASS = 20
-_CALIBRATION_FOLDS = 3
 _BIN_SIZE = 60
 _MOST_BINS = 25
 
@@ -25,24 +26,37 @@ class TooFewExamplesError(InputError):
     """The code gives too little to learn from."""
 
 
-def fit(examples: Examples, definition: Definition, seed: int) -> Model:
+class Fitted(NamedTuple):
+    model: Model
+    """Fitted on all the examples."""
+    held_out: Answers
+    """Each fold's, from trees, a calibration and thresholds that the other folds gave."""
+
+
+def fit(examples: Examples, definition: Definition, most_folds: int, seed: int) -> Fitted:
     require_enough(examples)
-    folds, pure = examples.folds(_CALIBRATION_FOLDS), examples.pure[examples.scored]
-    trials = {
-        recipe: held_out_votes(examples, folds, recipe._replace(is_trial=True), seed)[
-            examples.scored
-        ]
-        for recipe in recipes(examples)
-    }
-    recipe, votes = max(trials.items(), key=lambda trial: average_precision_score(pure, trial[1]))
-    calibration = calibrate(votes, pure)
+    folds = examples.folds(most_folds)
+    votes = held_out_votes(examples, folds, examples.metrics, seed)
+    held_out = Answers.unsure(votes)
+    for fold in folds:
+        scale = _scale(votes, examples, among=~fold)
+        held_out.adopt(answers_from(votes, *scale, examples), among=fold)
+    forest = grow(examples, examples.metrics, seed)
+    scale = _scale(votes, examples, among=examples.scored)
+    return Fitted(Model(definition, examples.metrics, forest, *scale), held_out)
+
+
+def _scale(votes: Floats, examples: Examples, among: Flags) -> tuple[Calibration, Thresholds]:
+    """Each threshold is chosen on the methods that could be given its verdict."""
+    scored, pure = among & examples.scored, examples.pure
+    calibration = calibrate(votes[scored], pure[scored])
     probabilities = calibration.probabilities(votes)
-    precise = threshold_for(PURE_PRECISION, probabilities, pure)
-    thresholds = Thresholds(
+    free, familiar = scored & ~examples.barred, scored & ~examples.unfamiliar
+    precise = threshold_for(PURE_PRECISION, probabilities[free], pure[free])
+    return calibration, Thresholds(
         pure=precise and max(precise, LEAST_CONFIDENCE),
-        impure=threshold_for(IMPURE_PRECISION, 1 - probabilities, ~pure),
+        impure=threshold_for(IMPURE_PRECISION, 1 - probabilities[familiar], ~pure[familiar]),
     )
-    return Model(definition, recipe.metrics, grow(examples, recipe, seed), calibration, thresholds)
 
 
 def require_enough(examples: Examples) -> None:

@@ -1,10 +1,11 @@
 """Grows one forest: SMOTE balances the classes, and scikit-learn's trees become flat arrays."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from imblearn.over_sampling import SMOTE
+from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
@@ -12,68 +13,71 @@ from threadpoolctl import threadpool_limits
 from purity._forest.learning.examples import Examples
 from purity._forest.learning.forest import LEAF, Flags, Floats, Forest, Matrix
 from purity._forest.learning.model import settle
-from purity._forest.metrics.catalogue import paper_metrics
+from purity._forest.metrics import catalogue
 
 _TREES = 64
 _LEAVES = 600
 """A tree's limit, which bounds the size of a model whatever the size of the corpus."""
 _NEIGHBOURS = 5
-_PLAIN_STRIDE = 4
-_PORTABLE = ("returns_value", "call_statements")
-"""The paper's metrics that mean the same in any project. The rest mostly measure its style."""
-
-
-class Recipe(NamedTuple):
-    """What a forest learns from, and how closely it follows it."""
-
-    metrics: tuple[str, ...]
-    uses_plain: bool = True
-    """Whether decided methods are examples too."""
-    leaf_size: int = 4
-    """The fewest examples in a leaf."""
-    choices: int | None = None
-    """How many metrics a split chooses among. By default, the square root of their number."""
-    is_trial: bool = False
-    """Whether half the trees will do."""
-
-
-def recipes(examples: Examples) -> tuple[Recipe, Recipe]:
-    """A narrow one, which travels well between projects, and one that uses everything."""
-    local = set(paper_metrics()).difference(_PORTABLE)
-    narrow = tuple(name for name in examples.metrics if name not in local)
-    return Recipe(narrow, uses_plain=False, leaf_size=10, choices=4), Recipe(examples.metrics)
+_LEAF_SIZE = 10
+_CHOICES = 0.25
+"""The share of the metrics among which a split chooses."""
+_MOST_FOR_A_BLOCKER = 10
 
 
 def held_out_votes(
-    examples: Examples, folds: Sequence[Flags], recipe: Recipe, seed: int, *, smote: bool = True
+    examples: Examples,
+    folds: Sequence[Flags],
+    metrics: Sequence[str],
+    seed: int,
+    *,
+    smote: bool = True,
 ) -> Floats:
     """Each row's vote, from a forest that never saw its fold."""
-    rows, votes = examples.columns(recipe.metrics), np.empty(len(examples.rows))
-    for fold in folds:
-        votes[fold] = grow(examples.where(~fold), recipe, seed, smote=smote).votes(rows[fold])
+    rows, votes = examples.columns(metrics), np.empty(len(examples.rows))
+    forests = Parallel()(
+        delayed(grow)(examples.where(~fold), metrics, seed, smote=smote) for fold in folds
+    )
+    for fold, forest in zip(folds, forests, strict=True):
+        votes[fold] = forest.votes(rows[fold])
     return settle(votes, examples.links)
 
 
-def grow(examples: Examples, recipe: Recipe, seed: int, *, smote: bool = True) -> Forest:
-    used = examples.labelled
-    if examples.scored.any():
-        # Decided methods are easy and plentiful. All of them would crowd out the masked ones.
-        sampled = np.cumsum(examples.plain) % _PLAIN_STRIDE == 0
-        used &= ~examples.plain | (sampled & recipe.uses_plain)
-    rows, pure = examples.columns(recipe.metrics)[used], examples.pure[used]
+def grow(examples: Examples, metrics: Sequence[str], seed: int, *, smote: bool = True) -> Forest:
+    """From the masked methods or, where there are none, from the decided ones."""
+    used = _with_varied_blockers(examples) if examples.scored.any() else examples.labelled
+    rows, pure = examples.columns(metrics)[used], examples.pure[used]
     if smote:
         rows, pure = balance(rows, pure, seed)
-    return flatten(random_forest(recipe, seed).fit(rows, pure))
+    return flatten(random_forest(metrics, seed).fit(rows, pure))
 
 
-def random_forest(recipe: Recipe, seed: int) -> RandomForestClassifier:
+def _with_varied_blockers(examples: Examples) -> Flags:
+    """Only the first few of each label that one unseen member blocks.
+
+    One missing guard can turn hundreds of methods unknown, and they are all the same lesson.
+    """
+    used, taken = examples.scored, Counter[tuple[str, str, int]]()
+    columns = (examples.repositories, examples.blockers, examples.labels)
+    for row, lesson in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
+        if used[row]:
+            taken[lesson] += 1
+            used[row] = taken[lesson] <= _MOST_FOR_A_BLOCKER
+    return used
+
+
+def random_forest(metrics: Sequence[str], seed: int) -> RandomForestClassifier:
+    """Left free, trees learn which project a row is from, and so are wrong about the next."""
+    warnings = {metric.name for metric in catalogue.metrics() if metric.is_warning}
     return RandomForestClassifier(
-        _TREES // 2 if recipe.is_trial else _TREES,
+        _TREES,
         criterion="entropy",
         max_depth=32,
-        max_features=recipe.choices or "sqrt",
+        max_features=_CHOICES,
+        max_samples=0.6,
+        monotonic_cst=[-(name in warnings) for name in metrics],
         max_leaf_nodes=_LEAVES,
-        min_samples_leaf=recipe.leaf_size,
+        min_samples_leaf=_LEAF_SIZE,
         random_state=seed,
     )
 

@@ -4,17 +4,25 @@ A mask is applied before anything is read, so what it removes is as absent as if
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from purity._forest.learning.excerpt import has_global_usings, paths_in, type_named_by
+from purity._forest.learning.excerpt import (
+    has_global_usings,
+    paths_in,
+    type_named_by,
+    users_of_types,
+)
 from purity._project.workspace.model import Project, Source, Workspace
 
-_MOST_PROJECT_MASKS = 2
+_MISSING_SHARE = 0.2
+"""The most of the files that one mask of folders removes."""
 
 
 class Mask(Struct, frozen=True):
@@ -52,52 +60,74 @@ class Mask(Struct, frozen=True):
 
 
 def draw_masks(
-    workspace: Workspace, packs: Mapping[str, Sequence[str]], shares: int, random: Random
+    workspace: Workspace, packs: Mapping[str, Sequence[str]], count: int, random: Random
 ) -> Iterator[Mask]:
-    """`packs` are those in use, each with those that it needs."""
-    masks = (*_folder_masks(workspace, shares, random), *_project_masks(workspace))
-    yield from (mask for mask in masks if paths_in(mask.applied_to(workspace).projects))
+    """So many masks of folders, one of a project, and two of packs, as far as there are any.
+
+    `packs` are those in use, each with those that it needs.
+    """
+    files = sorted(paths_in(workspace.projects), key=Path.as_posix)
+    uses = partial(_uses, users=users_of_types(files))
+    parts = _parts(files, largest=int(len(files) * _MISSING_SHARE), root=workspace.root)
+    dealt = [*_dealt([(part, uses(part.files)) for part in parts], count, len(files), random)]
+    yield from dealt
+    referenced = {name for project in workspace.projects for name in project.references}
+    libraries = [project for project in workspace.projects if project.name in referenced]
+    if libraries:
+        library = max(libraries, key=lambda project: uses(paths_in([project])))
+        if Mask("folders", frozenset([library.path.parent])) not in dealt:
+            yield Mask("project", frozenset([library.path]))
     outermost = frozenset(packs).difference(*packs.values())
     for names in dict.fromkeys((outermost, frozenset(packs))):
         if names:
             yield Mask("packs", packs=names)
 
 
-def _folder_masks(workspace: Workspace, shares: int, random: Random) -> Iterator[Mask]:
-    """Deals the folders into equal shares, so that each is missing once."""
-    files = sorted(paths_in(workspace.projects), key=Path.as_posix)
-    parts = _parts(files, largest=len(files) // shares, root=workspace.root)
-    random.shuffle(parts)
-    dealt: list[set[Path]] = [set() for _ in range(shares)]
-    sizes = [0] * shares
-    for paths, size in parts:
-        share = sizes.index(min(sizes))
-        dealt[share].update(paths)
-        sizes[share] += size
-    return (Mask("folders", frozenset(paths)) for paths in dealt if paths)
+class _Part(NamedTuple):
+    """What goes missing as one."""
+
+    paths: list[Path]
+    files: list[Path]
 
 
-def _parts(files: Sequence[Path], largest: int, root: Path) -> list[tuple[list[Path], int]]:
-    """The outermost folders that are small enough, each with its number of files.
+def _parts(files: Sequence[Path], largest: int, root: Path) -> list[_Part]:
+    """The outermost folders that are small enough.
 
     The files that lie directly in a larger folder go missing a type at a time.
     """
     sizes = Counter(folder for file in files for folder in file.parents)
-    folders: dict[Path, int] = {}
+    folders: defaultdict[Path, list[Path]] = defaultdict(list)
     types: defaultdict[tuple[Path, str], list[Path]] = defaultdict(list)
     for file in files:
         inside = (folder for folder in reversed(file.parents) if not root.is_relative_to(folder))
         if folder := next((folder for folder in inside if sizes[folder] <= largest), None):
-            folders[folder] = sizes[folder]
+            folders[folder].append(file)
         elif not has_global_usings(file):
             types[file.parent, type_named_by(file)].append(file)
-    whole = (([folder], size) for folder, size in folders.items())
-    return [*whole, *((paths, len(paths)) for paths in types.values())]
+    whole = (_Part([folder], inside) for folder, inside in folders.items())
+    return [*whole, *(_Part(paths, paths) for paths in types.values())]
 
 
-def _project_masks(workspace: Workspace) -> Iterator[Mask]:
-    """Each leaves out one of the projects that others use most, as if it were their package."""
-    users = Counter(name for project in workspace.projects for name in project.references)
-    paths = {project.name: project.path for project in workspace.projects}
-    for name, _ in users.most_common(_MOST_PROJECT_MASKS):
-        yield Mask("project", frozenset([paths[name]]))
+def _uses(files: Collection[Path], users: Mapping[str, set[Path]]) -> int:
+    """How often other files name the types of these."""
+    own = set(files)
+    return sum(len(users[name] - own) for name in set(map(type_named_by, files)))
+
+
+def _dealt(
+    parts: Sequence[tuple[_Part, int]], count: int, files: int, random: Random
+) -> Iterator[Mask]:
+    """Deals parts to masks until they are full. The more that one is used, the sooner it comes."""
+    turns = (
+        (random.expovariate(uses / len(part.files)), part, uses) for part, uses in parts if uses
+    )
+    dealt: list[set[Path]] = [set() for _ in range(count)]
+    sizes, loads = [0] * count, [0] * count
+    for _, part, uses in sorted(turns):
+        room = max(1, files * _MISSING_SHARE) - len(part.files)
+        if with_room := [mask for mask in range(count) if sizes[mask] <= room]:
+            mask = min(with_room, key=loads.__getitem__)
+            dealt[mask].update(part.paths)
+            sizes[mask] += len(part.files)
+            loads[mask] += uses
+    return (Mask("folders", frozenset(paths)) for paths in dealt if paths)

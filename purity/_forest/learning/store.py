@@ -7,10 +7,12 @@ atomic although it is two files. Nothing read here is trusted.
 import hashlib
 from contextlib import suppress
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
 from purity._base.assets import asset_folder
@@ -21,8 +23,10 @@ from purity._forest.learning.arrays import MAX_BYTES, pack, unpack, write_atomic
 from purity._forest.learning.forest import Forest
 from purity._forest.learning.model import Calibration, Model, Thresholds
 from purity._forest.learning.scores import Scores
+from purity._forest.members.model import QUESTIONS, MemberModel
 
 FORMAT = 1
+_MEMBERS = "members.npz"
 _KIND = "purity-forest"
 _ARRAYS = tuple(field.name for field in fields(Forest))
 
@@ -100,8 +104,25 @@ def load_model(path: Path, definition: Definition) -> Model:
     )
 
 
+@cache
 def shipped_model(definition: Definition) -> Model | None:
     return model_in(asset_folder("models"), definition)
+
+
+def save_members(model: MemberModel, folder: Path) -> Path:
+    """It ships with the tool and is never a user's, so it is only as portable as the code."""
+    clues = np.frombuffer("\n".join(model.clues).encode(), np.int8)
+    arrays = {"questions": np.array([*QUESTIONS]), "clues": clues, "weights": model.weights}
+    write_atomically(folder / _MEMBERS, pack(arrays))
+    return folder / _MEMBERS
+
+
+@cache
+def shipped_members() -> MemberModel:
+    arrays = unpack(_read(asset_folder("models") / _MEMBERS))
+    assert arrays["questions"].tolist() == [*QUESTIONS], "the models need training again"
+    clues = arrays["clues"].tobytes().decode().split("\n")
+    return MemberModel({clue: row for row, clue in enumerate(clues)}, arrays["weights"])
 
 
 def project_model(root: Path, definition: Definition) -> Model | None:

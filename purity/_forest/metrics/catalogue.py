@@ -2,6 +2,7 @@
 
 import tomllib
 from collections import defaultdict
+from enum import StrEnum
 from functools import cache
 from typing import Literal, TypeAlias
 
@@ -14,6 +15,17 @@ Tally: TypeAlias = defaultdict[str, float]
 """How much of each fact the passes found in one method."""
 
 
+class Scope(StrEnum):
+    """What a category's metrics depend on. The categories come in this order."""
+
+    METHOD = "method"
+    """The method's code, and what blocks it."""
+    SCAN = "scan"
+    """Other methods' verdicts too."""
+    MEMBERS = "members"
+    """The model of unseen members too."""
+
+
 class Metric(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     meaning: str
@@ -22,6 +34,8 @@ class Metric(Struct, frozen=True, forbid_unknown_fields=True):
     """The facts whose tallies are added up."""
     per: str | None = None
     """The fact whose tally divides the sum. Dividing by nothing gives zero."""
+    is_warning: bool = False
+    """Whether more of it must never raise a tree's vote for pure."""
 
     def value(self, tally: Tally) -> float:
         total: float = sum([tally.get(fact, 0) for fact in self.counts])
@@ -37,6 +51,7 @@ class Category(Struct, frozen=True, forbid_unknown_fields=True):
     in_paper: bool
     """Whether it is one of MetPurity's seven."""
     metrics: tuple[Metric, ...]
+    scope: Scope = Scope.METHOD
     words: dict[str, frozenset[str]] = field(default_factory=dict)
 
 
@@ -50,6 +65,16 @@ def categories() -> tuple[Category, ...]:
 @cache
 def metrics() -> tuple[Metric, ...]:
     return tuple(metric for category in categories() for metric in category.metrics)
+
+
+@cache
+def metrics_of(*scopes: Scope) -> tuple[Metric, ...]:
+    groups = (category for category in categories() if category.scope in scopes)
+    return tuple(metric for category in groups for metric in category.metrics)
+
+
+def row_of(tally: Tally, scope: Scope) -> tuple[float, ...]:
+    return tuple([metric.value(tally) for metric in metrics_of(scope)])
 
 
 @cache

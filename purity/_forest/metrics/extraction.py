@@ -1,4 +1,4 @@
-"""Runs every pass over one method, and reads the catalogue's metrics off the tally."""
+"""Runs every pass over one method."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from purity._csharp.binding.bodies import bind_body
 from purity._csharp.symbols.members import Method
 from purity._csharp.syntax import tree
 from purity._forest.metrics.bound import tally_bound
-from purity._forest.metrics.catalogue import Tally, metrics
+from purity._forest.metrics.catalogue import Tally
 from purity._forest.metrics.names import Namesakes, mood_of
 from purity._forest.metrics.signature import signature_facts
 from purity._forest.metrics.syntax import tally_syntax
@@ -30,7 +30,3 @@ def tally_method(
         tally_bound(method, function, tally)
     tally_blind_spots(spots, namesakes, tally)
     return tally
-
-
-def row_of(tally: Tally) -> tuple[float, ...]:
-    return tuple([metric.value(tally) for metric in metrics()])

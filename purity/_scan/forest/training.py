@@ -1,17 +1,12 @@
-"""Gathers examples by analysing code whole and then masked, and trains a project's own forest.
-
-A method that a mask turns unknown is the kind that a scan asks about, and yet its answer is known:
-its metrics come from the masked view and its label from the whole one.
-"""
+"""Trains a project's own forest, and sets it beside its rivals."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import TypeAlias
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -19,46 +14,28 @@ from purity._analysis.verdicts.records import Judgement
 from purity._base.errors import InputError
 from purity._base.files import PROJECT_FOLDER
 from purity._base.vocabulary import Definition
-from purity._forest.learning.evaluation import ask, cross_validate
-from purity._forest.learning.examples import PLAIN, Examples, Label
-from purity._forest.learning.excerpt import excerpt
+from purity._forest.learning.evaluation import ask
+from purity._forest.learning.examples import Examples
 from purity._forest.learning.fitting import PURE_PRECISION, fit
-from purity._forest.learning.masks import draw_masks
-from purity._forest.learning.sampling import (
-    Truth,
-    blocker_of,
-    in_varied_order,
-    is_permitted,
-    type_of,
-    with_varied_blockers,
-)
+from purity._forest.learning.labelling import examples_of
 from purity._forest.learning.scores import Scores
-from purity._forest.learning.store import model_in, refuse_newer, save_model, shipped_model
-from purity._forest.metrics.signature import is_inspector
+from purity._forest.learning.store import (
+    model_in,
+    refuse_newer,
+    save_model,
+    shipped_model,
+)
+from purity._forest.learning.truth import Truth
 from purity._project.workspace.model import Workspace
-from purity._scan.analysis import Analysis, analyse
-from purity._scan.forest.prediction import header, is_askable, links, matrix, with_callees
+from purity._scan.analysis import Analysis
+from purity._scan.forest.measuring import guesses_for
+from purity._scan.forest.sampling import Plan, sample_of, views
 from purity._scan.running.options import Options, Progress
 
 Witnessed: TypeAlias = Callable[[Analysis], Collection[Judgement]]
 """Gives the methods of an analysis that were seen to mutate at run time."""
 
-_VIEWS_A_ROUND = 3
-_PROJECT_FOLDS = 4
-
-
-class Plan(Struct, frozen=True):
-    """How much to take from one repository."""
-
-    lines: int = 25_000
-    """The most code to analyse, not counting blank lines and comments."""
-    rounds: int = 3
-    """How many masks of each kind."""
-    examples: int = 700
-    """The most from one view."""
-    seed: int = 0
-    options: Options = Options(jobs=1)
-    """How to analyse it. Training chooses the definition and the masks."""
+_PROJECT_FOLDS = 5
 
 
 class Comparison(Struct, frozen=True):
@@ -99,17 +76,16 @@ def train_project(
     look, it displaces the shipped one too.
     """
     refuse_newer(folder, options.definition)
-    plan = Plan(lines=100_000, examples=3000, seed=seed, options=options)
-    definition, name = options.definition, workspace.root.name
+    plan = Plan(lines=100_000, masks=8, examples=3000, seed=seed, options=options)
+    definition = options.definition
     seen: list[Judgement] = []
 
     def note(analysis: Analysis) -> list[Judgement]:
         seen.extend(witnessed(analysis))
         return seen
 
-    gathered = gather(workspace, name, plan, [definition], witnessed=note, progress=progress)
-    examples = gathered[definition]
-    held_out = cross_validate(examples, definition, _PROJECT_FOLDS, seed)
+    examples = gather(workspace, plan, definition, witnessed=note, progress=progress)
+    model, held_out = fit(examples, definition, _PROJECT_FOLDS, seed)
     shipped = shipped_model(definition)
     comparison = Comparison(
         path=None,
@@ -121,7 +97,7 @@ def train_project(
     hides_shipped = comparison.prefers_shipped and is_where_scans_look(folder, workspace)
     if (hides_shipped or comparison.prefers_present) and not force:
         return comparison
-    model = dataclasses.replace(fit(examples, definition, seed), held_out=comparison.project)
+    model = dataclasses.replace(model, held_out=comparison.project)
     return replace(comparison, path=save_model(model, folder))
 
 
@@ -143,76 +119,20 @@ def _present_scores(folder: Path, definition: Definition, examples: Examples) ->
 
 def gather(
     workspace: Workspace,
-    repository: str,
     plan: Plan,
-    definitions: Sequence[Definition] = tuple(Definition),
+    definition: Definition,
     *,
     witnessed: Witnessed = lambda _: (),
     progress: Progress | None = None,
-) -> dict[Definition, Examples]:
-    """One repository's examples. The same analyses serve every definition."""
-    random = Random(f"{plan.seed} {repository}")
-    parts: dict[Definition, list[Examples]] = {definition: [] for definition in definitions}
-    truth = None
-    for done, (view, analysis) in enumerate(
-        _analyses(excerpt(workspace, plan.lines), plan, random)
-    ):
+) -> Examples:
+    name = workspace.root.name
+    random = Random(f"{plan.seed} {name}")
+    parts, truth = [], None
+    for mask, analysis in views(workspace, plan, random, progress):
         truth = truth or Truth(analysis.judgements, witnessed(analysis))
-        candidates = [each for each in analysis.judgements if view == PLAIN or is_askable(each)]
-        candidates = in_varied_order(candidates, random)
-        labels = [_labels(candidates, truth, each, view, plan.examples) for each in definitions]
-        for definition, found in zip(
-            definitions, _examples(analysis, labels, repository, view), strict=True
-        ):
-            parts[definition].append(found)
-        if progress:
-            progress("Masking", done + 1, 1 + plan.rounds * _VIEWS_A_ROUND)
-    return {definition: Examples.join(found) for definition, found in parts.items()}
-
-
-def _analyses(workspace: Workspace, plan: Plan, random: Random) -> Iterator[tuple[str, Analysis]]:
-    """Analyses the code whole, and then under each mask.
-
-    The laxest definition is used, since it leaves the most methods unknown.
-    """
-    options = plan.options.judging_all_by(Definition.SIDE_EFFECT_FREE)
-    yield PLAIN, (whole := analyse(workspace, options))
-    for mask in draw_masks(workspace, whole.packs.needs(), plan.rounds * _VIEWS_A_ROUND, random):
-        without = replace(options, missing_packs=mask.packs)
-        yield mask.kind, analyse(mask.applied_to(workspace), without)
-
-
-def _labels(
-    candidates: Sequence[Judgement], truth: Truth, definition: Definition, view: str, most: int
-) -> dict[Judgement, Label]:
-    found = [each for each in candidates if truth.label(each, definition) is not Label.NONE]
-    if view != PLAIN:
-        found = [each for each in found if is_permitted(each, definition)]
-    # A witness is rare, and the only label that a really unknown method can have.
-    witnessed = [each for each in found if truth.is_witnessed(each)]
-    sample = (found if view == PLAIN else list(with_varied_blockers(found)))[:most]
-    return {each: truth.label(each, definition) for each in (*sample, *witnessed)}
-
-
-def _examples(
-    analysis: Analysis, labellings: Sequence[dict[Judgement, Label]], repository: str, view: str
-) -> Iterator[Examples]:
-    """The examples for each labelling. They share most methods, which are measured only once."""
-    methods = with_callees(analysis, list({each: None for it in labellings for each in it}))
-    measured = Examples(
-        header=np.array(header()),
-        links=links(analysis, methods),
-        rows=matrix(analysis, methods),
-        labels=np.full(len(methods), Label.NONE, np.int8),
-        repositories=np.full(len(methods), repository),
-        types=np.array([type_of(each) for each in methods], np.str_),
-        views=np.full(len(methods), view),
-        blockers=np.array([blocker_of(each) for each in methods], np.str_),
-        inspectors=np.array([is_inspector(analysis.subject(each)) for each in methods], np.bool_),
-    )
-    for labels in labellings:
-        given = np.array([labels.get(each, Label.NONE) for each in methods], np.int8)
-        yield measured.labelled_as(given)
+        sample = sample_of(analysis, truth, name, mask.kind, plan.examples, random)
+        parts.append(examples_of(sample, guesses_for(analysis), [definition])[definition])
+    return Examples.join(parts)
 
 
 def _merit(scores: Scores) -> tuple[bool, float]:

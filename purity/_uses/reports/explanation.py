@@ -1,6 +1,7 @@
 """Words one verdict: each effect and each blind spot, with the chain of calls that leads to it."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from purity._analysis.verdicts.records import Explanation, Step
 from purity._base.vocabulary import Assumption, Basis, Definition, EffectOrKind, Verdict
@@ -26,10 +27,17 @@ SourceLine = Callable[[str, int], str | None]
 _EXCERPT_WIDTH = 110
 
 
+class ForestReasons(NamedTuple):
+    pivots: Sequence[str] = ()
+    """The unseen members that a prediction turns on, after anything that bars a `pure`."""
+    shifts: Sequence[str] = ()
+    """The metrics that moved the vote most."""
+
+
 def as_explanation(
     method: Method,
     explanation: Explanation,
-    forest_reasons: Sequence[str],
+    forest_reasons: ForestReasons,
     report: Report,
     source: SourceLine,
     route: str | None = None,
@@ -65,7 +73,8 @@ def as_explanation(
             [each for each in explanation.chains if each[0] in forbidden], Tone.BAD
         ),
         "What the analysis could not see": blockers,
-        "What moved the forest most": [line(f"  {reason}") for reason in forest_reasons],
+        "What the prediction turns on": [line(f"  {pivot}") for pivot in forest_reasons.pivots],
+        "What moved the forest most": [line(f"  {shift}") for shift in forest_reasons.shifts],
         "Allowed effects": effects(
             [each for each in explanation.chains if each[0] not in forbidden], Tone.GOOD
         ),
@@ -113,7 +122,9 @@ def grounds(method: Method, assumptions: Sequence[Assumption]) -> list[str]:
         return []
     sentences = ["No forbidden effect was traced, but part of what it does could not be seen."]
     if method.pure_probability is not None:
-        outcome = "a guess, not a proof" if method.basis is Basis.PREDICTED else "too unsure to say"
+        outcome = (
+            "a guess, not a proof" if method.basis is Basis.PREDICTED else "no verdict follows"
+        )
         sentences.append(
             f"The forest puts the chance that it is pure at {method.pure_probability:.1%}: "
             f"{outcome}."

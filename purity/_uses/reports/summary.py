@@ -128,7 +128,11 @@ def _undecided(methods: Sequence[Method], most_members: int) -> list[Line]:
     ranked = sorted(members, key=lambda name: (-members[name], name))[:most_members]
     lines += (line(f"{members[n]:>8,} blocked by ", shortened(n, 60)) for n in ranked)
     if ranked:
-        lines.append(line(faint("  To settle these, declare their effects in purity.toml.")))
+        lines.append(
+            line(
+                faint("  To settle these, declare their effects; purity suggest drafts the lines.")
+            )
+        )
     return lines
 
 

@@ -21,8 +21,10 @@ def synthesise(size: int, seed: int = 0, repositories: int = 4) -> Examples:
         repositories=random.integers(repositories, size=size).astype(str),
         types=random.integers(30, size=size).astype(str),
         views=random.choice([PLAIN, "namespace"], size, p=[0.1, 0.9]),
-        blockers=random.integers(200, size=size).astype(str),
+        blockers=random.integers(2000, size=size).astype(str),
         inspectors=np.zeros(size, np.bool_),
+        barred=np.zeros(size, np.bool_),
+        unfamiliar=np.zeros(size, np.bool_),
     )
 
 
@@ -33,4 +35,4 @@ def synthetic():
 
 @pytest.fixture(scope="session")
 def model() -> Model:
-    return fit(synthesise(1500), Definition.SIDE_EFFECT_FREE, seed=0)
+    return fit(synthesise(1500), Definition.SIDE_EFFECT_FREE, most_folds=3, seed=0).model

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 
 from benchmarks.training.card import recall_at
-from benchmarks.training.corpus import decode_examples, encode_examples
 from purity._base.vocabulary import Definition
-from purity._forest.learning import evaluation
+from purity._forest.learning import fitting, growing
 from purity._forest.learning.evaluation import Answers, ask
 from purity._forest.learning.examples import Examples, Label
 from purity._forest.learning.fitting import TooFewExamplesError, calibrate, fit, threshold_for
-from purity._forest.learning.growing import Recipe, balance, flatten, random_forest
+from purity._forest.learning.growing import balance, flatten, random_forest
 from purity._forest.learning.model import settle, tempered
 
 DEFAULT = Definition.SIDE_EFFECT_FREE
@@ -18,7 +17,7 @@ DEFAULT = Definition.SIDE_EFFECT_FREE
 
 def test_numpy_prediction_equals_scikit_learns(synthetic):
     examples = synthetic(400)
-    classifier = random_forest(Recipe(()), 0).fit(*balance(examples.rows, examples.pure, 0))
+    classifier = random_forest("abcd", 0).fit(*balance(examples.rows, examples.pure, 0))
     forest = flatten(classifier)
     # Values on the thresholds themselves are where two implementations would part.
     edges = np.random.default_rng(0).choice(forest.threshold, (5000, 4)).astype(np.float32)
@@ -29,7 +28,7 @@ def test_numpy_prediction_equals_scikit_learns(synthetic):
 @pytest.mark.parametrize("label", [False, True])
 def test_a_fold_of_one_class_votes_for_it(synthetic, label):
     rows = synthetic(30).rows
-    forest = flatten(random_forest(Recipe(()), 0).fit(*balance(rows, np.full(30, label), 0)))
+    forest = flatten(random_forest("abcd", 0).fit(*balance(rows, np.full(30, label), 0)))
     assert set(forest.votes(rows)) == {float(label)}
 
 
@@ -59,18 +58,14 @@ def test_smote_balances_and_keeps_the_real_rows(synthetic, rare):
     assert (balanced[100:] <= rows[:rare].max(axis=0)).all()
 
 
-@pytest.mark.parametrize(
-    ("header", "is_narrow"),
-    [
-        (["unseen_guards", "exposed_commands", "ifs", "elses"], True),
-        (["ifs", "elses", "unseen_guards", "exposed_commands"], False),
-    ],
-)
-def test_the_papers_metrics_are_used_where_they_help(synthetic, header, is_narrow):
-    examples = synthetic(300)
-    # The first two columns decide the label.
-    examples = replace(examples, header=np.array(header), labels=examples.rows[:, :2].sum(1) == 0)
-    assert ("ifs" not in fit(examples, DEFAULT, 0).metrics) == is_narrow
+def test_a_warning_never_raises_the_vote(synthetic):
+    examples = synthetic(600)
+    # In these examples the warning goes with purity, as it may by chance in a few projects.
+    pure = examples.rows[:, 2] > 3
+    header = np.array(["ifs", "elses", "side_effect_chance", "cases"])
+    forest = growing.grow(replace(examples, header=header, labels=pure.astype(np.int8)), header, 0)
+    low, high = forest.votes(np.array([[0, 0, 0, 50], [0, 0, 9, 50]], np.float32))
+    assert high <= low
 
 
 def test_threshold_is_the_lowest_that_reaches_the_precision():
@@ -84,7 +79,7 @@ def test_threshold_is_the_lowest_that_reaches_the_precision():
 def test_where_nothing_is_precise_enough_nothing_is_called_pure(synthetic):
     examples = synthetic(300)
     noise = replace(examples, labels=(np.arange(300) % 2).astype(np.int8))
-    model = fit(noise, DEFAULT, 0)
+    model = fit(noise, DEFAULT, 3, 0).model
     assert model.thresholds.pure is None
     assert not ask(model, noise).says_pure.any()
 
@@ -112,21 +107,36 @@ def test_folds_keep_repositories_whole_or_else_types(synthetic):
         assert sum(map(len, groups)) == len(set(getattr(examples, field)))
 
 
-def test_no_model_sees_the_repository_that_it_is_scored_on(monkeypatch, model, synthetic):
-    seen = []
+def test_no_answer_rests_on_the_labels_of_its_own_repository(synthetic, monkeypatch):
+    examples, seen = synthetic(600), []
+    grow, calibrate = growing.grow, fitting.calibrate
 
-    def spy(examples, definition, seed):
-        seen.append("".join(np.unique(examples.repositories)))
-        return model
+    def growing_spy(part, *more, **options):
+        seen.append("".join(np.unique(part.repositories)))
+        return grow(part, *more, **options)
 
-    monkeypatch.setattr(evaluation, "fit", spy)
-    evaluation.cross_validate(synthetic(300), DEFAULT, folds=4, seed=0)
-    assert sorted(seen) == ["012", "013", "023", "123"]
+    def calibrating_spy(votes, pure):
+        seen.append(len(votes))
+        return calibrate(votes, pure)
+
+    monkeypatch.setattr(growing, "grow", growing_spy)
+    monkeypatch.setattr(fitting, "calibrate", calibrating_spy)
+    fit(examples, DEFAULT, 4, 0)
+    assert sorted(seen[:4]) == ["012", "013", "023", "123"]
+    assert seen[4:8] == [(examples.scored & ~fold).sum() for fold in examples.folds(4)]
+
+
+def test_what_is_barred_is_not_called_pure_and_the_unfamiliar_nothing(model, synthetic):
+    examples = synthetic(300)
+    barred = ask(model, replace(examples, barred=np.ones(300, np.bool_)))
+    assert not barred.says_pure.any()
+    assert barred.says_impure.any()
+    assert not ask(model, replace(examples, unfamiliar=np.ones(300, np.bool_))).says_impure.any()
 
 
 def test_links_follow_their_rows(synthetic):
     part = replace(synthetic(3), links=np.array([[0, 2], [1, 2]], np.int32))
-    joined = decode_examples(encode_examples(Examples.join([part, part])))
+    joined = Examples.join([part, part])
     assert joined.links.tolist() == [[0, 2], [1, 2], [3, 5], [4, 5]]
     assert joined.where(np.arange(6) != 1).links.tolist() == [[0, 1], [2, 4], [3, 4]]
 
@@ -146,7 +156,7 @@ def test_too_little_to_learn_from_is_explained(synthetic):
         (replace(many, types=np.full(300, "Only")), "one type"),
     ]:
         with pytest.raises(TooFewExamplesError, match=message):
-            fit(examples, DEFAULT, 0)
+            fit(examples, DEFAULT, 3, 0)
 
 
 def test_scores():

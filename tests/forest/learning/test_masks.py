@@ -9,7 +9,7 @@ from purity._forest.learning.masks import Mask, draw_masks
 from purity._project.workspace.loader import load_workspace
 from purity._project.workspace.model import Workspace
 from purity._scan.analysis import analyse
-from purity._scan.forest.prediction import measure
+from purity._scan.forest.measuring import measure
 from purity._scan.reading import packs
 from purity._scan.running.options import Options
 
@@ -33,22 +33,18 @@ def code(name: str, lines: int, uses: str = "int") -> str:
     return f"class {name} {{\n// A comment.\n\n" + f"{uses} x;\n" * (lines - 2) + "}\n"
 
 
-def test_libraries_come_before_their_users_and_tests_last(tmp_path):
+def test_tests_and_older_frameworks_are_left_out(tmp_path):
     workspace = workspace_of(
         tmp_path,
         {
             "Core/Core.csproj": PROJECT.format(FRAMEWORKS),
             "Core/Core.cs": code("Core", 50),
-            "Web/Web.csproj": PROJECT.format(USES_CORE.format("")),
-            "Web/Web.cs": code("Web", 60),
             "A/A.csproj": PROJECT.format(USES_CORE.format('<PackageReference Include="xunit"/>')),
             "A/Checks.cs": code("Checks", 70),
         },
     )
-    assert names(excerpt(workspace, 180)) == ["Checks", "Core", "Web"]
-    assert names(excerpt(workspace, 130)) == ["Core", "Web"]
-    (core,) = excerpt(workspace, 70).projects
-    assert [target.framework for target in core.targets] == ["net8.0"]
+    (core,) = excerpt(workspace, 1000).projects
+    assert (core.name, [target.framework for target in core.targets]) == ("Core", ["net8.0"])
 
 
 def test_of_a_large_project_the_most_mentioned_types_are_kept(tmp_path):
@@ -60,16 +56,15 @@ def test_of_a_large_project_the_most_mentioned_types_are_kept(tmp_path):
     assert kept == ["GlobalUsings", *(f"T{index:02}" for index in range(9)), "Used"]
 
 
-def test_each_folder_is_missing_once(tmp_path):
-    files = {f"F{index // 2}/T{index}.cs": code(f"T{index}", 3) for index in range(20)}
-    workspace = workspace_of(tmp_path, files | {"Usings.cs": "global using System;"})
-    masks = list(draw_masks(workspace, {}, 5, Random(0)))
-    assert sorted(path.name for mask in masks for path in mask.paths) == [
-        f"F{n}" for n in range(10)
-    ]
-    assert [len(names(mask.applied_to(workspace))) for mask in masks] == [17] * 5
-    assert list(draw_masks(workspace, {}, 5, Random(0))) == masks
-    assert list(draw_masks(workspace, {}, 5, Random(1))) != masks
+def test_the_folders_that_others_use_go_missing_once_each(tmp_path):
+    files = {f"F{n // 2}/T{n}.cs": code(f"T{n}", 3, uses=f"T{(n + 2) % 12}") for n in range(20)}
+    workspace = workspace_of(tmp_path, files)
+    masks = list(draw_masks(workspace, {}, 3, Random(0)))
+    missing = sorted(path.name for mask in masks for path in mask.paths)
+    assert missing == ["F0", "F1", "F2", "F3", "F4", "F5"]
+    assert [len(names(mask.applied_to(workspace))) for mask in masks] == [16] * 3
+    assert list(draw_masks(workspace, {}, 3, Random(0))) == masks
+    assert list(draw_masks(workspace, {}, 3, Random(1))) != masks
 
 
 LOGGING = '<PackageReference Include="Serilog"/>'

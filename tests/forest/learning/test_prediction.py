@@ -11,9 +11,12 @@ from purity._base.errors import InputError
 from purity._base.vocabulary import Definition, Effect
 from purity._forest.learning.forest import Forest
 from purity._forest.learning.model import Calibration, Model, Thresholds
+from purity._forest.members.guards import Objection
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
-from purity._scan.forest.prediction import header, measure, predict, reasons
+from purity._scan.forest.measuring import header, measure
+from purity._scan.forest.prediction import predict
+from purity._scan.forest.reasons import reasons
 from purity._scan.running.options import Options
 
 STUMP = Model(
@@ -87,11 +90,47 @@ def test_unless_it_gives_the_callee_only_fresh_objects(analysed):
     check(analysis, {"Top": ("pure", 0.9), "Low": ("impure", 0.95)})
 
 
-def test_causes_that_masking_cannot_imitate_are_tempered(analysed):
-    analysis = analysed("static extern int Native();\nint M() => Native();")
-    check(analysis, {"M": ("unknown", None)})
-    (prediction,) = predict(analysis, STUMP).values()
-    assert (prediction.pure_probability, prediction.extrapolated) == (0.75, True)
+def test_the_forest_abstains_on_a_cause_that_masking_cannot_imitate(analysed):
+    analysis = analysed("static extern int Native();\nint M() => Native();\nvoid N() { Native(); }")
+    check(analysis, {"M": ("unknown", None), "N": ("unknown", None)}, threshold=0.5)
+    assert [one.pure_probability for one in predict(analysis, STUMP).values()] == [0.75, 0.05]
+
+
+STATE = "int n; Gone gone; Gone kept; public Func<int> hook; Store store = new Store(k => k);\n"
+
+
+@pytest.mark.parametrize(
+    ("member", "objection"),
+    [
+        ("object M() => gone.Name = 1;", Objection.WRITE),
+        ("object M() => Gone.Shared = 1;", Objection.WRITE),
+        ("int M() { int[] cells = gone.Cells; return cells[0] = 1; }", Objection.WRITE),
+        ("object M() => Gone.Map(() => n++);", Objection.WRITE),
+        ("object M() => N(gone); static object N(Gone g) => g.Part.Name = 1;", Objection.WRITE),
+        ("Gone M() => kept ??= Gone.Make();", Objection.CACHE),
+        ("object M() => Gone.Map(Console.Read);", Objection.DELEGATE),
+        ("object M() => Gone.Map(hook);", Objection.STORED_DELEGATE),
+        ("object M() => store.Get(1);", Objection.KEPT_DELEGATE),
+        (
+            "object M() => gone.Get(); class D : Gone { int k; public override int Get() => k++; }",
+            Objection.OVERRIDE,
+        ),
+        ("object M() => gone.Xqzv();", Objection.NAME),
+        ("object M() => new Gone { Name = gone };", None),
+        ("object M() => N(new Gone()); static object N(Gone g) => g.Name = 1;", None),
+        ("object M() => Gone.Map(() => n + 1);", None),
+    ],
+)
+def test_what_was_seen_is_never_guessed_away(analysed, member, objection):
+    predictions = predict(analysed(STATE + member), STUMP, threshold=0.5)
+    (found,) = (one for method, one in predictions.items() if method.id == "M:C.M")
+    expected = ("unknown", (objection,)) if objection else ("pure", ())
+    assert (found.verdict, found.objections) == expected
+
+
+def test_a_delegate_that_is_passed_on_to_unseen_code_is_a_condition(analysed):
+    (found,) = predict(analysed("object M(Func<int> f) => Gone.Map(f);"), STUMP).values()
+    assert (found.verdict, found.conditions) == ("conditional", ("f",))
 
 
 def test_nothing_is_called_impure_for_what_the_project_may_allow(analysed):

@@ -2,7 +2,6 @@
 
 import dataclasses
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import pytest
@@ -10,21 +9,22 @@ from msgspec.structs import replace
 
 import train
 from benchmarks.training import corpus
+from benchmarks.training.harvest import harvest
 from purity._base.errors import InputError
 from purity._base.vocabulary import Definition
 from purity._forest.learning import growing
-from purity._forest.learning.evaluation import cross_validate
-from purity._forest.learning.sampling import in_varied_order, type_of
+from purity._forest.learning.fitting import Fitted
 from purity._forest.learning.store import load_model, save_model
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
-from purity._scan.forest import training
-from purity._scan.forest.training import Plan, gather, train_project
+from purity._scan.forest import sampling, training
+from purity._scan.forest.sampling import Plan
+from purity._scan.forest.training import gather, train_project
 from purity._scan.running.options import Options
 from purity._uses.reports.comparison import as_comparison
 
 DEFAULT = Definition.SIDE_EFFECT_FREE
-TYPES = 20
+TYPES = 30
 TYPE = """\
 static class T{own} {{
     static int count;
@@ -73,20 +73,13 @@ def run(repositories: Path, folder: Path, *more: str) -> int:
 
 
 def test_metrics_come_from_the_masked_view_and_labels_from_the_whole(repositories):
-    examples = gather(load_workspace(repositories / "first"), "first", Plan())[DEFAULT]
+    examples = gather(load_workspace(repositories / "first"), Plan(), DEFAULT)
     column = dict(zip(examples.metrics, examples.rows.T, strict=True))
     assert set(examples.views[examples.scored]) == {"folders"}
     assert np.array_equal(column["blind_spots"] > 0, ~examples.plain)
     labelled = examples.labelled
     assert np.array_equal(examples.pure[labelled], column["named_as_query"][labelled] > 0)
     assert examples.plain.sum() == TYPES * 8
-
-
-def test_no_type_dominates(repositories):
-    judgements = analyse(load_workspace(repositories / "first"), Options(jobs=1)).judgements
-    generated = [replace(judgements[0], id=f"M:Generated.M{index}") for index in range(2000)]
-    first = in_varied_order([*generated, *judgements], Random(0))[: 3 * (TYPES + 1)]
-    assert [type_of(each) for each in first].count("Generated") == 3
 
 
 def test_training_one_project(repositories, tmp_path):
@@ -103,9 +96,8 @@ def test_training_one_project(repositories, tmp_path):
 @pytest.fixture(scope="module")
 def trained(repositories):
     """A project's examples, the perfect forest that they give, and its held-out answers."""
-    gathered = gather(load_workspace(repositories / "first"), "first", Plan(), [DEFAULT])
-    examples = gathered[DEFAULT]
-    return gathered, training.fit(examples, DEFAULT, 0), cross_validate(examples, DEFAULT, 4, 0)
+    examples = gather(load_workspace(repositories / "first"), Plan(masks=5), DEFAULT)
+    return examples, *training.fit(examples, DEFAULT, 4, 0)
 
 
 @pytest.fixture
@@ -117,8 +109,7 @@ def train_poorly(trained, tmp_path, monkeypatch):
     )
     (tmp_path / "C.cs").write_text("class C { }")
     monkeypatch.setattr(training, "gather", lambda *_, **__: gathered)
-    monkeypatch.setattr(training, "cross_validate", lambda *_: wrong)
-    monkeypatch.setattr(training, "fit", lambda *_: perfect)
+    monkeypatch.setattr(training, "fit", lambda *_: Fitted(perfect, wrong))
 
     def train_poorly(folder, shipped=None, force=False):
         monkeypatch.setattr(training, "shipped_model", lambda _: shipped)
@@ -168,10 +159,9 @@ def test_a_witness_labels_a_method_that_analysis_cannot(tmp_path):
     def witnessed(analysis):
         return [each for each in analysis.judgements if each.file == "W.cs"]
 
-    plan = Plan(rounds=1, examples=1)
+    plan = Plan(masks=1, examples=1)
     without, with_it = (
-        gather(workspace, "project", plan, [DEFAULT], **more)[DEFAULT]
-        for more in ({}, {"witnessed": witnessed})
+        gather(workspace, plan, DEFAULT, **more) for more in ({}, {"witnessed": witnessed})
     )
     assert "W" not in without.types
     own = with_it.where(with_it.types == "W")
@@ -189,9 +179,9 @@ def test_every_view_is_analysed_with_the_projects_options(repositories, monkeypa
         used.append((options.uses_cache, options.definition))
         return analyse(workspace, options)
 
-    monkeypatch.setattr(training, "analyse", spy)
+    monkeypatch.setattr(sampling, "analyse", spy)
     options = Options(definition=Definition.STRICT, jobs=1, uses_cache=False)
-    gather(load_workspace(repositories / "first"), "first", Plan(rounds=1, options=options))
+    gather(load_workspace(repositories / "first"), Plan(options=options), DEFAULT)
     assert used == [(False, DEFAULT)] * 4
 
 
@@ -207,16 +197,16 @@ def test_the_script_resumes_and_gives_the_same_bytes(repositories, tmp_path, mon
     assert run(repositories, tmp_path, "--jobs", "1") == 0
     assert "notes: skipped" in capsys.readouterr().err
     written = contents(tmp_path / "models")
-    assert len(written) == 2 * len(Definition) + 3
+    assert len(written) == 2 * len(Definition) + 4
     assert b"| second |" in written["card.md"]
 
     analysed = []
 
     def spy(workspace, repository, plan):
         analysed.append(repository)
-        return gather(workspace, repository, plan)
+        return harvest(workspace, repository, plan)
 
-    monkeypatch.setattr(corpus, "gather", spy)
+    monkeypatch.setattr(corpus, "harvest", spy)
     next((tmp_path / "cache" / "second").iterdir()).write_bytes(b"cut short")
     assert run(repositories, tmp_path, "--jobs", "1") == 0
     assert analysed == ["second"]

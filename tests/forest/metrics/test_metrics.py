@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.tables import metrics as manual
 from purity._csharp.library.table import Table
-from purity._forest.metrics.catalogue import Tally, categories, metrics
+from purity._forest.metrics.catalogue import Scope, Tally, categories, metrics, metrics_of
 from purity._forest.metrics.extraction import tally_method
 from purity._forest.metrics.names import Namesakes, member_name, mood_of
 from purity._project.workspace.loader import load_workspace
@@ -35,8 +35,8 @@ unsafe class C {{
 }}
 """
 LINE = FILE.splitlines().index("{member}") + 1
-OF_ONE_METHOD = [metric for category in categories()[:-1] for metric in category.metrics]
-"""The last category looks at other methods, and has tests of its own."""
+OF_ONE_METHOD = metrics_of(Scope.METHOD)
+"""The others look beyond the method, and have tests of their own."""
 
 # fmt: off
 CASES: dict[str, dict[str, float]] = {

@@ -2,10 +2,10 @@
 
 import pytest
 
-from purity._forest.metrics.catalogue import categories
+from purity._forest.metrics.catalogue import Scope, metrics_of
 from purity._project.workspace.loader import load_workspace
 from purity._scan.analysis import analyse
-from purity._scan.forest.prediction import header, measure
+from purity._scan.forest.measuring import header, measure
 from purity._scan.running.options import Options
 
 SOURCE = """
@@ -29,7 +29,7 @@ def measured(tmp_path):
         analysis = analyse(load_workspace(tmp_path), Options(jobs=1))
         judgement = next(each for each in analysis.judgements if each.id.startswith(f"M:N.{name}"))
         row = dict(zip(header(), measure(analysis, [judgement])[0], strict=True))
-        return {metric.name: row[metric.name] for metric in categories()[-1].metrics}
+        return {metric.name: row[metric.name] for metric in metrics_of(Scope.SCAN)}
 
     return run
 

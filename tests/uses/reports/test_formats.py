@@ -186,7 +186,7 @@ def test_summary():
         Not decided statically: 3 (2 unresolved, 1 syntax-error, 1 uncatalogued)
                2 blocked by Acme.Tax.Rate
                1 blocked by System.IO.Gzip.Pack
-          To settle these, declare their effects in purity.toml.
+          To settle these, declare their effects; purity suggest drafts the lines.
         1 member not analysed: a syntax error at src/Cart.cs:40
 
         Every method:  purity scan src --format table
