@@ -62,6 +62,8 @@ namespace Shop.Domain
         }
 
         void KnowsTheTarget() { IStore store = new Memory(); store.Save(); Outside.Use(new Memory()); }
+        void KnowsItThoughImpure() { Console.Beep(); // expect io:console
+            Outside.Use(new Memory()); }
         void PicksTheTarget() => Outside.Use(new Disk()); // expect io:file
         static void UsesAny(IStore store) => store.Save(); // expect io:file
         void PicksForOwnMember() => UsesAny(new Disk());
