@@ -23,17 +23,19 @@ class Caches:
         self._census, self._exposure = census, exposure
         self._fields = exposure.types.fields
         self._trusted = {
-            field: member for field, member in fillers.items() if member in census.ledger.items
+            field: member for field, member in fillers.items() if census.is_solved(member)
         }
         self._sharers = census.ledger.index(_fields_shared_by)
-        self._open: dict[str, bool] = {}
-        """For each input so far, whether outsiders, unseen code or a rough frame can change it."""
+        self._followed: set[str] = set()
+        self._open: set[str] = set()
+        """The inputs that outsiders, unseen code or a rough frame can change."""
 
     def refute(self, statics: Collection[str]) -> bool:
         """Adds to the census those that prove false, given the statics that change, if any do."""
         has_refuted = False
         while refuted := self._varying(statics) or self._with_open_inputs(statics):
             self._census.refuted.update(refuted)
+            self._exposure.wholes.distrust(refuted)
             self._trusted = {f: member for f, member in self._trusted.items() if f not in refuted}
             has_refuted = True
         return has_refuted
@@ -63,7 +65,7 @@ class Caches:
         return (
             outline.is_open
             or field in statics
-            or self._open.get(field, False)
+            or field in self._open
             or self._census.is_changed(field)
             or self._exposure.doubts.may_touch(field)
             or (outline.is_collection and any(self._sharers[field]))
@@ -76,11 +78,12 @@ class Caches:
             computing.succeeds_from(member)
         units = map(self._census.ledger.__getitem__, computing.failed)
         read = {field for unit in units for field in unit.facts.fields_read}
-        inputs = sorted((read & self._fields.keys()) - self._trusted.keys() - self._open.keys())
-        if not inputs:
-            return set()
-        changed = self._exposure.changed_unseen(inputs) | self._changed_roughly(inputs)
-        self._open.update((field, field in changed) for field in inputs)
+        inputs = sorted((read & self._fields.keys()) - self._trusted.keys())
+        changed = self._changed_roughly(inputs)
+        if unasked := [field for field in inputs if field not in self._followed]:
+            changed |= self._exposure.changed_unseen(unasked)
+        self._followed.update(unasked)
+        self._open |= changed
         return self._varying(statics) if changed else set()
 
     def _changed_roughly(self, fields: Iterable[str]) -> set[str]:

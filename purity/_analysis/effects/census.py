@@ -23,10 +23,14 @@ class Census:
         self.callers: Final = self.ledger.index(_callees_of)
         """By a `base_key`, the units that call any version of the procedure."""
         self._changers = self.ledger.index(_fields_changed_by)
+        self._entries = self.ledger.index(_as_entry)
         self._running: dict[str, bool] = {}
 
     def holds(self, condition: str) -> bool:
         return condition == ALWAYS or condition in self.refuted
+
+    def is_solved(self, key: str) -> bool:
+        return bool(self._entries[key])
 
     def is_changed(self, field: str) -> bool:
         """Whether some unit assigns it in an old object, or changes what it leads to."""
@@ -49,12 +53,11 @@ class Census:
         return False
 
     def _is_entry(self, key: str) -> bool:
-        unit = self.ledger.items.get(key)
-        if unit is None or unit.procedure.role in _NEVER_ENTERED:
-            return False
-        if unit.procedure.is_exposed and unit.procedure.role is not Role.LAMBDA:
-            return True
-        return all(base_key(caller) == base_key(key) for caller in self.callers[base_key(key)])
+        for role, is_exposed in self._entries[key]:
+            if role not in _NEVER_ENTERED:
+                own, is_open = base_key(key), is_exposed and role is not Role.LAMBDA
+                return is_open or all(base_key(caller) == own for caller in self.callers[own])
+        return False
 
 
 def conditional_facts(unit: Unit) -> Iterator[tuple[str, Facts]]:
@@ -67,6 +70,11 @@ def stored_by(unit: Unit) -> Iterator[str]:
     """The fields that its instructions assign or take the address of, in whatever object."""
     instructions = unit.procedure.instructions
     return (step.field for step in instructions if isinstance(step, ir.Store | ir.Address))
+
+
+def _as_entry(unit: Unit) -> tuple[tuple[str, tuple[Role, bool]]]:
+    procedure = unit.procedure
+    return ((procedure.key, (procedure.role, procedure.is_exposed)),)
 
 
 def _callees_of(unit: Unit) -> list[tuple[str, str]]:

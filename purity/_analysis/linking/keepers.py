@@ -2,7 +2,7 @@
 
 The member that hands it over is charged with them. But the library may keep the object, as an
 `XmlDocument` does its resolver, and so they may run for any member that uses the field. A field
-of a type parameter or a scanned type seldom holds such an object, so for those they run only where a
+of a type parameter or a scanned type seldom holds such an object, so there they run only where a
 library's member is called on what was read.
 """
 

@@ -146,7 +146,7 @@ class _Search:
                     self._give_up()
                 yield _Lead(step.field, part)
             case ir.Closure() if part is _Part.DELEGATE:
-                self._run_again(self._uses.heading(step.procedure))
+                self._run_again(self._program.procedure(step.procedure))
             case ir.TypeToken():
                 outline = self._program.hierarchy.scanned(step.type.name)
                 is_collection = outline and outline.implementations.get(ir.Protocol.ENUMERATE.value)

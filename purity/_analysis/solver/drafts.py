@@ -86,6 +86,8 @@ class Draft:
             self.summary = self._abandon(RecursionError())
         assert self._facts is not None
         self.discard()
+        for _, cache in self.summary.fills if self.recurses else ():
+            self._facts.fills.setdefault(cache, Facts())  # An earlier evaluation's.
         is_abridged = self._precision.is_abridged or self._has_forgotten
         return Unit(self.procedure, self.summary, self._facts, self._failure, is_abridged)
 

@@ -5,6 +5,7 @@ reach it. So this is a depth-first search that evaluates a callee when it is fir
 that settles each strongly connected component as the search leaves it, as in Tarjan's algorithm.
 """
 
+from enum import Enum, auto
 from heapq import heappop, heappush
 from itertools import count
 from operator import attrgetter
@@ -24,6 +25,16 @@ class _NewCycleError(BaseException):
 
     It has to pass through the guard that confines a crash to one procedure.
     """
+
+
+class _Recall(Enum):
+    TAKEN_OVER = auto()
+    MISSED = auto()
+    CYCLIC = auto()
+    """It leads to an unsettled visit, and so do the remembered components that wait for it."""
+
+
+_TAKEN_OVER, _MISSED, _CYCLIC = _Recall
 
 
 class _Visit:
@@ -82,39 +93,48 @@ class Solver:
         self._round, self._account = 0, Account()
 
     def _meet(self, key: str) -> None:
+        if self._recall(key) is not _TAKEN_OVER:
+            self._enter(self._environment.linker.procedure(key))
+
+    def _recall(self, key: str) -> _Recall:
         if key in self._awaited:
             raise _NewCycleError
+        units = self.units
         for memory in self.memories:
             component = memory.components.get(key)
-            if component and self._recall(component, memory):
-                return
-        self._enter(self._environment.linker.procedure(key))
+            if component is None:
+                continue
+            members = component.members
+            if len(members) > 1 and any(map(self._is_met, members)):
+                continue
+            self._awaited.update(members)
+            outcome = self._check_needs(component, memory)
+            self._awaited.difference_update(members)
+            if outcome is _TAKEN_OVER:
+                self.components.append(component)
+                for member in members:
+                    units[member] = memory.units[member]
+                return outcome
+            if outcome is _CYCLIC:
+                memory.forget((key,))
+                return outcome
+        return _MISSED
 
-    def _recall(self, component: Component, memory: Memory) -> bool:
-        """Takes a component over, if the summaries that it needs are as they were.
-
-        Those are solved in the order in which evaluating it would ask for them.
-        """
-        units, members, before = self.units, component.members, memory.units
-        if len(members) > 1 and any(map(self._is_met, members)):
-            return False
-        self._awaited.update(members)
-        is_valid = True
+    def _check_needs(self, component: Component, memory: Memory) -> _Recall:
+        """They are solved in the order in which evaluating the component would ask for them."""
+        units, before = self.units, memory.units
         for key in component.needs:
             if key not in units:
-                if key not in self._visits:
-                    self._meet(key)
-                if key not in units:
-                    raise _NewCycleError
+                outcome = _CYCLIC if key in self._visits else self._recall(key)
+                if outcome is _CYCLIC:
+                    return outcome
+                if outcome is not _TAKEN_OVER:
+                    self._enter(self._environment.linker.procedure(key))
+                    if key not in units:
+                        raise _NewCycleError
             if units[key] is not before.get(key) and not memory.is_as_before(units[key]):
-                is_valid = False
-                break
-        self._awaited.difference_update(members)
-        if is_valid:
-            self.components.append(component)
-            for key in members:
-                units[key] = before[key]
-        return is_valid
+                return _MISSED
+        return _TAKEN_OVER
 
     def _is_met(self, key: str) -> bool:
         return key in self.units or key in self._visits or key in self._awaited

@@ -1,4 +1,4 @@
-"""A solution that is made from another, or with workers' help, equals a fresh one, and costs less."""
+"""A solution that is made from another, or with workers, equals a fresh one, and costs less."""
 
 import sys
 from collections import Counter

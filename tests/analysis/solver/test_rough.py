@@ -87,7 +87,9 @@ def test_a_write_through_a_forgotten_path_still_refutes_a_cache(verdicts, monkey
             int[] first, second;
             public int OfChanged() => (first ??= f.ToArray()).Length;
             public int OfSteady() => (second ??= steady.ToArray()).Length;
-            public void Change() { Trace.Flush(); Trace.Flush(); (a ?? b ?? c ?? d ?? e ?? f).Add(1); }
+            public void Change() {
+                Trace.Flush(); Trace.Flush(); (a ?? b ?? c ?? d ?? e ?? f).Add(1);
+            }
         }"""
     monkeypatch.setattr(limits, "STEPS_BEFORE_ROUGHNESS", 0)
     found = verdicts(source)
