@@ -15,6 +15,8 @@ internal sealed record ReplayRequest(string Type, string Method, string? Culture
 /// <param name="Actual">Null if none was thrown.</param>
 internal sealed record Failure(int Line, string? Code, Shown? Expected, Shown? Actual, string? Message = null);
 
+internal sealed record Ending(Failure[] Failures, bool ReadsCulture);
+
 /// <summary>Runs one test that was compiled against the stand-ins in `data/frameworks`.</summary>
 internal static class Replayer
 {
@@ -22,14 +24,17 @@ internal static class Replayer
         .SelectMany(Subjects.TypesOf)
         .Any(type => type.GetMember("Finalize", Layout.Declared | BindingFlags.Instance) is not []));
 
-    public static List<Failure> Run(ReplayRequest request)
+    public static Ending Run(ReplayRequest request)
     {
         var type = StoredTests.Assembly.GetType(request.Type)!;
         var log = (List<(int Line, string? Code, object? Expected, object? Actual)>)StoredTests.Assembly
             .GetType("Purity.Replay.Log")!.GetProperty("Failures")!.GetValue(null)!;
         log.Clear();
-        CultureInfo.CurrentCulture = CultureInfo.CurrentUICulture =
-            request.Culture is null ? CultureInfo.InstalledUICulture : Culture(request.Culture);
+        var watched = request.Culture is null ? null : WatchedCulture.Named(request.Culture);
+        CultureInfo.CurrentCulture = watched ?? CultureInfo.InstalledUICulture;
+        // The framework reads this one for the message of each exception, so it is not watched.
+        CultureInfo.CurrentUICulture = CultureInfo.GetCultureInfo(CultureInfo.CurrentCulture.Name);
+        watched?.Forget();
         List<Failure> ending = [];
         try
         {
@@ -39,12 +44,13 @@ internal static class Replayer
         {
             ending.Add(new(LineIn(type, error), null, null, Shown.Name(error.GetType()), Complaints.Of(error)));
         }
+        var readsCulture = watched?.WasRead ?? false;
         FinishLeftovers();
         var failures = log.Select(entry => entry.Code is null
             ? new Failure(entry.Line, null, Shown.Name((Type)entry.Expected!),
                 entry.Actual is null ? null : Shown.Name(entry.Actual.GetType()))
             : new Failure(entry.Line, entry.Code, Shown.Of(entry.Expected), Shown.Of(entry.Actual)));
-        return [.. failures, .. ending];
+        return new([.. failures, .. ending], readsCulture);
     }
 
     private static void Invoke(Type type, MethodInfo test)
@@ -79,23 +85,5 @@ internal static class Replayer
         ThreadPool.GetMaxThreads(out var most, out _);
         ThreadPool.GetAvailableThreads(out var available, out _);
         return ThreadPool.PendingWorkItemCount == 0 && available == most;
-    }
-
-    private static CultureInfo Culture(string name)
-    {
-        try
-        {
-            return CultureInfo.GetCultureInfo(name);
-        }
-        catch (CultureNotFoundException)
-        {
-            // The machine has no culture data, so make one up.
-            var culture = (CultureInfo)CultureInfo.InvariantCulture.Clone();
-            culture.NumberFormat.NumberDecimalSeparator = culture.NumberFormat.CurrencyDecimalSeparator = ",";
-            culture.NumberFormat.NumberGroupSeparator = culture.NumberFormat.CurrencyGroupSeparator = ".";
-            culture.NumberFormat.NegativeSign = "\u2212";
-            culture.DateTimeFormat.DateSeparator = culture.DateTimeFormat.TimeSeparator = ".";
-            return culture;
-        }
     }
 }

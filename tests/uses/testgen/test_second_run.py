@@ -30,6 +30,13 @@ public static class Tax
     public static void Print() => Console.WriteLine("tax");
 }
 
+public static class Words
+{
+    public static int Order() => Compare("one", "two");
+    private static int Compare<T>(T one, T other) =>
+        System.Collections.Generic.Comparer<T>.Default.Compare(one, other);
+}
+
 public static class Lone { public static int One() => 1; }
 """
 RELEASED = Path(__file__).parents[2] / "released" / "tests-1"
@@ -73,6 +80,11 @@ def test_the_report_says_what_is_not_tested_and_what_would_let_it_in(first):
     assert re.search(r"87% +1 +8  Shop\.Tax\n", first.report)
     omission = "pass --permit io.\n  Tax.Print() reaches input or output\n"
     assert f"Left out 1 member: {omission}" in first.report
+
+
+def test_a_test_that_reads_the_culture_sets_it_though_it_passed_in_others(first):
+    assert b'new CultureScope("")' in first.files["WordsTests.cs"]
+    assert b"CultureScope" not in first.files["TillTests.cs"]
 
 
 def test_an_unrelated_edit_changes_no_byte(scene):

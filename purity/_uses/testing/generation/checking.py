@@ -203,9 +203,10 @@ class Checker:
     ) -> bool:
         """Otherwise it notes why not. `setting` has a culture and the runner's time zone."""
         culture = setting[0] if setting else None
-        failures = run_test(runner, test.type, test.method, culture)
-        if failures is None and not runner.attempt:  # What an earlier test left may be to blame.
-            failures = run_test(runner, test.type, test.method, culture)
+        ending = run_test(runner, test.type, test.method, culture)
+        if ending is None and not runner.attempt:  # What an earlier test left may be to blame.
+            ending = run_test(runner, test.type, test.method, culture)
+        failures = ending.failures if ending else None
         if runner.attempt:
             self._hold_back(file, test, Omission(Reason.BLOCKED, runner.attempt), check)
         elif failures != []:

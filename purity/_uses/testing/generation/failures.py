@@ -39,7 +39,12 @@ class Failure(Struct, frozen=True):
         return self.expected is None
 
 
-def run_test(runner: Runner, owner: str, method: str, culture: str | None) -> list[Failure] | None:
+class Ending(Struct, frozen=True):
+    failures: list[Failure]
+    reads_culture: bool
+
+
+def run_test(runner: Runner, owner: str, method: str, culture: str | None) -> Ending | None:
     """`None` if the process was lost. With no `culture`, it runs in the machine's own."""
     request = {"type": owner, "method": method, "culture": culture}
-    return runner.ask("replay", request, list[Failure], _SECONDS)
+    return runner.ask("replay", request, Ending, _SECONDS)

@@ -46,7 +46,7 @@ class Replayed(NamedTuple):
 def replay(
     session: Session, writer: Writer, cases: list[Case], seed: int, progress: Progress
 ) -> Replayed:
-    """A test that only the culture upsets is kept, and sets the culture."""
+    """A test that reads the culture, or fails in another, is made to set the invariant one."""
     if not cases:
         return Replayed([], {}, 0, {})
     progress("Compiling", 0, 1)
@@ -65,11 +65,13 @@ def replay(
         with session.new_runner({"TZ": zone}, assembly) as runner:
             for done, (owner, case) in enumerate(agenda, number * len(agenda)):
                 progress("Replaying", done, len(agenda) * len(settings))
-                places = _failures(runner, owner, case, _INVARIANT if case in pinned else culture)
-                may_pin = places and case.culture is None and not runner.attempt
-                if may_pin and (fewer := _failures(runner, owner, case, _INVARIANT)) < places:
+                places, reads_culture = _run(
+                    runner, owner, case, _INVARIANT if case in pinned else culture
+                )
+                may_pin = case.culture is None and case not in pinned and not runner.attempt
+                if may_pin and (places or reads_culture):
                     pinned.add(case)
-                    places = fewer
+                    places = _once_pinned(runner, owner, case, culture, places)
                 failed |= places
                 if runner.attempt:
                     blocked[case.operation.id] = runner.attempt
@@ -105,13 +107,22 @@ def _compile(
     return assembly, rejections
 
 
-def _failures(runner: Runner, owner: TestClass, case: Case, culture: str) -> set[Place]:
-    """If the test as a whole fails, so do all of its assertions."""
-    failures = run_test(runner, f"{NAMESPACE}.{owner.name}", owner.methods[case], culture)
-    places = {owner.places.get(failure.line, Place(case)) for failure in failures or ()}
-    if failures is None or Place(case) in places or any(failure.ends_test for failure in failures):
-        return {Place(case), *(Place(case, assertion) for assertion in case.assertions)}
-    return places
+def _run(runner: Runner, owner: TestClass, case: Case, culture: str) -> tuple[set[Place], bool]:
+    """What failed, and whether it read the culture."""
+    ending = run_test(runner, f"{NAMESPACE}.{owner.name}", owner.methods[case], culture)
+    if ending is None or any(failure.ends_test for failure in ending.failures):
+        return {Place(case)}, False
+    places = {owner.places.get(failure.line, Place(case)) for failure in ending.failures}
+    return places, ending.reads_culture
+
+
+def _once_pinned(
+    runner: Runner, owner: TestClass, case: Case, culture: str, places: set[Place]
+) -> set[Place]:
+    """Failures that do not repeat are not the culture's doing, and so they stand."""
+    if places and (_run(runner, owner, case, culture)[0] != places or runner.attempt):
+        return places
+    return _run(runner, owner, case, _INVARIANT)[0]
 
 
 def _without(case: Case, failed: set[Place]) -> Case | None:

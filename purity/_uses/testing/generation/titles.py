@@ -150,13 +150,15 @@ def _words(given: object) -> str:
 
 def _circumstances(case: Case) -> list[str]:
     """From the most telling to the least."""
+    culture = f"In{''.join(map(_capital, case.culture.split('-')))}" if case.culture else ""
+    if 0 < len(cause := _cause(case)) <= _LONGEST_CIRCUMSTANCE:
+        return [cause + culture]
     origin, arguments, edge = _origin(case), _arguments(case), _edge(case)
     history = origin if origin.startswith("After") else ""
-    found = [_cause(case), edge, history, arguments, origin, origin + arguments, origin + edge]
+    found = [edge, history, arguments, origin, origin + arguments, origin + edge]
     # An object with many parts is not told by the first few of them.
     is_many = case.operation.form is Form.CONSTRUCTOR and len(case.operation.parameters) > 3
-    found = [*found[:2], _NOTHING, *found[2:]] if is_many and not case.throws else found
-    culture = f"In{''.join(map(_capital, case.culture.split('-')))}" if case.culture else ""
+    found = [edge, _NOTHING, *found[1:]] if is_many and not case.throws else found
     candidates = (*found, _constants(case), _NOTHING, _parameters(case))
     short = [words for words in candidates if 0 < len(words) <= _LONGEST_CIRCUMSTANCE]
     return [words.strip(_NOTHING) + culture for words in short]
