@@ -62,6 +62,7 @@ class Analysis:
         self.workspace = inputs.workspace
         self.options = codebase.options
         self.packs = codebase.packs
+        self.plan = codebase.plan
         judgements = (each.judgement for each in solutions.judged.values())
         self.judgements = tuple(sorted(judgements, key=lambda j: (j.file, j.line, j.id, j.project)))
         endpoints = map(solutions.endpoints.__getitem__, sorted(solutions.endpoints))

@@ -30,10 +30,18 @@ class _Kin(NamedTuple):
 class _Shares:
     """How many of each group have some property."""
 
-    def __init__(self, members: Sequence[tuple[Iterable[str], bool | None]] = ()) -> None:
+    def __init__(self) -> None:
+        self.all, self._having = Counter[str](), Counter[str]()
+
+    def add_all(self, members: Sequence[tuple[Iterable[str], bool | None]], weight: int) -> None:
         """Each comes with its groups, and with `None` if it is not known to have the property."""
-        self.all = Counter(chain.from_iterable(keys for keys, has in members if has is not None))
-        self._having = Counter(chain.from_iterable(keys for keys, has in members if has))
+        known = Counter(chain.from_iterable(keys for keys, has in members if has is not None))
+        having = Counter(chain.from_iterable(keys for keys, has in members if has))
+        for key, count in known.items():
+            self.all[key] += count * weight
+            self._having[key] += having[key] * weight
+            if not self.all[key]:
+                del self.all[key], self._having[key]
 
     def add(self, keys: Iterable[str], has: bool, weight: int = 1) -> None:
         for key in keys:
@@ -54,13 +62,13 @@ class _Uses:
         self.discarded, self.as_command, self.by_queries = _Shares(), _Shares(), _Shares()
         self.by_failing = {quality: _Shares() for quality in QUALITIES}
 
-    def add(self, user: Judgement, operation: Operation) -> None:
+    def add(self, user: Judgement, operation: Operation, weight: int) -> None:
         spot = operation.spot
         keys = (spot.subject, operation.owner)
-        self.discarded.add(keys, spot.result_discarded or spot.is_assignment)
-        self.as_command.add(keys, mood_of(operation.name) == "command")
+        self.discarded.add(keys, spot.result_discarded or spot.is_assignment, weight)
+        self.as_command.add(keys, mood_of(operation.name) == "command", weight)
         is_query = user.kind == "operator" or mood_of(member_name(user.id[2:])) == "query"
-        self.by_queries.add(keys, is_query)
+        self.by_queries.add(keys, is_query, weight)
 
     def count_verdict(self, user: Judgement, operation: Operation, weight: int) -> None:
         keys = (operation.spot.subject, operation.owner)
@@ -70,23 +78,30 @@ class _Uses:
 
 
 class Neighbours:
-    def __init__(
+    def __init__(self) -> None:
+        self._uses = _Uses()
+        self._decided = {quality: _Shares() for quality in QUALITIES}
+        self._counted: dict[int, tuple[Judgement, Sequence[BlindSpot]]] = {}
+        """By the judgement's identity, which an edit elsewhere keeps."""
+
+    def count(
         self,
         judgements: Iterable[Judgement],
         spots_of: Callable[[Judgement], Sequence[BlindSpot]],
     ) -> None:
-        self._uses = _Uses()
-        counted = []
-        for judgement in judgements:
-            counted.append((judgement, _kin_of(judgement)))
-            if judgement.blockers:
-                for operation in operations([it for it in spots_of(judgement) if not it.depth]):
-                    self._uses.add(judgement, operation)
-                    self._uses.count_verdict(judgement, operation, 1)
-        self._decided = {
-            quality: _Shares([(kin, _has(judgement, quality)) for judgement, kin in counted])
-            for quality in QUALITIES
-        }
+        """Makes these the scan's methods. Only those that differ from the last are counted anew."""
+        before = self._counted
+        after = {id(one): (one, spots_of(one) if one.blockers else ()) for one in judgements}
+        for these, others, weight in ((before, after, -1), (after, before, 1)):
+            differing = [entry for key, entry in these.items() if others.get(key) != entry]
+            for judgement, spots in differing:
+                for operation in operations([spot for spot in spots if not spot.depth]):
+                    self._uses.add(judgement, operation, weight)
+                    self._uses.count_verdict(judgement, operation, weight)
+            kins = [(judgement, _kin_of(judgement)) for judgement, _ in differing]
+            for quality, shares in self._decided.items():
+                shares.add_all([(kin, _has(judgement, quality)) for judgement, kin in kins], weight)
+        self._counted = after
 
     def _count(self, judgement: Judgement, kin: _Kin, weight: int) -> None:
         for quality, shares in self._decided.items():

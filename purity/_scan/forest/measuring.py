@@ -22,8 +22,10 @@ from purity._forest.metrics.names import Namesakes
 from purity._forest.metrics.neighbours import Neighbours
 from purity._scan.analysis import Analysis
 from purity._scan.forest.surveys import heirs_of, outlook_of, usages_of
+from purity._scan.reading.planning import Plan
 
-_NEIGHBOURS: WeakKeyDictionary[Analysis, Neighbours] = WeakKeyDictionary()
+_NEIGHBOURS: WeakKeyDictionary[Plan, Neighbours] = WeakKeyDictionary()
+"""By plan, which the analyses of a series of edits share."""
 _GUESSES: WeakKeyDictionary[Analysis, Guesses] = WeakKeyDictionary()
 
 
@@ -42,9 +44,8 @@ def measure_directly(
     analysis: Analysis, judgements: Sequence[Judgement]
 ) -> list[tuple[float, ...]]:
     """The metrics that do not rest on the model of unseen members."""
-    if analysis not in _NEIGHBOURS:
-        _NEIGHBOURS[analysis] = Neighbours(analysis.judgements, analysis.blind_spots)
-    neighbours = _NEIGHBOURS[analysis]
+    neighbours = _NEIGHBOURS.setdefault(analysis.plan, Neighbours())
+    neighbours.count(analysis.judgements, analysis.blind_spots)
 
     def row(judgement: Judgement) -> tuple[float, ...]:
         spots = analysis.blind_spots(judgement)
