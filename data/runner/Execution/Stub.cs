@@ -77,8 +77,8 @@ public class Stub : DispatchProxy
 
     private static bool IsPlain(MethodInfo method) =>
         method is { IsStatic: false, IsGenericMethod: false }
-        && (method.ReturnType == typeof(void) || Callability.IsNameable(method.ReturnType))
-        && method.GetParameters().All(parameter => Callability.IsNameable(parameter.ParameterType))
+        && method.GetParameters().Append(method.ReturnParameter).Select(parameter => parameter.ParameterType)
+            .All(type => Callability.IsNameable(type) && Offer.IsInert(type))
         && !Initialisers.IsInit(method)
         && !(method.IsSpecialName && method.GetParameters().Length > (method.ReturnType == typeof(void) ? 1 : 0));
 }

@@ -5,7 +5,7 @@ internal sealed class Describer
 {
     private static readonly HashSet<Type> Described = [];
 
-    public Listing Listing { get; } = new([], [], [], [.. Subjects.Assemblies.Select(each => each.Location)]);
+    public Listing Listing { get; } = new([], [], []);
 
     public void AddStatic(MemberInfo member)
     {
@@ -18,7 +18,7 @@ internal sealed class Describer
     public void AddInstance(MethodInfo method, Type declared, Type exact)
     {
         if (Dispatch.Implementation(method, exact) is { } code
-            && (Subjects.Declare(code.DeclaringType!) || FrameworkObservers.Include(code))
+            && Subjects.Declare(code.DeclaringType!)
             && Describe(method, code, declared, exact) is { } operation)
         {
             Listing.Operations.Add(operation);
@@ -35,7 +35,6 @@ internal sealed class Describer
             Parameters = [.. plain.Parameters, .. members],
             Result = callable.Result is null ? null : Mention(callable.Result),
             Awaited = callable.IsAwaited ? plain.Result : null,
-            IsFramework = callable.Member is FieldInfo { IsStatic: false },
         };
     }
 
@@ -67,7 +66,7 @@ internal sealed class Describer
             IsOverloaded: rivals.Length > 0,
             IsHidden: declared is not null && method is not null
                 && (Dispatch.IsHidden(method, declared) || method.DeclaringType!.IsInterface != declared.IsInterface),
-            IsFramework: !Subjects.Declare(code.DeclaringType!));
+            IsFramework: member is FieldInfo { IsStatic: false });
     }
 
     private Parameter Describe(ParameterInfo parameter, MethodBase[] rivals) => new(

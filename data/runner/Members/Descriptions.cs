@@ -35,8 +35,4 @@ internal sealed record TypeDescription(
     int Rank,
     string[] Constants);
 
-internal sealed record Listing(
-    List<Operation> Operations,
-    List<Operation> Makers,
-    List<TypeDescription> Types,
-    string[] Assemblies);
+internal sealed record Listing(List<Operation> Operations, List<Operation> Makers, List<TypeDescription> Types);

@@ -29,6 +29,7 @@ internal enum Traits
 /// Whether no call can do harm, whatever it is given. Otherwise no mutant is run, and no constant is taken from the
 /// code, since one may name a file or a host.
 /// </param>
+/// <param name="Tolerated">The hazards that code which was not scanned may have.</param>
 /// <param name="Literals">The constants in the user's own tests, by the names that those call.</param>
 /// <param name="Factories">The name of the assembly of the user's factories.</param>
 internal sealed record Briefing(
@@ -39,6 +40,7 @@ internal sealed record Briefing(
     int[] Barred,
     int[] Covered,
     bool IsContained,
+    Hazard Tolerated,
     Dictionary<string, string[]> Literals,
     string? Factories)
 {

@@ -159,7 +159,8 @@ internal sealed class Draft(Supplies supplies, IEnumerable<Input> earlier)
 
     private Input? Function(Type type)
     {
-        if (atoms is not [] || Shapes.Of(type) is not (Shape.Delegate, [var result, .. var parameters]))
+        if (atoms is not [] || Shapes.Of(type) is not (Shape.Delegate, [var result, .. var parameters])
+            || !parameters.Append(result).All(Offer.IsInert))
         {
             return null;
         }

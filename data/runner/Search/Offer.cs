@@ -10,6 +10,7 @@ internal static class Offer
 
     private static readonly Dictionary<(Type, Type), Callable[]> ByReceiver = [];
     private static readonly Dictionary<Type, bool> Passable = [];
+    private static readonly Dictionary<Type, bool> Inert = [];
 
     /// <summary>The scanned types that a test can name.</summary>
     public static IEnumerable<Type> Types => Catalogue.Named(Briefing.Current.Types).Where(Access.Reaches);
@@ -74,7 +75,14 @@ internal static class Offer
             : Traits.None;
     }
 
-    public static bool MaySet(MemberInfo target) => target is FieldInfo || SetterOf(target).HasFlag(Traits.Usable);
+    /// <summary>Whether a value of the type can be made, which may run a struct's initialiser or a module's.</summary>
+    /// <remarks>A member is judged with the types in its signature, but not with those in theirs.</remarks>
+    public static bool IsInert(Type type) => Inert.TryGetValue(type, out var isInert)
+        ? isInert
+        : Inert[type] = Reach.NamedIn(type).All(named => Briefing.Current.Tolerated.HasFlag(Hazards.Of(named)));
+
+    public static bool MaySet(MemberInfo target) =>
+        (target is FieldInfo || SetterOf(target).HasFlag(Traits.Usable)) && IsInert(Initialisers.TypeOf(target));
 
     /// <summary>Whether other code may be handed such an object, or may enumerate it.</summary>
     public static bool IsPassable(Type type)

@@ -4,7 +4,7 @@ namespace Purity.Runner;
 /// <param name="onNew">Is told of each shelf as it gets its first object.</param>
 internal sealed class Pool(Chance chance, Action<Shelf> onNew)
 {
-    private const int LongestSteps = 20;
+    private const int LongestSteps = 28;
 
     private readonly Dictionary<(Type, Type), Shelf> shelves = [];
     private readonly List<Shelf> inOrder = [];

@@ -6,7 +6,7 @@ namespace Purity.Runner;
 /// <param name="agenda">Has the calls that may be added.</param>
 internal sealed class Variations(Supplies supplies, Agenda agenda)
 {
-    private const int LongestSequence = 30;
+    private const int LongestSequence = 40;
 
     private readonly Chance chance = supplies.Chance;
     private readonly Steering steering = new(supplies);

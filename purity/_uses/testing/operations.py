@@ -7,7 +7,6 @@ A handle is the runner's own name for a type or a member, and means nothing here
 import re
 from collections.abc import Mapping
 from enum import StrEnum
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -89,7 +88,7 @@ class Operation(Struct, frozen=True, kw_only=True, cache_hash=True):
     is_hidden: bool
     """Whether the receiver must be cast to `owner` for the compiler to choose it."""
     is_framework: bool = False
-    """Whether it runs no scanned code: a field, or one of the framework's harmless members."""
+    """Whether it runs no scanned code, as reading an instance field does not."""
     awaited: str | None = None
     """The type of the task that it returns. Then `result` is the type of the task's result."""
 
@@ -105,7 +104,6 @@ class _Listing(Struct):
     operations: list[Operation]
     makers: list[Operation]
     types: list[Type]
-    assemblies: list[str]
 
 
 class Catalogue:
@@ -122,8 +120,6 @@ class Catalogue:
         """Every type that an operation mentions."""
         self.makers: dict[Operation, None] = {}
         """Harmless operations, not scanned, that make arguments. They grow with `types`."""
-        self.assemblies: list[Path] = []
-        """The assemblies under test, and those beside them that they refer to."""
         self.statics = self._list("statics", {"types": sorted(self._supplied)})
         """The constructors and static members of the scanned types."""
 
@@ -136,7 +132,6 @@ class Catalogue:
 
     def _list(self, kind: str, request: object) -> list[Operation]:
         listing = self._runner.demand(kind, request, _Listing)
-        self.assemblies = self.assemblies or [*map(Path, listing.assemblies)]
         self.types.update((each.name, each) for each in listing.types)
         self.makers.update(dict.fromkeys(listing.makers))
         for name in [each.type for found in listing.operations for each in found.parameters]:

@@ -28,7 +28,7 @@ _ANNOUNCEMENT: Final = b"\x1f"
 _PATIENCE: Final = 10
 """How many times its processor time a request may take on the clock, asleep or waiting its turn."""
 _AMPLE_SECONDS: Final = 60
-_REHEARSAL: Final = {"steps": [{"inputs": [{"kind": "null"}]}], "probes": []}
+_REHEARSAL: Final = {"steps": [{"inputs": [{"kind": "null"}]}]}
 """A new process's first request, so that starting up is charged to none of the user's code."""
 _SETTINGS: Final = {
     "DOTNET_GCHeapHardLimit": f"{512 << 20:x}",

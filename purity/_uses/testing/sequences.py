@@ -127,15 +127,12 @@ class Value(Struct, frozen=True):
     """The handle of its type, or `None` for null."""
     text: str | None = None
     """The text of a `Constant`, if it is one."""
-    items: tuple[str, ...] | None = None
-    """The elements of a short array or list of constants."""
     digest: int = 0
     """A hash of its nearest state."""
 
 
 class Thrown(Struct, frozen=True):
     type: str
-    is_public: bool
     is_deliberate: bool
     """False for the likes of `NullReferenceException` and `OutOfMemoryException`."""
 
@@ -146,13 +143,11 @@ class Outcome(Struct, frozen=True, kw_only=True):
     changed: tuple[int, ...]
     """The variables whose digests the last step changed."""
     thrown: Thrown | None = None
-    probes: tuple[Value | None, ...]
-    """`None` for one that threw."""
 
 
-def run(runner: Runner, steps: Steps, probes: Iterable[Step] = ()) -> Outcome | None:
-    """Each probe is one more step, run after all the steps. `None` if the process was lost."""
-    return runner.ask("run", {"steps": encoded(steps), "probes": encoded(probes)}, Outcome)
+def run(runner: Runner, steps: Steps) -> Outcome | None:
+    """`None` if the process was lost."""
+    return runner.ask("run", {"steps": encoded(steps)}, Outcome)
 
 
 def encoded(steps: Iterable[Step]) -> list[object]:

@@ -107,13 +107,10 @@ def test_a_witness_against_a_static_pure_is_loud_and_fails(run, unfaithful):
     assert verdicts(run)["Sales"] == ("impure", "observed")
 
 
-def test_what_may_not_be_run_is_counted_with_the_remedy(run, faithful):
+def test_a_library_that_the_scan_lacked_is_run_if_its_il_stays_in_memory(run, faithful):
     out = run("verify", "--assembly", faithful, "--static-only")[1]
-    assert "Not run: 2 that may run code that was not seen, or whose constructors may." in out
-    assert (
-        "Unknown until now"
-        in run("verify", "--assembly", faithful, "--static-only", "--permit", "unseen")[1]
-    )
+    assert "Unknown until now" in out
+    assert "Not run:" not in out
 
 
 def test_a_prediction_is_not_trusted_against_the_librarys_il(run, build):
@@ -127,7 +124,7 @@ def test_a_prediction_is_not_trusted_against_the_librarys_il(run, build):
     Path("Till.cs").write_text(text)
     out = run("verify", "--assembly", build("Reader", text))[1]
     assert "Not run: 2 that may do input or output" in out
-    assert "Not run: 1 that may run code that was not seen" in out
+    assert "Not run: 1 that may run code that was not seen, or whose constructors may." in out
 
 
 def test_the_build_of_other_code_is_refused(run, vendor):

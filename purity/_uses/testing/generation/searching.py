@@ -133,6 +133,7 @@ def _briefing(probed: Probed, knowledge: Knowledge, goal: Goal) -> dict[str, obj
         "barred": [n for n, method in enumerate(probed.methods) if method.id in knowledge.barred],
         "covered": sorted(goal.covered),
         "is_contained": session.unconfined is None or not session.plan.permitted,
+        "tolerated": session.plan.tolerated.value,
         "literals": examples_in(session.scan.analysis.workspace),
         "factories": NAMESPACE if goal.factories else None,
     }

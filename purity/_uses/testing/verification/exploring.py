@@ -155,8 +155,7 @@ class Explorer:
             if name == "System::String" and value.text and len(value.text) < 40:
                 self._remember(trial.operation, value.text)
             if type_.shape in (Shape.OBJECT, Shape.DELEGATE) and value.text is None:
-                known = self.catalogue.members(name, value.exact)
-                members = [each for each in known if not each.is_framework]
+                members = self.catalogue.members(name, value.exact)
                 if (name, value.exact) not in self._kinds:
                     self._kinds.add((name, value.exact))
                     self._offer(members)

@@ -61,6 +61,15 @@ public static class Hidden
     public static int Connect() => Acme.Hidden.Connect();
 }
 
+// A stub or a lambda would have to make a Primed, which no signature here names.
+public interface IPrimer { Primed Prime(); }
+public delegate Primed Primer();
+public static class Idle
+{
+    public static bool Has(IPrimer primer) => primer != null;
+    public static bool Has(Primer primer) => primer != null;
+}
+
 public struct Primed
 {
     static Primed() => Acme.Harm.Do();
