@@ -140,6 +140,16 @@ def scan_inputs(
     return Scan(root, analysis, model, report)
 
 
+def with_forest(scan: Scan, forest: ForestChoice) -> Scan:
+    """Makes a scan that had no forest what it would have been with one."""
+    from purity._scan.reporting import report_of
+
+    definition = scan.analysis.options.definition
+    model = None if forest.model is None else _named_model(forest.model, definition)
+    report, model = report_of(scan.analysis, scan.root, forest, model)
+    return replace(scan, model=model, report=report)
+
+
 def _named_model(name: str, definition: Definition) -> Model | None:
     from purity._forest.learning.store import load_model
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from purity._analysis.verdicts.records import Explanation, Step
 from purity._base.spans import NO_SPAN, Span
-from purity._base.vocabulary import Cause, Verdict
+from purity._base.vocabulary import Basis, Cause, Verdict
 from purity._project.settings.model import Severity
 from purity._scan.records import Method
 from purity._uses.checks.findings import Finding
@@ -19,6 +19,7 @@ from purity._uses.checks.rules import unchecked_code
 from purity._uses.lsp.snapshot import Snapshot
 from purity._uses.lsp.text import Edit
 
+_LATE: Final = (Basis.PREDICTED, Basis.OBSERVED)
 _UNEXPLAINED: Final = Explanation((), (), ())
 
 
@@ -72,9 +73,17 @@ class Answers:
         self.members[file] = [members[span] for span in sorted(members)]
 
     def renew_findings(
-        self, snapshot: Snapshot, found: Iterable[Finding], files: Collection[str] | None
+        self,
+        snapshot: Snapshot,
+        found: Iterable[Finding],
+        files: Collection[str] | None,
+        *,
+        is_static: bool,
     ) -> None:
-        """`found` are all that there are in `files`, or with `None` in any file."""
+        """`found` are all that there are in `files`, or with `None` in any file.
+
+        If the scan `is_static` so far, what rests on a prediction or a witness stays meanwhile.
+        """
         kept = [member for members in self.members.values() for member in members if member.is_kept]
         half_typed = {member.record.id for member in kept}
         if kept:
@@ -99,7 +108,8 @@ class Answers:
             findings += (
                 old
                 for old in self.findings.get(file, ())
-                if old.identity not in identities and _rests_on(old, half_typed)
+                if old.identity not in identities
+                if _rests_on(old, half_typed) or (is_static and old.fault.basis in _LATE)
             )
         self.findings.update(renewed)
 

@@ -25,10 +25,10 @@ from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import CheckSettings, ForestChoice, Settings
 from purity._project.workspace.model import Workspace
 from purity._scan.preparing import folder_of
-from purity._scan.resident.session import Resident
+from purity._scan.resident.session import Cancelled, Resident
 from purity._scan.resident.watching import is_input
 from purity._scan.running.options import Progress
-from purity._scan.scanning import Scan
+from purity._scan.scanning import Scan, with_forest
 from purity._uses.checks.baseline import Baseline, nearest_baseline, read_baseline
 from purity._uses.checks.checking import check
 from purity._uses.checks.focus import Focus
@@ -79,7 +79,7 @@ class Folder:
         self.path: Final = path
         self.root: Final = folder_of(path)
         self._flags, self._editor = flags, editor
-        self._resident = Resident(path, flags.overrides, flags.forest, RULE_CODES)
+        self._resident = Resident(path, flags.overrides, None, RULE_CODES)
         self._given: Mapping[str, Document] = {}
         """By URI, the documents that the resident analysis has been given."""
         self._answered: Mapping[str, Document] = {}
@@ -112,8 +112,12 @@ class Folder:
     def rescan(
         self, documents: Mapping[str, Document], progress: Progress | None, stop: threading.Event
     ) -> None:
-        """Publishes the findings in the edited files. Raises as `Resident.scan` does."""
+        """Publishes the findings in the edited files. Raises as `Resident.scan` does.
+
+        The forest takes longer than the analysis of an edit, so it is asked only after that.
+        """
         scan, self._snapshot = self._scan_that_saw(documents), None
+        forest = None if scan else self._flags.forest
         self._give(documents)
         gate = self._gate = self._gate or self._read_gate()
         if scan is None:
@@ -122,21 +126,28 @@ class Folder:
         if gate.baseline:
             gate.baseline.require_same_meaning(gate.baseline_file, scan.report)
         opened = self._by_file(documents.values(), scan.analysis.workspace)
-        snapshot = self._snapshot = Snapshot(scan, opened, self.root, self._editor.units)
-        edited = [file for file in opened if opened[file] is not self._answered.get(file)]
+        snapshot = Snapshot(scan, opened, self.root, self._editor.units)
+        edited = frozenset(file for file in opened if opened[file] is not self._answered.get(file))
         self._follow(opened, edited)
         for file in edited:
             self._answers.renew_members(snapshot, file, explains=False)
         if edited:
-            self._check(Focus(frozenset(edited)))
+            self._check(snapshot, Focus(edited), is_static=forest is not None)
+        is_cut_short = forest is not None and stop.is_set()
+        if forest and not is_cut_short:
+            snapshot = Snapshot(with_forest(scan, forest), opened, self.root, self._editor.units)
         for file in opened:
             self._answers.renew_members(snapshot, file, explains=True)
+        if is_cut_short:
+            raise Cancelled
+        self._snapshot = snapshot
         self._editor.refresh_hints()
 
     def check_all(self, pause: Callable[[], None]) -> None:
         """`pause` is called often, and may ask questions or raise."""
+        assert self._snapshot
         if not self._is_checked:
-            self._check(Focus(None, pause))
+            self._check(self._snapshot, Focus(None, pause))
             self._is_checked = True
         count = sum(map(len, self._answers.findings.values()))
         self._editor.log(f"Checked {self.path}: {counted(count, 'finding')}")
@@ -226,14 +237,13 @@ class Folder:
         for file in earlier.keys() - opened.keys():
             self._answers.members.pop(file, None)
 
-    def _check(self, focus: Focus) -> None:
-        snapshot, gate = self._snapshot, self._gate
-        assert snapshot
+    def _check(self, snapshot: Snapshot, focus: Focus, *, is_static: bool = False) -> None:
+        gate = self._gate
         assert gate
         home = Path(os.path.realpath(gate.baseline_file)).parent
         outcome = check(snapshot.scan, gate.settings, gate.baseline, home, focus)
         found = (*outcome.findings, *mistakes_in(outcome.contracts))
-        self._answers.renew_findings(snapshot, found, focus.files)
+        self._answers.renew_findings(snapshot, found, focus.files, is_static=is_static)
         for file in focus.files or list(self._answers.findings):
             findings = self._answers.findings[file]
             self._publish(

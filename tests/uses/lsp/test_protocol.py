@@ -21,6 +21,14 @@ class Cart
 def test_open_edit_hover_action_cancel_and_shutdown(tmp_path):
     (file := tmp_path / "Cart.cs").write_text(CART)
     with serving([tmp_path]) as client:
+        # A question waits for the first scan, and that for the client's leave to show progress.
+        place = {"textDocument": {"uri": file.as_uri()}, "position": position(CART, "Total")}
+        client.send(
+            {"id": "stale", "method": "textDocument/hover", "params": place},
+            {"method": "$/cancelRequest", "params": {"id": "stale"}},
+        )
+        assert client.reply_to("stale")["error"]["code"] == -32800
+
         assert client.open(file) == []
         stages = [m["params"]["value"]["kind"] for m in client.heard if m["method"] == "$/progress"]
         assert (stages[0], "report" in stages) == ("begin", True)
@@ -32,17 +40,8 @@ def test_open_edit_hover_action_cancel_and_shutdown(tmp_path):
         ignore = actions(client, file, "Total")["Ignore PUR001 here"]
         assert client.edit(file, applied(client, file, ignore)) == []
 
-        # Both arrive before the scan that the question must wait for can end.
-        document = {"uri": file.as_uri(), "version": 1000}
-        change = {"textDocument": document, "contentChanges": [{"text": CART + "class B { }"}]}
-        place = {"textDocument": {"uri": file.as_uri()}, "position": position(CART, "Total")}
-        client.send(
-            {"method": "textDocument/didChange", "params": change},
-            {"id": "stale", "method": "textDocument/hover", "params": place},
-            {"method": "$/cancelRequest", "params": {"id": "stale"}},
-        )
-        assert client.reply_to("stale")["error"]["code"] == -32800
-        assert hints(client, file)[0] == "pure"
+        assert hints(client, file)[0] == "impure: writes-this"
+        assert "The forest puts the chance" in hover(client, file, "Tax")
         assert {"kind": "end"} in [
             m["params"]["value"] for m in client.heard if m["method"] == "$/progress"
         ]
