@@ -79,7 +79,7 @@ class Resident:
 
     def _scan(self, progress: Progress) -> Scan:
         progress("Reading", 0, 1)
-        self._collect_garbage()
+        self.collect_garbage()
         with collector_paused():
             inputs, options = self._files.current()
             # Later scans would only clutter the cache with drafts.
@@ -91,8 +91,11 @@ class Resident:
                     self._live_blocks = sys.getallocatedblocks()
         return scan
 
-    def _collect_garbage(self) -> None:
-        """Replaced symbols are held by cycles and by caches. Freeing them takes a whole pass."""
+    def collect_garbage(self) -> None:
+        """Replaced symbols are held by cycles and by caches. Freeing them takes a whole pass.
+
+        A scan starts with this. Its thread may do it earlier, when nobody is waiting.
+        """
         if self._live_blocks and sys.getallocatedblocks() > self._live_blocks * _MOST_GROWTH:
             forget()
             gc.collect()

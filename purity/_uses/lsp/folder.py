@@ -149,6 +149,8 @@ class Folder:
         if not self._is_checked:
             self._check(self._snapshot, Focus(None, pause))
             self._is_checked = True
+            pause()
+            self._resident.collect_garbage()
         count = sum(map(len, self._answers.findings.values()))
         self._editor.log(f"Checked {self.path}: {counted(count, 'finding')}")
 
