@@ -11,6 +11,7 @@ from purity._uses.diff.changes import Comparison, Direction, Edit, Link, Status,
 from purity._uses.diff.gains import Gains, Origin
 from purity._uses.diff.pairing import Side, paired
 from purity._uses.diff.snapshot import UNKNOWN, Form, Routine, Site, Snapshot, Word, family_of
+from purity._uses.diff.stored_lambdas import stored_gains
 
 _ORDER: Final = (*EFFECTS_AND_KINDS, UNKNOWN)
 _COMMONPLACE: Final = frozenset((Effect.USES_THIS, Effect.FILLS_CACHE))
@@ -30,7 +31,7 @@ def compare(name: str, base: Snapshot, head: Snapshot, asked: Collection[str]) -
     ignored = _COMMONPLACE - head.forbidden - set(asked)
     old, new = paired(base, head)
     edits = (*_edits(new, ignored), *_edits(old, ignored))
-    return Comparison(base=name, edits=edits, notices=_new_notices(base, head))
+    return Comparison(base=name, edits=edits, notices=_new_notices(base, head, new))
 
 
 def _edits(side: Side, ignored: Collection[Word]) -> Iterator[Edit]:
@@ -41,12 +42,14 @@ def _edits(side: Side, ignored: Collection[Word]) -> Iterator[Edit]:
     for key, routine in side.routines.items():
         for word in gains.of(key).difference(ignored) if routine.is_shown else ():
             gainers[word].append(key)
+    for key, word in stored_gains(side, gains):
+        gainers[word].append(key)
     for word, keys in gainers.items():
         for origin, followers in gains.origins(word, keys):
             cause = _cause(side, origin, gains.editor(origin, word))
             origins[cause].setdefault(word, origin)
             for follower in followers:
-                affected[cause][follower].add(word)
+                affected[cause][side.routines[follower].owner or follower].add(word)
     for cause in sorted(affected):
         words = _in_order(origins[cause])
         subjects = {key: _subject(side, key, own) for key, own in affected[cause].items()}
@@ -122,11 +125,24 @@ def _in_order(words: Iterable[Word]) -> tuple[Word, ...]:
     return tuple(sorted(words, key=_ORDER.index))
 
 
-def _new_notices(base: Snapshot, head: Snapshot) -> tuple[Notice, ...]:
-    """A warning that has only moved to another line is not new."""
+def _new_notices(base: Snapshot, head: Snapshot, new: Side) -> tuple[Notice, ...]:
+    """A warning that has only moved to another line is not new, unless it now hides more."""
 
     def gist(notice: Notice) -> tuple[str, str]:
         return notice.file, re.sub(r"^line \d+: ", "", notice.message)
 
     known = set(map(gist, base.notices))
-    return tuple(notice for notice in head.notices if gist(notice) not in known)
+    worsened = {routine.file for routine in _newly_unread(new)}
+    return tuple(
+        notice
+        for notice in head.notices
+        if gist(notice) not in known or (notice.unread and notice.file in worsened)
+    )
+
+
+def _newly_unread(new: Side) -> Iterator[Routine]:
+    for key, routine in new.routines.items():
+        if routine.is_unread and routine.is_shown:
+            before = new.counterpart(key)
+            if not (before and before.is_unread):
+                yield routine

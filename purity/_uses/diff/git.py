@@ -53,6 +53,11 @@ class Repository(NamedTuple):
     def is_shallow(self) -> bool:
         return self._answer("rev-parse", "--is-shallow-repository") == "true"
 
+    def sees_files_in(self, folder: Path) -> bool:
+        """Whether any file there is tracked, or is untracked and not ignored."""
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return bool(self._rows("--literal-pathspecs", *listing, "--", str(folder)))
+
     def entries(self, commit: str) -> dict[str, Entry]:
         entries = {}
         for row in self._rows("ls-tree", "-r", "-z", commit):

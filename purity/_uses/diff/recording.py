@@ -17,12 +17,10 @@ from purity._analysis.verdicts.definitions import forbidden_by
 from purity._base.spans import line_of
 from purity._base.vocabulary import DEFAULT_KINDS, Blocker, Effect, EffectOrKind
 from purity._scan.analysis import Analysis
-from purity._uses.diff.snapshot import UNKNOWN, WRITES, Form, Routine, Site, Snapshot, Word
+from purity._uses.diff.snapshot import UNKNOWN, UNSHARED, Form, Routine, Site, Snapshot, Word
 from purity._uses.reports.names import short_name, subject_name
 
 _INITIALIZERS: Final = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
-_UNSHARED: Final = WRITES | {Effect.USES_THIS, Effect.FILLS_CACHE}
-"""A caller need not have these because its callee has."""
 _NAMELESS: Final = frozenset((ir.Copy, ir.New, ir.TypeToken, ir.Return))
 """Most instructions are these, which need not be looked at."""
 _CATCH: Final = "catch"
@@ -78,9 +76,12 @@ def _shown_files(analysis: Analysis) -> set[str]:
 
 
 def _blank(procedure: Procedure) -> Routine:
-    form = Form.LAMBDA if procedure.role is Role.LAMBDA else Form.MEMBER
+    is_lambda = procedure.role is Role.LAMBDA
+    form, owner = (Form.LAMBDA, procedure.member) if is_lambda else (Form.MEMBER, "")
     place = procedure.file or "", procedure.line
-    return Routine(form, id_of(procedure.member), assembly_of(procedure), *place, is_shown=False)
+    return Routine(
+        form, id_of(procedure.member), assembly_of(procedure), *place, is_shown=False, owner=owner
+    )
 
 
 def _endpoints(analysis: Analysis, routines: dict[str, Routine]) -> Iterator[tuple[str, Routine]]:
@@ -145,7 +146,7 @@ class _Recorder:
     def _sites(self, behaviour: Behaviour) -> list[Site]:
         key = behaviour.procedure.key
         words = self.words(key)
-        sites = list(self._calls(behaviour.procedure, words - _UNSHARED))
+        sites = list(self._calls(behaviour.procedure, words - UNSHARED))
         deeds = (*self._graph.deeds(key), *self._graph.relative_deeds(key))
         sites += (self._traced(behaviour, *deed) for deed in deeds if _word(deed.subject) in words)
         # Whatever else the solver found, such as a disagreement of overloads, has one trace.
@@ -208,7 +209,7 @@ class _Recorder:
                 seen.update(callees)
             else:
                 library |= self.words(key)  # An assembly's own calls are too many to follow.
-        return _Callees(scanned, frozenset(library - _UNSHARED) & self.words(first))
+        return _Callees(scanned, frozenset(library - UNSHARED) & self.words(first))
 
     def _calling_of(self, key: str) -> str:
         procedure = self._scanned[key]

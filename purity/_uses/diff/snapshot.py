@@ -20,6 +20,9 @@ UNKNOWN: Final = "unknown"
 WRITES: Final = frozenset[Word]((Effect.WRITES_THIS, Effect.WRITES_ARGUMENT))
 """One write is either of these, by how each caller comes to hold the object."""
 
+UNSHARED: Final = WRITES | {Effect.USES_THIS, Effect.FILLS_CACHE}
+"""A caller need not have these because its callee has."""
+
 
 def family_of(word: Word) -> frozenset[Word]:
     """The words by which a callee may know what its caller knows by this one."""
@@ -58,6 +61,8 @@ class Routine(Struct, array_like=True, gc=False):
     file: str
     line: int
     is_shown: bool
+    owner: str = ""
+    """The key of the member around a lambda."""
     words: set[Word] = set()
     sites: list[Site] = []
     operations: dict[str, int] = {}

@@ -30,6 +30,11 @@ def base_version(base: str, path: Path) -> Iterator[Version]:
         yield Version(_in_copy(Path(base), path))
         return
     repository, commit = _revision(base, folder)
+    if not repository.sees_files_in(folder):
+        raise InputError(
+            f"{path}: git ignores all that is there, so no revision holds an older version\n"
+            "Give a folder with an older copy as the base."
+        )
     with TemporaryDirectory(prefix="purity-") as home:
         mirror = Mirror(Path(home).resolve(), repository, commit, folder)
         image = mirror.image_of(folder if path.is_dir() else folder / path.name)

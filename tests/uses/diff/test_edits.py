@@ -65,6 +65,7 @@ public static class Api
 
 WRITE = "File.WriteAllBytes(path, new byte[stamp % 7]);"
 RESET = "public void Reset() { }"
+EXIT = "AppDomain.CurrentDomain.ProcessExit +="
 TOTAL = "Cart.Sum, Cart.Total, GET /total"
 
 HARMLESS = {
@@ -193,6 +194,17 @@ HARMFUL = {
         "public class FixedPrices : IPrices {": "public class FixedPrices : IPrices {"
         " Guid id = Guid.NewGuid(); //! nondeterministic:random: FixedPrices.#ctor\n"
     },
+    "a handler of an event": {
+        RESET: f"public void Reset() {{ {EXIT} (_, _) => Console.Beep(); }}"
+        " //! io:console: Cart.Reset"
+    },
+    "a lambda that is returned": {
+        RESET: RESET + "public Action Later() => () => Console.Beep(); //! io:console: Cart.Later"
+    },
+    "a lambda in a table": {
+        RESET: RESET + "public List<Action> Jobs = [() => Console.Beep()];"
+        " //! io:console: Cart.#ctor"
+    },
     "a call of unseen code": {RESET: "public void Reset() => Mail.Send(); //! unknown: Cart.Reset"},
 }  # fmt: skip
 
@@ -246,6 +258,19 @@ def test_a_harmful_edit_is_reported_at_its_cause(name, diff):
     assert (said(edits, "gained"), said(edits, "lost")) == (marked(after), {})
 
 
+@pytest.mark.parametrize(
+    "after",
+    [
+        f"void Hook() {{ {EXIT} (_, _) => Console.Clear(); }}",
+        f"void Listen() {{ {EXIT} (sender, e) => {{ Console.Beep(); }}; }}",
+        f"void Hook() {{ {EXIT} Bye; }} void Bye(object sender, EventArgs e) => Console.Beep();",
+    ],
+)
+def test_a_handler_that_keeps_its_effects_gives_nothing(after, diff):
+    before = f"void Hook() {{ {EXIT} (_, _) => Console.Beep(); }}"
+    assert diff(f"class A {{ {before} }}", f"class A {{ {after} }}") == []
+
+
 def test_a_loss_is_shown_where_the_effect_was(diff):
     before = edited(HARMFUL["an effect far down"])
     edits = diff(before, SHOP)
@@ -296,6 +321,15 @@ def test_a_member_that_no_longer_parses_has_lost_nothing(run, write):
     assert "lost" not in outcome.out
     assert outcome.code == 1
     assert "could not be read" in outcome.err
+
+
+def test_a_further_syntax_error_in_a_file_that_had_one_fails_too(run, write):
+    code = "class A { void F() { System.Console.Beep() }\nvoid G() { BODY } }"
+    write("old/Shop.cs", code.replace("BODY", ""))
+    write("new/Shop.cs", "\n" + code.replace("BODY", ""))
+    assert run("diff", "old", "new", "--fail-on", "io").code == 0
+    write("new/Shop.cs", code.replace("BODY", "System.Console.Beep()"))
+    assert run("diff", "old", "new", "--fail-on", "io").code == 1
 
 
 def test_tests_are_left_out_unless_they_are_all_that_is_scanned(run, write):

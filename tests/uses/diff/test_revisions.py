@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -97,6 +98,32 @@ def test_ignored_files_are_the_same_in_both_versions(commit, write, run):
     commit({".gitignore": "gen/", "app.csproj": PROJECT.format(""), "B.cs": CALLER})
     write("gen/A.cs", LOUD)
     assert run("diff", "HEAD").out == NOTHING
+
+
+def test_a_folder_that_git_ignores_is_refused(commit, write, run):
+    commit({".gitignore": "gen/", "B.cs": CALLER})
+    write("gen/A.cs", LOUD)
+    outcome = run("diff", "HEAD", "gen")
+    assert (outcome.code, outcome.out) == (2, "")
+    assert "gen: git ignores all that is there" in outcome.err
+
+
+def test_a_base_that_looks_like_an_option_is_not_taken_for_one(commit, run):
+    commit({"A.cs": QUIET})
+    assert "no such revision" in run("diff", "HEAD...--default=HEAD").err
+
+
+def test_the_temporary_folder_is_removed_and_what_it_links_to_is_not(
+    commit, write, run, folder, tmp_path_factory, monkeypatch
+):
+    home = tmp_path_factory.mktemp("temporary")
+    monkeypatch.setattr(tempfile, "tempdir", str(home))
+    commit({"same/B.cs": CALLER, "A.cs": QUIET, "purity.toml": "definition = 3"})
+    commit({"purity.toml": ""})
+    write("A.cs", LOUD)
+    before = state_of(folder)
+    assert [run("diff", base).code for base in ("HEAD", "HEAD~1")] == [0, 2]
+    assert (list(home.iterdir()), state_of(folder)) == ([], before)
 
 
 def test_a_tracked_link_leads_to_the_bases_version(commit, write, run, folder):
