@@ -56,8 +56,11 @@ class Baseline(_Header, frozen=True):
     """Where its code is, from its own folder, unless it is all in there."""
     projects: dict[str, tuple[StoredEffectOrKind, ...]] = {}
     """What pure meant in the projects where that was not `allowed`."""
-    impure: tuple[str, ...] = ()
-    """The namesakes of pure methods that were not pure, and so are no later form of one."""
+    impure: tuple[str, ...] | None = None
+    """The namesakes of pure methods that were not pure, and so are no later form of one.
+
+    `None` if it does not say, as those of release 0.1 do not.
+    """
 
     def __post_init__(self) -> None:
         for name in chain(self.allowed, *self.projects.values()):
@@ -198,9 +201,10 @@ def unqualified(member_id: str) -> str:
     That is their namespaces, in parameters and in the name of an explicit implementation, and
     whether `T?` is a `Nullable<T>`. Every closing brace goes with that one's.
     """
+    if not member_id.startswith("M:"):
+        return member_id  # A path or a contract's name may have brackets too.
     name, opening, parameters = member_id.partition("(")
-    if member_id.startswith("M:"):
-        name = _INTERFACE.sub(r"#\g<verb>", name)
+    name = _INTERFACE.sub(r"#\g<verb>", name)
     return name + opening + _NULLABLE.sub("", _QUALIFIER.sub("", parameters))
 
 
@@ -235,11 +239,11 @@ def encoded(baseline: Baseline) -> str:
         return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
 
     def rows(values: Iterable[object]) -> str:
-        return "[" + ",".join(f"\n    {compact(each)}" for each in values) + "\n  ]"
+        return "[" + ",".join(f"\n    {compact(value)}" for value in values) + "\n  ]"
 
     folders = f'  "folders": {rows(baseline.folders)},\n' if baseline.folders else ""
     projects = f'  "projects": {compact(baseline.projects)},\n' if baseline.projects else ""
-    impure = f',\n  "impure": {rows(baseline.impure)}' if baseline.impure else ""
+    impure = "" if baseline.impure is None else f',\n  "impure": {rows(baseline.impure)}'
     return (
         f'{{\n  "format": {baseline.format},\n'
         f'  "allowed": {compact(baseline.allowed)},\n{projects}{folders}'

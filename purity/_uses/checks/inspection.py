@@ -39,12 +39,20 @@ class Judged(NamedTuple):
     """The final one, which may be predicted or observed."""
 
 
+class PureEntry(NamedTuple):
+    """The ID under which a baseline lists a method as pure."""
+
+    id: str
+    is_sure: bool = True
+    """If not, the method may be a namesake of that one, and have been impure all along."""
+
+
 class Inspection:
     def __init__(
         self,
         scan: Scan,
         settings: LocalSettings,
-        once_pure: Mapping[str, str],
+        once_pure: Mapping[str, PureEntry],
         sources: Sources,
         focus: Focus,
     ) -> None:
@@ -57,7 +65,7 @@ class Inspection:
         self._methods = [one for one in self.all_methods if focus.admits(one.judgement.file)]
         self.settings: Final = settings
         self.once_pure: Final = once_pure
-        """The IDs of the methods that were pure in the baseline, each with the ID that it had."""
+        """The IDs of the methods that were pure in the baseline, each with its entry."""
         self.sources: Final = sources
         self._claims: dict[tuple[SourceType, tuple[str, ...]], dict[str, Claim]] = {}
 

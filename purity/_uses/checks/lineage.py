@@ -11,29 +11,34 @@ from pathlib import Path
 from purity._base.deep_stack import run_deep
 from purity._scan.scanning import Scan
 from purity._uses.checks.baseline import Baseline, unqualified
+from purity._uses.checks.inspection import PureEntry
 from purity._uses.checks.unchecked_members import code_folders, unchecked_members
 from purity._uses.reports.names import full_name, parameters
 
 
-def once_pure(scan: Scan, baseline: Baseline, home: Path) -> dict[str, str]:
-    """By each method's ID, the one under which it was pure."""
+def once_pure(scan: Scan, baseline: Baseline, home: Path) -> dict[str, PureEntry]:
+    """By each method's present ID."""
     present = {judgement.id for judgement in scan.analysis.judgements}
-    known = {member: member for member in baseline.pure}
+    known = {member: PureEntry(member) for member in baseline.pure}
     missing = [member for member in baseline.pure if member not in present]
     if not missing:
         return known
-    impure = {*baseline.impure, *(entry.member for entry in baseline.findings)}
+    impure = {*(baseline.impure or ()), *(entry.member for entry in baseline.findings)}
     newcomers = present - known.keys() - impure
     spellings = {unqualified(member): member for member in missing}
-    known |= {one: old for one in newcomers if (old := spellings.get(unqualified(one)))}
+    known |= {new: PureEntry(old) for new in newcomers if (old := spellings.get(unqualified(new)))}
     respelled = {unqualified(member) for member in impure - present}
-    newcomers = {one for one in newcomers - known.keys() if unqualified(one) not in respelled}
-    heirs = _namesakes(newcomers, set(missing) - {known[one] for one in present & known.keys()})
+    newcomers = {new for new in newcomers - known.keys() if unqualified(new) not in respelled}
+    gone = set(missing) - {known[member].id for member in present & known.keys()}
+    heirs = _namesakes(newcomers, gone)
     if heirs:
         # What is only out of sight, as in another build or solution, has not become anything else.
         folders = code_folders(scan, baseline.folders, home)
         unchecked = run_deep(unchecked_members, scan, set(heirs.values()), folders).elsewhere
-        known |= {heir: old for heir, old in heirs.items() if old not in unchecked}
+        is_sure = baseline.impure is not None
+        known |= {
+            heir: PureEntry(old, is_sure) for heir, old in heirs.items() if old not in unchecked
+        }
     return known
 
 

@@ -43,7 +43,7 @@ class Scope(NamedTuple):
 def updated(scan: Scan, settings: CheckSettings, earlier: Baseline | None, scope: Scope) -> Update:
     folders = code_folders(scan, earlier.folders if earlier else None, scope.home)
     old = earlier or Baseline(FORMAT, (), (), ())
-    members = {*old.pure, *old.impure, *(entry.member for entry in old.findings)}
+    members = {*old.pure, *(old.impure or ()), *(entry.member for entry in old.findings)}
     files = {member for member in members if member.startswith(FILE_ID)}
     missed = UncheckedMembers(set(), set())
     if earlier:
@@ -60,7 +60,7 @@ def updated(scan: Scan, settings: CheckSettings, earlier: Baseline | None, scope
     names = tuple(readable(relative_name(str(folder), str(scope.home))) for folder in folders)
     pure = proven | still_pure
     others = {spelling(judgement.id) for judgement in scan.analysis.judgements}
-    others.update(unchecked.intersection(old.impure))
+    others.update(unchecked.intersection(old.impure or ()))
     baseline = Baseline(
         *(FORMAT, scan.report.allowed, (), tuple(sorted(pure)), () if names == (".",) else names),
         impure=tuple(sorted(impure_namesakes(others - pure, pure))),
@@ -100,7 +100,8 @@ def _lacking_libraries(scan: Scan) -> Iterator[str]:
 
 def _spellings(old: Baseline, scan: Scan) -> Callable[[str], str]:
     """Gives each ID as the baseline has it, where a restore is all that differs."""
-    held, seen = {*old.pure, *old.impure}, {judgement.id for judgement in scan.analysis.judgements}
+    held = {*old.pure, *(old.impure or ())}
+    seen = {judgement.id for judgement in scan.analysis.judgements}
     free = {unqualified(member): member for member in sorted(held - seen)}
     taken = {member: free.pop(unqualified(member), member) for member in sorted(seen - held)}
     return lambda member: taken.get(member, member)

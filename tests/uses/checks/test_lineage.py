@@ -51,19 +51,37 @@ def test_an_overload_that_was_never_pure_is_no_heir(write, found):
     assert len(found()) == 1
 
 
+WITHOUT_NAMESAKES = {
+    "format": 1,
+    "allowed": ["uses-this", "reads-static", "nondeterministic", "reads-culture", "throws"],
+    "findings": [],
+    "pure": ["M:Cart.Tax(System.Int32)"],
+}
+"""As release 0.1 wrote it."""
+
+
 def test_an_overload_of_another_build_is_not_gone(write, found):
-    """A baseline of the first release lists no impure namesakes."""
     pure = "\n#if FAST\nint Tax(int net) => 1;\n#endif\n"
     write("a.cs", f"class Cart {{ {pure} int Tax(string net) {LOUD} }}")
-    allowed = ["uses-this", "reads-static", "nondeterministic", "reads-culture", "throws"]
-    baseline = {
-        "format": 1,
-        "allowed": allowed,
-        "findings": [],
-        "pure": ["M:Cart.Tax(System.Int32)"],
-    }
-    write("purity-baseline.json", json.dumps(baseline))
+    write("purity-baseline.json", json.dumps(WITHOUT_NAMESAKES))
     assert found() == []
+
+
+def test_a_baseline_that_lists_no_namesakes_convicts_none(write, found):
+    write("a.cs", f"class Cart {{ int Tax(string net) {LOUD} }}")
+    write("purity-baseline.json", json.dumps(WITHOUT_NAMESAKES))
+    (finding,) = found()
+    assert finding.startswith("PUR006 note Cart.Tax may have been pure as Cart.Tax(int), but now")
+    assert found("--update-baseline") == found() == []
+
+
+def test_brackets_in_a_contracts_name_do_not_make_two_calls_alike(write, found):
+    write("purity.toml", '[[check.contracts]]\nname = "No I/O (core)"\nforbid = ["io"]')
+    code = "class A { void F(string path) => System.IO.File.Delete(path); }"
+    write("a.cs", code)
+    found("--update-baseline")
+    write("a.cs", code.replace("File", "Directory"))
+    assert len(found()) == 1
 
 
 USER = """

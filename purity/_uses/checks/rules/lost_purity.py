@@ -25,10 +25,10 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
         for method in inspection.all_methods
         if method.record.id in inspection.once_pure and _is_lost(method)
     ]
-    lost = {(each.member, each.is_doubtful) for each in faults}
-    causes = [_cause(each, lost) for each in faults]
+    lost = {(fault.member, fault.is_doubtful) for fault in faults}
+    causes = [_cause(fault, lost) for fault in faults]
     followers = Counter(
-        cause for cause, each in zip(causes, faults, strict=True) if cause != each.member
+        cause for cause, fault in zip(causes, faults, strict=True) if cause != fault.member
     )
     for cause, fault in zip(causes, faults, strict=True):
         # In a recursion each may blame the other, so a method that is blamed is always shown.
@@ -42,7 +42,7 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
 def _cause(fault: Fault, lost: Collection[tuple[str, bool]]) -> str:
     """The last member of its chain that was lost in the same way."""
     members = (step.member for step in reversed(fault.chain))
-    return next((each for each in members if (each, fault.is_doubtful) in lost), fault.member)
+    return next((member for member in members if (member, fault.is_doubtful) in lost), fault.member)
 
 
 def _is_lost(method: Judged) -> bool:
@@ -51,11 +51,12 @@ def _is_lost(method: Judged) -> bool:
 
 
 def _fault(inspection: Inspection, method: Judged) -> Fault:
-    own, former = method.record.id, inspection.once_pure[method.record.id]
+    own = method.record.id
+    former, is_sure = inspection.once_pure[own]
     as_what = "" if unqualified(former) == unqualified(own) else f" as {_in_full(former)}"
-    opening = f"{short_name(own)} was pure{as_what}, but now"
+    opening = f"{short_name(own)} {'was' if is_sure else 'may have been'} pure{as_what}, but now"
     if fault := impurity_of(inspection, method, opening, _ACCEPT):
-        return fault
+        return fault if is_sure else replace(fault, is_doubtful=True)
     blocker, chain = inspection.analysis.explain(method.judgement).blockers[0]
     message = f"{opening} it depends on {subject_name(blocker.subject)}, which cannot be seen"
     advice = f"declare its effects, or {_ACCEPT}"

@@ -119,7 +119,8 @@ def _cut_short(inspection: Inspection) -> Iterator[Fault]:
     unread = {notice.file for notice in inspection.notices if notice.unread}
     for method in blocked:
         own_id = method.record.id
-        is_owed = own_id in inspection.once_pure or inspection.claim_of(method) is not None
+        entry = inspection.once_pure.get(own_id)
+        is_owed = (entry is not None and entry.is_sure) or inspection.claim_of(method) is not None
         for (cause, subject), chain in inspection.analysis.explain(method.judgement).blockers:
             if cause not in _REMEDIES:
                 continue
