@@ -31,6 +31,7 @@ class Folder(NamedTuple):
 
 class Extension(NamedTuple):
     folder: Folder
+    goal: Goal
     suite: Suite
     cases: list[Case]
     """Those of the suite's that were added."""
@@ -79,7 +80,7 @@ def extend(probed: Probed, checker: Checker, folder: Folder, search: Search) -> 
         skipped = folder.check.skipped | {part: why for part, why in reasons.items() if why}
         check = replace(folder.check, passed=folder.check.passed | passed, skipped=skipped)
         extended = folder._replace(files=files, check=check)
-    return Extension(extended, suite, cases, suite.omissions | omissions)
+    return Extension(extended, search.goal, suite, cases, suite.omissions | omissions)
 
 
 def _names(name: str) -> Iterator[str]:

@@ -82,26 +82,18 @@ def update(session: Session, request: Request, progress: Progress) -> Update:
     is_restyled = len(folder.files) < len(files)
     conditions = _conditions(session, files)
     is_current = _holds(record, conditions) and not (request.extends or is_restyled)
-    recorded = record.members if is_current else {}
-    gaps = gaps_in(probed, folder.check.covered)
-    wanted = frozenset(member for member in gaps if is_new(gaps[member], recorded.get(member)))
     extension = None
-    if wanted or not _ours(folder.files):
-        factories = path / FACTORIES if (path / FACTORIES).is_file() else None
-        goal = Goal(folder.check.covered, wanted if folder.check.passed else None, factories)
+    if goal := _goal(probed, folder, record.members if is_current else {}):
         search = Search(style, request.seed, request.seconds, goal, progress)
         extension = extend(probed, checker, folder, search)
         folder = extension.folder
-    gaps = _explained(gaps_in(probed, folder.check.covered), record, extension, wanted)
+    gaps = _explained(gaps_in(probed, folder.check.covered), record, extension)
     texts = _changed_texts(stored, folder.files)
-    is_recorded = RECORD in snapshot.names
-    if _ours(folder.files) and (extension or texts or not is_recorded):
-        earlier = record.members.items()
-        outside = {m: gap for m, gap in earlier if _is_outside(session, m, folder.check)}
+    if RECORD not in snapshot.names:
         # Of earlier tests that could not be replayed, nothing is known.
-        may_do_io = record.may_do_io if is_recorded else bool(before.skipped)
-        may_do_io |= Risk.IO in session.plan.permitted
-        texts[RECORD] = replace(conditions, may_do_io=may_do_io, members=outside | gaps).text
+        record = Record(may_do_io=bool(before.skipped))
+    if _ours(folder.files) and (extension or texts or RECORD not in snapshot.names):
+        texts[RECORD] = _renewed(record, conditions, gaps, session, folder.check).text
     references = references_to(session.assemblies, probed.originals, path)
     project = _project(folder, surroundings, references)
     is_project_kept = project is None and (path / TEST_PROJECT).is_file() and bool(texts)
@@ -117,6 +109,17 @@ def update(session: Session, request: Request, progress: Progress) -> Update:
         is_project_kept=is_project_kept
         and (is_restyled or lacks_any(read_text(path / TEST_PROJECT), references)),
     )
+
+
+def _goal(probed: Probed, folder: Folder, recorded: Mapping[str, Gap]) -> Goal | None:
+    """`None` if nothing is newly untested."""
+    covered, factories = folder.check.covered, folder.path / FACTORIES
+    gaps = gaps_in(probed, covered)
+    wanted = frozenset(member for member in gaps if is_new(gaps[member], recorded.get(member)))
+    if _ours(folder.files) and not wanted:
+        return None
+    members = wanted if folder.check.passed else None
+    return Goal(covered, members, factories if factories.is_file() else None)
 
 
 def _changed_texts(stored: Sequence[TestFile], files: Sequence[TestFile]) -> dict[str, str | None]:
@@ -159,16 +162,28 @@ def _holds(record: Record, current: Record) -> bool:
 
 
 def _explained(
-    gaps: Mapping[str, Gap], record: Record, extension: Extension | None, wanted: frozenset[str]
+    gaps: Mapping[str, Gap], record: Record, extension: Extension | None
 ) -> dict[str, Gap]:
+    """A member that was not searched this time keeps its recorded reason."""
     reasons = {member: gap.omission for member, gap in record.members.items()}
-    reasons |= {member: extension.omissions.get(member) for member in wanted} if extension else {}
+    if extension:
+        searched = extension.goal.members
+        fresh = (member for member in gaps if searched is None or member in searched)
+        reasons |= {member: extension.omissions.get(member) for member in fresh}
     return {member: explained(gap, reasons.get(member)) for member, gap in gaps.items()}
 
 
-def _is_outside(session: Session, member: str, check: Check) -> bool:
-    """Whether this run has nothing to say of it, though it may still exist."""
-    return not session.selects(member) and (member in session.plan.entries or bool(check.skipped))
+def _renewed(
+    record: Record, conditions: Record, gaps: dict[str, Gap], session: Session, check: Check
+) -> Record:
+    """It keeps the members of which this run has nothing to say, if they may still exist."""
+    others = {
+        member: gap
+        for member, gap in record.members.items()
+        if not session.selects(member) and (member in session.plan.entries or check.skipped)
+    }
+    may_do_io = record.may_do_io or Risk.IO in session.plan.permitted
+    return replace(conditions, may_do_io=may_do_io, members=others | gaps)
 
 
 def _project(folder: Folder, surroundings: Surroundings, references: Sequence[str]) -> str | None:

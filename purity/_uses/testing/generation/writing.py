@@ -68,7 +68,8 @@ class Writer(Struct, frozen=True):
         count = len(found)
         for file in found:
             words = set(re.findall(r"\w+", file.code))
-            found += [h for h in self.helpers if h not in found and h.classes & words]
+            named = (helper for helper in self.helpers if helper.classes & words)
+            found += [helper for helper in named if helper not in found]
         return found[count:]
 
     def _class(self, name: str, cases: list[Case]) -> TestClass:
@@ -81,20 +82,16 @@ class Writer(Struct, frozen=True):
         task = speller.type(_TASK) if any(body.is_async for body in bodies) else ""
         host = host or self._empty(name, speller.imported)
         names = titles(cases, [body.names for body in bodies], {test.name for test in host.tests})
-        end = max(index for index, line in enumerate(host.lines) if line.strip() == "}")
-        if (
-            is_nested := host.lines[end - 1] == f"{INDENT}}}"
-            and f"namespace {NAMESPACE}" in host.lines
-        ):
-            end -= 1
+        # In format 1 the namespace has no braces. The class's own is then the last line.
+        is_nested = f"namespace {NAMESPACE}" in host.lines
+        end = len(host.lines) - 1 - is_nested
         margin = INDENT * (1 + is_nested)
         lines, places = list(host.lines[:end]), {}
         for case, title, body in zip(cases, names, bodies, strict=True):
             lines += [] if lines[-1].strip() == "{" else [""]
             result = f"async {task}" if body.is_async else "void"
-            lines += (
-                margin + line for line in (self.style.test, f"public {result} {title}()", "{")
-            )
+            heading = (self.style.test, f"public {result} {title}()", "{")
+            lines += (margin + line for line in heading)
             for line, assertion in _statements(case, body):
                 lines.append(f"{margin}{INDENT}{line}".rstrip())
                 places[len(lines)] = Place(case, assertion)
