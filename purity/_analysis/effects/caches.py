@@ -5,6 +5,7 @@ from typing import Final
 
 from purity._analysis.effects.census import Census
 from purity._analysis.effects.exposure import Exposure
+from purity._analysis.effects.statics import MutableStatics
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Role
 from purity._analysis.linking.flow import Fate, InField
@@ -28,10 +29,10 @@ class Caches:
         self._sharers = census.ledger.index(_fields_shared_by)
         self._followed: set[str] = set()
         self._open: set[str] = set()
-        """The inputs that outsiders, unseen code or a rough frame can change."""
+        """The inputs that outsiders, unseen code or a write with no known path can change."""
 
-    def refute(self, statics: Collection[str]) -> bool:
-        """Adds to the census those that prove false, given the statics that change, if any do."""
+    def refute(self, statics: MutableStatics) -> bool:
+        """Adds to the census those that prove false, and says whether there were any."""
         has_refuted = False
         while refuted := self._varying(statics) or self._with_open_inputs(statics):
             self._census.refuted.update(refuted)
@@ -40,16 +41,16 @@ class Caches:
             has_refuted = True
         return has_refuted
 
-    def _varying(self, statics: Collection[str]) -> set[str]:
+    def _varying(self, statics: MutableStatics) -> set[str]:
         def is_unstable(unit: Unit) -> bool:
             varies = not (unit.procedure.is_hash or _UNSTABLE.isdisjoint(unit.facts.effects))
-            return varies or any(field in statics for field in unit.facts.statics_read)
+            return varies or not statics.changing.isdisjoint(unit.facts.statics_read)
 
         def reads_state(unit: Unit) -> bool:
-            return any(self._is_state(field, statics) for field in unit.facts.fields_read)
+            return any(self._is_state(field, statics.changing) for field in unit.facts.fields_read)
 
         unstable = _Search(self._census, is_unstable, _unmuted_callees)
-        stateful = _Search(self._census, reads_state, _sharing_callees)
+        stateful = _Search(self._census, reads_state, self._readers_of_old(statics.exposed))
         return {
             field
             for field, member in self._trusted.items()
@@ -57,6 +58,20 @@ class Caches:
             or stateful.succeeds_from(member)
             or unstable.succeeds_from(member)
         }
+
+    def _readers_of_old(self, exposed: set[str]) -> Callable[[Facts], Iterable[str]]:
+        """The callees that are handed old objects, or that fetch one from these statics."""
+        fetching = _Search(
+            self._census,
+            lambda unit: not exposed.isdisjoint(unit.facts.statics_read),
+            _unmuted_callees,
+        )
+
+        def callees(facts: Facts) -> Iterator[str]:
+            yield from facts.sharing_calls
+            yield from filter(fetching.succeeds_from, _unmuted_callees(facts)) if exposed else ()
+
+        return callees
 
     def _is_state(self, field: str, statics: Collection[str]) -> bool:
         outline = self._fields.get(field)
@@ -71,28 +86,28 @@ class Caches:
             or (outline.is_collection and any(self._sharers[field]))
         )
 
-    def _with_open_inputs(self, statics: Collection[str]) -> set[str]:
+    def _with_open_inputs(self, statics: MutableStatics) -> set[str]:
         """Following the inputs is dear, so it waits until no cheaper reason is left."""
-        computing = _Search(self._census, lambda _: False, _sharing_callees)
+        computing = _Search(self._census, lambda _: False, self._readers_of_old(statics.exposed))
         for member in self._trusted.values():
             computing.succeeds_from(member)
         units = map(self._census.ledger.__getitem__, computing.failed)
         read = {field for unit in units for field in unit.facts.fields_read}
         inputs = sorted((read & self._fields.keys()) - self._trusted.keys())
-        changed = self._changed_roughly(inputs)
+        changed = self._changed_off_path(inputs)
         if unasked := [field for field in inputs if field not in self._followed]:
             changed |= self._exposure.changed_unseen(unasked)
         self._followed.update(unasked)
         self._open |= changed
         return self._varying(statics) if changed else set()
 
-    def _changed_roughly(self, fields: Iterable[str]) -> set[str]:
-        """A rough frame does not know through which fields it writes, so the flow is asked."""
-        rough = {*map(base_key, self._census.changers(UNNAMED))}
+    def _changed_off_path(self, fields: Iterable[str]) -> set[str]:
+        """A write names no field behind a static or a path cut short, so the flow is asked."""
+        vague = {*map(base_key, self._census.changers(UNNAMED))}
         flow, starts = self._exposure.wholes, [InField(field) for field in fields]
-        flow.follow(starts if rough else ())
+        flow.follow(starts if vague else ())
         reaching = flow.leading_to(
-            place for place in flow.fates[Fate.CHANGED] if place.procedure in rough
+            place for place in flow.fates[Fate.CHANGED] if place.procedure in vague
         )
         return {start.field for start in starts if start in reaching}
 
@@ -108,6 +123,8 @@ class _Search:
         self.failed: set[str] = set()
 
     def succeeds_from(self, start: str) -> bool:
+        if start in self.failed:
+            return False
         called_by: dict[str, str | None] = {start: None}
         pending = [start]
         for key in pending:
@@ -127,10 +144,6 @@ class _Search:
 
 def _unmuted_callees(facts: Facts) -> Iterable[str]:
     return (edge.callee for edge in facts.calls if ir.INSTABILITY not in edge.muted)
-
-
-def _sharing_callees(facts: Facts) -> Iterable[str]:
-    return facts.sharing_calls
 
 
 def _fields_shared_by(unit: Unit) -> Iterator[tuple[str, bool]]:

@@ -62,12 +62,12 @@ def conclude(linker: Linker, units: Mapping[str, Unit]) -> Conclusions:
     code, census, fillers = Ledger(linker.scanned), Census(units), linker.overview.caches
     exposure = Exposure(linker.program(code), fillers, linker.libraries.has_mutator)
     statics, caches = Statics(census, exposure, linker), Caches(fillers, census, exposure)
-    changing = statics.changing()
-    while caches.refute(changing):
-        earlier, changing = changing, statics.changing()
-        if changing == earlier:
+    found = statics.mutable()
+    while caches.refute(found):
+        earlier, found = found, statics.mutable()
+        if found == earlier:
             break
-    mutable = frozenset(changing | statics.open_to_outsiders(changing))
+    mutable = frozenset(found.changing | found.exposed)
     return Conclusions(frozenset(census.refuted), mutable, code, census.ledger)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from purity._analysis.effects.census import Census, conditional_facts, stored_by
 from purity._analysis.effects.exposure import Exposure
@@ -10,6 +11,13 @@ from purity._analysis.linking.flow import Fate, InField
 from purity._analysis.linking.linker import Linker, base_key
 from purity._analysis.solver.facts import UNNAMED
 from purity._analysis.solver.units import Unit
+
+
+class MutableStatics(NamedTuple):
+    changing: set[str]
+    """Scanned or unseen code changes them, or outsiders can without calling scanned code."""
+    exposed: set[str]
+    """The others whose objects outsiders can get hold of, and change by scanned members."""
 
 
 class Statics:
@@ -25,11 +33,12 @@ class Statics:
         self._others = sorted(read - plain - self._written())
         self._changing = plain | exposure.changed_unseen(self._others)
 
-    def changing(self) -> set[str]:
-        """Those that change, as far as caches are refuted, less what only outsiders' calls do."""
+    def mutable(self) -> MutableStatics:
+        """As far as caches have been refuted."""
         self._flow.distrust(self._census.refuted)
         flowing = self._changed_through_aliases() | self._changed_untraced()
-        return self._changing | self._written() | flowing.intersection(self._others)
+        changing = self._changing | self._written() | flowing.intersection(self._others)
+        return MutableStatics(changing, self._exposed(changing))
 
     def _written(self) -> set[str]:
         census = self._census
@@ -68,16 +77,12 @@ class Statics:
         sources = flow.leading_to(flow.before(aliases))
         return {place.field for place in sources if type(place) is InField}
 
-    def open_to_outsiders(self, changing: set[str]) -> set[str]:
-        """The others whose objects outsiders can get hold of, and change by scanned members."""
-        exposure, others = (
-            self._exposure,
-            [field for field in self._others if field not in changing],
-        )
+    def _exposed(self, changing: set[str]) -> set[str]:
+        exposure = self._exposure
+        others = [field for field in self._others if field not in changing]
         is_mutable = Mutability(self._census, exposure.types).of
-        return exposure.open_to_change(others, is_mutable) | exposure.open_to_casts(
-            others, is_mutable
-        )
+        as_declared = exposure.open_to_change(others, is_mutable)
+        return as_declared | exposure.open_to_casts(others, is_mutable)
 
 
 def _statics_read(linker: Linker, unit: Unit) -> list[str]:

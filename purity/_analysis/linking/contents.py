@@ -20,6 +20,7 @@ from purity._analysis.ir.program import (
     TypeOutline,
     name_of,
     owner_of,
+    simple_name_of,
 )
 from purity._analysis.linking.flow import (
     Flow,
@@ -128,18 +129,19 @@ class Contents:
         """All are followed at once, each as a bit."""
         comparers = [*map(TypeRef, made)]
         keeps = [TypeRef(KEEPS, (comparer,)) for comparer in comparers]
-        collections: dict[Place, int] = {}
-        reaching = self._flow.spread(labelled(made.values()), {}, admits)
-        self._show_all(reaching, comparers)
-        for place, bits in _wholes(reaching):
-            for collection in self._made_with(place, bits, keeps):
-                collections[collection] = collections.get(collection, 0) | bits
-        known: dict[Place, int] = {}
-        while reaching := self._flow.spread(collections, known, admits):
-            self._show_all(reaching, keeps)
+        sources, collections = labelled(made.values()), dict[Place, int]()
+        with_comparer, with_collection = dict[Place, int](), dict[Place, int]()
+        while reaching := self._flow.spread(sources, with_comparer, admits):
+            self._show_all(reaching, comparers)
             for place, bits in _wholes(reaching):
-                for collection in self._derived_from(place):
+                for collection in self._made_with(place, bits, keeps):
                     collections[collection] = collections.get(collection, 0) | bits
+            while reaching := self._flow.spread(collections, with_collection, admits):
+                self._show_all(reaching, keeps)
+                for place, bits in _wholes(reaching):
+                    for member, result in self._results_of(place):
+                        starts = sources if _gives_comparer(member) else collections
+                        starts[result] = starts.get(result, 0) | bits
 
     def _show_all(self, reaching: Mapping[Place, int], tokens: Sequence[TypeRef]) -> None:
         for place, bits in reaching.items():
@@ -167,12 +169,14 @@ class Contents:
             for caller, call in uses.calls(key) if ".#ctor" in key else ():
                 yield InVariable(caller.key, call.arguments[0])
 
-    def _derived_from(self, collection: InVariable) -> Iterator[Place]:
-        """What a collection's own members return has its comparer: `Keys`, or a changed copy."""
+    def _results_of(self, collection: InVariable) -> Iterator[tuple[Procedure, Place]]:
+        """Its own members that give its comparer, or what shares it: `Keys`, or a changed copy."""
         for procedure, call in self._library_calls(collection):
-            is_own = not call.is_static and call.arguments[0] == collection.variable
-            if is_own and not _gives_element(self._program.procedure(call.callee)):
-                yield InVariable(procedure.key, call.target, entry=collection.entry)
+            if call.is_static or call.arguments[0] != collection.variable:
+                continue
+            member = self._program.procedure(call.callee)
+            if _gives_comparer(member) or not _gives_element(member):
+                yield member, InVariable(procedure.key, call.target, entry=collection.entry)
 
     def _library_calls(self, place: InVariable) -> Iterator[tuple[Procedure, ir.Call]]:
         """The calls of library members, in scanned code, that are given this variable."""
@@ -196,6 +200,12 @@ class Contents:
 
     def _show(self, holder: str, content: Content) -> None:
         self.shown.setdefault(holder, {})[content] = None
+
+
+def _gives_comparer(model: Procedure) -> bool:
+    """The base library names all such properties alike: `Comparer`, `KeyComparer`."""
+    name = simple_name_of(model.key)
+    return name.startswith("get_") and name.endswith("Comparer")
 
 
 def _gives_element(model: Procedure) -> bool:

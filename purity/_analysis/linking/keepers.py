@@ -2,13 +2,14 @@
 
 The member that hands it over is charged with them. But the library may keep the object, as an
 `XmlDocument` does its resolver, and so they may run for any member that uses the field. A field
-of a type parameter or a scanned type seldom holds such an object, so there they run only where a
-library's member is called on what was read.
+of a type parameter or a scanned type seldom holds such an object, so there they run only where what
+was read is used as a library's object: as a receiver, or for a parameter of a library's own type.
 """
 
+import re
 from collections.abc import Container, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.builder import Builder
@@ -17,6 +18,9 @@ from purity._analysis.linking.flow import Flow, InField, InVariable, Place, labe
 from purity._analysis.linking.program import Program
 from purity._analysis.linking.stubs import KEPT_PARTS, named
 from purity._analysis.linking.uses import Value
+
+_BRACKETED: Final = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]")
+"""The innermost type arguments, or an array's ranks, in a member's key."""
 
 
 class Keepers(NamedTuple):
@@ -45,26 +49,38 @@ def keeper_stubs(program: Program, flow: Flow, served: Container[str]) -> Keeper
                 vague[place] = bits
             else:
                 keepers.of_fields[place.field] = stub_of(bits)
-    receivers: dict[Value, int] = {}
+    used: dict[Value, int] = {}
     for place, bits in flow.spread(vague, {}).items():
-        if type(place) is InVariable and _is_library_receiver(place, program):
+        if type(place) is InVariable and _is_used_by_library(place, program):
             value = Value(place.procedure, place.variable)
-            receivers[value] = receivers.get(value, 0) | bits
-    keepers.of_variables.update((value, stub_of(bits)) for value, bits in receivers.items())
+            used[value] = used.get(value, 0) | bits
+    keepers.of_variables.update((value, stub_of(bits)) for value, bits in used.items())
     return keepers
 
 
-def _is_library_receiver(place: InVariable, program: Program) -> bool:
+def _is_used_by_library(place: InVariable, program: Program) -> bool:
     uses = program.uses
     if place.is_inside or not uses.has(place.procedure):
         return False
     return any(
         type(call) is ir.Call
-        and not (call.is_static or call.dispatch is ir.Dispatch.BY_TYPE or uses.has(call.callee))
-        and call.arguments[:1] == (place.variable,)
+        and not (call.dispatch is ir.Dispatch.BY_TYPE or uses.has(call.callee))
         and is_key(call.callee)
+        and place.variable in _typed_arguments(call)
         for call in uses.mentioning(uses.heading(place.procedure), place.variable)
     )
+
+
+def _typed_arguments(call: ir.Call) -> Iterator[ir.Variable]:
+    """The receiver, and the arguments whose parameters are neither generic nor `object`."""
+    if not call.is_static:
+        yield from call.arguments[:1]
+    types = call.callee.partition("(")[2].partition(")")[0]
+    while _BRACKETED.search(types):
+        types = _BRACKETED.sub("`", types)
+    for type_, argument in zip(types.split(",")[::-1], call.arguments[::-1], strict=False):
+        if type_ and "`" not in type_ and type_.rstrip("@") != "System.Object":
+            yield argument
 
 
 def _offers(model: Procedure, served: Container[str]) -> Iterator[tuple[str, int]]:

@@ -159,9 +159,12 @@ class Application:
         if site.rival:
             self._rival_writes.setdefault(site.rival, {})
         is_library = callee.role is _LIBRARY  # It leaves its calls pending, and joins nothing.
-        is_told = is_library or key in facts.sharing_calls
-        if not is_told and Outside in map(type, chain.from_iterable(arguments)):
-            facts.sharing_calls[key] = None
+        if not (is_library or key in facts.sharing_calls):
+            if Outside in map(type, chain.from_iterable(arguments)):
+                facts.sharing_calls[key] = None
+            else:
+                for nodes in filter(None, arguments):
+                    frame.handed_new.setdefault(key, {}).update(nodes)
         if key in facts.picking_calls:
             return True
         picks = site.is_on_type or (not is_library and self._may_pick(callee, generics, arguments))

@@ -107,6 +107,7 @@ class Draft:
                     self.procedure, self._environment, self.summary_of, self._grain, self.topics
                 )
                 evaluation = self._evaluation = Evaluation(frame)
+                self._extent = None
             frame, spent = evaluation.frame, evaluation.frame.budget.spent
             calls, self.changed_calls = self.changed_calls, set()
             try:
@@ -138,7 +139,7 @@ class Draft:
         precision, universe = self._precision, self._environment.universe
         latest = frame.summary
         if frame.heap.is_rough:
-            extent, self._extent = self._extent, _extent_of(latest)
+            extent, self._extent = self._extent, _extent_of(frame)
             if previous and extent == self._extent:
                 return previous
             latest = blurred(latest)
@@ -178,8 +179,10 @@ class Draft:
         return Summary(is_never_pure=True)
 
 
-def _extent_of(summary: Summary) -> object:
-    return summary.size, summary.exposed, summary.fills_statics, summary.is_rough
+def _extent_of(frame: Frame) -> object:
+    """A write is counted apart, since it may take the place of a fill or of a doubtful write."""
+    summary, writes = frame.summary, len(frame.written)
+    return summary.size, writes, summary.exposed, summary.fills_statics, summary.is_rough
 
 
 def _regraded(previous: Summary, latest: Summary) -> Summary:

@@ -115,6 +115,8 @@ class Memo(_Record, frozen=True):
     """One for each topic."""
     caches: dict[str, str]
     has_kept_comparers: bool
+    holds_delegate: dict[str, bool]
+    """For each field. Nodes are named otherwise behind a field that does."""
 
 
 class _Numbers(dict[_Item, int], Generic[_Item]):

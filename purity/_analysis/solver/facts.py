@@ -111,7 +111,7 @@ class Sighting(Struct, frozen=True, array_like=True, gc=False):
 STATIC_STATE: Final = -1
 """The parameter number that means all static fields."""
 UNNAMED: Final = ""
-"""The field key for statics that a summary has merged, or has lost track of."""
+"""The key for the fields, static or not, that a summary has merged or has lost track of."""
 
 
 class Facts(Struct, array_like=True, gc=False):
@@ -133,11 +133,11 @@ class Facts(Struct, array_like=True, gc=False):
     """Here and in the next two, the fields are of objects that existed before the call."""
     fields_assigned: dict[str, None] = {}
     fields_written_through: dict[str, None] = {}
-    """The fields that lead to an object that was changed. A rough frame may add `UNNAMED`."""
+    """The fields that lead to a changed object. `UNNAMED` stands for those that its path lacks."""
     fields_shared: dict[str, None] = {}
     """The fields that were given an object that existed before the call."""
     sharing_calls: dict[str, None] = {}
-    """The callees that are handed anything that existed before the call."""
+    """The callees that are handed anything that existed before the call, even in a new object."""
     picking_calls: dict[str, None] = {}
     """The callees that are handed a new object or a scanned type, which may pick an override."""
     fills: dict[str, Facts] = {}

@@ -30,6 +30,7 @@ from purity._analysis.solver.nodes import (
     MERGED,
     Fresh,
     Kind,
+    Node,
     Nodes,
     Origin,
     Outside,
@@ -57,7 +58,7 @@ _INESCAPABLE: Final = frozenset(
 """The effects that every caller shares, whatever it passes and whatever it catches."""
 _INITIALISERS: Final = (Role.CONSTRUCTOR, Role.INIT_ACCESSOR)
 _ADDRESS, _FOREIGN, _PARAMETER = Kind.ADDRESS, Origin.FOREIGN, Origin.PARAMETER
-_MUTATE, _DISPOSE, _SITES = Change.MUTATE, Change.DISPOSE, Grain.SITES
+_MUTATE, _DISPOSE, _SITES, _IN_DOUBT = Change.MUTATE, Change.DISPOSE, Grain.SITES, Certainty.MERGED
 """Python takes several times as long to find a member of an enumeration as to find a global."""
 
 
@@ -108,6 +109,9 @@ class Frame:
         """Whether the procedure is known to be part of a large recursion."""
         self.joins = joins_targets(procedure)
         self.written: set[Write] = set()
+        """The writes that are not in doubt. A rough frame keeps only the first trace of each."""
+        self.handed_new: dict[str, Nodes] = {}
+        """For each callee that has been handed no old object, the new ones that it was."""
         self._declared_types: dict[Outside, str] = {}
         self._exposed: dict[Blocker | None, Nodes] = {}
         self._writes: dict[tuple[Outside, str, int, int], Trace] = {}
@@ -228,7 +232,8 @@ class Frame:
 
     def write(self, node: Outside, field: str, change: str, trace: Trace) -> None:
         root = node.root
-        self.written.add((node, change))
+        if trace.certainty < _IN_DOUBT:
+            self.written.add((node, change))
         facts = self.facts if change is _MUTATE else self.facts_if(change)
         if node.is_callers:
             self._writes[node, change, trace.at, id(trace.next)] = trace
@@ -244,7 +249,7 @@ class Frame:
             return
         for name in node.path:
             facts.fields_written_through[name] = None
-        if node in self.heap.blurred:
+        if node.is_deep or not (node.is_callers or (field and field == root.field)):
             facts.fields_written_through[UNNAMED] = None
         facts.fields_assigned[field] = None
 
@@ -279,8 +284,17 @@ class Frame:
             summary.exposed |= exposes
             if blocker:
                 facts.blockers[blocker] = replace(facts.blockers[blocker], exposes=exposes)
+        if self.handed_new and self.heap.edges:
+            self._record_sharing()
         summary.is_never_pure = self.is_never_pure
         summary.keep_visible(self.heap.edges)
+
+    def _record_sharing(self) -> None:
+        """A callee may find old objects inside new ones, as a lambda does in its closure."""
+        sharing, enclosed = self.facts.sharing_calls, set[Node]()
+        for callee, nodes in self.handed_new.items():
+            if callee not in sharing and self.heap.leads_outside(nodes, enclosed):
+                sharing[callee] = None
 
     def _clear_doubts(self) -> None:
         """Merging can have invented a write only to an old object that some new one holds."""

@@ -34,8 +34,6 @@ class Heap:
         self.is_rough = False
         """Whether wide sets lose their paths and their new objects. See `roughened`."""
         self.has_forgotten = False
-        self.blurred: set[Node] = set()
-        """The nodes that have taken the place of others with a path."""
         self.is_reactive = False
         """Whether any object has a link through which a write to it sets something off."""
         self._reads: defaultdict[str, list[tuple[Nodes, int]]] = defaultdict(list)
@@ -122,7 +120,6 @@ class Heap:
         if width <= limits.WIDEST_ROUGH_SET:
             return nodes
         rough: Nodes = {node.pathless if type(node) is Outside else node: None for node in nodes}
-        self.blurred |= rough.keys() - nodes.keys()
         if width - len(nodes) + len(rough) <= limits.WIDEST_ROUGH_FRESH:
             return rough
         made = [node for node in rough if type(node) is Fresh and node.shape.kind is _OBJECT]
@@ -152,6 +149,19 @@ class Heap:
         self._reads[REACHABLE].append((visited, self._agenda.running))
         self._spend(steps)
         return self._narrowed(found)
+
+    def leads_outside(self, starts: Nodes, enclosed: set[Node]) -> bool:
+        """Whether loads could lead to an old object. `enclosed` gathers the nodes that cannot."""
+        seen, pending = {*starts}, [*starts]
+        for node in pending:
+            if type(node) is Outside:
+                return True
+            if node in self.edges and node not in enclosed:
+                for targets in self.edges[node].values():
+                    pending += [target for target in targets if target not in seen]
+                    seen.update(targets)
+        enclosed |= seen
+        return False
 
     def link(self, bases: Nodes, field: str, targets: Nodes, seen: set[Node] | None = None) -> None:
         if not targets:

@@ -38,7 +38,8 @@ class Solved(NamedTuple):
         answers = [_digest(answer_to(topic, linker)) for topic in encoder.topics]
         overview = linker.overview
         caches, keeps = {**overview.caches}, overview.has_kept_comparers
-        return Memo(encoder.tables(), records, components, answers, caches, keeps)
+        fields = {key: field.holds_delegate for key, field in linker.fields.items()}
+        return Memo(encoder.tables(), records, components, answers, caches, keeps, fields)
 
 
 class Memory:
@@ -92,7 +93,11 @@ class Memory:
         cls, memo: Memo, environment: Environment, skipped: Mapping[str, Unit]
     ) -> "Memory | None":
         linker = environment.linker
-        if memo.has_kept_comparers != linker.overview.has_kept_comparers:
+        has_retyped_field = any(
+            memo.holds_delegate.get(key, field.holds_delegate) != field.holds_delegate
+            for key, field in linker.fields.items()
+        )
+        if has_retyped_field or memo.has_kept_comparers != linker.overview.has_kept_comparers:
             return None
         answers = zip(memo.tables.topics, memo.answers, strict=True)
         topics = [topic for topic, was in answers if was != _digest(answer_to(topic, linker))]

@@ -27,7 +27,7 @@ from purity._analysis.solver.nodes import (
 class Change(StrEnum):
     """What a write does. While solving, a cache's fill is known by that cache's key instead.
 
-    Whether it really is a cache depends on the whole solution, so `effects/trust.py` says later.
+    Whether it really is a cache depends on the whole solution, so `effects/caches.py` says later.
     """
 
     MUTATE = "$mutate"

@@ -25,8 +25,8 @@ class Unit(Struct, frozen=True, eq=False, gc=False):
         return bool(self.failure) or TOO_LARGE in blockers or TOO_RECURSIVE in blockers
 
     def is_like(self, other: "Unit") -> bool:
-        """Whether two solutions have found the same of it."""
-        is_same = (self.facts, self.failure) == (other.facts, other.failure)
+        """Whether two solutions found the same of it. If it is unfinished, its code counts too."""
+        is_same = self.facts == other.facts and not (self.is_unfinished or other.is_unfinished)
         return is_same and self.summary.is_twin_of(other.summary)
 
 

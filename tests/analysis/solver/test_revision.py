@@ -110,3 +110,17 @@ def test_what_workers_solve_is_taken_over_unchanged(monkeypatch, name):
 def solve_all_backwards(solver, batches, claims, original=scheduling._solve_from_last):
     scheduling._FREE = 0  # In the worker alone.
     return original(solver, batches, claims)
+
+
+def test_a_stored_solution_is_not_used_once_a_field_holds_delegates(tmp_path):
+    source = """
+        public class A {{
+            readonly {} work;
+            public A() {{ work = (System.Func<int>)(() => 1); }}
+            object Work() => work;
+            public int Run() => ((System.Func<int>)Work())();
+        }}"""
+    for type_ in ("object", "System.Func<int>", "object"):
+        (tmp_path / "A.cs").write_text(source.format(type_))
+        stored, fresh = (run_scan(tmp_path, Settings(cache=c, jobs=1), None) for c in (True, False))
+        assert everything(stored) == everything(fresh)

@@ -94,3 +94,18 @@ def test_a_write_through_a_forgotten_path_still_refutes_a_cache(verdicts, monkey
     monkeypatch.setattr(limits, "STEPS_BEFORE_ROUGHNESS", 0)
     found = verdicts(source)
     assert (found["C.OfChanged"], found["C.OfSteady"]) == ("impure", "pure")
+
+
+def test_a_doubtful_write_hides_no_later_sure_one(analysed, monkeypatch):
+    source = """
+        using System.Collections.Generic; using System.Diagnostics;
+        class C {
+            static readonly List<int> log = new();
+            static void Either(List<int> list, Missing.One one) => list.Add(1);
+            static void Either(List<int> list, Missing.Other other) { }
+            static void Maybe(List<int> list) => Either(list, Missing.Make());
+            static void Subject() { Trace.Flush(); Trace.Flush(); Maybe(log); log.Add(1); }
+        }"""
+    monkeypatch.setattr(limits, "STEPS_BEFORE_ROUGHNESS", 0)
+    (subject,) = (found for found in analysed(source).judgements if "Subject" in found.id)
+    assert "writes-static" in subject.effects
