@@ -10,6 +10,8 @@ from purity._base.errors import InputError
 
 _LINK: Final = "120000"
 _SUBMODULE: Final = "160000"
+_WATCHED: Final = "H"
+"""The tag in `ls-files -v` of a file without `assume-unchanged` or `skip-worktree`."""
 _HOOK_VARIABLES: Final = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 """Git sets these for a hook. They would lead a submodule's commands to the outer repository."""
 
@@ -73,7 +75,14 @@ class Repository(NamedTuple):
             *("status", "--porcelain", "-z", "--untracked-files=all"),
             *("--no-renames", "--ignore-submodules=all"),
         )
-        return {*staged, *(row[3:].removesuffix("/") for row in unstaged)}
+        return {*staged, *(row[3:].removesuffix("/") for row in unstaged), *self._unwatched()}
+
+    def _unwatched(self) -> Iterator[str]:
+        """The files whose edits git is told not to look for, less those of a sparse checkout."""
+        for row in self._rows("ls-files", "-v", "-z"):
+            tag, _, path = row.partition(" ")
+            if tag != _WATCHED and os.path.lexists(self.top / path):
+                yield path
 
     def contents(self, ids: Sequence[str]) -> Iterator[bytes]:
         """Each of these blobs, in order."""

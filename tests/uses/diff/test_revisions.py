@@ -64,6 +64,20 @@ def test_committed_staged_unstaged_and_untracked_edits_all_count(commit, git, wr
     assert state_of(folder) == before
 
 
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_counts_though_git_is_told_to_overlook_it(flag, commit, git, write, run):
+    commit({"A.cs": QUIET})
+    git("update-index", flag, "A.cs")
+    write("A.cs", LOUD)
+    assert "+ A.F" in run("diff", "HEAD").out
+
+
+def test_what_a_sparse_checkout_leaves_out_is_not_removed(commit, git, run):
+    commit({"in/A.cs": QUIET, "out/C.cs": LOUD.replace("A", "C")})
+    git("sparse-checkout", "set", "in")
+    assert run("diff", "HEAD").out == NOTHING
+
+
 def test_moved_and_deleted_folders_are_in_the_base(commit, git, run):
     commit({"one/A.cs": LOUD, "two/C.cs": LOUD.replace("A", "C").replace("Beep", "Clear")})
     git("mv", "one", "three")
