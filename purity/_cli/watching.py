@@ -40,9 +40,7 @@ def keep_running(
             changed = session.inputs_among(earlier.changes())
             earlier.close()
             # They were read before they were watched.
-            session.resident.changed_on_disk(
-                frozenset().union(*folders).difference(*earlier.folders)
-            )
+            session.resident.changed_on_disk(folders.all - earlier.folders.all)
         else:
             changed = []
         terminal.note("watching for changes; Ctrl-C ends")

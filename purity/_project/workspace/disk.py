@@ -45,6 +45,8 @@ class Disk:
         self._spellings = cache(self._spell)
         self._link_target = cache(_link_target)
         self.notices: set[Notice] = set()
+        self.sought: set[str] = set()
+        """The paths and the patterns that have been looked for, whether or not they were found."""
 
     def _list(self, folder: str) -> Listing:
         try:
@@ -66,7 +68,9 @@ class Disk:
         # The disk's own spelling is wanted even where it ignores case: paths are compared.
         folder, name = os.path.split(path)
         found = self._find_folder(folder)
-        return self._entry(found, name) if found and name else found
+        found = self._entry(found, name) if found and name else found
+        self.sought.add(found or path)
+        return found
 
     def _descend(self, folder: str) -> str | None:
         drive, rest = os.path.splitdrive(folder)
@@ -104,6 +108,7 @@ class Disk:
         if not has_wildcard(pattern):
             found = self.find(pattern)
             return (found,) if found and not os.path.isdir(found) else ()
+        self.sought.add(pattern)
         fixed = parent(fixed_part(pattern))
         top = self._find_folder(fixed)
         # An undefined property turns `$(Folder)/**` into the whole drive.

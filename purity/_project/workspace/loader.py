@@ -39,6 +39,7 @@ from purity._project.workspace.references import Builds, follow_references, in_b
 from purity._project.workspace.selection import Selector
 
 LOOSE_PROJECT = "(no project)"
+_BUILD_FILES = ("proj", ".projitems", ".props", ".targets")
 
 
 class Choices(Protocol):
@@ -103,7 +104,9 @@ def load_workspace(
     unreadable = (n for n in disk.notices if n.file == root or not is_within(root, n.file))
     notices.update(cycles, unreadable, _project_notices(reader, asked, builds))
     projects = _projects(builds, scanned if loose else None, root, is_listed, defines_for)
-    return Workspace(Path(root), projects, _shown_notices(notices, root, is_excluded))
+    sought = sorted(file for file in disk.sought if file.lower().endswith(_BUILD_FILES))
+    shown = _shown_notices(notices, root, is_excluded)
+    return Workspace(Path(root), projects, shown, tuple(map(Path, sought)))
 
 
 def _project_notices(reader: ProjectReader, asked: Sequence[str], builds: Builds) -> set[Notice]:

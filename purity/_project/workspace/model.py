@@ -144,3 +144,5 @@ class Workspace(Struct, frozen=True):
     projects: tuple[Project, ...]
     """Each comes after those that it references."""
     notices: tuple[Notice, ...]
+    build_files: tuple[Path, ...] = ()
+    """The project files and imports that were looked for. Some are missing, or are patterns."""

@@ -1,9 +1,9 @@
 """Learns of the changes on disk that can alter an answer."""
 
 from collections.abc import Collection, Generator, Iterable
-from os.path import isdir, lexists
+from os.path import isdir, islink, lexists, realpath
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from watchfiles import Change, watch
 
@@ -18,6 +18,8 @@ _INPUTS: Final = (
     *("project.assets.json", "global.json", "manifest.json", "purity.toml", BASELINE),
 )
 _WAIT_MILLISECONDS: Final = 50
+
+_Watch: TypeAlias = Generator[set[tuple[Change, str]], None, None]
 
 
 def matters(path: Path, change: int) -> bool:
@@ -38,6 +40,13 @@ class Folders(NamedTuple):
     deep: frozenset[Path]
     shallow: frozenset[Path]
     """Those of which only the files directly inside count, as settings above a project do."""
+    files: frozenset[Path]
+    """Inputs that may have any name, as a baseline may."""
+
+    @property
+    def all(self) -> frozenset[Path]:
+        """Some may not exist yet. Each one's parent is among them, so its coming is seen."""
+        return self.deep | self.shallow
 
 
 def folders_of(root: Path, workspace: Workspace | None, files: Iterable[Path] = ()) -> Folders:
@@ -45,10 +54,14 @@ def folders_of(root: Path, workspace: Workspace | None, files: Iterable[Path] = 
     projects = workspace.projects if workspace else ()
     homes = {root, *(project.path.parent for project in projects if project.path != root)}
     deep = frozenset(home for home in homes if homes.isdisjoint(home.parents))
-    linked = {source.path.parent for project in projects for source in project.sources}
-    linked.update(file.parent for file in files)
-    outside = (folder for folder in linked if deep.isdisjoint((folder, *folder.parents)))
-    return Folders(deep, frozenset(outside).union(*(home.parents for home in deep)))
+    named = frozenset(Path(realpath(file)) for file in files)
+    inputs = {source.path for project in projects for source in project.sources}
+    inputs.update(workspace.build_files if workspace else (), named)
+    inputs.update([Path(realpath(link)) for link in filter(islink, inputs)])
+    linked = {file.parent for file in inputs}
+    outside = {folder for folder in linked if deep.isdisjoint((folder, *folder.parents))}
+    above = (folder.parents for folder in deep | outside)
+    return Folders(deep, frozenset(outside).union(*above), named)
 
 
 class Watcher:
@@ -56,41 +69,53 @@ class Watcher:
 
     def __init__(self, folders: Folders) -> None:
         self.folders: Final = folders
-        self._watches = [
-            _watch(group, recursive=group is folders.deep)
-            for group in folders
-            if any(map(isdir, group))
-        ]
-        self._early = self._poll()  # A watch begins only when it is first asked.
+        self._watches: list[_Watch] = []
+        self._early = self._begin()
 
     def changes(self) -> set[Path]:
         """Those since the last call. It waits only briefly for any."""
-        found, self._early = self._early | self._poll(), set()
+        found, self._early = self._early | self._poll(self._watches), set()
+        if not found.isdisjoint(self.folders.all):
+            # The system watches a folder and not its name, so one that is made anew is unwatched.
+            self._early = self._begin()
         return found
 
     def close(self) -> None:
         for changes in self._watches:
             changes.close()
 
-    def _poll(self) -> set[Path]:
+    def _begin(self) -> set[Path]:
+        """Replaces the watches, and gives the changes that it meets in doing so."""
+        groups = ((self.folders.deep, True), (self.folders.shallow, False))
+        watches = [
+            _watch(group, recursive=deep) for group, deep in groups if any(map(isdir, group))
+        ]
+        found = self._poll([*watches, *self._watches])  # A watch begins when it is first asked.
+        self.close()
+        self._watches = watches
+        return found
+
+    def _poll(self, watches: Iterable[_Watch]) -> set[Path]:
+        folders = self.folders
         try:
-            events = {event for changes in self._watches for event in next(changes)}
+            events = {event for changes in watches for event in next(changes)}
         except OSError as error:
-            raise InputError(f"{min(self.folders.deep)}: cannot be watched: {error}") from error
+            raise InputError(f"{min(folders.deep)}: cannot be watched: {error}") from error
         # Editors and purity itself write by way of a file that comes and goes.
         fleeting = {name for change, name in events if change == Change.added and not lexists(name)}
-        paths = ((Path(name), change) for change, name in events)
-        return {
-            path
-            for path, change in paths
-            if matters(path, change) and (is_input(path) or str(path) not in fleeting)
-            if is_input(path) or path.parent not in self.folders.shallow
-        }
+
+        def counts(path: Path, change: Change) -> bool:
+            if path in folders.files:
+                return True
+            if path in folders.deep or path in folders.shallow:
+                return change != Change.modified
+            is_noise = str(path) in fleeting or path.parent in folders.shallow
+            return matters(path, change) and (is_input(path) or not is_noise)
+
+        return {Path(name) for change, name in events if counts(Path(name), change)}
 
 
-def _watch(
-    folders: Collection[Path], *, recursive: bool
-) -> Generator[set[tuple[Change, str]], None, None]:
+def _watch(folders: Collection[Path], *, recursive: bool) -> _Watch:
     return watch(
         *filter(isdir, folders),
         watch_filter=None,
