@@ -21,6 +21,12 @@ public static class Sources
     public static void Say() => Console.Beep(); // expect impure io:console
     public static void Run() => Process.Start("a"); // expect impure io:process
     public static Task Pause() => Task.Delay(1); // expect impure io:wait
+    public static object Idle() => new System.Timers.Timer { Interval = 5 }; // expect pure
+    public static void Arm(System.Timers.Timer t) => t.Start(); // expect impure io:other no-io:wait
+    public static void Halt(System.Timers.Timer t) => t.Stop(); // expect impure writes-argument no-io
+    public static object Armed() => new Timer(_ => { }, null, 0, 1); // expect impure io:other no-io:wait
+    public static object Tick(PeriodicTimer t) => t.WaitForNextTickAsync(); // expect impure io:wait
+    public static string Above(string path) => Directory.GetParent(path).FullName; // expect pure nondeterministic:environment
     public static void Release(IDisposable given) => given.Dispose(); // expect impure io:other
     public static object Now() => DateTime.UtcNow; // expect pure nondeterministic:clock no-nondeterministic:environment
     public static int Ticks() => Environment.TickCount; // expect pure nondeterministic:clock
