@@ -8,7 +8,7 @@ from purity._csharp.binding.bodies import bind_body
 from purity._csharp.binding.walk import children, walk
 from purity._csharp.library.layout import LAZY_SEQUENCES, is_named
 from purity._csharp.symbols.caching import remembered
-from purity._csharp.symbols.members import Method
+from purity._csharp.symbols.members import Method, RefKind
 from purity._csharp.symbols.types import Type
 
 Sequence: TypeAlias = bound.Node | bound.Local
@@ -26,9 +26,16 @@ class _Path(NamedTuple):
     held: dict[bound.Local, _Held]
     passes: dict[Sequence, bound.Node]
     """Where each sequence was first enumerated."""
+    on_some_ways: set[Sequence]
+    """Those that were enumerated only under a condition."""
 
     def copy(self) -> "_Path":
-        return _Path(dict(self.held), dict(self.passes))
+        return _Path(dict(self.held), dict(self.passes), set(self.on_some_ways))
+
+    def into_arm(self) -> "_Path":
+        """The arm's condition may rule out that of an earlier pass."""
+        sure = {query: at for query, at in self.passes.items() if query not in self.on_some_ways}
+        return _Path(dict(self.held), sure, set())
 
 
 class Passes:
@@ -41,7 +48,7 @@ class Passes:
         self._given_away: set[Sequence] = set()
         self._depth, self._is_next_round = depth, False
         held: dict[bound.Local, _Held] = {one: frozenset([one]) for one in function.parameters}
-        self._path: _Path | None = _Path(held, {})
+        self._path: _Path | None = _Path(held, {}, set())
         """`None` after a `return` or a `throw`."""
         self._value(function.body)
 
@@ -59,9 +66,9 @@ class Passes:
             case bound.Variable():
                 return path.held.get(node.local, _NONE)
             case bound.Assign(place=bound.Variable(local=local)):
-                return self._assign(local, self._value(node.value))
+                return self._assign(local, self._held_as(local.type, self._value(node.value)))
             case bound.Convert():
-                return self._value(node.operand)
+                return self._held_as(node.type, self._value(node.operand))
             case bound.Sequence():
                 for step in node.steps:
                     self._value(step)
@@ -100,6 +107,13 @@ class Passes:
         for node in nodes:
             self._given_away.update(self._value(node))
 
+    def _held_as(self, type_: Type | None, value: _Held) -> _Held:
+        """In `query as IList<T> ?? query.ToList()`, the list is never the query itself."""
+        if type_ is None or is_sequence(type_):
+            return value
+        self._given_away.update(value)
+        return _NONE
+
     def _assign(self, local: bound.Local, value: _Held) -> _Held:
         if self._path:
             self._path.held[local] = value
@@ -111,7 +125,7 @@ class Passes:
             return _NONE
         value, ends = _NONE, [before] if len(arms) < 2 else []
         for arm in arms:
-            self._path = before.copy()
+            self._path = before.into_arm()
             value |= self._value(arm)
             ends += [self._path] if self._path else []
         # A `switch` may have no arm for some values, so the code after it can always be reached.
@@ -119,6 +133,12 @@ class Passes:
         for end in ends[1:]:
             joined.passes.update(end.passes | joined.passes)
             joined.held.update({k: joined.held.get(k, _NONE) | v for k, v in end.held.items()})
+        joined.passes.update(before.passes)
+        joined.on_some_ways.update(
+            query
+            for query in joined.passes
+            if any(query not in end.passes or query in end.on_some_ways for end in ends)
+        )
         return value
 
     def _loop(self, loop: bound.Loop) -> None:
@@ -189,7 +209,9 @@ def _use_of(method: Method, position: int, depth: int) -> _Use:
         return _Use()
     if not method.source:
         is_lazy = is_sequence(method.return_type)
-        return _Use(is_enumerated=not is_lazy, is_in_result=is_lazy)
+        # `TryGetNonEnumeratedCount` asks only what is known without a pass.
+        is_asked = any(parameter.ref_kind is RefKind.OUT for parameter in method.parameters)
+        return _Use(is_enumerated=not (is_lazy or is_asked), is_in_result=is_lazy)
     function = bind_body(method) if depth < _DEEPEST else None
     if function is None:
         return _Use()

@@ -17,8 +17,8 @@ from purity._uses.checks.findings import Rule
 from purity._uses.checks.inspection import Inspection
 from purity._uses.checks.passes import Passes, is_sequence
 from purity._uses.checks.probes import SIDE_EFFECTS, probe_of_call, run_probes
-from purity._uses.checks.side_effects import noticeable_chains
-from purity._uses.checks.variables import lasting_variables
+from purity._uses.checks.side_effects import cumulative_chains, noticeable_chains
+from purity._uses.checks.variables import lasting_variables, nodes_in
 from purity._uses.checks.wording import deed
 
 _MOST_MEMBERS: Final = 2
@@ -49,7 +49,12 @@ def _find(inspection: Inspection) -> Iterator[Fault]:
     ]
     reported: set[bound.Node] = set()
     for (body, query, passes), behaviour in zip(misuses, run_probes(probes), strict=True):
-        chains = filter(_is_the_querys_own, noticeable_chains(behaviour))
+        effects = (
+            cumulative_chains(behaviour, has_new_elements=_has_new_elements(query))
+            if passes
+            else noticeable_chains(behaviour)
+        )
+        chains = filter(_is_the_querys_own, effects)
         if not (chain := min(chains, key=len, default=None)):
             continue
         if passes is None:
@@ -72,6 +77,13 @@ def _is_the_querys_own(chain: Sequence[Step]) -> bool:
     """What lies deeper is some other type's housekeeping."""
     members = {step.member for step in chain[1:] if step.file} - {chain[0].member}
     return chain[0].is_deferred and len(members) <= _MOST_MEMBERS
+
+
+def _has_new_elements(query: bound.Call) -> bool:
+    """Whether an earlier stage of the query makes objects, and so does on each pass."""
+    stages = (node for argument in query.arguments[:1] for node in nodes_in(argument))
+    lambdas = (node.function for node in stages if type(node) is bound.Lambda)
+    return any(type(node) is bound.New for function in lambdas for node in walk(function))
 
 
 def _makes_sequence(method: Method) -> bool:

@@ -109,6 +109,65 @@ class Desk
         return tickets.Max() + tickets.Sum(); // expect PUR009
     }
 
+    async Task<int> Fetched(System.Net.Http.HttpClient client, string[] urls)
+    {
+        var pages = urls.Select(url => client.GetStringAsync(url));
+        await Task.WhenAll(pages);
+        return pages.Sum(page => page.Result.Length); // expect PUR009 HttpClient.GetStringAsync
+    }
+
+    int Idempotent(Desk[] desks, string[] paths)
+    {
+        var reset = desks.Select(desk => desk.issued = 0);
+        var sorted = desks.Select(desk => { desk.lazy.Sort(); return 1; });
+        var loaded = paths.Select(path => System.Xml.Linq.XDocument.Load(path));
+        return reset.Max() + reset.Sum() + sorted.Max() + sorted.Sum() + loaded.Count() + loaded.Count();
+    }
+
+    int Doubled(Desk[] desks)
+    {
+        var doubled = desks.Select(desk => desk.issued *= 2);
+        return doubled.Max() + doubled.Sum(); // expect PUR009 writes Desk.issued
+    }
+
+    int Renewed(int[] xs)
+    {
+        var lists = xs.Select(x => new List<int>()).Select(list => { list.Add(1); return 1; });
+        return lists.Max() + lists.Sum();
+    }
+
+    int Tallied(int[] xs, Dictionary<int, int> counts)
+    {
+        var stored = xs.Select(x => counts[x] = x);
+        var counted = xs.Select(x => counts[x]++);
+        _ = stored.Max() + stored.Sum();
+        return counted.Max() + counted.Sum(); // expect PUR009
+    }
+
+    static int serial;
+
+    int Numbered(int[] xs)
+    {
+        var serials = xs.Select(x => ++serial);
+        return serials.Max() + serials.Sum(); // expect PUR009 writes Desk.serial
+    }
+
+    int Materialised()
+    {
+        var tickets = Tickets();
+        if (tickets.TryGetNonEnumeratedCount(out var count)) return count;
+        var list = tickets as IList<int> ?? tickets.ToList();
+        return list.Max() + list.Sum();
+    }
+
+    void Exclusive(bool isLoud)
+    {
+        var tickets = Tickets();
+        if (isLoud) Console.WriteLine(tickets.Max());
+        if (!isLoud) Console.WriteLine(tickets.Min());
+        Console.WriteLine(tickets.Sum()); // expect PUR009
+    }
+
     int Far() => Near();
     int Near() => Next();
     int Next() => ++issued;
