@@ -24,6 +24,8 @@ from purity._base.vocabulary import Effect
 class Conclusions(NamedTuple):
     refuted: frozenset[str]
     mutable_statics: frozenset[str]
+    changed_statics: frozenset[str]
+    """Those that scanned code changes. The other mutable ones are only open to change."""
     code: Ledger[Procedure]
     """With `units`, all that they rest on, beyond the types and the linker's overview."""
     units: Ledger[Unit]
@@ -68,7 +70,8 @@ def conclude(linker: Linker, units: Mapping[str, Unit]) -> Conclusions:
         if found == earlier:
             break
     mutable = frozenset(found.changing | found.exposed)
-    return Conclusions(frozenset(census.refuted), mutable, code, census.ledger)
+    changed = frozenset(found.changed)
+    return Conclusions(frozenset(census.refuted), mutable, changed, code, census.ledger)
 
 
 def _as_fill(otherwise: Facts) -> Facts:

@@ -56,6 +56,10 @@ class Solution:
     def mutable_statics(self) -> frozenset[str]:
         return self._conclusions.mutable_statics
 
+    @property
+    def changed_statics(self) -> frozenset[str]:
+        return self._conclusions.changed_statics
+
     def revised(
         self,
         procedures: Iterable[Procedure],

@@ -18,6 +18,8 @@ class MutableStatics(NamedTuple):
     """Scanned or unseen code changes them, or outsiders can without calling scanned code."""
     exposed: set[str]
     """The others whose objects outsiders can get hold of, and change by scanned members."""
+    changed: set[str]
+    """Those that scanned code itself changes."""
 
 
 class Statics:
@@ -32,13 +34,15 @@ class Statics:
         plain = {field for field in read if field not in fields or fields[field].is_open}
         self._others = sorted(read - plain - self._written())
         self._changing = plain | exposure.changed_unseen(self._others)
+        self._flow.follow(InField(field) for field in sorted(plain) if field in fields)
 
     def mutable(self) -> MutableStatics:
         """As far as caches have been refuted."""
         self._flow.distrust(self._census.refuted)
         flowing = self._changed_through_aliases() | self._changed_untraced()
-        changing = self._changing | self._written() | flowing.intersection(self._others)
-        return MutableStatics(changing, self._exposed(changing))
+        written = self._written()
+        changing = self._changing | written | flowing.intersection(self._others)
+        return MutableStatics(changing, self._exposed(changing), written | flowing)
 
     def _written(self) -> set[str]:
         census = self._census

@@ -21,6 +21,7 @@ from purity._base.spans import unpack
 from purity._base.vocabulary import Blocker, Effect, EffectOrKind, effect_of
 from purity._uses.contracts.bans import BannedCall, Bans
 from purity._uses.contracts.gates import Gates
+from purity._uses.contracts.statics import is_shared_and_changing
 from purity._uses.contracts.terms import Terms
 from purity._uses.reports.names import short_name
 
@@ -74,7 +75,7 @@ class Search:
         for word, remedy in self._terms.effects.items():
             effect = effect_of(word)
             code = self._with_lambdas(effect) if effect is Effect.THROWS else self._code
-            for trace in self._walk.exits(code, self._walk.effects.get(word, ()), effect):
+            for trace in self._walk.exits(code, self._deeds(word), effect):
                 yield self._breach(word, trace, remedy)
         yield from self._blind_spots()
         for member in self._members:
@@ -82,6 +83,12 @@ class Search:
                 if not self._is_passed_on(trace):
                     remedy = "" if isinstance(offence, Blocker) else self._terms.effects[offence]
                     yield _from_lambda(self._breach(offence, trace, remedy))
+
+    def _deeds(self, word: EffectOrKind) -> Sequence[Trace]:
+        deeds = self._walk.effects.get(word, [])
+        if word not in self._terms.shared_only:
+            return deeds
+        return [deed for deed in deeds if is_shared_and_changing(self._graph.solution, word, deed)]
 
     def _with_lambdas(self, muted_as: str = "") -> Mapping[str, None]:
         """A lambda is the contract's code, whoever runs it."""

@@ -46,6 +46,8 @@ class Elsewhere:
         if key == "projects":
             projects = (path for path in self._files if path.suffix in (".csproj", ".asmdef"))
             return any(is_project(text, path.stem) for path in projects)
+        if key == "except":
+            return self.may_match("endpoints" if "/" in text else "members", text)
         if key == "endpoints":
             return any(map(_ENDPOINT.search, self._texts()))
         pattern = Pattern(text, may_be_short=key != "members")

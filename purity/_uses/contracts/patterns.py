@@ -7,14 +7,20 @@ from typing import Final
 
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Mention, id_of
+from purity._csharp.symbols.core import KEYWORD_TYPES
 from purity._uses.reports.names import full_name
+from purity._uses.reports.parameter_lists import distance
 
 NAMELESS: Final = "?."
 """Stands, in the name of an unbound member, for a type that is not known."""
 
 _ID_KIND: Final = re.compile(r"^(?:[EFMNPT]:|global::)")
 _TYPE_PARAMETERS: Final = re.compile(r"`+\d+|<[^<>]*>")
-_FLAG: Final = re.compile(r"\((true|false)\)$")
+_FLAG: Final = re.compile(r"\((?:\w+: *)?(true|false)\)$", re.IGNORECASE)
+_RECEIVER: Final = re.compile(r"^(?:.*\))?\.")
+_ANY_PARAMETERS: Final = re.compile(r"\( *(?:\*|\.{2,3})? *\)$")
+_CREATION: Final = re.compile(r"^new +(.*)")
+_LAST_ACCESSOR: Final = re.compile(r"(\w+)\.(get|set|add|remove)$")
 _ACCESSOR: Final = re.compile(r"(?<=\.)(?:get|set|add|remove)_(?=[^.]*$)")
 _EXPLICIT: Final = re.compile(r"(?<=\.)\w[^.]*#(?=[^.]*$)")
 _BACKING_FIELD: Final = re.compile(r"[<{](\w+)[>}]k__BackingField$")
@@ -38,18 +44,16 @@ class Pattern:
         """A short pattern leaves out the start of a member's or a type's name."""
         self.text: Final = text
         flag = _FLAG.search(text)
-        self.flag: Final = flag[1] == "true" if flag else None
+        self.flag: Final = flag[1].lower() == "true" if flag else None
         """If it has one, it passes over a call whose last argument is written as the opposite."""
-        name, opening, parameters = _FLAG.sub("", _ID_KIND.sub("", text)).partition("(")
-        while _TYPE_PARAMETERS.search(name):
-            name = _TYPE_PARAMETERS.sub("", name)
-        self.name: Final = name.replace("..ctor", ".#ctor")
+        call = _ANY_PARAMETERS.sub("", _RECEIVER.sub("", _FLAG.sub("", _ID_KIND.sub("", text))))
+        name, opening, parameters = call.partition("(")
+        self.name: Final = _compiled_name(name.strip())
         self.last: Final = self.name.rpartition(".")[2]
-        body = wildcard(self.name + opening + parameters.replace(" ", ""))
-        start = r"(?:[^(]*\.)?" if may_be_short else ""
-        self._whole = re.compile(start + body)
-        self._part = re.compile(rf"{body}\..*|{start}{body}\.[^.]+")
-        self._has_parameters = bool(opening)
+        self.parameters: Final = "()" if parameters == "void)" else opening + parameters
+        """With their brackets, or empty if it is for every overload."""
+        body = (r"(?:.*\.)?" if may_be_short else "") + wildcard(self.name)
+        self._whole, self._part = re.compile(body), re.compile(rf"{body}\..*")
 
     def fits(self, names: Iterable[str]) -> bool:
         return any(
@@ -70,7 +74,28 @@ class Pattern:
         return any(map(self._whole.fullmatch, self._usable(names)))
 
     def _usable(self, names: Iterable[str]) -> Iterator[str]:
-        return (name for name in names if ("(" in name) == self._has_parameters)
+        """The names, without their parameters, of which it takes those."""
+        for signature in names:
+            name, opening, _ = signature.partition("(")
+            if self._takes(signature) if opening else not self.parameters:
+                yield name
+
+    def _takes(self, signature: str) -> bool:
+        name, opening, parameters = signature.partition("(")
+        if not (self.parameters and self._whole.fullmatch(name)):
+            return False
+        if re.fullmatch(wildcard(self.parameters.replace(" ", "")), opening + parameters):
+            return True
+        return parameters != ")" and distance(self.parameters, signature) is not None
+
+
+def _compiled_name(written: str) -> str:
+    """`new List<T>` is `List.#ctor`, and `string.Length.get` is `System.String.get_Length`."""
+    name = _CREATION.sub(r"\1.#ctor", written).replace("..ctor", ".#ctor").replace("+", ".")
+    while _TYPE_PARAMETERS.search(name):
+        name = _TYPE_PARAMETERS.sub("", name)
+    first, dot, rest = _LAST_ACCESSOR.sub(r"\2_\1", name).removesuffix(".").partition(".")
+    return KEYWORD_TYPES.get(first, first) + dot + rest
 
 
 @lru_cache(maxsize=1 << 16)

@@ -20,6 +20,8 @@ from purity._uses.contracts.terms import ACTIVITIES, FRAMEWORKS, Framework
 from purity._uses.reports.names import full_name
 
 _INITIALISERS: Final = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
+_PLACEHOLDER: Final = re.compile(r"\{[^/]*\}")
+"""A route's parameter, whose name and constraints a pattern need not repeat."""
 
 
 class Candidate(NamedTuple):
@@ -65,10 +67,11 @@ class Selector:
             matching = {text: self._matching(key, text, candidates) for text in patterns}
             idle += ((key, text) for text, found in matching.items() if not found)
             candidates = [candidates[at] for at in sorted(set[int]().union(*matching.values()))]
-        for text in contract.except_:
-            excepted = self._matching("members", text, candidates)
-            excepted |= self._matching("endpoints", text, candidates)
-            candidates = [one for at, one in enumerate(candidates) if at not in excepted]
+        excepted = {text: self._matching("except", text, candidates) for text in contract.except_}
+        left_out = set[int]().union(*excepted.values())
+        candidates = [one for at, one in enumerate(candidates) if at not in left_out]
+        if candidates:
+            idle += (("except", text) for text, found in excepted.items() if not found)
         chosen = [
             (candidate, self._framework(candidate) if contract.preset else None)
             for candidate in candidates
@@ -84,6 +87,9 @@ class Selector:
     def _matching(self, key: str, text: str, candidates: Sequence[Candidate]) -> set[int]:
         """The positions of the candidates that one pattern of a selector matches."""
         numbered = enumerate(candidates)
+        if key == "except":
+            members = self._matching("members", text, candidates)
+            return members | self._matching("endpoints", text, candidates)
         if key == "endpoints":
             return {at for at, one in numbered if _is_route(text, one.routes)}
         if key == "projects":
@@ -189,10 +195,12 @@ def _admits_project(contract: Contract, candidate: Candidate) -> bool:
 def _is_route(text: str, routes: Sequence[str]) -> bool:
     """An endpoint that answers any verb is one of each verb's."""
     verb, _, template = f"* {text}".partition(" ") if text[0] == "/" else text.partition(" ")
+    wanted = re.compile(wildcard(_PLACEHOLDER.sub("{}", template or verb)), re.IGNORECASE)
     for route in routes:
         own_verb, _, own_template = route.partition(" ")
         has_verb = own_verb == "ANY" or re.fullmatch(wildcard(verb), own_verb, re.IGNORECASE)
-        if has_verb and re.fullmatch(wildcard(template or verb), own_template, re.IGNORECASE):
+        path = _PLACEHOLDER.sub("{}", own_template).rstrip("/")
+        if has_verb and any(wanted.fullmatch(one) for one in (own_template, path, f"{path}/")):
             return True
     return False
 

@@ -19,6 +19,8 @@ class Terms(NamedTuple):
     """An effect that has kinds is given as those."""
     calls: Mapping[str, str]
     through: tuple[str, ...]
+    shared_only: frozenset[EffectOrKind] = frozenset()
+    """The effects on statics that count only where workflows share one that changes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,9 @@ class Framework:
 
 _TASKS: Final = "System.Threading.Tasks"
 _ACTIVITY: Final = "move that into an activity"
+_ON_STATICS: Final = frozenset((Effect.READS_STATIC, Effect.WRITES_STATIC))
+_CONVERSIONS: Final = ("System.DateTimeOffset.op_Implicit", "System.DateTimeOffset.#ctor")
+"""They read the time zone only for a local time, and a workflow's clock gives UTC."""
 
 
 def _workflow_terms(
@@ -62,6 +67,7 @@ def _workflow_terms(
     timers = (
         *(f"{_TASKS}.Task.Delay", "System.Threading.Thread.Sleep"),
         *("System.Threading.Timer", "System.Threading.PeriodicTimer", "System.Timers.Timer"),
+        *("System.TimeProvider.CreateTimer", "System.Threading.ITimer"),
         "System.Threading.CancellationTokenSource.CancelAfter",
         f"{_TASKS}.Task.WaitAsync(System.TimeSpan*)",
     )
@@ -78,7 +84,7 @@ def _workflow_terms(
         **{f"System.Threading.{name}": f"use {lock}" for name in locks},
         "*.ConfigureAwait(false)": "await the task itself",
     }
-    return Terms(effects, {**common, **calls}, through)
+    return Terms(effects, {**common, **calls}, (*through, *_CONVERSIONS), _ON_STATICS)
 
 
 _TEMPORAL: Final = Framework(
@@ -161,6 +167,7 @@ def terms_of(contract: Contract, framework: Framework | None) -> Terms:
         {**dict.fromkeys(own, ""), **preset.effects},
         {**dict.fromkeys(contract.forbid_calls, ""), **preset.calls},
         (*contract.through, *preset.through),
+        frozenset() if contract.require_proof else preset.shared_only.difference(own),
     )
 
 

@@ -213,8 +213,10 @@ def test_a_contract_may_be_about_code_that_was_not_asked_for(contract, check):
     ("line", "is_warned_of"),
     [
         ('forbid-calls = ["System.Threading.Task.Run"]', True),
-        ('forbid-calls = ["Task.Runn"]', True),
-        ('forbid-calls = ["System.Math.Abs(double)"]', True),
+        ('forbid-calls = ["DateTiem.Now"]', True),
+        ('forbid-calls = ["datetime.now"]', True),
+        ('except = ["Invoice"]', True),
+        ('forbid-calls = ["FileStream.ReadExactly", "Math.Abs(double)", "Text.Json"]', False),
         ('forbid-calls = ["Shop.Infrastucture.*"]', True),
         ('through = ["IRulle"]', True),
         ('members = ["Shop.Domain.*", "Shop.Domian.*"]', True),
@@ -226,6 +228,29 @@ def test_a_contract_may_be_about_code_that_was_not_asked_for(contract, check):
 def test_a_name_that_matches_nothing_is_warned_of(contract, check, line, is_warned_of):
     contract(f'projects = ["Domain"]\n{line}')
     assert ("the contract 'Quiet': " in check().err) == is_warned_of
+
+
+@pytest.mark.parametrize(
+    ("pattern", "reason"),
+    [
+        ("Task.Runn", "is no method, property or variable of System.Threading.Tasks.Task"),
+        ("Math.Abs(string)", "matches no overload"),
+        ("Task.Factory.StartNew", "name the type that declares StartNew"),
+    ],
+)
+def test_a_ban_that_could_never_be_broken_is_an_error(contract, check, pattern, reason):
+    contract(f'projects = ["Domain"]\nforbid-calls = ["{pattern}"]')
+    outcome = check()
+    assert outcome.code == 2
+    assert reason in outcome.err
+
+
+@pytest.mark.parametrize("route", ["GET /items/{n}", "GET /items/{id:int}/", "* /items/{id}/*"])
+def test_a_route_is_matched_without_its_constraints(contract, check, write, route):
+    source = 'app.MapGet("/items/{id:int}", (int id) => System.Console.Beep());'
+    write("Web/Program.cs", f"{PROGRAM.partition('app.Map')[0]}{source}")
+    contract(f'endpoints = ["{route}"]')
+    assert len(places(check("--format", "json"))) == 1
 
 
 @pytest.mark.parametrize(
