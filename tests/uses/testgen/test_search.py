@@ -129,7 +129,7 @@ def test_no_test_reads_back_what_a_setter_stored(suite):
 
 
 def test_an_initialiser_sets_what_matters(check):
-    check("Bag.Fits", r'new Bag { Label = "cabin", Size = \d+ }')
+    check("Bag.Fits", r"new Bag { .*Size = \d+ }.*True\(result\)")
 
 
 def test_a_name_that_the_code_lists_is_looked_up(check):

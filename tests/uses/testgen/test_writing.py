@@ -110,7 +110,7 @@ def test_only_what_repeats_is_asserted(suite, files):
 
 
 def test_a_test_survives_the_loss_of_one_assertion(session, suite):
-    case = next(each for each in suite.cases if each.operation.id == "M:Forms.Label.#ctor")
+    case = next(case for case in suite.cases if case.operation.name == "BumpCopy")
     first, second = case.assertions
     wrong = replace(case, assertions=(first, replace(second, expected=first.expected)))
     kept = replay(session, suite.writer, [wrong], 0, lambda *_: None).cases

@@ -46,7 +46,7 @@ public static class Results
 public class Bag
 {
     public string Label { get; set; }
-    public int Size { get; set; }
+    public int Size { get; init; }
     public static bool Fits(Bag bag) => bag.Size > 2 && bag.Label == "cabin";
 }
 
