@@ -58,7 +58,7 @@ internal sealed class Steering(Supplies supplies)
         {
             string text => TowardInText(text, actual, wanted),
             var value when Constants.NumberIn(value) is { } number and > -Huge and < Huge =>
-                Constants.As(chosen.Type!, number + (Math.Abs(gap) < 1 ? gap : Math.Round(gap))),
+                Constants.As(chosen.Type!, Short(number + gap)),
             var value => supplies.Constants.Vary(value),
         });
     }
@@ -91,6 +91,10 @@ internal sealed class Steering(Supplies supplies)
         }
         return isCharacter ? text + (char)wanted : null;
     }
+
+    /// <summary>A slope leaves many digits, and a `decimal` keeps even its trailing zeros.</summary>
+    private static decimal Short(decimal number) =>
+        decimal.Parse(number.ToString("0.######", CultureInfo.InvariantCulture), CultureInfo.InvariantCulture);
 
     private static string Digits(decimal number) => number.ToString(CultureInfo.InvariantCulture);
 }
