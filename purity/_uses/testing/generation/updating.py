@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from purity._base.files import TEST_PROJECT
 from purity._scan.running.options import Progress
-from purity._uses.testing.coverage import instrument
+from purity._uses.testing.coverage import Probed, instrument
 from purity._uses.testing.generation.accepting import accept
 from purity._uses.testing.generation.checking import Check, Checker
 from purity._uses.testing.generation.compiling import PartId
