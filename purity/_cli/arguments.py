@@ -30,9 +30,17 @@ def parse(arguments: Sequence[str]) -> tuple[Callable[[Namespace], Exit | None],
     if name not in commands:
         top.parse_args(arguments)
         top.error("the command must come first")
-    # Only a parser without subcommands lets flags stand between its positional arguments.
-    options = commands[name].parse_intermixed_args(rest)
+    options = _options(commands[name], rest)
     return import_module(f"purity._cli.{name}").run, options
+
+
+def _options(command: ArgumentParser, arguments: Sequence[str]) -> Namespace:
+    """Only a parser without subcommands lets flags stand between its positional arguments."""
+    # Python 3.11's intermixed parsing drops a `--` that comes before every positional argument.
+    # Plain parsing takes such a one, and leaves one over only where flags do stand between.
+    if "--" in arguments and "--" not in command.parse_known_args(arguments)[1]:
+        return command.parse_args(arguments)
+    return command.parse_intermixed_args(arguments)
 
 
 def parsers() -> tuple[ArgumentParser, Mapping[str, ArgumentParser]]:
