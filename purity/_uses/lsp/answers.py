@@ -136,7 +136,7 @@ def _moved_chain(chain: Sequence[Step], edits: Mapping[str, Edit]) -> tuple[Step
     """A step whose code has been changed keeps only its line."""
 
     def moved(step: Step) -> Step:
-        if step.file not in edits:
+        if step.file is None or step.file not in edits:
             return step
         span = edits[step.file].moved(step.span)
         return replace(step, span=Span.of_line(step.line) if span == NO_SPAN else span)

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, nullcontext, suppress
+from operator import attrgetter
 from typing import Final
 from uuid import uuid4
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
 from purity._scan.running.options import Progress
@@ -28,7 +28,9 @@ class Client:
         return self._server.workspace.position_codec.client_num_units
 
     def can(self, capability: str) -> bool:
-        return bool(get_capability(self._server.client_capabilities, capability))
+        with suppress(AttributeError):  # A client may leave out a whole group.
+            return bool(attrgetter(capability)(self._server.client_capabilities))
+        return False
 
     def publish(self, diagnostics: types.PublishDiagnosticsParams) -> None:
         self._send(self._server.text_document_publish_diagnostics, diagnostics)

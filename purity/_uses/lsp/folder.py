@@ -212,7 +212,7 @@ class Folder:
     def _read_gate(self) -> _Gate:
         file = self._flags.baseline or nearest_baseline(self.root)
         settings = settings_for(self.root, RULE_CODES).check
-        return _Gate(settings, file and read_baseline(file), file or self.root / BASELINE)
+        return _Gate(settings, read_baseline(file) if file else None, file or self.root / BASELINE)
 
     def _by_file(self, documents: Iterable[Document], workspace: Workspace) -> dict[str, Document]:
         """Those that the scan reports on."""
