@@ -1,5 +1,7 @@
 """Each fix is applied, and must then have done what it says."""
 
+import re
+
 import pytest
 
 from purity._base.errors import InputError
@@ -68,8 +70,31 @@ def test_a_declaration_leaves_the_rest_of_the_settings_alone(tmp_path):
     assert file.read_bytes().decode() == text.replace("Sure.\r\n", 'Sure.\r\n"C.\\"D" = ["io"]\r\n')
 
 
-@pytest.mark.parametrize("text", ["[declare", "declare = 1", "declare = []"])
-def test_broken_settings_are_not_added_to(tmp_path, text):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "marked",
+    [
+        '[declare]\n"A" = [\n  "io",\n]«\n"B" = []»\n\n# Of the café.\n[check]\n',
+        "[[check.contracts]]\r\n[check.rules]\n# Of the café.\n[[check.contracts]]\r\n"
+        '«\r\n[declare]\r\n"B" = []\r\n»',
+        'define = ["X"]«\n\n[declare]\n"B" = []\n»',
+        'declare."A" = []«\ndeclare."B" = []»\n[check]\n',
+        'declare = { "A" = []«, "B" = []» }\n',
+        '[declare]«\r"B" = []»\r[check]\rname = """\r[declare]\r"""\r',
+    ],
+    ids=["a table", "a split array", "no line end", "dotted", "inline", "a string like a table"],
+)
+def test_a_declaration_only_inserts(tmp_path, marked, encoding):
+    """What it must insert is between the marks."""
+    (file := tmp_path / "purity.toml").write_bytes(re.sub("(?s)«.*»", "", marked).encode(encoding))
+    declare(file, "B", [])
+    assert file.read_bytes() == re.sub("[«»]", "", marked).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    "text", ["[declare", "declare = 1", "declare = []", '[declare]\n"A.B" = ["io"]']
+)
+def test_broken_settings_and_earlier_declarations_are_left_alone(tmp_path, text):
     (file := tmp_path / "purity.toml").write_text(text)
     with pytest.raises(InputError, match=r"purity\.toml: cannot be added to"):
         declare(file, "A.B", [])
