@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+from io import BufferedWriter, FileIO
 from pathlib import Path
 from typing import BinaryIO, Final, TypeVar
 
@@ -61,8 +62,18 @@ def serve(
     for name, (handler, options) in features.items():
         server.feature(name, options)(partial(handler))
     server.command(DECLARE)(partial(session.declare))
-    server.start_io(requests, replies)
+    server.start_io(requests, _KeptOpen(FileIO(replies.fileno(), "w", closefd=False)))
     return session.is_shut_down
+
+
+class _KeptOpen(BufferedWriter):
+    """pygls closes its output at `exit`, while messages may still be queued.
+
+    It reports a failed write by writing again, and would do so without end.
+    """
+
+    def close(self) -> None:
+        pass
 
 
 def _path_of(uri: str) -> Path | None:
