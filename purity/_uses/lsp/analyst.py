@@ -1,7 +1,7 @@
 """The one thread that analyses, since symbols are made on demand and are not safe to share.
 
-It does first what someone waits for: a scan after a change, then questions, and last the findings
-in the files that were not edited. A change cancels whatever it has made stale.
+It does first what someone waits for: a scan after a change, then questions, and last the
+predictions and the other files' findings. A change cancels whatever it has made stale.
 """
 
 import threading
@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Final, TypeAlias, TypeVar
 
 from purity._base.deep_stack import run_deep
 from purity._base.errors import InputError, NoCodeError
@@ -23,6 +23,9 @@ from purity._uses.reports.text import printable
 _Answer = TypeVar("_Answer")
 
 ProgressBar: TypeAlias = AbstractContextManager[Progress | None]
+
+_QUIET_SECONDS: Final = 0.4
+"""The forest cannot be interrupted, so it is asked only once the editor has been quiet so long."""
 
 
 class Analyst:
@@ -103,6 +106,7 @@ class Analyst:
             with suppress(Cancelled):
                 self._rescan()
                 self._pause()
+                self._await_quiet()
                 self._check()
 
     def _rescan(self) -> None:
@@ -131,6 +135,15 @@ class Analyst:
             # A first scan is long, and all later ones build on it, so typing does not cancel it.
             folder.rescan(documents, progress, threading.Event() if bar else self._stale)
             self._unchecked.append(folder)
+
+    def _await_quiet(self) -> None:
+        while any(folder.awaits_forest for folder in self._unchecked):
+            with self._changed:
+                if not self._changed.wait_for(
+                    lambda: self._unscanned or self._questions, _QUIET_SECONDS
+                ):
+                    return
+            self._pause()
 
     def _check(self) -> None:
         while self._unchecked:

@@ -25,7 +25,7 @@ from purity._project.settings.discovery import settings_for
 from purity._project.settings.model import CheckSettings, ForestChoice, Settings
 from purity._project.workspace.model import Workspace
 from purity._scan.preparing import folder_of
-from purity._scan.resident.session import Cancelled, Resident
+from purity._scan.resident.session import Resident
 from purity._scan.resident.watching import is_input
 from purity._scan.running.options import Progress
 from purity._scan.scanning import Scan, with_forest
@@ -38,6 +38,7 @@ from purity._uses.lsp.answers import Answers
 from purity._uses.lsp.diagnostics import as_diagnostic, mistakes_in
 from purity._uses.lsp.hints import hints_in
 from purity._uses.lsp.hover import hover_at
+from purity._uses.lsp.revisions import Revisions
 from purity._uses.lsp.snapshot import Document, Snapshot
 from purity._uses.lsp.text import Edit, Units
 from purity._uses.reports.text import counted, printable
@@ -92,12 +93,19 @@ class Folder:
         self._parents: set[Path] = set()
         """The folders around the workspace's sources."""
         self._snapshot: Snapshot | None = None
+        self._unrevised: Scan | None = None
+        """The last scan, until the forest has been asked about it."""
+        self._revisions: Revisions | None = None
         self._is_checked = False
         """Whether every file has been checked since the last scan."""
         self._answers = Answers()
         self._published: dict[str, PublishDiagnosticsParams] = {}
         """By file."""
         self._logged: Collection[Notice] = ()
+
+    @property
+    def awaits_forest(self) -> bool:
+        return self._unrevised is not None
 
     def changed_on_disk(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -114,15 +122,16 @@ class Folder:
     ) -> None:
         """Publishes the findings in the edited files. Raises as `Resident.scan` does.
 
-        The forest takes longer than the analysis of an edit, so it is asked only after that.
+        The forest takes longer than the analysis of an edit, so `check_all` asks it, and its last
+        answers serve meanwhile. A first scan has none, and asks it here.
         """
         scan, self._snapshot = self._scan_that_saw(documents), None
-        forest = None if scan else self._flags.forest
         self._give(documents)
         gate = self._gate = self._gate or self._read_gate()
         if scan is None:
             self._is_checked = False
             scan = self._resident.scan(progress, stop)
+            self._unrevised = scan if self._flags.forest else None
         if gate.baseline:
             gate.baseline.require_same_meaning(gate.baseline_file, scan.report)
         opened = self._by_file(documents.values(), scan.analysis.workspace)
@@ -132,20 +141,19 @@ class Folder:
         for file in edited:
             self._answers.renew_members(snapshot, file, explains=False)
         if edited:
-            self._check(snapshot, Focus(edited), is_static=forest is not None)
-        is_cut_short = forest is not None and stop.is_set()
-        if forest and not is_cut_short:
-            snapshot = Snapshot(with_forest(scan, forest), opened, self.root, self._editor.units)
-        for file in opened:
-            self._answers.renew_members(snapshot, file, explains=True)
-        if is_cut_short:
-            raise Cancelled
-        self._snapshot = snapshot
-        self._editor.refresh_hints()
+            self._check(snapshot, Focus(edited), is_static=self.awaits_forest)
+        if self._unrevised and self._revisions:
+            snapshot = snapshot.of(self._revisions.carried_to(self._unrevised))
+        elif self._unrevised:
+            snapshot = self._revised(snapshot)
+        self._answer_from(snapshot)
 
     def check_all(self, pause: Callable[[], None]) -> None:
         """`pause` is called often, and may ask questions or raise."""
         assert self._snapshot
+        if self._unrevised:
+            self._answer_from(self._revised(self._snapshot))
+            pause()
         if not self._is_checked:
             self._check(self._snapshot, Focus(None, pause))
             self._is_checked = True
@@ -160,6 +168,7 @@ class Folder:
             self._editor.publish(PublishDiagnosticsParams(published.uri, []))
         self._snapshot, self._answers = None, Answers()
         self._published, self._answered, self.workspace = {}, {}, None
+        self._unrevised = self._revisions = None
         self._editor.refresh_hints()
 
     def hover(self, uri: str, position: Position) -> Hover | None:
@@ -182,6 +191,19 @@ class Folder:
             *actions.declaring(self._answers.members[file]),
             *actions.ignoring(self._answers.findings.get(file, ())),
         ]
+
+    def _revised(self, snapshot: Snapshot) -> Snapshot:
+        assert self._unrevised
+        assert self._flags.forest
+        scan = with_forest(self._unrevised, self._flags.forest)
+        self._unrevised, self._revisions = None, Revisions(self._unrevised, scan)
+        return snapshot.of(scan)
+
+    def _answer_from(self, snapshot: Snapshot) -> None:
+        for file in snapshot.documents:
+            self._answers.renew_members(snapshot, file, explains=True)
+        self._snapshot = snapshot
+        self._editor.refresh_hints()
 
     def _had_sources(self, folder: Path) -> bool:
         real = Path(os.path.realpath(folder))

@@ -43,6 +43,10 @@ class Snapshot:
         self._folder, self._units = folder, units
         self._texts = {file: document.text for file, document in documents.items()}
 
+    def of(self, scan: Scan) -> "Snapshot":
+        """For another scan of the same documents."""
+        return Snapshot(scan, self.documents, self._folder, self._units)
+
     def text(self, file: str) -> Text:
         if file not in self._texts:
             source = self.analysis.text_of(file) or "\n".join(self.analysis.lines_of(file))

@@ -52,6 +52,31 @@ def test_open_edit_hover_action_cancel_and_shutdown(tmp_path):
     assert file.read_text() == CART
 
 
+def test_an_edit_keeps_the_predictions_that_it_does_not_bear_on(tmp_path):
+    text = "class A {\n int F() => Acme.Tax.Rate();\n int G() => Acme.Tax.Rate();\n}"
+    (file := tmp_path / "A.cs").write_text(text)
+    with serving([tmp_path]) as client:
+        client.open(file)
+        predicted, _ = hints(client, file)
+        assert predicted.startswith("pure? (predicted")
+        client.type(file, "\n" + text.replace("Rate();\n}", "Total();\n}"))
+        kept, _ = hints(client, file)
+        assert kept.startswith("pure? (predicted")
+        client.settle()
+        assert "The forest puts the chance" in hover(client, file, "G")
+
+
+def test_it_exits_with_messages_still_to_send(tmp_path, capfd):
+    (file := tmp_path / "Cart.cs").write_text(CART)
+    with serving([tmp_path], ["--static-only"]) as client:
+        # It is never answered, since the scan awaits the client's leave to show progress.
+        place = {"textDocument": {"uri": file.as_uri()}, "position": position(CART, "Total")}
+        client.send({"id": "late", "method": "textDocument/hover", "params": place})
+        client.notify("exit")
+        assert client.process.wait(client.patience) == 1
+    assert "Traceback" not in capfd.readouterr().err
+
+
 def test_it_watches_the_disk_itself_for_a_client_that_cannot(tmp_path):
     with serving([tmp_path], ["--static-only"], capabilities={}) as client:
         client.until(lambda message: message.get("method") == "window/logMessage")  # No C# yet.
