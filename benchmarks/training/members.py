@@ -178,12 +178,12 @@ class Course:
             weights -= _STEP * slope / np.sqrt(squares)
             if step >= len(batches) - len(settled):
                 mean += weights
-        return self._pruned((mean / len(settled)).round(2))
+        return self._pruned((mean / len(settled)).round(2).astype(np.float32))
 
     def _pruned(self, weights: NDArray[np.float32]) -> MemberModel:
         """A word is kept however little it weighs, since the forest abstains on unknown ones."""
         is_felt = np.abs(weights).max(axis=1) >= _NEGLIGIBLE
-        is_met = weights.any(axis=1)
+        is_met = np.abs(weights).max(axis=1) > 0
         kept = {
             clue: row
             for clue, row in self._clues.items()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from purity._analysis.effects.solution import Solution
+from purity._analysis.unseen.outlooks import Memory
 from purity._analysis.unseen.records import Outlook, Survey
 from purity._analysis.unseen.survey import survey
 from purity._analysis.verdicts import evidence
@@ -58,6 +59,7 @@ class Analysis:
         solutions: Solutions,
         notices: Iterable[Notice],
         rows: Mapping[Build, Mapping[str, Rows]],
+        tracked: Memory,
     ) -> None:
         self.workspace = inputs.workspace
         self.options = codebase.options
@@ -70,7 +72,7 @@ class Analysis:
         self.files = len({each.source.name for each in codebase.parsed if each.source.listed})
         self.notices = tuple(sorted(set(notices)))
         self._sources = inputs.sources
-        self._rows = rows
+        self._rows, self._tracked = rows, tracked
         self._codebase = codebase
         self._solutions = solutions
         self._judged = solutions.judged
@@ -165,7 +167,8 @@ class Analysis:
             for view in judged.views if judged.judgement.verdict is Verdict.UNKNOWN else ():
                 unknown[view.build_set].append(view.key)
         return [
-            self._solutions.surveys.get(number) or survey(self._solutions[number], keys)
+            self._solutions.surveys.get(number)
+            or survey(self._solutions[number], keys, self._tracked)
             for number, keys in enumerate(unknown)
         ]
 
@@ -223,6 +226,7 @@ class Analyser:
         self._codebase: Codebase | None = None
         self._solutions: Solutions | None = None
         self._rows: dict[Digest, Rows] = {}
+        self._tracked: Memory = {}
 
     def analyse(self, inputs: Inputs, run: Run) -> Analysis:
         with collector_paused(), stopped_on_interrupt(run.progress) as progress:
@@ -243,7 +247,9 @@ class Analyser:
         self._parser.keep_only(parsed)
         self._solutions = solutions = Solutions(codebase, pieces, run, self._solutions)
         notices = _notices(inputs, codebase, solutions)
-        return Analysis(inputs, codebase, solutions, notices, self._rows_by_portion())
+        return Analysis(
+            inputs, codebase, solutions, notices, self._rows_by_portion(), self._tracked
+        )
 
     def _rows_by_portion(self) -> dict[Build, dict[str, Rows]]:
         bindings = self._pieces.bindings

@@ -1,5 +1,7 @@
-"""A resident analysis binds again, to measure them, only the methods whose files bind anew."""
+"""A resident analysis measures again only what an edit may have changed."""
 
+from purity._analysis.ir.program import simple_name_of
+from purity._analysis.unseen import outlooks
 from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.forest import measuring
 from purity._scan.resident.session import Resident
@@ -22,4 +24,24 @@ def test_an_edit_measures_only_its_own_file_again(tmp_path, monkeypatch):
     resident.changed_on_disk([tmp_path / "B.cs"])
     report = resident.scan().report
     assert measured == ["G"]
+    assert report == run_scan(*arguments).report
+
+
+def test_only_the_edited_code_and_its_callers_are_tracked_again(tmp_path, monkeypatch):
+    (tmp_path / "A.cs").write_text("class A { object F(Gone g) => B.G(g); int H() => Gone.Get(); }")
+    callee = "static class B {{ public static object G(Gone g) => {}; }}"
+    (tmp_path / "B.cs").write_text(callee.format("g.Name"))
+    arguments = tmp_path, Settings(jobs=1, cache=False), ForestChoice()
+    resident, tracked, track = Resident(*arguments), set(), outlooks.track
+    resident.scan()
+
+    def spy(unit, *more):
+        tracked.add(simple_name_of(unit.procedure.key))
+        track(unit, *more)
+
+    monkeypatch.setattr(outlooks, "track", spy)
+    (tmp_path / "B.cs").write_text(callee.format("g.Name = 1"))
+    resident.changed_on_disk([tmp_path / "B.cs"])
+    report = resident.scan().report
+    assert tracked == {"F", "G"}
     assert report == run_scan(*arguments).report

@@ -1,8 +1,9 @@
 """Works out each unknown method's outlook, visiting only the code that those methods reach."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from typing import Final
+from operator import is_
+from typing import Final, NamedTuple, TypeAlias
 
 from purity._analysis.effects.solution import Solution
 from purity._analysis.ir import instructions as ir
@@ -17,8 +18,21 @@ from purity._base.vocabulary import Assumption, Effect
 _ON_CAPTURES: Final = frozenset((Effect.USES_THIS, Effect.WRITES_THIS))
 
 
+class Tracked(NamedTuple):
+    """A procedure's dependence, with all that it was made from but its callees'."""
+
+    solved: tuple[object, ...]
+    """The solver's records. It hands the same objects on to a solution in which they still hold."""
+    effects: frozenset[Effect]
+    dependence: Dependence
+
+
+Memory: TypeAlias = dict[str, Tracked]
+
+
 class Outlooks:
-    def __init__(self, solution: Solution, keys: Sequence[str]) -> None:
+    def __init__(self, solution: Solution, keys: Sequence[str], memory: Memory) -> None:
+        """`memory` has what was found in another solution, and is left with what is found here."""
         self._solution, self._units = solution, solution.units
         self._dependences: dict[str, Dependence] = {}
         self._effects: dict[str, frozenset[Effect]] = {}
@@ -30,7 +44,7 @@ class Outlooks:
             self.effects_of_lambda,
             solution.linker.delegate_fields,
         )
-        self._settle(keys)
+        self._settle(keys, memory)
 
     def __getitem__(self, key: str) -> Outlook:
         found, procedure = self._dependence(key), self._units[key].procedure
@@ -85,16 +99,37 @@ class Outlooks:
                 self._dependences[key] = Dependence(is_crowded=True)
         return self._dependences[key]
 
-    def _settle(self, keys: Sequence[str]) -> None:
-        """Tracks the procedures that reach unseen code, callees first, until nothing changes."""
+    def _settle(self, keys: Sequence[str], memory: Memory) -> None:
         callers: dict[str, list[str]] = {key: [] for key in keys}
         order = [*self._callees_first(keys, callers)]
-        blocked = [key for key in order if self._units[key].facts.blockers]
-        stale = set(blocked)
-        for key in blocked:
-            blocked += (caller for caller in callers[key] if caller not in stale)
-            stale.update(callers[key])
-        order = [key for key in order if key in stale]
+        changed = (key for key in order if not self._is_as_before(key, memory.get(key)))
+        touched = _with_callers(changed, callers)
+        self._dependences = {key: memory[key].dependence for key in order if key not in touched}
+        blocked = _with_callers((key for key in order if self._units[key].facts.blockers), callers)
+        self._track([key for key in order if key in touched and key in blocked], callers)
+        found = {key: self._tracked(key) if key in touched else memory[key] for key in order}
+        memory.clear()
+        memory.update(found)
+
+    def _tracked(self, key: str) -> Tracked:
+        return Tracked(self._solved(key), self._effects_if_lambda(key), self._dependence(key))
+
+    def _is_as_before(self, key: str, before: Tracked | None) -> bool:
+        if before is None or not all(map(is_, before.solved, self._solved(key))):
+            return False
+        return before.effects == self._effects_if_lambda(key)
+
+    def _solved(self, key: str) -> tuple[object, ...]:
+        unit = self._units[key]
+        return unit.procedure, unit.summary, unit.facts
+
+    def _effects_if_lambda(self, key: str) -> frozenset[Effect]:
+        is_lambda = self._units[key].procedure.role is Role.LAMBDA
+        return self.effects_of_lambda(key) if is_lambda else frozenset()
+
+    def _track(self, order: Sequence[str], callers: Mapping[str, list[str]]) -> None:
+        """Tracks these procedures, callees first, until nothing changes."""
+        stale = set(order)
         while stale:
             for key in filter(stale.__contains__, order):
                 stale.remove(key)
@@ -127,6 +162,15 @@ class Outlooks:
         made = (step.procedure for step in unit.procedure.instructions if type(step) is ir.Closure)
         called = (edge.callee for edge in unit.facts.calls)
         return filter(self._units.__contains__, dict.fromkeys((*called, *made)))
+
+
+def _with_callers(keys: Iterable[str], callers: Mapping[str, list[str]]) -> set[str]:
+    pending = [*keys]
+    found = set(pending)
+    for key in pending:
+        pending += (caller for caller in callers[key] if caller not in found)
+        found.update(callers[key])
+    return found
 
 
 def _from_summary(summary: Summary, arity: int) -> Dependence:

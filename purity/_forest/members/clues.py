@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from math import log, log1p
 from typing import Final, TypeAlias
 
@@ -10,7 +10,7 @@ from purity._analysis.ir.program import name_of
 from purity._analysis.unseen.records import Form, Heirs, Member, Sign, Usage
 from purity._analysis.verdicts.records import Judgement
 from purity._base.vocabulary import Cause, Effect
-from purity._forest.members.model import ACTS, QUESTIONS, VARIES, Clues
+from purity._forest.members.model import ACTS, ANY, QUESTIONS, VARIES, Clues
 from purity._forest.metrics.catalogue import words as listed_words
 from purity._forest.metrics.names import CHAIN, member_name, mood_of, type_name, verb_of, words_of
 
@@ -184,25 +184,19 @@ class Surroundings:
         """Each group's share of yeses, drawn towards that of the one before where it is small."""
         shares = [0.2]
         for group in groups:
-            answers = self._counts.get(group, {})
+            answers: Mapping[str, int] = self._counts.get(group, {})
             shares.append((answers.get(question, 0) + shares[-1]) / (answers.get("", 0) + 1))
         return shares[1:]
 
     @cached_property
     def _counts(self) -> dict[str, Counter[str]]:
         """By group, how many decided methods say yes to each question. All do to the empty one."""
-        kinds: Counter[tuple[str, tuple[Effect, ...]]] = Counter()
-        for (type_, name), methods in self._by_name.items():
-            groups: tuple[str, ...] = (
-                "",
-                f"verb {_verb_key(name)}",
-                f"name {name}",
-                f"type {type_}",
-            )
-            groups += ("queries",) * (mood_of(name) == "query")
-            for method in methods:
-                if not method.blockers or _has_side_effect(method):
-                    kinds.update((group, method.effects) for group in groups)
+        kinds = Counter(
+            (group, method.effects)
+            for method in self._judgements.values()
+            if not method.blockers or _has_side_effect(method)
+            for group in _groups(*_split(method.id))
+        )
         counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for (group, effects), count in kinds.items():
             for question in ("", *_affirmed(effects)):
@@ -213,8 +207,7 @@ class Surroundings:
     def _by_name(self) -> dict[tuple[str, str], list[Judgement]]:
         methods = defaultdict(list)
         for id_, judgement in self._judgements.items():
-            type_, _, name = id_[2:].partition("(")[0].rpartition(".")
-            methods[type_, name.rpartition("#")[2].partition("`")[0]].append(judgement)
+            methods[_split(id_)].append(judgement)
         return methods
 
     @cached_property
@@ -240,11 +233,25 @@ class Surroundings:
         }
 
 
+@lru_cache(maxsize=1 << 15)
+def _split(id_: str) -> tuple[str, str]:
+    """A method's type, and its own name."""
+    type_, _, name = id_[2:].partition("(")[0].rpartition(".")
+    return type_, name.rpartition("#")[2].partition("`")[0]
+
+
+@lru_cache(maxsize=1 << 15)
+def _groups(type_: str, name: str) -> tuple[str, ...]:
+    groups = ("", f"verb {_verb_key(name)}", f"name {name}", f"type {type_}")
+    return (*groups, "queries") if mood_of(name) == "query" else groups
+
+
 def _verb_key(name: str) -> str:
     return name[:4] if name.startswith(("get_", "set_")) else verb_of(name)
 
 
-def _affirmed(effects: Iterable[Effect]) -> list[str]:
+@cache
+def _affirmed(effects: tuple[Effect, ...]) -> list[str]:
     return [question for question in _COMPARED if not QUESTIONS[question].isdisjoint(effects)]
 
 
@@ -253,7 +260,7 @@ def _answers(methods: Iterable[Judgement]) -> Counter[str]:
 
 
 def _has_side_effect(method: Judgement) -> bool:
-    return not QUESTIONS["any"].isdisjoint(method.effects)
+    return not QUESTIONS[ANY].isdisjoint(method.effects)
 
 
 def _role(user: Judgement) -> str:

@@ -74,7 +74,7 @@ def _seen(outlook: Outlook, guesses: Guesses, forbidden: Set[Effect]) -> Iterato
         felt |= {Effect.WRITES_THIS} if is_on_old else set()
         felt |= {Effect.WRITES_ARGUMENT} if stake.arguments >= Nearness.MAY_BE else set()
         if any(
-            felt.intersection(method.effects)
+            not felt.isdisjoint(method.effects)
             for method in guesses.surroundings.overriding(stake.member)
         ):
             yield Objection.OVERRIDE

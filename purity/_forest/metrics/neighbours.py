@@ -6,6 +6,7 @@ other methods' static verdicts are counted, so that no metric restates the metho
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -165,18 +166,19 @@ def _has(judgement: Judgement, quality: str) -> bool | None:
     return None if judgement.blockers else True
 
 
-def _type_of(judgement: Judgement) -> str:
-    return judgement.id[2:].partition("(")[0].rpartition(".")[0]
-
-
 def _kin_of(judgement: Judgement) -> _Kin:
-    type_, name = _type_of(judgement), member_name(judgement.id[2:])
-    accessor = name[:4] if judgement.kind == "accessor" else ""
+    return _kin(judgement.id, judgement.kind)
+
+
+@lru_cache(maxsize=1 << 15)
+def _kin(id_: str, kind: str) -> _Kin:
+    type_, name = id_[2:].partition("(")[0].rpartition(".")[0], member_name(id_[2:])
+    accessor = name[:4] if kind == "accessor" else ""
     return _Kin(
-        kind=f"kind {judgement.kind} {accessor}",
+        kind=f"kind {kind} {accessor}",
         verb=f"verb {accessor or verb_of(name)}",
         name=f"name {name}",
         namespace=f"namespace {type_.rpartition('.')[0]}",
         type=f"type {type_}",
-        role=f"role {type_} {judgement.kind} {accessor or mood_of(name)}",
+        role=f"role {type_} {kind} {accessor or mood_of(name)}",
     )
