@@ -4,7 +4,7 @@ import numpy as np
 
 from purity._forest.learning.examples import Examples
 from purity._forest.learning.forest import Floats
-from purity._forest.learning.growing import grow, held_out_votes
+from purity._forest.learning.growing import grow, held_out_votes, metrics_for
 from purity._forest.metrics.catalogue import Scope, metrics_of, paper_metrics
 
 _TYPE_FOLDS = 4
@@ -17,7 +17,7 @@ def rivals(examples: Examples, most_folds: int, seed: int) -> dict[str, Floats]:
     )
     measured = [name for name in examples.metrics if name not in guessed]
     return {
-        "Without SMOTE": held_out_votes(examples, folds, examples.metrics, seed, smote=False),
+        "Without SMOTE": held_out_votes(examples, folds, metrics_for(examples), seed, smote=False),
         "Without the model of members": held_out_votes(examples, folds, measured, seed),
         "MetPurity's recipe": metpurity(examples, seed),
         "Name and void": name_and_void(examples),

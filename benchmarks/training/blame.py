@@ -26,7 +26,7 @@ def _culprits(view: View, effect: Effect) -> list[Member]:
     unexplained: list[set[Member]] = []
     for case in view.sample.cases:
         answer, members = case.answer, {stake.member for stake in case.outlook.stakes}
-        if answer is None or effect in case.judgement.effects:
+        if answer is None or answer.lacks_code or effect in case.judgement.effects:
             continue
         if effect not in answer.effects:
             innocent |= members

@@ -10,13 +10,14 @@ from sklearn.metrics import precision_recall_curve
 from benchmarks.training import plots
 from benchmarks.training.study import MemberStudy, Study, Trial, importances
 from purity._forest.learning.evaluation import mean_of
+from purity._forest.learning.examples import Label
 from purity._forest.learning.fitting import PURE_PRECISION
 from purity._forest.learning.forest import Flags, Floats
 from purity._forest.metrics.catalogue import metrics
 
 _IMPORTANT = 15
 _MISLEADING = 10
-_THRESHOLDS = (0.8, 0.9, 0.93, 0.95, 0.97)
+_THRESHOLDS = (0.8, 0.9, 0.95, 0.97, 0.98)
 _BANDS = ((0.5, 0.7), (0.7, 0.9), (0.9, 0.97), (0.97, 1.0))
 _SCORES = ("Methods", "Pure", "Called pure", "Wrongly", "Recall", "Coverage", "Calibration error")
 _CARD = """\
@@ -43,6 +44,11 @@ between probability and outcome, over ten bins.
 
 Where `pure` is from "none", no threshold reached {precision:.0%} precision on the folds that
 set it, and the forest predicts `pure` only if it is given `--threshold`.
+
+**These figures leave out the methods that reach code which is missing with no mask**, because of a
+package without a pack or the excerpt's edge. Such a method can be proven impure but never pure.
+Under `{default}`, {one_sided:,} are proven impure, and {also_wrong:,} of those were called pure.
+Counting them, and none of their pure fellows, would make the pooled "Wrongly" {bound}.
 
 `--threshold` trades precision for recall. Under `{default}`:
 
@@ -78,8 +84,9 @@ The blockers behind the most methods that were wrongly called pure.
 Each gives an uncalibrated vote on the same methods, with no guard. The first two columns take a
 half or more for `pure`. The others give the best recall that any cut reaches at that precision, a
 cut chosen with hindsight for every row alike. The second and third rows hold out a quarter of the
-repositories at a time. MetPurity's recipe fits forests to each repository's own decided methods,
-less the type being scored, with its seven categories of metrics.
+repositories at a time, and the third has all the other metrics in that model's place. MetPurity's
+recipe fits forests to each repository's own decided methods, less the type being scored, with its
+seven categories of metrics.
 
 {baselines}
 
@@ -116,7 +123,11 @@ def card_files(studies: Sequence[Study], members: MemberStudy, corpus: Corpus) -
         ("The forest abstains", examples.unfamiliar),
         ("No parameters, primitive result", examples.inspectors),
     ]
+    is_one_sided, said = examples.labels == Label.ONE_SIDED, main.held_out.says_pure
     text = _CARD.format(
+        one_sided=is_one_sided.sum(),
+        also_wrong=(is_one_sided & said).sum(),
+        bound=_percent(mean_of(~examples.pure[said & (examples.scored | is_one_sided)])),
         seed=corpus.seed,
         precision=PURE_PRECISION,
         default=main.model.definition,

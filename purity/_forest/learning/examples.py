@@ -20,6 +20,9 @@ class Label(IntEnum):
     """The row is only there because an example calls it."""
     IMPURE = 0
     PURE = 1
+    ONE_SIDED = 2
+    """It is impure, and reaches code that is missing with no mask. Its like cannot be proven pure,
+    so learning from it would teach that unseen code is impure."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,7 +53,7 @@ class Examples:
 
     @property
     def labelled(self) -> Flags:
-        return np.not_equal(self.labels, Label.NONE)
+        return np.isin(self.labels, (Label.IMPURE, Label.PURE))
 
     @property
     def pure(self) -> Flags:

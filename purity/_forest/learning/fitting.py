@@ -10,13 +10,14 @@ from purity._base.vocabulary import Definition
 from purity._forest.learning.evaluation import Answers, answers_from
 from purity._forest.learning.examples import Examples
 from purity._forest.learning.forest import Flags, Floats
-from purity._forest.learning.growing import grow, held_out_votes
+from purity._forest.learning.growing import grow, held_out_votes, metrics_for
 from purity._forest.learning.model import Calibration, Model, Thresholds
 
 PURE_PRECISION = 0.98
-LEAST_CONFIDENCE = 0.9
+LEAST_CONFIDENCE = 0.95
 """Many easy examples can carry a few doubtful ones to that precision. Those are not `pure`."""
 IMPURE_PRECISION = 0.85
+LEAST_IMPURE_CONFIDENCE = 0.7
 FEWEST_OF_A_CLASS = 20
 _BIN_SIZE = 60
 _MOST_BINS = 25
@@ -35,15 +36,15 @@ class Fitted(NamedTuple):
 
 def fit(examples: Examples, definition: Definition, most_folds: int, seed: int) -> Fitted:
     require_enough(examples)
-    folds = examples.folds(most_folds)
-    votes = held_out_votes(examples, folds, examples.metrics, seed)
+    folds, metrics = examples.folds(most_folds), metrics_for(examples)
+    votes = held_out_votes(examples, folds, metrics, seed)
     held_out = Answers.unsure(votes)
     for fold in folds:
         scale = _scale(votes, examples, among=~fold)
         held_out.adopt(answers_from(votes, *scale, examples), among=fold)
-    forest = grow(examples, examples.metrics, seed)
+    forest = grow(examples, metrics, seed)
     scale = _scale(votes, examples, among=examples.scored)
-    return Fitted(Model(definition, examples.metrics, forest, *scale), held_out)
+    return Fitted(Model(definition, metrics, forest, *scale), held_out)
 
 
 def _scale(votes: Floats, examples: Examples, among: Flags) -> tuple[Calibration, Thresholds]:
@@ -53,9 +54,10 @@ def _scale(votes: Floats, examples: Examples, among: Flags) -> tuple[Calibration
     probabilities = calibration.probabilities(votes)
     free, familiar = scored & ~examples.barred, scored & ~examples.unfamiliar
     precise = threshold_for(PURE_PRECISION, probabilities[free], pure[free])
+    damning = threshold_for(IMPURE_PRECISION, 1 - probabilities[familiar], ~pure[familiar])
     return calibration, Thresholds(
         pure=precise and max(precise, LEAST_CONFIDENCE),
-        impure=threshold_for(IMPURE_PRECISION, 1 - probabilities[familiar], ~pure[familiar]),
+        impure=damning and max(damning, LEAST_IMPURE_CONFIDENCE),
     )
 
 

@@ -14,15 +14,30 @@ from purity._forest.learning.examples import Examples
 from purity._forest.learning.forest import LEAF, Flags, Floats, Forest, Matrix
 from purity._forest.learning.model import settle
 from purity._forest.metrics import catalogue
+from purity._forest.metrics.catalogue import Scope
 
 _TREES = 64
 _LEAVES = 600
 """A tree's limit, which bounds the size of a model whatever the size of the corpus."""
 _NEIGHBOURS = 5
 _LEAF_SIZE = 10
+_MOST_SAMPLES = 3500
+"""How many examples one tree draws."""
 _CHOICES = 0.25
 """The share of the metrics among which a split chooses."""
 _MOST_FOR_A_BLOCKER = 10
+
+
+def metrics_for(examples: Examples) -> tuple[str, ...]:
+    """Across projects, the paper's and those of the model of members.
+
+    That model has weighed the names and the habits that the others count, and it travels better.
+    """
+    if len(np.unique(examples.repositories)) == 1:
+        return examples.metrics
+    direct = {metric.name for metric in catalogue.metrics_of(Scope.METHOD, Scope.SCAN)}
+    local = direct.difference(catalogue.paper_metrics())
+    return tuple(name for name in examples.metrics if name not in local)
 
 
 def held_out_votes(
@@ -49,7 +64,7 @@ def grow(examples: Examples, metrics: Sequence[str], seed: int, *, smote: bool =
     rows, pure = examples.columns(metrics)[used], examples.pure[used]
     if smote:
         rows, pure = balance(rows, pure, seed)
-    return flatten(random_forest(metrics, seed).fit(rows, pure))
+    return flatten(random_forest(metrics, seed, min(len(rows), _MOST_SAMPLES)).fit(rows, pure))
 
 
 def _with_varied_blockers(examples: Examples) -> Flags:
@@ -66,7 +81,9 @@ def _with_varied_blockers(examples: Examples) -> Flags:
     return used
 
 
-def random_forest(metrics: Sequence[str], seed: int) -> RandomForestClassifier:
+def random_forest(
+    metrics: Sequence[str], seed: int, samples: int | None = None
+) -> RandomForestClassifier:
     """Left free, trees learn which project a row is from, and so are wrong about the next."""
     warnings = {metric.name for metric in catalogue.metrics() if metric.is_warning}
     return RandomForestClassifier(
@@ -74,7 +91,7 @@ def random_forest(metrics: Sequence[str], seed: int) -> RandomForestClassifier:
         criterion="entropy",
         max_depth=32,
         max_features=_CHOICES,
-        max_samples=0.6,
+        max_samples=samples,
         monotonic_cst=[-(name in warnings) for name in metrics],
         max_leaf_nodes=_LEAVES,
         min_samples_leaf=_LEAF_SIZE,

@@ -55,7 +55,7 @@ def _label(case: Case, definition: Definition, view: str) -> Label:
     if answer is None or not (view == PLAIN or allowed.issuperset(case.judgement.effects)):
         return Label.NONE
     if not allowed.issuperset(answer.effects):
-        return Label.IMPURE
+        return Label.ONE_SIDED if answer.lacks_code else Label.IMPURE
     return Label.PURE if answer.is_complete else Label.NONE
 
 

@@ -13,8 +13,8 @@ class Answer(Struct, frozen=True, array_like=True):
     effects: tuple[Effect, ...]
     is_complete: bool
     """Whether nothing blocks it there, so that it has no other effects."""
-    shares_blocker: bool = False
-    """Whether something that blocks it under the mask blocks it there too."""
+    lacks_code: bool = False
+    """Whether it reaches code that is missing there too."""
 
 
 class Case(Struct, frozen=True, array_like=True):

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from purity._analysis.verdicts.records import Judgement
-from purity._base.vocabulary import Effect
+from purity._base.vocabulary import Cause, Effect
 from purity._forest.learning.samples import Answer
 from purity._forest.metrics.names import member_name
 
 _Place: TypeAlias = tuple[str, str, int, str]
+_MISSING = (Cause.UNRESOLVED, Cause.UNIMPLEMENTED)
 
 
 class Truth:
@@ -33,8 +34,8 @@ class Truth:
         whole = self._whole.get(_place(judgement))
         if whole is None or (whole.blockers and set(whole.effects) <= set(judgement.effects)):
             return None
-        shares_blocker = not set(whole.blockers).isdisjoint(judgement.blockers)
-        return Answer(whole.effects, not whole.blockers, shares_blocker)
+        lacks_code = any(blocker.cause in _MISSING for blocker in whole.blockers)
+        return Answer(whole.effects, not whole.blockers, lacks_code)
 
 
 def _place(judgement: Judgement) -> _Place:

@@ -58,6 +58,11 @@ def test_smote_balances_and_keeps_the_real_rows(synthetic, rare):
     assert (balanced[100:] <= rows[:rare].max(axis=0)).all()
 
 
+def test_an_impure_method_whose_like_could_not_be_pure_is_no_example(synthetic):
+    examples = replace(synthetic(3), labels=np.array([0, 1, Label.ONE_SIDED], np.int8))
+    assert examples.labelled.tolist() == [True, True, False]
+
+
 def test_a_warning_never_raises_the_vote(synthetic):
     examples = synthetic(600)
     # In these examples the warning goes with purity, as it may by chance in a few projects.
