@@ -24,6 +24,7 @@ def main(path: str, count: str, framework: str | None = None) -> None:
         file, text = edited(edit, scan.analysis.judgements, scan.analysis.text_of, random)
         texts[source := scan.analysis.path_of(file)] = text
         del scan
+        resident.prepare_for_edits()  # As `--watch` does while it waits.
         start = time.perf_counter()
         resident.edit(source, text)
         scan = resident.scan()

@@ -44,6 +44,8 @@ def keep_running(
         else:
             changed = []
         terminal.note("watching for changes; Ctrl-C ends")
+        if not changed:
+            session.resident.prepare_for_edits()
         while not changed:
             changed = session.inputs_among(watcher.changes())
         session.resident.changed_on_disk(changed)

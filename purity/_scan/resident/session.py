@@ -15,7 +15,7 @@ from purity._scan.analysis import Analyser
 from purity._scan.reporting import StaticRecords
 from purity._scan.resident.files import Files
 from purity._scan.running.options import Progress
-from purity._scan.running.run import Run, cache_for
+from purity._scan.running.run import Run, cache_for, unreported
 from purity._scan.running.workers import collector_paused
 from purity._scan.scanning import Scan, scan_inputs
 
@@ -44,6 +44,8 @@ class Resident:
         self._analyser, self._records = Analyser(), StaticRecords()
         self._live_blocks = 0
         """The size of the heap when it last held no garbage. Zero until a scan has finished."""
+        self._latest: Run | None = None
+        """How the last scan was run, if it finished."""
 
     def edit(self, path: Path, text: str) -> None:
         """Gives a source file this text, in place of what the disk has, until `revert`."""
@@ -79,6 +81,7 @@ class Resident:
 
     def _scan(self, progress: Progress) -> Scan:
         progress("Reading", 0, 1)
+        self._latest = None
         self.collect_garbage()
         with collector_paused():
             inputs, options = self._files.current()
@@ -89,7 +92,16 @@ class Resident:
                 if not self._live_blocks:
                     self._analyser.prepare_for_edits(run)
                     self._live_blocks = sys.getallocatedblocks()
+            _age_all_objects()
+        self._latest = run._replace(cache=NO_CACHE, progress=unreported)
         return scan
+
+    def prepare_for_edits(self) -> None:
+        """Does, while nobody is waiting, what a later scan would otherwise have to do first."""
+        with _SYMBOLS:
+            if self._latest:
+                self._analyser.prepare_for_edits(self._latest)
+            self.collect_garbage()
 
     def collect_garbage(self) -> None:
         """Replaced symbols are held by cycles and by caches. Freeing them takes a whole pass.
@@ -100,3 +112,12 @@ class Resident:
             forget()
             gc.collect()
             self._live_blocks = sys.getallocatedblocks()
+
+
+def _age_all_objects() -> None:
+    """Moves them to the oldest generation, unexamined, where `collect_garbage` sees to them.
+
+    Nearly all that a scan makes outlives it, and the collector would look through it all twice.
+    """
+    gc.freeze()
+    gc.unfreeze()
