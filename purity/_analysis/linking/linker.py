@@ -20,7 +20,7 @@ from purity._analysis.ir.routes import ROUTE
 from purity._analysis.linking.configuration import Configuration
 from purity._analysis.linking.declarations import Declarations, declared, with_declared_calls
 from purity._analysis.linking.delegates import DelegateFields
-from purity._analysis.linking.edits import Edits
+from purity._analysis.linking.edits import Edits, heading_of
 from purity._analysis.linking.hierarchy import Hierarchy, Request, Resolution, Target
 from purity._analysis.linking.implementers import Implementers
 from purity._analysis.linking.ledger import Ledger
@@ -99,6 +99,8 @@ class Linker:
         self._dispatched: dict[Request, str | None] = {}
         self._stubs: dict[Resolution, str] = {}
         self._held: dict[str, tuple[str, ...] | None] = {}
+        self._weighed: set[str] = set()
+        """The procedures of which a dispatch has asked whether they are placeholders."""
 
     def _read_through(self, ledger: Ledger[Procedure]) -> None:
         """All that it concludes from the scanned code, at once or later, is noted in the ledger."""
@@ -114,12 +116,20 @@ class Linker:
     def still_holds(self, scanned: Mapping[str, Procedure], edits: Edits) -> bool:
         """Whether it would conclude the same of a program with its types, and these procedures."""
         stubbed = (target.key for resolution in self._stubs for target in resolution.targets)
-        if edits.headings and not (
-            all(scanned[key].role is Role.LAMBDA for key in edits.headings)
-            and edits.headings.isdisjoint(stubbed)
+        headings = {key for key in edits.headings if self._can_tell_apart(scanned[key])}
+        if headings and not (
+            all(scanned[key].role is Role.LAMBDA for key in headings)
+            and headings.isdisjoint(stubbed)
         ):
             return False
         return not self._ledger.is_affected_by(edits.bodies, scanned)
+
+    def _can_tell_apart(self, edited: Procedure) -> bool:
+        """Giving an empty method its first statement changes a heading, but seldom a dispatch."""
+        known = self.scanned[edited.key]
+        if edited.key not in self._weighed:
+            known = replace(known, is_placeholder=edited.is_placeholder)
+        return heading_of(known) != heading_of(edited)
 
     def revised(self, scanned: Mapping[str, Procedure], replaced: Iterable[str]) -> Self:
         """A linker with this one's conclusions, for a program in which some procedures differ."""
@@ -128,7 +138,7 @@ class Linker:
         other._mediators = Mediators(self.types, other._program, self.overview.registered)
         other._linked, other._matched = {**self._linked}, {**self._matched}
         other._dispatched, other._stubs = {**self._dispatched}, {**self._stubs}
-        other._held = {**self._held}
+        other._held, other._weighed = {**self._held}, {*self._weighed}
         for key in replaced:
             other._matched.pop(key, None)
             for version in versions_of(key):
@@ -271,8 +281,12 @@ class Linker:
         return (
             is_public(request.receiver.name)
             and is_public(owner_of(request.callee))
-            and all(self.procedure(target.key).is_placeholder for target in resolution.targets)
+            and all(self._is_placeholder(target.key) for target in resolution.targets)
         )
+
+    def _is_placeholder(self, key: str) -> bool:
+        self._weighed.add(key)
+        return self.procedure(key).is_placeholder
 
     def held_by(self, field: str) -> Sequence[Procedure] | None:
         """What stands for the delegates in a field, or `None` if they are not all known."""

@@ -18,7 +18,12 @@ from tests.folders import CASES
 SOURCE = """
     using System; using System.Collections.Generic;
     public class Shape { public virtual int Area() => 1; }
+    public interface ISink { void Put(); }
+    public class NullSink : ISink { public void Put() { } }
     public class A {
+        public static void Send(ISink sink) => sink.Put();
+        public static void Start() => Later();
+        static void Later() { }
         static readonly List<int> table = new();
         int seed = 1; string text;
         public string Text => text ??= new string('a', seed);
@@ -58,6 +63,8 @@ def work(monkeypatch):
         ("/**/", "int Added() => 2;", 1, "", "Added"),
         ("return n;", "Console.Beep(); return n;", 12, "", "Even Odd Leaf Top"),
         ("return n;", "return Top(n);", 12, "", ""),
+        ("Later() { }", "Later() { Console.Beep(); }", 4, "", "Later Start"),
+        ("Put() { }", "Put() { Console.Beep(); }", 6, "overview_of conclude", "Put Send"),
         ("return 0;", "table.Clear(); return 0;", 2, "conclude", "Idle Size"),
         ("return 0;", "seed++; return 0;", 2, "conclude", "Idle get_Text"),
         ("return 0;", "_ = text.Length; return 0;", 6, "overview_of conclude", "Idle get_Text"),
