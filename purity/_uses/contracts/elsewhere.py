@@ -24,7 +24,7 @@ _UNSEARCHED: Final = ("bin", "obj", "node_modules")
 _NAMESPACE: Final = re.compile(r"^\s*namespace\s+([\w.]+)", re.MULTILINE)
 _TYPE: Final = re.compile(r"\b(?:class|struct|interface|record)\s+(?=(\w+))")
 _ENDPOINT: Final = re.compile(
-    r"Controller\b|PageModel\b|@page\b|\.Map(?:Get|Post|Put|Delete|Group)"
+    r"Controller\b|PageModel\b|@page\b|\.Map(?:Get|Post|Put|Patch|Delete|Methods|Group)"
 )
 _WORKFLOW: Final = re.compile(r"\[Workflow\b|OrchestrationTrigger|TaskOrchestrat")
 

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from purity._analysis.effects.solution import Solution
 from purity._analysis.ir.program import Procedure, Role, assembly_of, id_of
 from purity._analysis.verdicts.records import Judgement
+from purity._base.routes import UNKNOWN
 from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.members import Method
 from purity._project.settings.model import Contract
@@ -20,7 +21,7 @@ from purity._uses.contracts.terms import ACTIVITIES, FRAMEWORKS, Framework
 from purity._uses.reports.names import full_name
 
 _INITIALISERS: Final = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
-_PLACEHOLDER: Final = re.compile(r"\{[^/]*\}")
+_PLACEHOLDER: Final = re.compile(r"\{(?!\?)[^/]*\}")
 """A route's parameter, whose name and constraints a pattern need not repeat."""
 
 
@@ -89,9 +90,9 @@ class Selector:
         numbered = enumerate(candidates)
         if key == "except":
             members = self._matching("members", text, candidates)
-            return members | self._matching("endpoints", text, candidates)
+            return members | {at for at, one in numbered if _is_route(text, one.routes)}
         if key == "endpoints":
-            return {at for at, one in numbered if _is_route(text, one.routes)}
+            return {at for at, one in numbered if _is_route(text, one.routes, may_guess=True)}
         if key == "projects":
             return {at for at, one in numbered if is_project(text, one.program.project.name)}
         if key == "members":
@@ -192,23 +193,37 @@ def _admits_project(contract: Contract, candidate: Candidate) -> bool:
     )
 
 
-def _is_route(text: str, routes: Sequence[str]) -> bool:
-    """An endpoint that answers any verb is one of each verb's."""
+def _is_route(text: str, routes: Sequence[str], *, may_guess: bool = False) -> bool:
+    """An endpoint that answers any verb is one of each verb's.
+
+    With `may_guess`, a part of a route that is not known may be whatever fits.
+    """
     verb, _, template = f"* {text}".partition(" ") if text[0] == "/" else text.partition(" ")
-    wanted = re.compile(wildcard(_PLACEHOLDER.sub("{}", template or verb)), re.IGNORECASE)
+    wanted = _PLACEHOLDER.sub("{}", template or verb).lower()
     for route in routes:
-        own_verb, _, own_template = route.partition(" ")
-        has_verb = own_verb == "ANY" or re.fullmatch(wildcard(verb), own_verb, re.IGNORECASE)
+        own_verb, _, own_template = route.lower().partition(" ")
+        has_verb = own_verb == "any" or re.fullmatch(wildcard(verb), own_verb, re.IGNORECASE)
         path = _PLACEHOLDER.sub("{}", own_template).rstrip("/")
-        if has_verb and any(wanted.fullmatch(one) for one in (own_template, path, f"{path}/")):
+        if has_verb and any(
+            re.fullmatch(wildcard(wanted), spelling) or (may_guess and _may_be(spelling, wanted))
+            for spelling in (own_template, path, f"{path}/")
+        ):
             return True
     return False
+
+
+def _may_be(path: str, wanted: str) -> bool:
+    """Whether a path with unknown parts starts and ends as a pattern does."""
+    known, literal = path.split(UNKNOWN), wanted.split("*")
+    starts_alike = known[0].startswith(literal[0]) or literal[0].startswith(known[0])
+    ends_alike = known[-1].endswith(literal[-1]) or literal[-1].endswith(known[-1])
+    return len(known) > 1 and starts_alike and ends_alike
 
 
 def _selects_unfollowed(contract: Contract, address: Address, judgement: Judgement) -> bool:
     routes = (address.route, *address.aliases)
     return (
-        any(_is_route(text, routes) for text in contract.endpoints)
+        any(_is_route(text, routes, may_guess=True) for text in contract.endpoints)
         and not any(_is_route(text, routes) for text in contract.except_)
         and any(is_project(text, judgement.project) for text in contract.projects or ("*",))
     )

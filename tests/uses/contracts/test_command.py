@@ -245,6 +245,24 @@ def test_a_ban_that_could_never_be_broken_is_an_error(contract, check, pattern, 
     assert reason in outcome.err
 
 
+@pytest.mark.parametrize(
+    ("selectors", "count"),
+    [
+        ('endpoints = ["* /api/admin/*"]', 2),
+        ('endpoints = ["* /health"]', 1),
+        ('endpoints = ["*"]\nexcept = ["* /api/admin/*"]', 2),
+    ],
+)
+def test_a_route_that_is_not_known_is_selected_if_it_may_fit(
+    contract, check, write, selectors, count
+):
+    routes = ('"/api/admin/a"', '"/health"', '"/api/" + System.Console.Title')
+    maps = "".join(f"app.MapGet({route}, () => System.Console.Beep());\n" for route in routes)
+    write("Web/Program.cs", PROGRAM.partition("app.Map")[0] + maps)
+    contract(selectors)
+    assert len(places(check("--format", "json"))) == count
+
+
 @pytest.mark.parametrize("route", ["GET /items/{n}", "GET /items/{id:int}/", "* /items/{id}/*"])
 def test_a_route_is_matched_without_its_constraints(contract, check, write, route):
     source = 'app.MapGet("/items/{id:int}", (int id) => System.Console.Beep());'
