@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Final
 
-from lsprotocol.types import CodeAction, CodeActionKind, Command, Range, TextEdit, WorkspaceEdit
+from lsprotocol.types import (
+    CodeAction,
+    CodeActionKind,
+    Command,
+    OptionalVersionedTextDocumentIdentifier,
+    Range,
+    TextDocumentEdit,
+    TextEdit,
+    WorkspaceEdit,
+)
 
 from purity._base.recipes import is_razor
 from purity._base.spans import unpack
@@ -116,8 +125,11 @@ class Actions:
         return any(remark.line == number for remark in sources.remarks(self._file))
 
     def _edit(self, insertions: Sequence[Insertion]) -> WorkspaceEdit:
+        """In both forms. A client that reads versions prefers that one, and refuses it if stale."""
         places = (
             (self._text.position(offset), addition) for offset, addition in sorted(insertions)
         )
         edits = [TextEdit(Range(place, place), addition) for place, addition in places]
-        return WorkspaceEdit({self._snapshot.uri(self._file): edits})
+        document = self._snapshot.documents[self._file]
+        versioned = OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
+        return WorkspaceEdit({document.uri: edits}, [TextDocumentEdit(versioned, edits)])

@@ -66,6 +66,11 @@ class Flags(NamedTuple):
     forest: ForestChoice | None
     baseline: Path | None
 
+    def is_baseline(self, path: Path) -> bool:
+        """It may have any name, and so is not told by one as the other inputs are."""
+        chosen = self.baseline
+        return chosen is not None and os.path.realpath(path) == os.path.realpath(chosen)
+
 
 class _Gate(NamedTuple):
     """What `check` reads beside the scan."""
@@ -110,7 +115,9 @@ class Folder:
     def changed_on_disk(self, paths: Iterable[Path]) -> None:
         for path in paths:
             # Editors make and delete files of their own at each save, and loading projects is slow.
-            if not (is_input(path) or path.is_dir() or self._had_sources(path)):
+            # `Path.is_dir` raises for a name that cannot be looked up.
+            is_folder = os.path.isdir(path) or self._had_sources(path)  # noqa: PTH112
+            if not (is_folder or is_input(path) or self._flags.is_baseline(path)):
                 continue
             self._resident.changed_on_disk([path])
             self._snapshot = None

@@ -109,8 +109,9 @@ class _Session:
 
     def files_changed(self, message: types.DidChangeWatchedFilesParams) -> None:
         changes = ((_path_of(change.uri), change.type) for change in message.changes)
+        is_baseline = self._flags.is_baseline
         self._analyst.changed_on_disk(
-            [path for path, how in changes if path and matters(path, how)]
+            [path for path, how in changes if path and (matters(path, how) or is_baseline(path))]
         )
 
     def opened(self, message: types.DidOpenTextDocumentParams) -> None:
@@ -190,7 +191,7 @@ class _Session:
 
     async def _watch(self, folder: Folder) -> None:
         try:
-            async for paths in changes_in(folder):
+            async for paths in changes_in(folder, self._flags.baseline):
                 self._analyst.changed_on_disk(paths)
         except InputError as error:
             self._client.complain(printable(str(error)))

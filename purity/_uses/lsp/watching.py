@@ -22,15 +22,15 @@ REGISTRATION: Final = types.RegistrationParams(
 )
 
 
-async def changes_in(folder: Folder) -> AsyncIterator[set[Path]]:
+async def changes_in(folder: Folder, baseline: Path | None) -> AsyncIterator[set[Path]]:
     """Raises `InputError` if the system will not watch."""
-    workspace = folder.workspace
-    watcher = Watcher(folders_of(folder.root, workspace))
+    workspace, named = folder.workspace, [baseline] if baseline else []
+    watcher = Watcher(folders_of(folder.root, workspace, named))
     while True:
         yield await asyncio.to_thread(watcher.changes)
         if folder.workspace is not workspace:
             workspace = folder.workspace
-            if (folders := folders_of(folder.root, workspace)) != watcher.folders:
+            if (folders := folders_of(folder.root, workspace, named)) != watcher.folders:
                 # The old one ends only once the new one has begun, so that nothing is missed.
                 old, watcher = watcher, await asyncio.to_thread(Watcher, folders)
                 yield await asyncio.to_thread(old.changes)

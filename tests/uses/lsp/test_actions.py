@@ -51,6 +51,16 @@ def test_a_finding_is_ignored_by_a_comment(client, project, name, text, commente
     assert commented in client.texts[file]
 
 
+def test_an_edit_names_the_version_that_it_was_made_for(client, project):
+    [file] = project({"A.cs": "class A { }"})
+    client.open(file)
+    version = client.type(file, 'class A { void F() { "a".Trim(); } }')
+    edit = actions(client, file, "Trim")["Ignore PUR002 here"]["edit"]
+    document = {"uri": file.as_uri(), "version": version}
+    edits = edit["changes"][file.as_uri()]
+    assert edit["documentChanges"] == [{"textDocument": document, "edits": edits}]
+
+
 def test_unseen_members_are_declared_one_by_one(client, project):
     [file] = project({"src/A.cs": "class A { int F() => Acme.Rate() + Acme.Send(); }"})
     client.open(file)
