@@ -40,7 +40,13 @@ class Client:
         self._input = process.stdin
         self._numbers = count(1)
         self._inbox = SimpleQueue[Json | None]()
-        threading.Thread(target=self._read, args=(process.stdout,), daemon=True).start()
+        self._reader = threading.Thread(target=self._read, args=(process.stdout,), daemon=True)
+        self._reader.start()
+
+    def kill(self) -> None:
+        """Returns once nothing reads the server's output, which may then be closed."""
+        self.process.kill()
+        self._reader.join(self.patience)
 
     def send(self, *messages: Json) -> None:
         """In one write, so that the server gets them together."""
@@ -147,12 +153,12 @@ def serving(
 ) -> Iterator[Client]:
     command = [sys.executable, "-m", "purity", "lsp", *flags]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        client = Client(process)
         try:
-            client = Client(process)
             opened = [{"uri": folder.as_uri(), "name": folder.name} for folder in folders]
             greeting = {"capabilities": capabilities, "workspaceFolders": opened}
             client.request("initialize", greeting | {"processId": None, "rootUri": None})
             client.notify("initialized", {})
             yield client
         finally:
-            process.kill()
+            client.kill()

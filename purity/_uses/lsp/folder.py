@@ -203,7 +203,7 @@ class Folder:
         assert self._unrevised
         assert self._flags.forest
         scan = with_forest(self._unrevised, self._flags.forest)
-        self._unrevised, self._revisions = None, Revisions(self._unrevised, scan)
+        self._revisions, self._unrevised = Revisions(self._unrevised, scan), None
         return snapshot.of(scan)
 
     def _answer_from(self, snapshot: Snapshot) -> None:
