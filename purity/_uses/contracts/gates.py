@@ -8,6 +8,7 @@ from purity._analysis.effects.call_graph import CallGraph, Deed, Link, steps_of
 from purity._analysis.ir import instructions as ir
 from purity._analysis.ir.program import Procedure, Role, id_of, is_key, owner_of
 from purity._analysis.ir.routes import ROUTE
+from purity._analysis.linking.linker import base_key
 from purity._analysis.solver.facts import HEADING
 from purity._base.vocabulary import Blocker
 from purity._uses.contracts.patterns import Pattern, fits_unseen, names_in, names_of
@@ -46,7 +47,7 @@ class Gates:
         return bool(deferrers) and all(map(self._is_inside, deferrers))
 
     def allow(self, caller: str, link: Link) -> bool:
-        if not self.patterns:
+        if not self.patterns or self._is_own_lambda(caller, link):
             return False
         procedure = self._graph.procedure
         if self.is_gate(procedure(link.callee)) or self.is_called(procedure(caller), link.at):
@@ -54,6 +55,13 @@ class Gates:
         # A callee has left its call of an interface for this caller to resolve.
         targets = self._graph.targets(link.callee) if link.is_callback else ()
         return bool(targets) and all(map(self._implements_one, targets))
+
+    def _is_own_lambda(self, caller: str, link: Link) -> bool:
+        """Whether the caller makes what is run, which a gate only calls back."""
+        made = (base_key(own.callee) for own in self._graph.lambdas(caller))
+        return (
+            base_key(link.callee) in made and not self._graph.procedure(link.callee).is_expression
+        )
 
     def hide(self, deed: Deed) -> bool:
         if not self.patterns:

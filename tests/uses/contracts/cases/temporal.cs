@@ -17,7 +17,13 @@ public class Activities
     [Activity] public void Print() => Console.WriteLine();
 }
 
-static class Outside { public static DateTime Stamp() => DateTime.UtcNow; }
+static class Outside
+{
+    public static DateTime Stamp() => DateTime.UtcNow;
+    public static Task Until() => Workflow.WaitConditionAsync(() => DateTime.Now.Year > 1);
+    public static Task Spawn() => Workflow.RunTaskAsync(async () => await Task.Delay(1));
+    public static Task Print() => Workflow.ExecuteActivityAsync((Activities a) => a.Print(), new());
+}
 
 [Workflow]
 public class Good
@@ -59,6 +65,9 @@ public class Bad
     public async Task Run()
     {
         Outside.Stamp(); // expect use Workflow.UtcNow
+        await Outside.Until(); // expect use Workflow.UtcNow
+        await Outside.Spawn(); // expect use Workflow.DelayAsync
+        await Outside.Print();
         await Task.Delay(5); // expect use Workflow.DelayAsync
         Thread.Sleep(5); // expect use Workflow.DelayAsync
         await Task.Run(() => 1); // expect use Workflow.RunTaskAsync
