@@ -43,6 +43,15 @@ def test_a_types_name_finds_its_methods(page):
     assert page.rows == ["Till.Close(Cart)"]
 
 
+def test_a_generic_type_is_found_as_it_is_written(blank, tmp_path):
+    methods = samples.pure("M:Shop.Box`1.Open"), samples.pure("M:Shop.Boxer.Open")
+    file = of_methods(tmp_path / "a.html", *methods)
+    for query in ("Box<T>", "Shop.Box`1", "Box<T>.Open"):
+        page = blank.open(file)
+        page.search(query)
+        assert page.rows == ["Box.Open()"]
+
+
 def test_a_pure_method_under_the_level_impure_is_explained(blank, tmp_path):
     guard = samples.pure(effects=(Effect.USES_THIS, Effect.THROWS), level=Level.IMPURE)
     file = of_methods(tmp_path / "a.html", guard, samples.impure(), samples.pure("M:Shop.A.F"))

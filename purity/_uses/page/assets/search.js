@@ -6,7 +6,7 @@ function searchIn(owners) {
     owners.flatMap((owner) => typeNames(owner).map((name) => ({ name, owner }))),
     ({ name }) => name,
   );
-  const typesNamed = (query) => typesByName.get(query.toLowerCase()) ?? [];
+  const typesNamed = (query) => typesByName.get(bare(query.toLowerCase())) ?? [];
 
   function search(query) {
     const types = new Set(typesNamed(query).map(({ owner }) => owner));
@@ -15,6 +15,11 @@ function searchIn(owners) {
     return (member) => tests.every((test) => test(member));
   }
   return Object.assign(search, { namesType: (query) => typesNamed(query).length > 0 });
+}
+
+/** Types are listed without their type parameters, which C# and IDs write differently. */
+function bare(name) {
+  return name.replace(/(?<=[\p{L}\p{N}_])(<[^<>]*>|`+\d+)(?=\.|$)/gu, "");
 }
 
 /** `Line`, `Cart.Line` and `Shop.Cart.Line` all name one type. */
@@ -27,7 +32,7 @@ function typeNames({ namespace, name }) {
 function wordTest(word) {
   const isSignature = /^m:|[(),]/.test(word);
   const isPath = /\/|\.(cs|razor|cshtml)$/.test(word);
-  const pieces = word.split("*");
+  const pieces = (isSignature || isPath ? word : bare(word)).split("*");
   return (member) => {
     if (isSignature) return occursIn(`${member.id}\n${member.name}`.toLowerCase(), pieces);
     member.searched ??= searchedName(member);
