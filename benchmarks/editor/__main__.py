@@ -75,9 +75,9 @@ def _exercise(client: Client, file: Path, edit: str, watch: _Stopwatch, random: 
     line = _position(text, method.end())["line"]
     if not any(finding["range"]["start"]["line"] == line for finding in found):
         print(f"No new finding at {file}:{line + 1}")
-    with watch.timing("Hover straight after that, which waits for the forest"):
+    with watch.timing("Hover straight after that"):
         client.hover(file, _position(text, method.start("name")))
-    with watch.timing("The findings in all other files"):
+    with watch.timing("The predictions, and the findings in all other files"):
         client.settle()
     with watch.timing("Hover on a method"):
         client.hover(file, _position(text, method.start("name")))
