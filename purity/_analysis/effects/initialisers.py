@@ -13,6 +13,7 @@ from purity._analysis.linking.program import Program
 from purity._analysis.linking.uses import Uses
 from purity._analysis.solver.facts import HEADING, Action, Trace
 from purity._analysis.solver.units import Unit
+from purity._base.graphs import reachable
 from purity._base.vocabulary import Effect
 
 
@@ -42,12 +43,8 @@ def _write_through_alias(
 ) -> Trace | None:
     """Where it changes another type's static, having stored that in a field of its own."""
     key, owner = initialiser.procedure.key, initialiser.procedure.owner
-    reached, pending = {key: None}, [initialiser]
-    for unit in pending:
-        callees = {edge.callee: None for edge in unit.facts.calls if edge.callee not in reached}
-        reached |= callees
-        pending += map(units.__getitem__, callees)
-    read = {field for unit in pending for field in unit.facts.statics_read}
+    reached = reachable([key], lambda caller: (edge.callee for edge in units[caller].facts.calls))
+    read = {field for callee in reached for field in units[callee].facts.statics_read}
     foreign = [
         InField(field) for field in sorted(read & linker.fields.keys()) if owner_of(field) != owner
     ]

@@ -52,7 +52,8 @@ class Reach:
 
     def spread(self, components: Iterable[Component], stale: set[str]) -> set[str]:
         """Works out the stale units, and the callers of those that change. Gives all of these."""
-        above, changed, visited = set[str](), set[str](), set[str]()
+        above = set[str]()  # The stale units, and all that call them however indirectly.
+        changed, visited = set[str](), set[str]()
         for component in components:
             members = component.members
             is_stale = not stale.isdisjoint(members)

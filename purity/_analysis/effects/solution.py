@@ -71,8 +71,9 @@ class Solution:
         """The solution of another program, with the same libraries and declarations."""
         earlier, scanned = self.linker, {procedure.key: procedure for procedure in procedures}
         edits = Edits.between(earlier.scanned, scanned)
-        is_alike = (types, unread) == (earlier.types, earlier.unread)
-        if is_alike := is_alike and earlier.still_holds(scanned, edits):
+        has_same_types = (types, unread) == (earlier.types, earlier.unread)
+        is_alike = has_same_types and earlier.still_holds(scanned, edits)
+        if is_alike:
             linker = earlier.revised(scanned, edits.replaced)
         else:
             linker = Linker(

@@ -11,6 +11,7 @@ from purity._analysis.linking.flow import Fate, InField
 from purity._analysis.linking.linker import Linker, base_key
 from purity._analysis.solver.facts import UNNAMED
 from purity._analysis.solver.units import Unit
+from purity._base.graphs import reachable
 
 
 class MutableStatics(NamedTuple):
@@ -56,12 +57,8 @@ class Statics:
         """Where a summary has lost track of what is written, the coarser flow stands in for it."""
         census, runs = self._census, self._census.runs_after_initialisation
         unfinished = [unit for unit in self._unfinished if runs(unit.procedure.key)]
-        pending = [base_key(unit.procedure.key) for unit in unfinished]
-        vague = {*pending}
-        for key in pending:
-            callers = {*map(base_key, census.callers[key])} - vague
-            pending += callers
-            vague |= callers
+        keys = (base_key(unit.procedure.key) for unit in unfinished)
+        vague = {*reachable(keys, lambda key: map(base_key, census.callers[key]))}
         vague.update(
             base_key(key)
             for field, key, condition in self._writes

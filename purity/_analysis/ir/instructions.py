@@ -160,7 +160,6 @@ class Dispatch(Enum):
 class Write(Enum):
     MUTATE = auto()
     DISPOSE = auto()
-    FILL_CACHE = auto()
     NONE = auto()
     """Links two objects without changing either."""
 

@@ -27,8 +27,8 @@ class Declarations:
         self._declarations, self._own = tuple(declarations), own
         self._combined: dict[tuple[Declaration, ...], Declarations] = {}
         self._compiled = [
-            (re.compile(".*".join(map(re.escape, each.pattern.split("*")))), each)
-            for each in reversed(declarations)
+            (re.compile(".*".join(map(re.escape, line.pattern.split("*")))), line)
+            for line in reversed(declarations)
         ]
 
     def __bool__(self) -> bool:
@@ -85,16 +85,16 @@ def declared(procedure: Procedure, effects: frozenset[EffectOrKind]) -> Procedur
 def with_declared_calls(procedure: Procedure, declarations: Declarations) -> Procedure:
     """The procedure, with each unseen operation that the project has declared spelt out."""
     builder = Builder(procedure.variable_count)
-    for each in procedure.instructions:
-        if not isinstance(each, ir.Opaque) or each.cause.bars_prediction:
-            builder.emit(each)
+    for step in procedure.instructions:
+        if not isinstance(step, ir.Opaque) or step.cause.bars_prediction:
+            builder.emit(step)
             continue
-        readings = declarations.of_unseen(each)
+        readings = declarations.of_unseen(step)
         if known := [effects for effects in readings if effects is not None]:
-            builder.span = each.span
-            _emit_declared(builder, each, frozenset[EffectOrKind]().union(*known))
+            builder.span = step.span
+            _emit_declared(builder, step, frozenset[EffectOrKind]().union(*known))
         if None in readings:
-            builder.emit(each)
+            builder.emit(step)
     return builder.finish(procedure)
 
 

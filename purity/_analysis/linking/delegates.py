@@ -15,6 +15,7 @@ from purity._analysis.ir.program import FieldOutline, Procedure, is_key
 from purity._analysis.linking.program import Program
 from purity._analysis.linking.unseen_uses import Doubts
 from purity._analysis.linking.uses import Value
+from purity._base.graphs import reachable
 
 
 class _Table(Struct, frozen=True):
@@ -49,13 +50,7 @@ class DelegateFields:
         return outline if outline and outline.holds_delegate else None
 
     def _search(self, field: str) -> tuple[str, ...]:
-        leads: list[_Lead] = [field]
-        seen = set(leads)
-        for lead in leads:
-            for following in self._follow(lead):
-                if following not in seen:
-                    seen.add(following)
-                    leads.append(following)
+        leads: list[_Lead] = reachable([field], self._follow)
         return tuple(sorted({lead.procedure for lead in leads if isinstance(lead, ir.Closure)}))
 
     def _follow(self, lead: _Lead) -> Iterator[_Lead]:
@@ -83,18 +78,18 @@ class DelegateFields:
         key = procedure.key
         if variable < len(procedure.formals):
             yield from self._passed_to(procedure, variable)
-        for each in self._uses.mentioning(procedure, variable):
-            if getattr(each, "target", None) != variable:
+        for step in self._uses.mentioning(procedure, variable):
+            if getattr(step, "target", None) != variable:
                 continue
-            match each:
+            match step:
                 case ir.Closure():
-                    yield each
+                    yield step
                 case ir.Copy():
-                    yield from (Value(key, source) for source in each.sources)
+                    yield from (Value(key, source) for source in step.sources)
                 case ir.Load() | ir.Static():
-                    yield each.field
+                    yield step.field
                 case ir.Call():
-                    yield from self._returned_by(key, each)
+                    yield from self._returned_by(key, step)
                 case ir.New():
                     yield _Table(key, variable)
                 case ir.TypeToken():
@@ -112,8 +107,8 @@ class DelegateFields:
     def _returned_by(self, caller: str, call: ir.Call) -> Iterator[_Lead]:
         callee = self._program.procedure(call.callee) if self._uses.has(call.callee) else None
         if callee and call.dispatch is ir.Dispatch.DIRECT:
-            returns = (each for each in callee.instructions if isinstance(each, ir.Return))
-            yield from (Value(callee.key, each.source) for each in returns)
+            returns = (step for step in callee.instructions if isinstance(step, ir.Return))
+            yield from (Value(callee.key, step.source) for step in returns)
         elif callee is None and ".#ctor" in call.callee:
             yield from (Value(caller, argument) for argument in call.arguments)
         else:
@@ -122,24 +117,24 @@ class DelegateFields:
     def _deposits(self, procedure: Procedure, table: ir.Variable) -> Iterator[_Lead]:
         """What is put into a collection, or into a `Lazy<T>`, here or wherever it is passed."""
         key = procedure.key
-        for each in self._uses.mentioning(procedure, table):
-            match each:
-                case ir.Copy() if table in each.sources:
-                    yield _Table(key, each.target)
-                case ir.Store() if each.base == table and not self._outline(each.field):
-                    yield Value(key, each.source)
-                case ir.Store() if each.source == table:
-                    yield each.field
-                case ir.Call() if table in each.arguments:
-                    yield from self._deposits_by(key, each, table)
-                case ir.Return() if each.source == table:
+        for step in self._uses.mentioning(procedure, table):
+            match step:
+                case ir.Copy() if table in step.sources:
+                    yield _Table(key, step.target)
+                case ir.Store() if step.base == table and not self._outline(step.field):
+                    yield Value(key, step.source)
+                case ir.Store() if step.source == table:
+                    yield step.field
+                case ir.Call() if table in step.arguments:
+                    yield from self._deposits_by(key, step, table)
+                case ir.Return() if step.source == table:
                     if procedure.is_exposed:
                         raise _OpenError
                     calls = self._uses.calls(key)
                     yield from (_Table(caller.key, call.target) for caller, call in calls)
                 case ir.Invoke(arguments=handed) | ir.Opaque(operands=handed) if table in handed:
                     raise _OpenError
-                case ir.Opaque() if each.receiver == table:
+                case ir.Opaque() if step.receiver == table:
                     raise _OpenError
 
     def _deposits_by(self, caller: str, call: ir.Call, table: ir.Variable) -> Iterator[_Lead]:
@@ -150,7 +145,7 @@ class DelegateFields:
             yield _Table(call.callee, position)
         elif is_key(call.callee):
             model = self._program.procedure(call.callee).instructions
-            if any(isinstance(each, ir.Return) and each.source == position for each in model):
+            if any(isinstance(step, ir.Return) and step.source == position for step in model):
                 yield _Table(caller, call.target)
-            if any(isinstance(each, ir.Store) and each.base == position for each in model):
-                yield from (Value(caller, each) for each in call.arguments if each != table)
+            if any(isinstance(step, ir.Store) and step.base == position for step in model):
+                yield from (Value(caller, given) for given in call.arguments if given != table)

@@ -11,7 +11,7 @@ from purity._analysis.ir.program import TypeOutline, id_of, name_of, owner_of, s
 from purity._base.vocabulary import Blocker, Cause, Effect
 
 _OBJECT: Final = "|System.Object"
-_PROTOCOLS: Final = {each.value: each for each in Protocol}
+_PROTOCOLS: Final = {protocol.value: protocol for protocol in Protocol}
 _UNSEEN_HASH: Final = frozenset([Effect.NONDETERMINISTIC])
 """A look-up hashes its key, but its result does not show the hash."""
 
@@ -116,7 +116,7 @@ class Hierarchy:
         ancestors = self._ancestors.get(key)
         if ancestors is None:
             supertypes = outline.supertypes if (outline := self.outline(key)) else ()
-            ancestors = self._ancestors[key] = frozenset(each.name for each in supertypes)
+            ancestors = self._ancestors[key] = frozenset(base.name for base in supertypes)
         return ancestor in ancestors
 
     def may_be_overridden(self, key: str) -> bool:
@@ -159,7 +159,7 @@ class Hierarchy:
         if own.is_source and not (targets or blockers or is_exact):
             if protocol is None:
                 blockers[Blocker(Cause.UNIMPLEMENTED, name_of(callee))] = None
-            elif protocol is Protocol.ENUMERATE and all(each.is_abstract for each in admitted):
+            elif protocol is Protocol.ENUMERATE and all(type_.is_abstract for type_ in admitted):
                 blockers[Blocker(Cause.UNIMPLEMENTED, id_of(own.key))] = None
         if not (is_exact or protocol):
             strays = (key for key in self._strays_like(request) if Target(key) not in targets)
@@ -263,6 +263,4 @@ def _may_inherit_unseen(
         return False
     if protocol is None and not keys:
         return True
-    return (
-        outline.lacks_base_class and bool(keys) and all(owner_of(each) == _OBJECT for each in keys)
-    )
+    return outline.lacks_base_class and bool(keys) and all(owner_of(key) == _OBJECT for key in keys)

@@ -27,6 +27,7 @@ from purity._analysis.linking.hierarchy import Request
 from purity._analysis.linking.program import Program
 from purity._analysis.linking.stubs import KEPT_PARTS, named
 from purity._analysis.linking.uses import Value
+from purity._base.graphs import reachable
 from purity._base.vocabulary import Cause
 
 _INITIALISERS: Final = (Role.CONSTRUCTOR, Role.TYPE_INITIALIZER)
@@ -93,13 +94,7 @@ class _Search:
         """The calls whose results were followed, by callee."""
         self._parameters: dict[str, list[_Parameter]] = {}
         """The parameters that were reached, by procedure."""
-        leads = [_Lead(field, part)]
-        seen = set(leads)
-        for lead in leads:
-            for following in self._follow(lead):
-                if following not in seen:
-                    seen.add(following)
-                    leads.append(following)
+        reachable([_Lead(field, part)], self._follow)
 
     def _in_field(self, field: str, part: _Part) -> Iterator[_Lead]:
         uses, owner = self._uses, self._program.hierarchy.scanned(owner_of(field))

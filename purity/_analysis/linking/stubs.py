@@ -48,7 +48,7 @@ def needs_stub(resolution: Resolution, callees: Sequence[Procedure]) -> bool:
 
 
 def stub_for(resolution: Resolution, callees: Sequence[Procedure]) -> Procedure:
-    arity = max([1, *(len(each.formals) for each in callees)])
+    arity = max([1, *(len(callee.formals) for callee in callees)])
     builder = Builder(arity)
     result = builder.variable()
     for target, callee in zip(resolution.targets, callees, strict=True):

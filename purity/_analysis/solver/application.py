@@ -143,11 +143,16 @@ class Application:
             frame.summary.fills_statics = True
         if summary.is_empty:
             return EMPTY
-        if frame.heap.is_rough:
+        # A write's path is all that leads to an old object inside a new one.
+        if frame.summary.is_rough or (frame.heap.is_rough and not self._wraps_old(arguments)):
             if summary.blurred is None:
                 summary.blurred = blurred(summary)
             summary = summary.blurred
         return self._replay(summary, generics, arguments, site, picks)
+
+    def _wraps_old(self, arguments: Sequence[Nodes]) -> bool:
+        made: Nodes = {node: None for nodes in arguments for node in nodes if type(node) is Fresh}
+        return bool(made) and self.frame.heap.leads_outside(made, set())
 
     def _note_call(
         self, callee: Procedure, generics: ir.Generics, arguments: Sequence[Nodes], site: Site
@@ -199,7 +204,7 @@ class Application:
         for index in summary.guesses:
             if index == TYPE_ARGUMENTS:
                 given = (*(generics.of_type or ()), *(generics.of_method or ()))
-                if caller.defers or any(is_key(each.name) for each in given):
+                if caller.defers or any(is_key(type_.name) for type_ in given):
                     return True
             elif index < len(arguments) and any(
                 self._is_telling(node, callee, index) for node in arguments[index]
@@ -321,8 +326,8 @@ class Application:
     def settle_rivals(self) -> None:
         """A write by one of several ambiguous candidates is certain only if each of them writes."""
         for (group, _, count), writes in self._rival_writes.items():
-            rivals = (self._rival_writes.get(ir.Rival(group, each, count)) for each in range(count))
-            is_certain = all(rivals)
+            rivals = (ir.Rival(group, number, count) for number in range(count))
+            is_certain = all(map(self._rival_writes.get, rivals))
             for (node, change), trace in writes.items():
                 certainty = trace.certainty if is_certain else Certainty.AMBIGUOUS
                 self.frame.write(node, "", change, replace(trace, certainty=certainty))

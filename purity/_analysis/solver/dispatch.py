@@ -73,11 +73,11 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
     if from_library and not lookups.is_scanned(declared.name):
         result |= _dispatch(app, call, declared, True, (from_library, *rest), site)
     if _can_defer(app, call, site):
-        near = {each: None for each in unknown if _is_near(each)}
+        near = {node: None for node in unknown if _is_near(node)}
         if near:
             result |= _defer(app, call, (near, *rest), site)
-            unknown = {each: None for each in unknown if each not in near}
-    for node in [each for each in unknown if type(each) is Outside] if unknown else ():
+            unknown = {node: None for node in unknown if node not in near}
+    for node in [node for node in unknown if type(node) is Outside] if unknown else ():
         narrower = app.frame.declared_type(node)
         if narrower and lookups.is_below(narrower, declared.name):
             del unknown[node]
@@ -87,7 +87,7 @@ def call_virtual(app: Application, call: Virtual, arguments: Sequence[Nodes], si
     # A value of a generic type may be of a kind that has no node.
     is_generic = qualifier or (
         Token in map(type, receivers)
-        and any(isinstance(each, Token) and each.type.is_parameter for each in receivers)
+        and any(isinstance(node, Token) and node.type.is_parameter for node in receivers)
     )
     if not receivers:
         app.without_receivers.add(app.frame.agenda.running)
@@ -196,7 +196,7 @@ def call_by_type(
         declarer = _declarer(callee)
         types = {declarer: None} if declarer != _OBJECT or callee in _HOOKS else {}
     for name, nodes in exact.items():
-        type_ = next((each for each in types if each.name == name), ir.TypeRef(name))
+        type_ = next((shown for shown in types if shown.name == name), ir.TypeRef(name))
         _dispatch(app, call, type_, True, (nodes, *rest), site)
     for type_ in types:
         is_sealed = app.frame.lookups.is_sealed(type_.name)
@@ -206,7 +206,7 @@ def call_by_type(
     frame = app.frame
     asked: Nodes = {node: None for node in (*untyped, *parameters) if parameters or _is_near(node)}
     if asked:
-        question = ByType(callee, frozenset(each.type for each in parameters))
+        question = ByType(callee, frozenset(token.type for token in parameters))
         trace = site.trace(frame, Action.INVOKES, callee)
         frame.summary.add_pending(question, Pending((asked, *rest), site.muted, trace))
     elif untyped and not types:

@@ -87,7 +87,8 @@ class Draft:
         assert self._facts is not None
         self.discard()
         for _, cache in self.summary.fills if self.recurses else ():
-            self._facts.fills.setdefault(cache, Facts())  # An earlier evaluation's.
+            # The summary keeps the fills of earlier evaluations, which the facts may lack.
+            self._facts.fills.setdefault(cache, Facts())
         is_abridged = self._precision.is_abridged or self._has_forgotten
         return Unit(self.procedure, self.summary, self._facts, self._failure, is_abridged)
 
@@ -146,7 +147,8 @@ class Draft:
         if not self.recurses:
             summary, self._precision = widen((latest,), precision, universe)
             return summary
-        precision = precision._replace(forgets_calls=True)
+        if frame.is_tangled or latest.is_rough or is_overdrawn:
+            precision = precision._replace(forgets_calls=True)
         if is_overdrawn:
             is_never_pure = frame.is_never_pure or bool(previous and previous.is_never_pure)
             precision = precision.least(is_never_pure=is_never_pure)

@@ -222,10 +222,10 @@ class Decoder:
     def __init__(self, tables: Tables, universe: Universe) -> None:
         self._strings = strings = tables.strings
         self._edges, self._topics = tables.edges, tables.topics
-        self._nodes = [_node_of(each, universe) for each in tables.nodes]
+        self._nodes = [_node_of(record, universe) for record in tables.nodes]
         self._questions = [
-            Invocation(self._outside(each)) if isinstance(each, int) else each
-            for each in tables.questions
+            Invocation(self._outside(question)) if isinstance(question, int) else question
+            for question in tables.questions
         ]
         self._traces = traces = list[Trace]()
         for procedure, at, action, subject, following, length, certainty in tables.traces:

@@ -84,7 +84,7 @@ class Solver:
         return Solved(self._environment, self.units, self.components, self._evaluated)
 
     def _start_again(self) -> None:
-        """What has settled stands, since a search without a memory would settle it too."""
+        """Drops the unsettled visits. A search without a memory would settle the same others."""
         for memory in self.memories:
             memory.forget(self._awaited)
         for visit in self._visits.values():
@@ -121,7 +121,7 @@ class Solver:
         return _MISSED
 
     def _check_needs(self, component: Component, memory: Memory) -> _Recall:
-        """They are solved in the order in which evaluating the component would ask for them."""
+        """Solves the component's needs, in the order in which evaluating it would ask for them."""
         units, before = self.units, memory.units
         for key in component.needs:
             if key not in units:

@@ -1,6 +1,6 @@
 """The state of one evaluation of one procedure, which records what it does to old objects."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from functools import cache
 from typing import Final, NamedTuple
 
@@ -67,21 +67,19 @@ class Environment(NamedTuple):
 
     linker: Linker
     universe: Universe
-    caches: Container[str]
-    """The fields that would be caches, if the solution bears that out."""
     forbidden: frozenset[EffectOrKind]
     restated: Callable[[Virtual, ir.Generics], Virtual]
     """`Virtual.given`, remembered."""
 
     @classmethod
     def of(cls, linker: Linker, forbidden: frozenset[EffectOrKind]) -> "Environment":
-        return cls(linker, Universe(), (), forbidden, cache(Virtual.given)).for_program(linker)
+        return cls(linker, Universe(), forbidden, cache(Virtual.given)).for_program(linker)
 
     def for_program(self, linker: Linker) -> "Environment":
         """Summaries can only be compared within one universe, so that is kept if it can be."""
         if not self.universe.admit(linker.fields.keys(), linker.delegate_fields.keys()):
             return Environment.of(linker, self.forbidden)
-        return self._replace(linker=linker, caches=linker.overview.caches)
+        return self._replace(linker=linker)
 
 
 class Frame:
@@ -95,7 +93,8 @@ class Frame:
     ) -> None:
         """`summary_of` gives `None` for a procedure whose first evaluation is still under way."""
         self.procedure = procedure
-        self.linker, self.universe, self.caches, self._forbidden, self.restated = environment
+        self.linker, self.universe, self._forbidden, self.restated = environment
+        self.caches = self.linker.overview.caches
         self.lookups = Lookups(self.linker, procedure, topics)
         self.summary_of = summary_of
         self.agenda = Agenda(len(procedure.instructions))
@@ -120,13 +119,13 @@ class Frame:
             self.block(TOO_LARGE, Trace(procedure.key, HEADING, Action.IS_BLOCKED))
 
     def economise(self, callee: Summary | None) -> None:
-        """Makes a never-pure frame rough, if it has been dear or it reaches a large recursion.
+        """Makes a never-pure frame rough, if it has been costly or it reaches a large recursion.
 
         Only the second passes to its callers, who then have all that recursion's effects anyway.
         """
         self.summary.is_rough |= self.is_tangled or bool(callee and callee.is_rough)
-        is_dear = self.budget.spent > limits.STEPS_BEFORE_ROUGHNESS
-        self.heap.is_rough = is_dear or self.summary.is_rough
+        is_costly = self.budget.spent > limits.STEPS_BEFORE_ROUGHNESS
+        self.heap.is_rough = is_costly or self.summary.is_rough
 
     def declared_type(self, node: Outside) -> str:
         """The key of the scanned type that its parameter or field is declared with, if any."""

@@ -46,7 +46,7 @@ def invoke(app: Application, delegates: Nodes, arguments: Sequence[Nodes], site:
                 result |= app.call(lambda_, generics, ({node: None}, *arguments), site)
         elif isinstance(node, Fresh):
             kept = frame.heap.load({node: None}, ir.KEPT)
-            pending += [each for each in kept if each not in pending]
+            pending += [inner for inner in kept if inner not in pending]
             if node.shape in (ANY_SHAPE, LIBRARY_SHAPE):
                 result |= _give_up(app, open_delegate(node), arguments, site)
     return result
@@ -79,7 +79,8 @@ def _invoke_outside(
     if held is not None:
         app.note_guesses({node: None}, site.distance)
         given: list[Nodes] = [{node: None}, *arguments]
-        return {each: None for stub in held for each in app.call(stub, ir.NO_GENERICS, given, site)}
+        results = (app.call(stub, ir.NO_GENERICS, given, site) for stub in held)
+        return {result: None for nodes in results for result in nodes}
     if node.root == FORGOTTEN:
         return frame.universe.forgotten.alone
     return _give_up(app, node.root.blocker or open_delegate(node), arguments, site)

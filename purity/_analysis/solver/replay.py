@@ -25,7 +25,7 @@ class Replay(dict[Node, Nodes]):
     def __init__(
         self, frame: Frame, arguments: Sequence[Nodes], generics: ir.Generics, is_thorough: bool
     ) -> None:
-        """Unless it is thorough, what lies deep inside an argument is never another's object."""
+        """Only a thorough replay follows the caller's links beyond a path that was cut short."""
         self.generics = generics
         self._frame = frame
         self._arguments = arguments
@@ -74,6 +74,6 @@ class Replay(dict[Node, Nodes]):
         if node.is_deep and self._is_thorough:
             found = heap.reachable(found)
         elif node.is_deep:
-            old = (each for each in found if isinstance(each, Outside))
-            found = {self._frame.universe.child(each, ir.REACHABLE): None for each in old}
+            old = (base for base in found if isinstance(base, Outside))
+            found = {self._frame.universe.child(base, ir.REACHABLE): None for base in old}
         return heap.load(found, node.last) if node.last else found

@@ -50,15 +50,19 @@ class Memory:
         stale: Collection[str] = (),
         topics: Collection[Topic] = (),
     ) -> None:
-        """`units` lacks those whose headings have changed. `stale` names all that are edited."""
+        """`stale` names the edited units, and `topics` those that now have another answer.
+
+        `units` lacks the units whose headings have changed, so their callers are evaluated again.
+        """
         self.units: Final = units
-        is_fresh, is_answered = {*stale}.isdisjoint, {*topics}.isdisjoint
+        stale, topics = {*stale}, {*topics}
         self.components: Final = {
             component.entry: component
             for component in components
-            if is_fresh(component.members) and (not topics or is_answered(component.topics))
+            if stale.isdisjoint(component.members)
+            if not topics or topics.isdisjoint(component.topics)
         }
-        self._verdicts: dict[str, bool] = {}
+        self._is_as_before: dict[str, bool] = {}
 
     @classmethod
     def after(
@@ -115,10 +119,10 @@ class Memory:
 
     def is_as_before(self, unit: Unit) -> bool:
         key = unit.procedure.key
-        if key not in self._verdicts:
+        if key not in self._is_as_before:
             before = self.units.get(key)
-            self._verdicts[key] = before is not None and unit.summary.is_twin_of(before.summary)
-        return self._verdicts[key]
+            self._is_as_before[key] = before is not None and unit.summary.is_twin_of(before.summary)
+        return self._is_as_before[key]
 
     def forget(self, keys: Iterable[str]) -> None:
         for key in keys:

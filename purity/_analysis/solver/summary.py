@@ -156,7 +156,7 @@ class Summary(Struct, eq=False, gc=False):
         return self.says_the_same_as(other) and self._layout() == other._layout()
 
     def _layout(self) -> tuple[list[object], ...]:
-        pending = [(question, each.trace) for question, each in self.pending.items()]
+        pending = [(question, call.trace) for question, call in self.pending.items()]
         return [*self.nodes()], [*self.edges], [*self.writes.items()], [*pending], [*self.guesses]
 
     def add_write(self, node: Outside, change: str, trace: Trace) -> None:

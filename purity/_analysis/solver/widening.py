@@ -6,7 +6,7 @@ That only ever makes a node stand for more, so nothing is lost but precision.
 The summary of a procedure that no caller can find pure is abridged instead: it forgets the objects
 that it makes. Merging them would invent writes, and call a method impure that is merely unknown. It
 keeps its closures and pending calls, through which its callers may reach further effects, unless it
-recurses: in a large component those would cost many times more than all the rest.
+is in or above a large recursion, where those would cost many times more than all the rest.
 """
 
 from collections.abc import Callable, Iterable
@@ -145,30 +145,30 @@ def _join(
 
     joined = Summary()
     blurs = precision.merging is Merging.EVERYTHING and not precision.is_abridged
-    for each in summaries:
-        joined.returns = joined.returns | renamed(each.returns)
-        joined.exposed |= each.exposed
-        joined.is_never_pure |= each.is_never_pure
-        joined.fills_statics |= each.fills_statics
-        joined.is_rough |= each.is_rough
+    for summary in summaries:
+        joined.returns = joined.returns | renamed(summary.returns)
+        joined.exposed |= summary.exposed
+        joined.is_never_pure |= summary.is_never_pure
+        joined.fills_statics |= summary.fills_statics
+        joined.is_rough |= summary.is_rough
         for (source, name), targets in (
-            _captures(each) if precision.is_abridged else each.edges.items()
+            _captures(summary) if precision.is_abridged else summary.edges.items()
         ):
             merged = rename(source)
             if precision.is_abridged and type(merged) is not Fresh:
                 continue
             is_blurred = blurs and _can_blur(merged, name)
             joined.add_edge(merged, ir.ANY_FIELD if is_blurred else name, renamed(targets))
-        for (node, change), trace in each.writes.items():
+        for (node, change), trace in summary.writes.items():
             joined.add_write(outside(node), change, trace)
-        for question, pending in each.pending.items():
+        for question, pending in summary.pending.items():
             if precision.is_abridged and precision.forgets_calls and not _is_on_parameter(question):
                 continue
             if isinstance(question, Invocation):
                 question = Invocation(outside(question.delegate))
             arguments = tuple(map(renamed, pending.arguments))
             joined.add_pending(question, Pending(arguments, pending.muted, pending.trace))
-        for parameter, distance in each.guesses.items():
+        for parameter, distance in summary.guesses.items():
             joined.add_guess(parameter, distance)
     joined.drop_moot_fills()
     return joined

@@ -84,12 +84,12 @@ class Solutions:
         return changed
 
     def _settled_tests(self) -> frozenset[Place]:
-        tests = {each.project.name for each in self._codebase.builds if each.project.is_test}
+        tests = {build.project.name for build in self._codebase.builds if build.project.is_test}
         return frozenset(
             place
-            for place, each in self.judged.items()
+            for place, judged in self.judged.items()
             if place.project in tests
-            and each.judgement.verdict in (Verdict.IMPURE, Verdict.UNKNOWN)
+            and judged.judgement.verdict in (Verdict.IMPURE, Verdict.UNKNOWN)
         )
 
     def _later_outcomes(self, run: Run, earlier: Mapping[int, SolvedSet]) -> Iterator[Outcome]:

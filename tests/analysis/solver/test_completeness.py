@@ -25,3 +25,25 @@ def test_an_abridged_summary_hides_no_effect(analysed, monkeypatch, name):
     monkeypatch.setattr(limits, "MOST_NEVER_PURE_PATHS", 0)
     (method,) = (found for found in analysed(SOURCE).judgements if f".{name}(" in found.id)
     assert {"io", "logs"} <= set(method.effects)
+
+
+RECURSIVE = """
+    using System; using System.Diagnostics; using System.IO;
+    class Loud { public override string ToString() => File.ReadAllText("a"); }
+    class A {
+        static Action Later(int[] a) {
+            Trace.Write(1); a[0]++; return a[0] < 9 ? Later(a) : () => File.Delete("a");
+        }
+        static string Show(object o, int[] a) {
+            Trace.Write(1); a[0]++; return a[0] < 9 ? Show(o, a) : o.ToString();
+        }
+        static void Returned(int[] a) => Later(a)();
+        static void Shown(int[] a) => Show(new Loud(), a);
+    }"""
+
+
+@pytest.mark.parametrize("name", ["Returned", "Shown"])
+def test_nor_does_that_of_a_small_recursion(analysed, monkeypatch, name):
+    monkeypatch.setattr(limits, "MOST_NEVER_PURE_PATHS", 0)
+    (method,) = (found for found in analysed(RECURSIVE).judgements if f".{name}(" in found.id)
+    assert {"io", "logs"} <= set(method.effects)

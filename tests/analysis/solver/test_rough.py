@@ -109,3 +109,17 @@ def test_a_doubtful_write_hides_no_later_sure_one(analysed, monkeypatch):
     monkeypatch.setattr(limits, "STEPS_BEFORE_ROUGHNESS", 0)
     (subject,) = (found for found in analysed(source).judgements if "Subject" in found.id)
     assert "writes-static" in subject.effects
+
+
+def test_a_costly_procedure_writes_a_static_inside_a_new_object(analysed, monkeypatch):
+    source = """
+        using System.Collections.Generic; using System.Diagnostics;
+        class Lists { internal List<int> a, b, c, d, e; }
+        class C {
+            static readonly List<int> log = new();
+            static void Fill(Lists x) { x.a[0] = x.b[0] = x.c[0] = x.d[0] = x.e[0] = 1; }
+            static void Subject() { Trace.Flush(); Trace.Flush(); Fill(new Lists { c = log }); }
+        }"""
+    monkeypatch.setattr(limits, "STEPS_BEFORE_ROUGHNESS", 0)
+    (subject,) = (found for found in analysed(source).judgements if "Subject" in found.id)
+    assert "writes-static" in subject.effects
