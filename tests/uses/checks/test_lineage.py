@@ -67,11 +67,11 @@ def test_an_overload_of_another_build_is_not_gone(write, found):
     assert found() == []
 
 
-def test_a_baseline_that_lists_no_namesakes_convicts_none(write, found):
+def test_a_baseline_that_lists_no_namesakes_lets_none_through(write, found):
     write("a.cs", f"class Cart {{ int Tax(string net) {LOUD} }}")
     write("purity-baseline.json", json.dumps(WITHOUT_NAMESAKES))
     (finding,) = found()
-    assert finding.startswith("PUR006 note Cart.Tax may have been pure as Cart.Tax(int), but now")
+    assert finding.startswith("PUR006 Cart.Tax may have been pure as Cart.Tax(int), but now")
     assert found("--update-baseline") == found() == []
 
 

@@ -56,7 +56,7 @@ def _fault(inspection: Inspection, method: Judged) -> Fault:
     as_what = "" if unqualified(former) == unqualified(own) else f" as {_in_full(former)}"
     opening = f"{short_name(own)} {'was' if is_sure else 'may have been'} pure{as_what}, but now"
     if fault := impurity_of(inspection, method, opening, _ACCEPT):
-        return fault if is_sure else replace(fault, is_doubtful=True)
+        return fault
     blocker, chain = inspection.analysis.explain(method.judgement).blockers[0]
     message = f"{opening} it depends on {subject_name(blocker.subject)}, which cannot be seen"
     advice = f"declare its effects, or {_ACCEPT}"
