@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from purity._analysis.effects.solution import Solution
-from purity._analysis.unseen.outlooks import Memory
 from purity._analysis.unseen.records import Outlook, Survey
-from purity._analysis.unseen.survey import survey
+from purity._analysis.unseen.survey import Notes, survey
 from purity._analysis.verdicts import evidence
 from purity._analysis.verdicts.records import BlindSpot, Explanation, Judgement
 from purity._base.cache.keys import Digest
@@ -36,6 +36,7 @@ from purity._scan.running.workers import collector_paused
 
 Rows: TypeAlias = dict[str, tuple[tuple[BlindSpot, ...], tuple[float, ...]]]
 """By ID, the metrics of some methods, each with the blind spots that it had."""
+_IN_REPORT: Final = attrgetter(*(f"judgement.{name}" for name in ("file", "line", "id", "project")))
 
 
 class Program(NamedTuple):
@@ -59,20 +60,20 @@ class Analysis:
         solutions: Solutions,
         notices: Iterable[Notice],
         rows: Mapping[Build, Mapping[str, Rows]],
-        tracked: Memory,
+        notes: Notes,
     ) -> None:
         self.workspace = inputs.workspace
         self.options = codebase.options
         self.packs = codebase.packs
         self.plan = codebase.plan
-        judgements = (each.judgement for each in solutions.judged.values())
-        self.judgements = tuple(sorted(judgements, key=lambda j: (j.file, j.line, j.id, j.project)))
+        self._ordered = sorted(solutions.judged.values(), key=_IN_REPORT)
+        self.judgements = tuple([judged.judgement for judged in self._ordered])
         endpoints = map(solutions.endpoints.__getitem__, sorted(solutions.endpoints))
         self.endpoints = {found.address: found.judgement for found in endpoints}
         self.files = len({each.source.name for each in codebase.parsed if each.source.listed})
         self.notices = tuple(sorted(set(notices)))
         self._sources = inputs.sources
-        self._rows, self._tracked = rows, tracked
+        self._rows, self._notes = rows, notes
         self._codebase = codebase
         self._solutions = solutions
         self._judged = solutions.judged
@@ -168,7 +169,7 @@ class Analysis:
                 unknown[view.build_set].append(view.key)
         return [
             self._solutions.surveys.get(number)
-            or survey(self._solutions[number], keys, self._tracked)
+            or survey(self._solutions[number], keys, self._notes)
             for number, keys in enumerate(unknown)
         ]
 
@@ -199,7 +200,7 @@ class Analysis:
 
     @cached_property
     def _by_key(self) -> dict[str, Judgement]:
-        return {self._judged[Place.of(each)].views[0].key: each for each in self.judgements}
+        return {judged.views[0].key: judged.judgement for judged in self._ordered}
 
 
 def analyse(workspace: Workspace, options: Options, progress: Progress | None = None) -> Analysis:
@@ -226,7 +227,7 @@ class Analyser:
         self._codebase: Codebase | None = None
         self._solutions: Solutions | None = None
         self._rows: dict[Digest, Rows] = {}
-        self._tracked: Memory = {}
+        self._notes = Notes({}, {})
 
     def analyse(self, inputs: Inputs, run: Run) -> Analysis:
         with collector_paused(), stopped_on_interrupt(run.progress) as progress:
@@ -247,9 +248,7 @@ class Analyser:
         self._parser.keep_only(parsed)
         self._solutions = solutions = Solutions(codebase, pieces, run, self._solutions)
         notices = _notices(inputs, codebase, solutions)
-        return Analysis(
-            inputs, codebase, solutions, notices, self._rows_by_portion(), self._tracked
-        )
+        return Analysis(inputs, codebase, solutions, notices, self._rows_by_portion(), self._notes)
 
     def _rows_by_portion(self) -> dict[Build, dict[str, Rows]]:
         bindings = self._pieces.bindings

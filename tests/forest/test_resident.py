@@ -45,3 +45,21 @@ def test_only_the_edited_code_and_its_callers_are_tracked_again(tmp_path, monkey
     report = resident.scan().report
     assert tracked == {"F", "G"}
     assert report == run_scan(*arguments).report
+
+
+def test_a_use_that_is_remembered_follows_the_type_of_a_field(tmp_path):
+    (tmp_path / "A.cs").write_text("class A { int F(B b) => Gone.Get(b.Part); }")
+    holder = "class B {{ public {} Part; }} class C {{ }} class D {{ }}"
+    (tmp_path / "B.cs").write_text(holder.format("C"))
+    resident = Resident(tmp_path, Settings(jobs=1, cache=False), ForestChoice())
+
+    def given():
+        (survey,) = resident.scan().analysis.surveys
+        return [name[-1] for usage in survey.usages.values() for name in usage.given]
+
+    assert given() == ["C"]
+    resident.prepare_for_edits()
+    resident.edit(tmp_path / "B.cs", holder.format("D"))
+    assert given() == ["D"]
+    resident.edit(tmp_path / "A.cs", "class A { int F(B b) => Gone.Get(); }")
+    assert given() == []

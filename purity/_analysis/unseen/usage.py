@@ -1,10 +1,10 @@
 """Notes how a program uses each unseen member, and what derives from each missing type."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Final
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Final, NamedTuple, TypeAlias
 
 from purity._analysis.ir import instructions as ir
-from purity._analysis.ir.program import FieldOutline, Procedure, TypeOutline, id_of
+from purity._analysis.ir.program import Procedure, TypeOutline, id_of
 from purity._analysis.linking.linker import Linker
 from purity._analysis.unseen.records import Heirs, Member, Sign, Usage
 from purity._base.vocabulary import Effect
@@ -21,26 +21,52 @@ _FOLLOWERS: Final = {
 """What calling each of these on a result says of the member that gave it."""
 
 
+class Use(NamedTuple):
+    """One use of an unseen member, as far as its procedure alone shows it."""
+
+    member: Member
+    homes: tuple[str, ...]
+    signs: tuple[Sign, ...]
+    operands: tuple[tuple[str, str], ...]
+    """The field that each is read from, and the key of its type. Either may be empty."""
+    lambdas: tuple[str, ...]
+
+
+UsesByKey: TypeAlias = dict[str, tuple[Procedure, Sequence[Use]]]
+
+
 def usages_in(
-    linker: Linker, effects_of_lambda: Callable[[str], frozenset[Effect]]
+    linker: Linker, effects_of_lambda: Callable[[str], frozenset[Effect]], known: UsesByKey
 ) -> dict[Member, Usage]:
+    """`known` has what was found in another program, and is left with what is found here."""
     usages: dict[Member, Usage] = {}
-    for procedure in linker.scanned.values():
-        if not (opaques := [step for step in procedure.instructions if type(step) is ir.Opaque]):
+    fields = linker.fields
+    for key in known.keys() - linker.scanned.keys():
+        del known[key]
+    for key, procedure in linker.scanned.items():
+        if (found := known.get(key)) is None or found[0] is not procedure:
+            found = known[key] = procedure, _uses_in(procedure)
+        if not found[1]:
             continue
-        body, user = _Body(procedure), id_of(procedure.member)
-        for opaque in opaques:
-            usage = usages.setdefault(Member.of(opaque), Usage(opaque.homes))
-            for sign in dict.fromkeys(body.signs(opaque)):
+        user = id_of(procedure.member)
+        for use in found[1]:
+            usage = usages.get(use.member) or usages.setdefault(use.member, Usage(use.homes))
+            for sign in use.signs:
                 usage.signs[sign] = usage.signs.get(sign, 0) + 1
             if usage.users[-1:] != [user]:
                 usage.users.append(user)
-            types = (body.type_of(operand, linker.fields) for operand in opaque.operands)
-            usage.given.update(map(id_of, filter(linker.hierarchy.is_scanned, types)))
-            for maker in map(body.makers.get, opaque.delegates):
-                if type(maker) is ir.Closure:
-                    usage.delegated |= effects_of_lambda(maker.procedure)
+            for field, declared in use.operands:
+                type_ = fields[field].type if field in fields else declared
+                if linker.hierarchy.is_scanned(type_):
+                    usage.given.add(id_of(type_))
+            for lambda_ in use.lambdas:
+                usage.delegated |= effects_of_lambda(lambda_)
     return usages
+
+
+def _uses_in(procedure: Procedure) -> Sequence[Use]:
+    opaques = [step for step in procedure.instructions if type(step) is ir.Opaque]
+    return [*map(_Body(procedure).use_of, opaques)] if opaques else ()
 
 
 def heirs_in(outlines: Iterable[TypeOutline]) -> dict[str, Heirs]:
@@ -58,14 +84,14 @@ class _Body:
 
     def __init__(self, procedure: Procedure) -> None:
         self._procedure = procedure
-        self.makers: dict[ir.Variable, ir.Instruction] = {}
+        self._makers: dict[ir.Variable, ir.Instruction] = {}
         self._sources: dict[ir.Variable, ir.Variable] = {}
         self._fates: dict[ir.Variable, list[Sign]] = {}
         for step in procedure.instructions:
             if type(step) is ir.Copy and step.sources:
                 self._sources.setdefault(step.target, self._source(step.sources[0]))
             elif (target := getattr(step, "target", ir.NOTHING)) != ir.NOTHING:
-                self.makers.setdefault(target, step)
+                self._makers.setdefault(target, step)
         for step in procedure.instructions:
             if type(step) is ir.Opaque:
                 sign = _FOLLOWERS.get(step.subject.rpartition(".")[2], Sign.CHAINED)
@@ -77,7 +103,24 @@ class _Body:
             elif type(step) is ir.Store:
                 self._befall(step.source, Sign.STORED)
 
-    def signs(self, opaque: ir.Opaque) -> Iterator[Sign]:
+    def use_of(self, opaque: ir.Opaque) -> Use:
+        operands = tuple(map(self._origin_of, opaque.operands))
+        makers = map(self._makers.get, opaque.delegates)
+        lambdas = tuple(maker.procedure for maker in makers if type(maker) is ir.Closure)
+        signs = tuple(dict.fromkeys(self._signs(opaque)))
+        return Use(Member.of(opaque), opaque.homes, signs, operands, lambdas)
+
+    def _origin_of(self, operand: ir.Variable) -> tuple[str, str]:
+        source = self._source(operand)
+        declared = "".join(self._procedure.parameter_types[source : source + 1])
+        match self._makers.get(source):
+            case ir.New(type=type_):
+                return "", type_
+            case ir.Load(field=field) | ir.Static(field=field):
+                return field, declared
+        return "", declared
+
+    def _signs(self, opaque: ir.Opaque) -> Iterator[Sign]:
         yield Sign.USED
         if opaque.receiver != ir.NOTHING:
             yield Sign.ON_OBJECT
@@ -89,18 +132,8 @@ class _Body:
         for operand in map(self._source, opaque.operands):
             yield self._sign_of(operand)
 
-    def type_of(self, variable: ir.Variable, fields: Mapping[str, FieldOutline]) -> str:
-        """The key of its type, if a declaration shows that."""
-        source, procedure = self._source(variable), self._procedure
-        match self.makers.get(source):
-            case ir.New(type=type_):
-                return type_
-            case ir.Load(field=field) | ir.Static(field=field) if field in fields:
-                return fields[field].type
-        return "".join(procedure.parameter_types[source : source + 1])
-
     def _sign_of(self, operand: ir.Variable) -> Sign:
-        procedure, maker = self._procedure, self.makers.get(operand)
+        procedure, maker = self._procedure, self._makers.get(operand)
         if 0 <= operand < len(procedure.formals):
             if procedure.formals[operand].is_receiver:
                 return Sign.GIVEN_THIS

@@ -31,6 +31,7 @@ _MOST_USERS: Final = 200
 _ACCESSORS: Final = {Form.READ: "get_", Form.ASSIGNMENT: "set_"}
 
 
+@lru_cache(maxsize=1 << 14)
 def plain_name(subject: str) -> str:
     """The same for a property and its accessors."""
     return member_name(subject).rpartition("#")[2].removeprefix("get_").removeprefix("set_")
@@ -43,7 +44,12 @@ def name_clues(member: Member, signs: Mapping[Sign, int], homes: Iterable[str] =
 
 def own_name_clues(method: Judgement) -> Clues:
     """Those that a scanned method would have if it could not be seen."""
-    member = Member.named(Cause.UNRESOLVED, name_of(method.id))
+    return {**_own_name_clues(method.id)}
+
+
+@lru_cache(maxsize=1 << 12)
+def _own_name_clues(id_: str) -> Clues:
+    member = Member.named(Cause.UNRESOLVED, name_of(id_))
     return name_clues(member, {}) | {f"tabled {member.form}": 1}
 
 
@@ -99,6 +105,7 @@ class Surroundings:
     ) -> None:
         self._judgements = {judgement.id: judgement for judgement in judgements}
         self.usages, self._heirs = usages, heirs
+        self._counts: dict[str, dict[str, int]] = {}
 
     def clues(self, member: Member) -> Clues:
         usage = self.usages.get(member) or Usage()
@@ -155,7 +162,7 @@ class Surroundings:
 
     def _siblings(self, member: Member) -> Iterator[_Clue]:
         """A type that is given commands, or is disposed, has state."""
-        traits = self._traits.get(type_name(member.subject), Counter())
+        traits = Counter(self._traits.get(type_name(member.subject), ()))
         for trait, count in traits.items():
             yield f"type {trait}", count / (traits["member"] + 1)
             yield f"type ever {trait}", 0.5
@@ -184,24 +191,28 @@ class Surroundings:
         """Each group's share of yeses, drawn towards that of the one before where it is small."""
         shares = [0.2]
         for group in groups:
-            answers: Mapping[str, int] = self._counts.get(group, {})
+            answers = self._answers_of(group)
             shares.append((answers.get(question, 0) + shares[-1]) / (answers.get("", 0) + 1))
         return shares[1:]
 
+    def _answers_of(self, group: str) -> Mapping[str, int]:
+        """How many of its decided methods say yes to each question. All do to the empty one."""
+        if group not in self._counts:
+            counts = self._counts[group] = defaultdict(int)
+            for effects, count in Counter(self._decided.get(group, ())).items():
+                for question in ("", *_affirmed(effects)):
+                    counts[question] += count
+        return self._counts[group]
+
     @cached_property
-    def _counts(self) -> dict[str, Counter[str]]:
-        """By group, how many decided methods say yes to each question. All do to the empty one."""
-        kinds = Counter(
-            (group, method.effects)
-            for method in self._judgements.values()
-            if not method.blockers or _has_side_effect(method)
-            for group in _groups(*_split(method.id))
-        )
-        counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for (group, effects), count in kinds.items():
-            for question in ("", *_affirmed(effects)):
-                counts[group][question] += count
-        return counts
+    def _decided(self) -> dict[str, list[tuple[Effect, ...]]]:
+        """By group, the effects of each method that is known to have a side effect or none."""
+        decided = defaultdict(list)
+        for id_, method in self._judgements.items():
+            if not method.blockers or _has_side_effect(method):
+                for group in _groups(id_):
+                    decided[group].append(method.effects)
+        return decided
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], list[Judgement]]:
@@ -211,16 +222,19 @@ class Surroundings:
         return methods
 
     @cached_property
-    def _traits(self) -> dict[str, Counter[str]]:
-        traits: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    def _traits(self) -> dict[str, list[str]]:
+        traits: defaultdict[str, list[str]] = defaultdict(list)
         for member, usage in self.usages.items():
             if CHAIN not in member.subject:
                 name = plain_name(member.subject)
                 kind = mood_of(name) if member.form is Form.CALL else member.form
                 signs = (sign for sign in usage.signs if sign is not Sign.USED)
                 is_disposed = name.startswith("Dispose") and member.form is Form.CALL
-                traits[type_name(member.subject)].update(
-                    ("member", kind, *signs, *["disposed"] * is_disposed)
+                traits[type_name(member.subject)] += (
+                    "member",
+                    kind,
+                    *signs,
+                    *["disposed"] * is_disposed,
                 )
         return traits
 
@@ -241,7 +255,8 @@ def _split(id_: str) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _groups(type_: str, name: str) -> tuple[str, ...]:
+def _groups(id_: str) -> tuple[str, ...]:
+    type_, name = _split(id_)
     groups = ("", f"verb {_verb_key(name)}", f"name {name}", f"type {type_}")
     return (*groups, "queries") if mood_of(name) == "query" else groups
 

@@ -4,6 +4,7 @@ import tomllib
 from collections import defaultdict
 from enum import StrEnum
 from functools import cache
+from itertools import repeat
 from typing import Literal, TypeAlias
 
 import msgspec
@@ -38,7 +39,12 @@ class Metric(Struct, frozen=True, forbid_unknown_fields=True):
     """Whether more of it must never raise a tree's vote for pure."""
 
     def value(self, tally: Tally) -> float:
-        total: float = sum([tally.get(fact, 0) for fact in self.counts])
+        counts = self.counts
+        total = (
+            tally.get(counts[0], 0) if len(counts) == 1 else sum(map(tally.get, counts, repeat(0)))
+        )
+        if not total:
+            return 0
         if self.per is not None:
             total = total / divisor if (divisor := tally.get(self.per)) else 0
         return int(total) if total == int(total) else round(total, 3)

@@ -55,6 +55,7 @@ def verb_of(name: str) -> str:
     return next((word for word in parts if word not in _HEDGES), "")
 
 
+@lru_cache(maxsize=1 << 14)
 def mood_of(name: str) -> Literal["query", "command", "neutral"]:
     verb = verb_of(name)
     if verb in words("commands"):
