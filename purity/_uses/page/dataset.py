@@ -115,6 +115,8 @@ class _Tables:
         allowed = [
             word for word in with_kinds(method.effects, method.kinds) if word not in forbidden
         ]
+        barred = (effect for effect in method.effects if effect in forbidden)
+        is_explained = level_of(list(barred), is_blocked=False) is method.level
         return Outcome(
             method.verdict,
             method.basis,
@@ -125,7 +127,7 @@ class _Tables:
             tuple(
                 effect
                 for effect in dict.fromkeys(map(effect_of, allowed))
-                if level_of([effect], is_blocked=False) is method.level
+                if not is_explained and level_of([effect], is_blocked=False) is method.level
             ),
             (*method.effects, *method.kinds),
             tuple(allowed),

@@ -63,6 +63,11 @@ def test_a_pure_method_under_the_level_impure_is_explained(blank, tmp_path):
     assert "impure. CsPurity counts throws, which a pure method may have here" in page.texts("dd")
 
 
+def test_a_level_is_not_put_down_to_an_allowed_effect_if_a_forbidden_one_gives_it(blank, tmp_path):
+    saving = samples.impure(effects=(Effect.WRITES_STATIC, Effect.THROWS))
+    assert "impure" in blank.open(of_methods(tmp_path / "a.html", saving)).texts("dd")
+
+
 def test_what_reaches_the_database(blank, application):
     page = blank.open(application)
     page.click("#tab-kinds")
