@@ -71,7 +71,7 @@ def test_a_baseline_that_lists_no_namesakes_lets_none_through(write, found):
     write("a.cs", f"class Cart {{ int Tax(string net) {LOUD} }}")
     write("purity-baseline.json", json.dumps(WITHOUT_NAMESAKES))
     (finding,) = found()
-    assert finding.startswith("PUR006 Cart.Tax may have been pure as Cart.Tax(int), but now")
+    assert finding.startswith("PUR006 warning Cart.Tax may have been pure as Cart.Tax(int), but")
     assert found("--update-baseline") == found() == []
 
 
