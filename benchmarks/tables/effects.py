@@ -99,7 +99,7 @@ def _subjects(assembly: RuntimeAssembly, compares: bool) -> Iterator[tuple[str, 
 
 def findings(index: LibraryIndex, subjects: dict[str, Method]) -> Iterator[Finding]:
     linker = Linker(map(index.procedure, subjects), (), index, Declarations(()))
-    solution = Solution(linker, list(linker.scanned), frozenset(), lambda _done, _total: None)
+    solution = Solution(linker, list(linker.scanned), frozenset())
     for key, method in subjects.items():
         yield Finding(method, solution.behaviour(key), solution.summary(key))
 

@@ -35,7 +35,7 @@ def compiled_behaviours(dll, ids):
         if "<" not in each.key
     ]
     linker = Linker(roots, types, index, Declarations(()))
-    solution = Solution(linker, list(linker.scanned), frozenset(Effect) - ALLOWED, lambda *_: None)
+    solution = Solution(linker, list(linker.scanned), frozenset(Effect) - ALLOWED)
     return [solution.behaviour(each.key) for each in roots]
 
 
