@@ -17,6 +17,7 @@ internal static class Program
         ["inspect"] = Channel.Handler<TypesRequest>(Catalogue.Inspect),
         ["instrument"] = Channel.Handler<TypesRequest>(Instrumenter.Instrument),
         ["hits"] = Channel.Handler<object>(_ => Probes.TakeHits()),
+        ["factories"] = Channel.Handler<object>(_ => Factories.Inspect()),
         ["brief"] = Channel.Handler<Briefing>(Campaign.Brief),
         ["resume"] = Channel.Handler<Journal>(Campaign.Resume),
         ["advance"] = Channel.Handler<Stint>(Campaign.Advance),

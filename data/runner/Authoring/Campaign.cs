@@ -35,13 +35,12 @@ internal sealed class Campaign
         reported.UnionWith(journal.Corpus);
     }
 
-    /// <summary>Must come first, since a sequence cannot be read without it. Returns the factories' hazards.</summary>
-    public static Dictionary<string, int> Brief(Briefing briefing)
+    /// <summary>Must come first, since a sequence cannot be read without it.</summary>
+    public static object Brief(Briefing briefing)
     {
         Briefing.Current = briefing;
         Probes.Bar(briefing.Barred.Select(index => briefing.Map.Methods[index]));
-        var factories = Subjects.Assemblies.Where(assembly => assembly.GetName().Name == briefing.Factories);
-        return Catalogue.Inspect(new([.. factories.SelectMany(Subjects.TypesOf).Select(DocumentationIds.FullName)]));
+        return true;
     }
 
     /// <summary>

@@ -65,7 +65,8 @@ internal static class Framework
         System: Activator AppContext AppDomain Array.Initialize Delegate.CreateDelegate Environment.Exit
         System: Environment.FailFast Environment.GetFolderPath Environment.SetEnvironmentVariable ModuleHandle
         System: Attribute.GetCustomAttribute Attribute.GetCustomAttributes RuntimeMethodHandle
-        System: Type.GetType Type.InvokeMember
+        System: Type.GetNestedType Type.GetNestedTypes Type.GetType Type.GetTypeFromCLSID Type.GetTypeFromProgID
+        System: Type.InvokeMember
         System.Runtime.CompilerServices: CallSite CallSiteBinder ConditionalWeakTable.GetOrCreateValue
         System.Runtime.CompilerServices: RuntimeHelpers.GetUninitializedObject RuntimeHelpers.RunClassConstructor
         System.Runtime.CompilerServices: RuntimeHelpers.RunModuleConstructor

@@ -8,7 +8,10 @@ internal sealed record StoredTestsRequest(int Tolerated);
 internal sealed record StoredCall(string Assembly, string[] Targets);
 
 /// <param name="Calls">Those that its own statements make to code outside the tests and the framework.</param>
-internal sealed record StoredTest(string Type, string Method, int Hazards, StoredCall[] Calls);
+/// <param name="NeedsIsolation">
+/// Whether it would have other hazards on meeting an object that another test has left in static state.
+/// </param>
+internal sealed record StoredTest(string Type, string Method, int Hazards, StoredCall[] Calls, bool NeedsIsolation);
 
 /// <summary>Finds the tests among the loaded code, and judges them as it would any other. It runs none.</summary>
 internal static class StoredTests
@@ -25,19 +28,15 @@ internal static class StoredTests
            from test in type.GetMethods().Where(IsTest).OrderBy(method => method.MetadataToken)
            where test.IsStatic || constructor is not null
            let roots = new MethodBase?[] { test, constructor }.OfType<MemberInfo>().ToList()
-           select new StoredTest(
-               type.FullName!, test.Name, (int)HazardsOf(roots, (Hazard)request.Tolerated), [.. CallsOf(test)]),
+           let possible = roots.Aggregate(Hazard.None, (all, root) => all | Hazards.Of(root))
+           let isTolerated = ((Hazard)request.Tolerated).HasFlag(possible)
+           let hazards = isTolerated ? possible : HazardsWithLiveOverrides(roots)
+           select new StoredTest(type.FullName!, test.Name, (int)hazards, [.. CallsOf(test)], !isTolerated),
     ];
 
     private static bool IsTest(MethodInfo method) =>
         method.CustomAttributes.Any(attribute => Attributes.Contains(attribute.AttributeType.Name))
         && method.GetParameters() is [] && !method.IsGenericMethod;
-
-    private static Hazard HazardsOf(List<MemberInfo> roots, Hazard tolerated)
-    {
-        var hazards = roots.Aggregate(Hazard.None, (all, root) => all | Hazards.Of(root));
-        return tolerated.HasFlag(hazards) ? hazards : HazardsWithLiveOverrides(roots);
-    }
 
     /// <summary>A test's own virtual call reaches only the overrides of types that it can have made.</summary>
     private static Hazard HazardsWithLiveOverrides(List<MemberInfo> roots)
@@ -76,7 +75,7 @@ internal static class StoredTests
     }
 
     /// <summary>With those of its lambdas, its state machine and the other methods of its class.</summary>
-    private static IEnumerable<StoredCall> CallsOf(MethodInfo test)
+    public static IEnumerable<StoredCall> CallsOf(MethodBase test)
     {
         List<MemberInfo> found = [test];
         for (var index = 0; index < found.Count; index++)

@@ -12,6 +12,8 @@ internal static class Collections
     ];
 
     private static readonly Type[] OfList = [typeof(Collection<>), typeof(ReadOnlyCollection<>)];
+    private static readonly string[] Queries = ["Count", "ElementAt", "Take", "ToArray"];
+    private static readonly Dictionary<Type, bool> Hiders = [];
     private static readonly Dictionary<Type, Type?> Elements = [];
     private static readonly Dictionary<Type, Func<Input[], Input>[]> Known = [];
 
@@ -26,8 +28,19 @@ internal static class Collections
         null => null,
         var type when Layout.IsInstance(type, typeof(IAsyncEnumerable<>)) =>
             Formulas.Blocking.Of(typeof(IEnumerable<>).MakeGenericType(type.GenericTypeArguments), input),
-        var type => ElementOf(type) is { IsByRefLike: false } ? input : null,
+        var type => ElementOf(type) is not { IsByRefLike: false } element ? null
+            : HidesQuery(type) ? Formulas.Cast.Of(typeof(IEnumerable<>).MakeGenericType(element), input)
+            : input,
     };
+
+    /// <summary>Whether a test's `ToArray()` or the like would call the type's own, which is no observer.</summary>
+    private static bool HidesQuery(Type type) => Hiders.TryGetValue(type, out var hides)
+        ? hides
+        : Hiders[type] = type.GetInterfaces().Where(_ => type.IsInterface).Append(type)
+            .SelectMany(owner => owner.GetMethods(BindingFlags.Public | BindingFlags.Instance))
+            .Where(method => Queries.Contains(method.Name) && !Layout.IsFramework(method.DeclaringType!))
+            .Select(method => Briefing.Current.Members.GetValueOrDefault(DocumentationIds.Of(method)))
+            .Any(traits => !traits.HasFlag(Traits.Observer));
 
     /// <summary>The ways to make a value of the type from some items, the plainest first.</summary>
     public static Func<Input[], Input>[] Builders(Type type) =>

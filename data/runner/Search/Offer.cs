@@ -18,9 +18,7 @@ internal static class Offer
     /// <summary>The constructors and static members of the scanned types, and the user's factories.</summary>
     public static List<Callable> Statics()
     {
-        var factories = Subjects.Assemblies.Where(IsFactories).SelectMany(assembly => assembly.ExportedTypes)
-            .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static | BindingFlags.DeclaredOnly));
-        List<Callable> offered = [.. Usable(factories.Where(factory => factory.ReturnType != typeof(void)))];
+        var offered = Usable(Factories.Methods);
         foreach (var definition in Types)
         {
             Catalogue.IfLoadable(() => offered.AddRange(
@@ -64,7 +62,7 @@ internal static class Offer
         var owner = callable.Code.DeclaringType!;
         var traits = callable.Code switch
         {
-            _ when IsFactories(owner.Assembly) => Harmless | Traits.WritesArgument,
+            _ when Factories.AreIn(owner.Assembly) => Factories.TraitsOf(callable.Code),
             FieldInfo { IsStatic: false } => Harmless | Traits.Observer,
             ConstructorInfo when !IsScanned(owner) => Hazards.Of(callable.Code) == Hazard.None ? Harmless : Traits.None,
             _ => Briefing.Current.Members.GetValueOrDefault(callable.Id),
@@ -112,8 +110,6 @@ internal static class Offer
         : Traits.None;
 
     private static bool IsScanned(Type type) => Briefing.Current.Types.Contains(DocumentationIds.FullName(type));
-
-    private static bool IsFactories(Assembly assembly) => assembly.GetName().Name == Briefing.Current.Factories;
 
     private static List<Callable> Usable(IEnumerable<MemberInfo> members, Type? declared = null, Type? exact = null)
     {

@@ -25,12 +25,12 @@ class Risk(StrEnum):
 _HARMLESS: Final = frozenset((Cause.OPEN_DELEGATE, Cause.POINTER))
 """A delegate's risks bar the code that makes it, and a write to memory is no I/O."""
 _SHOWN_BY_IL: Final = frozenset((Cause.UNIMPLEMENTED, Cause.UNSUPPORTED, Cause.DYNAMIC))
-"""No argument can steer these to a member that the code does not name, so confinement will do."""
+"""These lead only to members that the code names, so they may run confined."""
 _READERS: Final = (
     "System.Reflection.FieldInfo.GetValue",
     "System.Reflection.PropertyInfo.GetValue",
 )
-"""Nor these, which is all the reflection that comparing objects member by member needs."""
+"""These lead only to getters, and may too. Comparing objects member by member needs them."""
 _LIBRARIES: Final = frozenset((Cause.UNRESOLVED, Cause.UNCATALOGUED))
 _CALLBACKS: Final = (
     *(ir.Protocol.FORMAT, ir.Protocol.EQUATE, ir.Protocol.COMPARE),
@@ -83,7 +83,7 @@ def latent_risks(solution: Solution, trusted: Collection[str]) -> Mapping[Risk, 
         # of a program. So the other half is barred: whatever might invoke that delegate.
         if any(each.role is Role.TYPE_INITIALIZER and each.key in leavers for each in scanned):
             latent[Risk.UNSEEN] |= {e.key for e in scanned if _invokes_unknown(solution, e.key)}
-    # Such a unit may have lost a call, which the IL has.
+    # An abridged summary may have lost a call, which the IL still has.
     abridged = (key for key, unit in solution.units.items() if unit.is_abridged)
     latent[Risk.UNPROVEN] = spread(abridged, callers)
     return latent

@@ -136,7 +136,8 @@ def test_the_same_seed_gives_the_same_tests(session, suite):
 
 def test_mstest_says_the_same(session, suite):
     writer = replace(suite.writer, style=MSTEST)
-    assert replay(session, writer, suite.cases, 0, lambda *_: None) == (suite.cases, {}, 0, {})
+    replayed = replay(session, writer, suite.cases, 0, lambda *_: None)
+    assert replayed == (suite.cases, {}, 0, {}, {})
 
 
 def test_the_real_nunit_agrees(sdk, session, suite, nunit, tmp_path):

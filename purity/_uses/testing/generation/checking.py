@@ -5,33 +5,26 @@ is before it is called, and runs under the same confinement.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from msgspec import Struct, field
 
 from purity._scan.running.options import Progress
-from purity._uses.reports.names import signature
 from purity._uses.testing.coverage import Probed, hits
+from purity._uses.testing.generation.admission import Admission, CompiledTest
 from purity._uses.testing.generation.compiling import PartId, Rejection, compile_tests
 from purity._uses.testing.generation.failures import Failure, run_test
 from purity._uses.testing.generation.manifest import Standing, Standings
-from purity._uses.testing.generation.omissions import BARRED, Omission, Reason
+from purity._uses.testing.generation.omissions import Omission, Reason
 from purity._uses.testing.generation.project import left_out, references_to
 from purity._uses.testing.generation.replay import ELSEWHERE
 from purity._uses.testing.generation.stored import Authorship, TestFile, read_text
-from purity._uses.testing.hazards import Hazard
-from purity._uses.testing.ids import ScannedIds
 from purity._uses.testing.provenance import provenances
 from purity._uses.testing.runner import Runner
 
 _MISSING_NAME: Final = re.compile(r"CS(0012|0103|0234|0246|0400):")
-_HAZARDS: Final = {
-    Hazard.IO: Reason.IO,
-    Hazard.NATIVE: Reason.UNSEEN,
-    Hazard.UNPROVEN: Reason.UNPROVEN,
-}
 
 
 class Change(NamedTuple):
@@ -59,20 +52,6 @@ class Check(Struct, frozen=True):
         return frozenset[int]().union(*self.passed.values())
 
 
-class _Call(Struct):
-    assembly: str
-    targets: list[str]
-
-
-class _Test(Struct):
-    """As in `data/runner/Replay/StoredTests.cs`."""
-
-    type: str
-    method: str
-    hazards: int
-    calls: list[_Call]
-
-
 class Checker:
     def __init__(
         self, probed: Probed, folder: Path, progress: Progress, *, may_do_io: bool
@@ -83,8 +62,7 @@ class Checker:
         session = probed.session
         built = {name for build in provenances(session.runner) for name in build.types}
         self.standings = Standings(session, built, folder)
-        self._matching = ScannedIds(session.plan.entries).matching
-        self._scanned = {str(assembly.path) for assembly in session.assemblies}
+        self._admission = Admission(session)
         references = references_to(session.assemblies, probed.originals, folder)
         projects = map(read_text, filter(Path.is_file, folder.glob("*.csproj")))
         self._is_partial = any(left_out(project, references, folder) for project in projects)
@@ -104,16 +82,18 @@ class Checker:
             with self._probed.new_runner({}, assembly) as runner:
                 for done, (file, test) in enumerate(agenda):
                     self._progress("Replaying", done, len(agenda))
-                    passes, hit = self._passes(runner, file, test, check), hits(runner)
+                    with self._admission.isolation(runner, test):
+                        passes, hit = self._passes(runner, file, test, check), hits(runner)
                     if passes:
                         check.passed[PartId(file.name, test.method)] = hit
             # A test that the user has edited need pass only on the user's machine.
             for done, (file, test) in enumerate(reversed(agenda) if is_thorough else ()):
                 self._progress("Replaying", done, len(agenda))
                 part = PartId(file.name, test.method)
-                is_due = part in check.passed and file.authorship is Authorship.GENERATED
-                if is_due and not self._passes(elsewhere, file, test, check, setting):
-                    del check.passed[part]
+                if part in check.passed and file.authorship is Authorship.GENERATED:
+                    with self._admission.isolation(elsewhere, test):
+                        if not self._passes(elsewhere, file, test, check, setting):
+                            del check.passed[part]
         return check
 
     def _sort_rejections(
@@ -143,8 +123,7 @@ class Checker:
 
     def _admitted(
         self, runner: Runner, files: Sequence[TestFile], check: Check
-    ) -> Iterator[tuple[TestFile, _Test]]:
-        request = {"tolerated": self._session.plan.tolerated.value}
+    ) -> Iterator[tuple[TestFile, CompiledTest]]:
         hidden = {
             file.name: {
                 subject.member
@@ -153,36 +132,18 @@ class Checker:
             }
             for file in files
         }
-        for test in runner.demand("tests", request, list[_Test]):
+        for test in self._admission.tests_in(runner):
             file = _file_of(test, files)
             if file is None or file.authorship is Authorship.USER:
                 continue
-            if obstacle := self._obstacle(test, hidden[file.name]):
+            absence = self._admission.absence(test, hidden[file.name])
+            if obstacle := absence or self._admission.risk(test):
                 self._hold_back(file, test, obstacle, check)
             else:
                 yield file, test
 
-    def _obstacle(self, test: _Test, hidden: Collection[str]) -> Omission | str | None:
-        plan = self._session.plan
-        for hazard, reason in _HAZARDS.items():
-            if hazard in Hazard(test.hazards) & ~plan.tolerated:
-                return Omission(reason)
-        for call in test.calls:
-            members = [self._matching(target) for target in call.targets]
-            known = [member for member in members if member in plan.entries]
-            if namesake := next(filter(hidden.__contains__, members), None):
-                return f"tests a {signature(namesake)} that this run lacks"
-            # Which override runs is not known here. The hazards are those of all that can.
-            if known and len(known) == len(members) and not any(map(plan.may_call, known)):
-                risk = plan.obstacle(known[0])
-                assert risk is not None
-                return Omission(BARRED[risk])
-            if len(members) == 1 and not known and call.assembly in self._scanned:
-                return f"calls {signature(members[0])}, which was not scanned"
-        return None
-
     def _hold_back(
-        self, file: TestFile, test: _Test, obstacle: Omission | str, check: Check
+        self, file: TestFile, test: CompiledTest, obstacle: Omission | str, check: Check
     ) -> None:
         part = PartId(file.name, test.method)
         was_harmless = file.authorship is Authorship.GENERATED and not self._may_do_io
@@ -197,7 +158,7 @@ class Checker:
         self,
         runner: Runner,
         file: TestFile,
-        test: _Test,
+        test: CompiledTest,
         check: Check,
         setting: tuple[str, str] | None = None,
     ) -> bool:
@@ -215,7 +176,7 @@ class Checker:
         return failures == []
 
 
-def _file_of(test: _Test, files: Sequence[TestFile]) -> TestFile | None:
+def _file_of(test: CompiledTest, files: Sequence[TestFile]) -> TestFile | None:
     """A class may be partial, and may inherit the test."""
     name = re.split(r"[.+]", test.type)[-1]
     holders = [file for file in files if name in file.classes]

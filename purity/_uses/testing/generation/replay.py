@@ -1,7 +1,7 @@
 """Compiles new tests as they will be written, runs them anew, and drops whatever differs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from random import Random
 from typing import Final, NamedTuple
@@ -11,9 +11,11 @@ from msgspec.structs import replace
 from purity._scan.running.options import Progress
 from purity._scan.scanning import Scan
 from purity._scan.subjects import subjects_of
+from purity._uses.testing.generation.admission import Admission, CompiledTest
 from purity._uses.testing.generation.cases import Case, Source
 from purity._uses.testing.generation.compiling import PartId, compile_tests
 from purity._uses.testing.generation.failures import run_test
+from purity._uses.testing.generation.omissions import Omission
 from purity._uses.testing.generation.stored import NAMESPACE
 from purity._uses.testing.generation.writing import Place, TestClass, Writer
 from purity._uses.testing.runner import Runner
@@ -41,6 +43,8 @@ class Replayed(NamedTuple):
     """How many assertions were dropped because they differed."""
     blocked: dict[str, str]
     """What the tests of each member tried that confinement refused."""
+    barred: dict[Case, Omission]
+    """The permit that each test lacks, as it was compiled. None of these was run."""
 
 
 def replay(
@@ -48,16 +52,19 @@ def replay(
 ) -> Replayed:
     """A test that reads the culture, or fails in another, is made to set the invariant one."""
     if not cases:
-        return Replayed([], {}, 0, {})
+        return Replayed([], {}, 0, {}, {})
     progress("Compiling", 0, 1)
     classes = writer.write(cases)
     assembly, rejections = _compile(session, writer, classes)
     failed: set[Place] = set()
     pinned: set[Case] = set()
     blocked: dict[str, str] = {}
-    agenda = [
-        (owner, case) for owner in classes for case in owner.methods if case not in rejections
-    ]
+    admission = Admission(session)
+    with session.new_runner({}, assembly) as runner:
+        tests = _tests_of(classes, admission.tests_in(runner), rejections)
+    barred = {case: risk for case, test in tests.items() if (risk := admission.risk(test))}
+    admitted = tests.keys() - barred.keys()
+    agenda = [(owner, case) for owner in classes for case in owner.methods if case in admitted]
     random = Random(seed)
     settings = replay_settings(session.scan)
     for number, (culture, zone) in enumerate(settings):
@@ -65,23 +72,24 @@ def replay(
         with session.new_runner({"TZ": zone}, assembly) as runner:
             for done, (owner, case) in enumerate(agenda, number * len(agenda)):
                 progress("Replaying", done, len(agenda) * len(settings))
-                places, reads_culture = _run(
-                    runner, owner, case, _INVARIANT if case in pinned else culture
-                )
-                may_pin = case.culture is None and case not in pinned and not runner.attempt
-                if may_pin and (places or reads_culture):
-                    pinned.add(case)
-                    places = _once_pinned(runner, owner, case, culture, places)
+                with admission.isolation(runner, tests[case]):
+                    places, reads_culture = _run(
+                        runner, owner, case, _INVARIANT if case in pinned else culture
+                    )
+                    may_pin = case.culture is None and case not in pinned and not runner.attempt
+                    if may_pin and (places or reads_culture):
+                        pinned.add(case)
+                        places = _once_pinned(runner, owner, case, culture, places)
                 failed |= places
                 if runner.attempt:
                     blocked[case.operation.id] = runner.attempt
-    harmless = [case for case in cases if case not in rejections and not case.calls_any(blocked)]
+    harmless = [case for case in cases if case in admitted and not case.calls_any(blocked)]
     kept = [
         replace(steady, culture=_INVARIANT) if case in pinned else steady
         for case in harmless
         if (steady := _without(case, failed))
     ]
-    return Replayed(kept, rejections, _weight(harmless) - _weight(kept), blocked)
+    return Replayed(kept, rejections, _weight(harmless) - _weight(kept), blocked, barred)
 
 
 def replay_settings(scan: Scan) -> tuple[tuple[str, str], ...]:
@@ -105,6 +113,18 @@ def _compile(
     if len(rejections) == sum(len(owner.methods) for owner in classes) > len(classes):
         raise ToolError("the generated tests do not compile", next(iter(rejections.values())))
     return assembly, rejections
+
+
+def _tests_of(
+    classes: Sequence[TestClass], compiled: Sequence[CompiledTest], rejected: Container[Case]
+) -> dict[Case, CompiledTest]:
+    by_name = {(test.type, test.method): test for test in compiled}
+    return {
+        case: test
+        for owner in classes
+        for case, name in owner.methods.items()
+        if case not in rejected and (test := by_name.get((f"{NAMESPACE}.{owner.name}", name)))
+    }
 
 
 def _run(runner: Runner, owner: TestClass, case: Case, culture: str) -> tuple[set[Place], bool]:

@@ -11,6 +11,7 @@ from purity._scan.running.options import Progress
 from purity._scan.subjects import subjects_of
 from purity._uses.reports.names import signature
 from purity._uses.testing.coverage import Probed
+from purity._uses.testing.generation.admission import Admission, Code
 from purity._uses.testing.generation.campaign import Campaign, Obstacle
 from purity._uses.testing.generation.cases import Case
 from purity._uses.testing.generation.examples import examples_in
@@ -19,7 +20,6 @@ from purity._uses.testing.generation.omissions import Omission, Reason
 from purity._uses.testing.generation.reading import Reader
 from purity._uses.testing.generation.stored import NAMESPACE
 from purity._uses.testing.generation.writing import class_names
-from purity._uses.testing.hazards import Hazard
 from purity._uses.testing.ids import ScannedIds
 from purity._uses.testing.operations import Type, full_name
 from purity._uses.testing.runner import Runner
@@ -66,7 +66,7 @@ def search(
     briefing = _briefing(probed, knowledge, goal)
     with probed.new_runner(_ENVIRONMENT, *factories) as runner:
         if goal.factories:
-            _check_factories(runner, briefing, goal.factories, session.plan.tolerated)
+            _check_factories(runner, goal.factories, Admission(session))
         campaign = Campaign(runner, briefing, seed, seconds)
         campaign.search(progress)
         if any(Trait.WRITES_STATIC in knowledge.traits(member) for member in session.plan.entries):
@@ -153,15 +153,12 @@ def _compiled(factories: Path, probed: Probed) -> Path:
         raise InputError(f"{factories}: does not compile by itself:\n{error.printed}") from error
 
 
-def _check_factories(runner: Runner, briefing: object, file: Path, tolerated: Hazard) -> None:
+def _check_factories(runner: Runner, file: Path, admission: Admission) -> None:
     """All its code is judged, since the scanned code may call any override that it has."""
-    for member, bits in runner.demand("brief", briefing, dict[str, int]).items():
-        if barred := Hazard(bits) & ~tolerated:
-            cause = "reaches" if Hazard.IO in barred else "is not proven free of"
-            permit = "io" if Hazard.IO in barred else "unseen"
+    for member, code in runner.demand("factories", {}, dict[str, Code]).items():
+        if risk := admission.risk(code):
             raise InputError(
-                f"{file}: {signature(member)} {cause} input or output; remove it, or pass "
-                f"--permit {permit}"
+                f"{file}: {signature(member)} {risk.words}; remove it, or {risk.reason.remedy}"
             )
 
 

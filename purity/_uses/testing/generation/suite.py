@@ -48,6 +48,7 @@ class Suite(Struct, frozen=True):
         omissions = {case.operation.id: Omission(Reason.UNREPEATABLE) for case in self.found.cases}
         for case, message in self.replayed.rejections.items():
             omissions[case.operation.id] = Omission(Reason.UNCOMPILABLE, message)
+        omissions |= {case.operation.id: risk for case, risk in self.replayed.barred.items()}
         omissions |= self.found.left_out
         for member, attempt in {**self.found.blocked, **self.replayed.blocked}.items():
             omissions[member] = Omission(Reason.BLOCKED, attempt)
