@@ -14,11 +14,12 @@ from purity._forest.learning.growing import grow, held_out_votes, metrics_for
 from purity._forest.learning.model import Calibration, Model, Thresholds
 
 PURE_PRECISION = 0.98
-LEAST_CONFIDENCE = 0.95
+LEAST_CONFIDENCE = 0.97
 """Many easy examples can carry a few doubtful ones to that precision. Those are not `pure`."""
 IMPURE_PRECISION = 0.85
 LEAST_IMPURE_CONFIDENCE = 0.7
 FEWEST_OF_A_CLASS = 20
+_MOST_FROM_A_REPOSITORY = 400
 _BIN_SIZE = 60
 _MOST_BINS = 25
 
@@ -49,7 +50,7 @@ def fit(examples: Examples, definition: Definition, most_folds: int, seed: int) 
 
 def _scale(votes: Floats, examples: Examples, among: Flags) -> tuple[Calibration, Thresholds]:
     """Each threshold is chosen on the methods that could be given its verdict."""
-    scored, pure = among & examples.scored, examples.pure
+    scored, pure = among & _evenly_drawn(examples), examples.pure
     calibration = calibrate(votes[scored], pure[scored])
     probabilities = calibration.probabilities(votes)
     free, familiar = scored & ~examples.barred, scored & ~examples.unfamiliar
@@ -59,6 +60,15 @@ def _scale(votes: Floats, examples: Examples, among: Flags) -> tuple[Calibration
         pure=precise and max(precise, LEAST_CONFIDENCE),
         impure=damning and max(damning, LEAST_IMPURE_CONFIDENCE),
     )
+
+
+def _evenly_drawn(examples: Examples) -> Flags:
+    """The scored rows, thinned in large repositories, whose habits would decide for all others."""
+    drawn, names = examples.scored, np.unique(examples.repositories)
+    for name in names if len(names) > 1 else ():
+        rows = np.flatnonzero(drawn & (examples.repositories == name))
+        drawn[np.random.default_rng(0).permutation(rows)[_MOST_FROM_A_REPOSITORY:]] = False
+    return drawn
 
 
 def require_enough(examples: Examples) -> None:

@@ -17,13 +17,13 @@ from purity._forest.metrics import catalogue
 from purity._forest.metrics.catalogue import Scope
 
 _TREES = 64
-_LEAVES = 600
-"""A tree's limit, which bounds the size of a model whatever the size of the corpus."""
 _NEIGHBOURS = 5
-_LEAF_SIZE = 10
+_LEAF_SHARE = 0.015
+"""The least share of a tree's examples in a leaf. Smaller leaves learn single projects."""
+_SMALLEST_LEAF = 5
 _MOST_SAMPLES = 3500
 """How many examples one tree draws."""
-_CHOICES = 0.25
+_CHOICES = 0.3
 """The share of the metrics among which a split chooses."""
 _MOST_FOR_A_BLOCKER = 10
 
@@ -93,8 +93,7 @@ def random_forest(
         max_features=_CHOICES,
         max_samples=samples,
         monotonic_cst=[-(name in warnings) for name in metrics],
-        max_leaf_nodes=_LEAVES,
-        min_samples_leaf=_LEAF_SIZE,
+        min_samples_leaf=max(_SMALLEST_LEAF, int((samples or 0) * _LEAF_SHARE)),
         random_state=seed,
     )
 
