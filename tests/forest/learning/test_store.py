@@ -87,7 +87,7 @@ def test_a_model_survives_storage_and_new_metrics(model, manifest, synthetic, tm
 
 def test_the_same_seed_gives_the_same_bytes(synthetic, tmp_path):
     for name, seed in (("a", 1), ("b", 2), ("b", 1), ("c", 2)):
-        save_model(fit(synthetic(150), DEFAULT, seed), tmp_path / name)
+        save_model(fit(synthetic(150), DEFAULT, 3, seed).model, tmp_path / name)
     assert contents(tmp_path / "a") == contents(tmp_path / "b") != contents(tmp_path / "c")
 
 

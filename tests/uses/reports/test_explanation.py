@@ -9,7 +9,7 @@ from purity._analysis.verdicts.records import Explanation, Step
 from purity._base.spans import Span
 from purity._base.vocabulary import Assumption
 from purity._uses.reports import wording
-from purity._uses.reports.explanation import as_explanation
+from purity._uses.reports.explanation import ForestReasons, as_explanation
 from purity._uses.reports.text import plain
 from tests.uses.reports.samples import TAX_RATE, impure, predicted, pure, report, unknown
 
@@ -21,7 +21,7 @@ def render(method, effects=(), blockers=(), assumptions=(), reasons=()):
         as_explanation(
             method,
             Explanation(effects, blockers, assumptions),
-            reasons,
+            ForestReasons(shifts=reasons),
             report(method),
             lambda _file, line: SOURCE.get(line),
         )
@@ -85,7 +85,7 @@ def test_each_chain_is_shown_with_its_source():
         (pure(basis=Basis.DECLARED), "purity.toml"),
         (pure(verdict=Verdict.CONDITIONAL, conditions=("f", "g")), "passed as f, g is."),
         (unknown(), "is unknown (static)\nNo forbidden effect was traced"),
-        (unknown(pure_probability=0.5), "50.0%: too unsure"),
+        (unknown(pure_probability=0.5), "50.0%: no verdict follows"),
         (predicted(), "97.0%: a guess, not a proof"),
         (predicted(verdict=Verdict.CONDITIONAL), "a guess, not a proof"),
     ],
