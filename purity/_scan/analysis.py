@@ -19,6 +19,7 @@ from purity._csharp.symbols.compilation import Compilation
 from purity._csharp.symbols.members import Method
 from purity._project.workspace.lines import lines_in, read_lines
 from purity._project.workspace.model import Project, Target, Workspace
+from purity._project.workspace.notices import relative_to
 from purity._scan.compiling.codebase import Codebase
 from purity._scan.compiling.reuse import Pieces
 from purity._scan.compiling.stand_ins import readable_members
@@ -268,7 +269,9 @@ class Analyser:
 
 
 def _notices(inputs: Inputs, codebase: Codebase, solutions: Solutions) -> Iterator[Notice]:
-    yield from (*inputs.workspace.notices, *inputs.notices, *codebase.plan.notices)
+    yield from inputs.workspace.notices
+    root = str(inputs.workspace.root)
+    yield from (relative_to(root, notice) for notice in (*inputs.notices, *codebase.plan.notices))
     listed = {reading.source.name for reading in codebase.parsed if reading.source.listed}
     for reading, parsed in codebase.parsed.items():
         for problem in parsed.problems:

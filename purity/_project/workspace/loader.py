@@ -25,6 +25,7 @@ from purity._project.workspace.model import (
     Variation,
     Workspace,
 )
+from purity._project.workspace.notices import attributed, relative_to
 from purity._project.workspace.paths import (
     is_within,
     join,
@@ -111,9 +112,16 @@ def load_workspace(
 
 def _project_notices(reader: ProjectReader, asked: Sequence[str], builds: Builds) -> set[Notice]:
     """What a project lacks goes unread only if the project was asked for."""
-    own = {notice for project in asked for notice in reader.notices.get(project, ())}
-    others = {notice for project in builds for notice in reader.notices.get(project, ())} - own
-    return own | {replace(notice, unread=False) for notice in others}
+
+    def about(projects: Iterable[str]) -> set[Notice]:
+        return {
+            attributed(notice, project)
+            for project in projects
+            for notice in reader.notices.get(project, ())
+        }
+
+    own = about(asked)
+    return own | {replace(notice, unread=False) for notice in about(builds) - own}
 
 
 def _shown_notices(
@@ -121,8 +129,7 @@ def _shown_notices(
 ) -> tuple[Notice, ...]:
     def shown(notice: Notice) -> Notice:
         is_wanted = not (is_excluded(notice.file) or is_excluded(join(notice.file, "Any.cs")))
-        message = readable(notice.message)
-        return Notice(_shown(notice.file, root), message, notice.unread and is_wanted)
+        return relative_to(root, replace(notice, unread=notice.unread and is_wanted))
 
     return tuple(sorted(set(map(shown, notices))))
 

@@ -312,7 +312,7 @@ def test_a_project_is_not_judged_by_another_projects_namesake(compile_library, t
         (home / "C.cs").write_text("class C { int F() => L.M(); }")
     report = scan(tmp_path)
     assert [each.verdict for each in report.methods] == ["pure", "unknown"]
-    assert [each.file for each in report.notices] == [str(tmp_path / "B" / "L.dll")]
+    assert [each.file for each in report.notices] == ["B/L.dll"]
 
 
 def test_a_bad_assembly_is_a_warning(app, acme, tmp_path):
