@@ -44,7 +44,7 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
     /// <summary>Writes a test of a sequence that reached these goals, unless other tests have them all.</summary>
     public void Cover(Sequence sequence, IEnumerable<int> reached)
     {
-        var wanted = goals.Among(reached);
+        var wanted = GoalsAndBoundaries([.. reached]);
         wanted.ExceptWith(held);
         if (wanted.Count == 0)
         {
@@ -53,7 +53,7 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
         bool Serves(Sequence candidate) =>
             Trial.Drained(candidate, Setting.Usual) is { Flaw: Flaw.None, HadAccident: false } trial
             && trial.Sequence.Steps.Length == candidate.Steps.Length && candidate.Callee.Is(Traits.Selected)
-            && wanted.IsSubsetOf(goals.Among(goals.ReachedBy(trial)));
+            && wanted.IsSubsetOf(GoalsAndBoundaries(goals.ReachedBy(trial)));
         // Code that fills a cache has not run again, so nothing shows whether a simpler sequence would run it.
         var repeats = Serves(sequence);
         var (shortest, fleeting) = repeats
@@ -101,6 +101,10 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
         Adopt(test with { Goals = [.. test.Goals!.Union(fleeting)], Kills = [.. kills] });
         return true;
     }
+
+    /// <summary>A boundary is tested now, since there may be no time to hunt for its mutant.</summary>
+    private HashSet<int> GoalsAndBoundaries(int[] reached) =>
+        [.. goals.Among(reached), .. goals.BoundariesAmong(reached).Where(IsAlive)];
 
     private static string NameOf(Observation observation) =>
         observation.Actual.Flatten().Find(input => input.Callee is not null)?.Callee!.Id ?? "";
@@ -192,7 +196,9 @@ internal sealed class Author(Goals goals, Explorer explorer, IEnumerable<int> sp
                 test with { Assertions = [.. test.Assertions.Where(other => !ReferenceEquals(other, failed))] });
         }
         var isRaising = test.Assertions.Any(assertion => assertion.Throws is not null);
-        int[] reached = [.. goals.Among(isRaising ? Probes.TakeHits() : goals.ReachedBy(trial))];
+        var hits = isRaising ? Probes.TakeHits() : goals.ReachedBy(trial);
+        // With no mutant to show whether a boundary matters, it is taken to.
+        int[] reached = [.. RunsMutants ? goals.Among(hits) : GoalsAndBoundaries(hits)];
         var callees = test.Assertions.SelectMany(assertion => assertion.Actual.Flatten()).Select(input => input.Callee);
         var needsCulture = test.Sequence.Culture != "" || test.Sequence.Any(Traits.ReadsCulture)
             || callees.Any(callee => callee?.Is(Traits.ReadsCulture) == true)

@@ -137,7 +137,8 @@ internal sealed class Observer(Trial trial, Explorer explorer)
                 [Formulas.Member(actual, nameof(Exception.Message), typeof(string))],
             _ => [],
         }, depth);
-        Enqueue(Queries(actual, declared, exact, depth), depth + 1);
+        // The call under test has its result asserted already.
+        Enqueue(Queries(actual, declared, exact, depth).Where(query => !query.Matches(steps[^1])), depth + 1);
     }
 
     private void EnqueueProperties(Input owner, string[] names, int depth) => Enqueue(

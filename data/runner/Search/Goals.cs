@@ -55,6 +55,10 @@ internal sealed class Goals
     public HashSet<int> Among(IEnumerable<int> reached) =>
         [.. reached.Where(goal => KindOf(goal) != ProbeKind.Site).Select(Canonical).Where(IsWanted)];
 
+    /// <summary>Those for equal operands. Each has the number of the mutant that moves its boundary.</summary>
+    public IEnumerable<int> BoundariesAmong(IEnumerable<int> reached) =>
+        reached.Where(goal => KindOf(goal) is ProbeKind.EqualAsLess or ProbeKind.EqualAsGreater && IsWanted(goal));
+
     /// <summary>The probes of all the outcomes of the comparison that has this one.</summary>
     public (int First, int Count) OutcomesWith(int goal) => KindOf(goal) switch
     {

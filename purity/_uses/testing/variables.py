@@ -11,16 +11,15 @@ from purity._uses.testing.spelling import is_keyword, simple_name
 
 def variable_names(steps: Steps, types: Mapping[str, Type], named: Sequence[int]) -> dict[int, str]:
     stems = {index: _after_type(types[steps[index].type or ""]) for index in named}
-    last = steps[-1].operation
-    if last and last.form is not Form.CONSTRUCTOR and len(steps) - 1 in stems:
-        stems[len(steps) - 1] = "result"
     for step in steps:
         for parameter, given in step.arguments:
             is_assigned = parameter.is_out or parameter.is_ref
             if is_assigned and isinstance(given, Variable) and given.index in stems:
                 name = parameter.name[:1].lower() + parameter.name[1:]
                 stems[given.index] = name if _is_plain(name) else "value"
-    if last:
+    if last := steps[-1].operation:
+        if last.form is not Form.CONSTRUCTOR and stems.pop(len(steps) - 1, None):
+            stems[len(steps) - 1] = "returned" if "result" in stems.values() else "result"
         totals = Counter(stems.values())
         inputs = steps[-1].inputs
         for parameter, given in steps[-1].arguments:
