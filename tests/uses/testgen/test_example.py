@@ -19,7 +19,7 @@ def measured(sdk, example, samples, build_shop, nunit, tmp_path_factory):
     shop = build_shop(folder)
     references = (shop.with_name("Acme.Json.dll"),)
     scan = run_scan(folder, Settings(reference=references), ForestChoice(None, None))
-    options = parser().parse_args([str(folder), f"--assembly={shop}", "--runs=3", "--seconds=30"])
+    options = parser().parse_args([str(folder), f"--assembly={shop}", "--runs=3"])
     with open_session(scan, sdk, [Assembly(shop)]) as session:
         text = "\n".join(measure(session, options))
     rows = re.findall(r"^\| (.*?) +\| +([\d.]+)%? \|$", text, re.MULTILINE)

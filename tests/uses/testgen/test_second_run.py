@@ -15,6 +15,7 @@ namespace Shop;
 public class Till
 {
     public int Count { get; private set; }
+    public int Spare { get; private set; }
     public void Ring() => Count += 2;
 }
 
@@ -48,7 +49,7 @@ class Scene:
         self._run, self._contents = run, contents
 
     def run(self, *flags):
-        return self._run("testgen", self.root, "--static-only", "--jobs=1", "--seconds=5", *flags)
+        return self._run("testgen", self.root, "--static-only", "--jobs=1", *flags)
 
     def edit(self, name, *replacements):
         text = (self.root / name).read_text()

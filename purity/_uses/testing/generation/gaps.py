@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from purity._scan.subjects import subjects_of
 from purity._uses.testing.coverage import Probed
 from purity._uses.testing.generation.omissions import BARRED, Omission, Reason
 from purity._uses.testing.generation.record import Gap
@@ -16,7 +17,7 @@ class Coverage(NamedTuple):
     """How many each selected type has, by its full name."""
     missed: Counter[str]
     omissions: dict[str, Omission]
-    """For each member that no test runs, by its ID."""
+    """For each member that no test runs, by its ID, but for those that only the compiler wrote."""
 
 
 def gaps_in(probed: Probed, covered: frozenset[int]) -> dict[str, Gap]:
@@ -46,11 +47,13 @@ def explained(gap: Gap, omission: Omission | None) -> Gap:
 
 def coverage_of(probed: Probed, gaps: Mapping[str, Gap]) -> Coverage:
     session, coverage = probed.session, Coverage(Counter(), Counter(), {})
+    methods = (m for program in subjects_of(session.scan) for m in program.compilation.methods)
+    unwritten = {method.id for method in methods if method.synthesis}
     for member in filter(session.selects, probed.statements):
         owner, gap = session.plan.entries[member].owner, gaps.get(member)
         coverage.statements[owner] += len(probed.statements[member])
         coverage.missed[owner] += gap.missed if gap else 0
-        if gap and gap.missed == gap.statements:
+        if gap and gap.missed == gap.statements and (gap.omission or member not in unwritten):
             risk = session.plan.obstacle(member)
             otherwise = Omission(BARRED[risk] if risk else Reason.NOT_CALLED)
             coverage.omissions[member] = gap.omission or otherwise
