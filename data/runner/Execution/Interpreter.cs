@@ -4,11 +4,10 @@ internal sealed record RunRequest(Step[] Steps);
 
 /// <param name="Values">Each step's result as it is at the end, up to the first step that failed.</param>
 /// <param name="Changed">The variables that the last step was seen to change.</param>
-internal sealed record Outcome(Value[] Values, int[] Changed, Thrown? Thrown);
+/// <param name="Thrown">The type of the exception, if there was one.</param>
+internal sealed record Outcome(Value[] Values, int[] Changed, string? Thrown);
 
-internal sealed record Thrown(string Type, bool IsDeliberate);
-
-/// <summary>Runs sequences of calls.</summary>
+/// <summary>Runs the sequences of calls that `verify` makes.</summary>
 internal static class Interpreter
 {
     public static Outcome Run(RunRequest request)
@@ -19,7 +18,7 @@ internal static class Interpreter
         error ??= Execute(request.Steps[^1..], variables);
         Value[] values = [.. variables.Select(Value.Of)];
         int[] changed = [.. Enumerable.Range(0, before.Count).Where(at => before[at].Digest != values[at].Digest)];
-        return new(values, changed, error is null ? null : new(TypeNames.Of(error.GetType()), IsDeliberate(error)));
+        return new(values, changed, error is null ? null : TypeNames.Of(error.GetType()));
     }
 
     /// <summary>Adds each step's result to the variables. Returns what stopped it, if anything did.</summary>
@@ -39,14 +38,6 @@ internal static class Interpreter
             return error;
         }
     }
-
-    /// <summary>The others are accidents, or say more about the machine than about the code.</summary>
-    public static bool IsDeliberate(Exception error) =>
-        error is not (NullReferenceException or IndexOutOfRangeException or InvalidCastException or OutOfMemoryException
-            or TypeInitializationException or InsufficientExecutionStackException or ReceiverChangedException
-            or AggregateException or DllNotFoundException or ExhaustedException or StalledException)
-        && error.GetType().Name != "RuntimeBinderException"
-        && !Subjects.IsLoadFailure(error);
 }
 
 /// <summary>An object is not of the type whose code was judged safe to run.</summary>

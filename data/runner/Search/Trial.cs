@@ -107,8 +107,14 @@ internal sealed class Trial
     private bool HasSeed => Sequence.Steps.SelectMany(step => step.Flatten())
         .Any(input => input.Kind == InputKind.Formula && input.Type == typeof(Random));
 
+    /// <summary>Whether a test may expect it. An accident, or a fault of the machine, is not the code's intent.</summary>
     public static bool IsExpectable(Exception error) =>
-        Interpreter.IsDeliberate(error) && Callability.IsNameable(error.GetType());
+        error is not (NullReferenceException or IndexOutOfRangeException or InvalidCastException or OutOfMemoryException
+            or TypeInitializationException or InsufficientExecutionStackException or ReceiverChangedException
+            or AggregateException or DllNotFoundException or ExhaustedException or StalledException)
+        && error.GetType().Name != "RuntimeBinderException"
+        && !Subjects.IsLoadFailure(error)
+        && Callability.IsNameable(error.GetType());
 
     /// <summary>Counts a turn in which nothing could be run, so that every search ends.</summary>
     public static void Waste() => Work++;

@@ -1,4 +1,4 @@
-"""Sequences of calls, and what comes of running them. Each step's result is a variable."""
+"""Sequences of calls. Each step's result is a variable."""
 
 from __future__ import annotations
 
@@ -6,12 +6,9 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Final, TypeAlias
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from purity._uses.testing.operations import Operation, Parameter, Type
-from purity._uses.testing.runner import Runner
 
-BLANK_TEXTS: Final = frozenset(("0", "-0", "", "NaN", "Infinity", "-Infinity"))
 DEFAULT: Final = "default($T)"
 TO_ARRAY: Final = "$0.[System.Linq]ToArray()"
 """The texts of two formulas."""
@@ -108,58 +105,8 @@ class Step(Struct, frozen=True, cache_hash=True):
         given = self.inputs[bool(self.operation.receiver) :]
         return list(zip(self.operation.parameters, given, strict=True))
 
-    @property
-    def blanks(self) -> int:
-        """How many of its inputs are null, zero, empty or no number."""
-        return sum(
-            isinstance(given, Null)
-            or (isinstance(given, Collection) and len(given.items) < 2)
-            or (isinstance(given, Constant) and given.text in BLANK_TEXTS)
-            for given in self.inputs
-        )
-
 
 Steps: TypeAlias = tuple[Step, ...]
-
-
-class Value(Struct, frozen=True):
-    exact: str | None = None
-    """The handle of its type, or `None` for null."""
-    text: str | None = None
-    """The text of a `Constant`, if it is one."""
-    digest: int = 0
-    """A hash of its nearest state."""
-
-
-class Thrown(Struct, frozen=True):
-    type: str
-    is_deliberate: bool
-    """False for the likes of `NullReferenceException` and `OutOfMemoryException`."""
-
-
-class Outcome(Struct, frozen=True, kw_only=True):
-    values: tuple[Value, ...]
-    """Each variable as it was at the end, up to the step that threw."""
-    changed: tuple[int, ...]
-    """The variables whose digests the last step changed."""
-    thrown: Thrown | None = None
-
-
-def run(runner: Runner, steps: Steps) -> Outcome | None:
-    """`None` if the process was lost."""
-    return runner.ask("run", {"steps": encoded(steps)}, Outcome)
-
-
-def encoded(steps: Iterable[Step]) -> list[object]:
-    """As the runner's `Step[]`."""
-    return [
-        {
-            "member": step.operation and step.operation.handle,
-            "exact": step.operation and step.operation.exact,
-            "inputs": list(map(_encoded, step.inputs)),
-        }
-        for step in steps
-    ]
 
 
 def type_of(given: Input) -> str | None:
@@ -182,35 +129,3 @@ def parts_of(inputs: Iterable[Input]) -> Iterator[Input]:
 
 def calls_any(steps: Steps, members: Container[str]) -> bool:
     return any(step.operation and step.operation.id in members for step in steps)
-
-
-def shifted(steps: Steps, offset: int) -> Steps:
-    """The same steps, to follow `offset` others."""
-    return tuple(Step(each.operation, _shifted(each.inputs, offset)) for each in steps)
-
-
-def _encoded(given: Input) -> dict[str, object]:
-    match given:
-        case Variable(index):
-            return {"kind": "variable", "index": index}
-        case Constant(type_, text):
-            return {"kind": "constant", "type": type_.handle, "text": text}
-        case Collection(type_, items):
-            return {"kind": "collection", "type": type_.handle, "items": [*map(_encoded, items)]}
-        case Function(type_, items):
-            return {"kind": "function", "type": type_.handle, "items": [*map(_encoded, items)]}
-        case Argument(index):
-            return {"kind": "parameter", "index": index}
-    assert isinstance(given, Null), "only the runner itself makes the others"
-    return {"kind": "null"}
-
-
-def _shifted(inputs: tuple[Input, ...], offset: int) -> tuple[Input, ...]:
-    return tuple(
-        Variable(each.index + offset)
-        if isinstance(each, Variable)
-        else replace(each, items=_shifted(each.items, offset))
-        if isinstance(each, Compound)
-        else each
-        for each in inputs
-    )

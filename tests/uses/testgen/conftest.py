@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import pytest
 from benchmarks.regression.nunit import DEBIAN_NUNIT
 from purity._base.assets import asset_folder
 from purity._cli import main
+from purity._uses.testing.generation.campaign import Campaign
 from purity._uses.testing.sdk import find_sdk
 
 
@@ -55,6 +57,14 @@ def run():
 @pytest.fixture(scope="session")
 def sdk(dotnet):
     return find_sdk(dotnet)
+
+
+@pytest.fixture(scope="module")
+def no_hurry():
+    """Only the budget of work ends a search, however busy the machine is."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Campaign, "_time_left", lambda *_: math.inf)
+        yield
 
 
 @pytest.fixture(scope="session")

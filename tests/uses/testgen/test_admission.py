@@ -10,6 +10,8 @@ from purity._uses.testing.generation.searching import Goal, search
 from purity._uses.testing.risks import Risk
 from purity._uses.testing.session import open_session
 
+pytestmark = pytest.mark.usefixtures("no_hurry")
+
 BOXES = """
 using System.Collections;
 using System.Collections.Generic;
@@ -90,7 +92,7 @@ def generate(run, root, *flags):
 def search_with_factory(sdk, root, risk):
     (file := root.with_name("Factories.cs")).write_text(FACTORY)
     with open_session(run_scan(root, Settings(jobs=1), None), sdk, permitted=[risk]) as session:
-        return search(session, instrument(session), 0, 5, lambda *_: None, Goal(factories=file))
+        return search(session, instrument(session), 0, 1, lambda *_: None, Goal(factories=file))
 
 
 def test_a_namesake_of_a_query_is_not_called(run, project, mark):

@@ -6,12 +6,16 @@ from msgspec.structs import replace
 from purity._project.settings.model import ForestChoice, Settings
 from purity._scan.scanning import run_scan
 from purity._uses.reports.names import short_name
-from purity._uses.testing.operations import Catalogue
+from purity._uses.testing.coverage import instrument
+from purity._uses.testing.generation.styles import XUNIT
+from purity._uses.testing.generation.suite import Search, generate
 from purity._uses.testing.plan import plan_for
 from purity._uses.testing.risks import Risk
-from purity._uses.testing.sequences import Constant, Step, run
+from purity._uses.testing.sequences import Constant, Step
 from purity._uses.testing.session import open_session
+from purity._uses.testing.verification.catalogue import Catalogue
 from purity._uses.testing.verification.exploring import Explorer
+from purity._uses.testing.verification.running import run
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +33,7 @@ def session(sdk, samples, marks, tmp_path_factory):
 
 def called(session, plan, is_target):
     session.runner.stop()
-    explorer = Explorer(session.runner, plan, 0, is_target=is_target, is_usable=is_target)
+    explorer = Explorer(session.runner, plan, 0, is_target=is_target)
     return {short_name(each.operation.id) for each in explorer.explore(20, 600)}
 
 
@@ -94,6 +98,18 @@ def test_a_missing_library_is_called_only_on_a_prediction(tmp_path):
     assert set(filter(plan.may_call, plan.entries)) == {"M:Order.get_IsEmpty"}
 
 
+@pytest.mark.usefixtures("no_hurry")
+def test_the_search_for_tests_leaves_no_mark_though_unconfined(sdk, session, marks, monkeypatch):
+    monkeypatch.setattr("purity._uses.testing.session.why_unconfined", lambda _: "it needs Linux")
+    before = set(marks.iterdir())
+    with open_session(session.scan, sdk, session.assemblies) as unconfined:
+        suite = generate(instrument(unconfined), Search(XUNIT, 0, 2))
+    reached = set(map(short_name, suite.found.called))
+    assert {"Bystander.Show", "Bystander.Hidden", "Door.Open", "Reckless.Hoard"} <= reached
+    assert not [case for case in suite.cases if "OutOfMemory" in (case.throws or "")]
+    assert set(marks.iterdir()) == before
+
+
 def test_nothing_leaves_a_mark_unless_permitted(sdk, session, marks):
     reached = called(session, session.plan, lambda each: "Reckless" not in each)
     assert {"Bystander.Show", "Bystander.Hidden", "Sly.#ctor", "Door.Open"} <= reached
@@ -111,8 +127,7 @@ def test_a_fatal_call_loses_only_its_sequence(session, name):
 
 
 def test_memory_is_limited(session):
-    thrown = call(session, "Hoard", "true").thrown
-    assert (thrown.type, thrown.is_deliberate) == ("System::OutOfMemoryException", False)
+    assert call(session, "Hoard", "true").thrown == "System::OutOfMemoryException"
 
 
 def test_printing_does_not_disturb_the_answers(session):

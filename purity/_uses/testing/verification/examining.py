@@ -11,8 +11,9 @@ from purity._uses.testing.operations import Type
 from purity._uses.testing.plan import Plan
 from purity._uses.testing.rendering import Script
 from purity._uses.testing.runner import Runner
-from purity._uses.testing.sequences import Steps, encoded
+from purity._uses.testing.sequences import Steps
 from purity._uses.testing.spelling import Speller
+from purity._uses.testing.verification.running import encoded
 
 _SECONDS_A_CALL: Final = 2
 """A call that changes something is made many times over."""

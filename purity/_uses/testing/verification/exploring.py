@@ -11,12 +11,14 @@ from typing import Final, NamedTuple
 
 from purity._base.vocabulary import Effect
 from purity._scan.running.options import Progress
-from purity._uses.testing.operations import Catalogue, Operation, Shape, full_name
+from purity._uses.testing.operations import Operation, Shape, full_name
 from purity._uses.testing.plan import Plan
 from purity._uses.testing.risks import Risk
 from purity._uses.testing.runner import Runner
-from purity._uses.testing.sequences import Outcome, Steps, calls_any, run
+from purity._uses.testing.sequences import Steps, calls_any
+from purity._uses.testing.verification.catalogue import Catalogue
 from purity._uses.testing.verification.pool import Made, Pool
+from purity._uses.testing.verification.running import Outcome, run
 
 _MOST_LOSSES: Final = 2
 """A member that has ended the process this often is left alone."""
@@ -53,18 +55,17 @@ class Explorer:
         seed: int,
         *,
         is_target: Callable[[str], bool],
-        is_usable: Callable[[str], bool] = lambda _: True,
     ) -> None:
-        """Both predicates take an ID. A usable member that is no target only makes arguments."""
+        """`is_target` takes an ID. Other members are called only to make arguments."""
         self.catalogue = Catalogue(runner, {key: each.owner for key, each in plan.entries.items()})
         self._runner, self._plan, self._random = runner, plan, Random(seed)
-        self._is_target, self._is_usable = is_target, is_usable
+        self._is_target = is_target
         self._pool = Pool(self.catalogue, self._random)
         self._tried: set[Steps] = set()
         self._kinds: set[tuple[str, str]] = set()
-        self.operations: dict[str, list[Operation]] = defaultdict(list)
+        self._operations: dict[str, list[Operation]] = defaultdict(list)
         """The operations that may be called, by ID. Instance members join as objects appear."""
-        self.losses: Counter[str] = Counter()
+        self._losses: Counter[str] = Counter()
         """How often each member ended the process, or ran out of time."""
         self.blocked: dict[str, str] = {}
         """What each member tried that confinement refused. It is not called again."""
@@ -89,8 +90,8 @@ class Explorer:
                     yield trial
 
     def _agenda(self) -> list[Operation]:
-        targets = [each for member, each in self.operations.items() if self._is_target(member)]
-        others = [each for member, each in self.operations.items() if not self._is_target(member)]
+        targets = [each for member, each in self._operations.items() if self._is_target(member)]
+        others = [each for member, each in self._operations.items() if not self._is_target(member)]
         chosen = [self._random.choice(each) for each in (*targets, *self._suppliers(others))]
         self._random.shuffle(chosen)
         return [*self.catalogue.makers, *chosen]
@@ -108,7 +109,7 @@ class Explorer:
                     makers[name].append(variants)
         needed = [name for name in types if full_name(name) in owners]
         needed += [each for name in needed for each in types[name].supertypes if each in types]
-        for member, variants in self.operations.items():
+        for member, variants in self._operations.items():
             needed += _inputs(variants[0]) if self._is_target(member) else ()
         chosen: dict[str, list[Operation]] = {}
         seen = {"System::Object", "System::ValueType"}
@@ -125,7 +126,7 @@ class Explorer:
         entry = self._plan.entries.get(operation.id)
         writes = entry is not None and Effect.WRITES_ARGUMENT in entry.effects
         steps = self._pool.extend(operation, names_collections=writes)
-        if steps is None or steps in self._tried or self.losses[operation.id] >= _MOST_LOSSES:
+        if steps is None or steps in self._tried or self._losses[operation.id] >= _MOST_LOSSES:
             return None
         if calls_any(steps, self.blocked):
             return None
@@ -135,7 +136,7 @@ class Explorer:
             if self._runner.attempt:
                 self.blocked[operation.id] = self._runner.attempt
             else:
-                self.losses[operation.id] += 1
+                self._losses[operation.id] += 1
             return None
         if len(outcome.values) < len(steps) - 1:
             return None
@@ -172,8 +173,8 @@ class Explorer:
 
     def _offer(self, operations: list[Operation]) -> None:
         for operation in operations:
-            if self._plan.may_call(operation.id) and self._is_usable(operation.id):
-                self.operations[operation.id].append(operation)
+            if self._plan.may_call(operation.id):
+                self._operations[operation.id].append(operation)
 
 
 def _inputs(operation: Operation) -> list[str]:

@@ -4,21 +4,24 @@ from collections import defaultdict
 from random import Random
 from typing import Final, NamedTuple
 
-from purity._uses.testing.operations import Catalogue, Form, Operation, Parameter, Shape, Type
+from msgspec.structs import replace
+
+from purity._uses.testing.operations import Form, Operation, Parameter, Shape, Type
 from purity._uses.testing.sequences import (
     Argument,
     Collection,
+    Compound,
     Constant,
     Function,
     Input,
     Null,
     Step,
     Steps,
-    Value,
     Variable,
-    shifted,
 )
+from purity._uses.testing.verification.catalogue import Catalogue
 from purity._uses.testing.verification.constants import draw_constant
+from purity._uses.testing.verification.running import Value
 
 _LONGEST: Final = 6
 """Steps in a sequence whose result is kept."""
@@ -28,6 +31,7 @@ _TWIN_SHARE: Final = 0.15
 """The share of second objects that are made as the first was: chance rarely makes them equal."""
 _ALIAS_SHARE: Final = 0.2
 """The share of second objects that are the first one itself."""
+_BLANK_TEXTS: Final = frozenset(("0", "-0", "", "NaN", "Infinity", "-Infinity"))
 _VOID: Final = "System::Void"
 
 
@@ -40,7 +44,7 @@ class Made(NamedTuple):
     @property
     def cost(self) -> int:
         """Short ways to ordinary objects read best."""
-        return sum(1 + each.blanks for each in self.steps)
+        return sum(1 + sum(map(_is_blank, step.inputs)) for step in self.steps)
 
 
 class _NoValueError(Exception):
@@ -120,7 +124,7 @@ class _Draft:
             made = earlier[0]
         if made not in self._reused or self._random.random() >= self._alias_share:
             self._reused[made] = Variable(len(self.steps) + made.variable)
-            self.steps += shifted(made.steps, len(self.steps))
+            self.steps += _shifted(made.steps, len(self.steps))
         return self._reused[made]
 
     def argument(self, parameter: Parameter) -> Input:
@@ -168,3 +172,25 @@ class _Draft:
             self.steps += (Step(None, (given,)),)
             given = Variable(len(self.steps) - 1)
         return Function(type_, (given,))
+
+
+def _is_blank(given: Input) -> bool:
+    """Whether it is null, zero, no number, or a collection of at most one item."""
+    return (
+        isinstance(given, Null)
+        or (isinstance(given, Collection) and len(given.items) < 2)
+        or (isinstance(given, Constant) and given.text in _BLANK_TEXTS)
+    )
+
+
+def _shifted(steps: Steps, offset: int) -> Steps:
+    """The same steps, to follow `offset` others."""
+
+    def shift(given: Input) -> Input:
+        if isinstance(given, Variable):
+            return Variable(given.index + offset)
+        if isinstance(given, Compound):
+            return replace(given, items=tuple(map(shift, given.items)))
+        return given
+
+    return tuple(Step(step.operation, tuple(map(shift, step.inputs))) for step in steps)
