@@ -1,6 +1,5 @@
 """What the search reaches, and what its tests assert. Replay has compiled and run each of them."""
 
-import math
 import re
 
 import pytest
@@ -11,7 +10,6 @@ from purity._scan.scanning import run_scan
 from purity._uses.reports.names import short_name
 from purity._uses.testing.coverage import instrument
 from purity._uses.testing.generation.bodies import body_of
-from purity._uses.testing.generation.campaign import Campaign
 from purity._uses.testing.generation.examples import examples_in
 from purity._uses.testing.generation.omissions import Reason
 from purity._uses.testing.generation.searching import Goal, search
@@ -21,16 +19,10 @@ from purity._uses.testing.risks import Risk
 from purity._uses.testing.session import open_session
 from purity._uses.testing.spelling import Speller
 
+pytestmark = pytest.mark.usefixtures("no_hurry")
+
 SECONDS = 10
 VAULT = frozenset(("M:Reach.Vault.Worth",))
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _no_hurry():
-    """Only the budget of work ends a search, however busy the machine is."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Campaign, "_time_left", lambda *_: math.inf)
-        yield
 
 
 @pytest.fixture(scope="module")
