@@ -7,17 +7,17 @@ A scan of the whole says which methods may write. A witness against any other fa
 """
 
 import argparse
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from purity._base.errors import InputError
 from purity._base.vocabulary import Verdict
+from purity._forest.learning.masks import Mask
 from purity._project.settings.model import SHIPPED, ForestChoice, Settings
 from purity._scan.observations.records import WRITES
-from purity._scan.scanning import Scan, run_scan
+from purity._scan.preparing import prepare
+from purity._scan.scanning import Scan, run_scan, scan_workspace
 from purity._uses.testing.building import given_assemblies
 from purity._uses.testing.risks import Risk
 from purity._uses.testing.sdk import find_sdk
@@ -26,11 +26,11 @@ from purity._uses.testing.verification.campaign import Results, search
 from purity._uses.testing.verification.cases import Case, Standing, cases_of
 
 
-def scan_without(folder: Path, hidden: Sequence[str], copy: Path) -> Scan:
-    shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".purity", "bin", "obj"))
-    for each in hidden:
-        shutil.rmtree(copy / each)
-    return run_scan(copy, Settings(), ForestChoice(SHIPPED))
+def scan_without(folder: Path, hidden: Sequence[str]) -> Scan:
+    """The files stay on the disk, since an assembly is refused if one that it names has gone."""
+    workspace, options = prepare(folder, Settings())
+    mask = Mask("folders", frozenset(workspace.root / name for name in hidden))
+    return scan_workspace(mask.applied_to(workspace), options, ForestChoice(SHIPPED), None)
 
 
 def describe(
@@ -56,13 +56,12 @@ def main() -> int:
     options = parser.parse_args()
     try:
         whole = run_scan(options.folder, Settings(), None).report.methods
-        with tempfile.TemporaryDirectory() as scratch:
-            scan = scan_without(options.folder, options.hide, Path(scratch, "copy"))
-            permitted = [Risk.UNSEEN] if options.unseen else []
-            assemblies = given_assemblies([options.assembly])
-            with open_session(scan, find_sdk(), assemblies, permitted) as session:
-                cases = [each for each in cases_of(session) if each.standing is not Standing.PROVEN]
-                results = search(session, {each.method.id for each in cases}, 0, options.seconds)
+        scan = scan_without(options.folder, options.hide)
+        permitted = [Risk.UNSEEN] if options.unseen else []
+        assemblies = given_assemblies([options.assembly])
+        with open_session(scan, find_sdk(), assemblies, permitted) as session:
+            cases = [each for each in cases_of(session) if each.standing is not Standing.PROVEN]
+            results = search(session, {each.method.id for each in cases}, 0, options.seconds)
     except (InputError, OSError) as error:
         print(error, file=sys.stderr)
         return 2
