@@ -34,6 +34,11 @@ calibration and the thresholds came from the other repositories' held-out votes.
 static verdicts with nothing removed, and share the analysis's errors: a method that borrows from a
 pool, or that may reach an impure override, is impure.
 
+Three things flatter the figures. The model of members still learnt the packs for Humanizer, linq2db
+and NodaTime while the repository of that name was held out. Its vocabulary was chosen from all the
+repositories. And the forest's settings, among them the least probability for `pure`, were chosen
+with these results in view.
+
 "Wrongly" is the share of the methods called pure that are impure, recall the share of pure methods
 so called, and coverage the share of methods given either verdict. Calibration error is the mean gap
 between probability and outcome, over ten bins.
