@@ -1,6 +1,7 @@
 """Where a procedure's values come from: a points-to graph that names only roots and new objects."""
 
 from collections.abc import Iterable
+from enum import IntEnum, auto
 from typing import Final, NamedTuple, TypeAlias
 
 from purity._analysis.ir import instructions as ir
@@ -9,6 +10,15 @@ from purity._analysis.unseen.records import Nearness
 STATIC: Final = -1
 DELEGATE: Final = -2
 """The root of a delegate that was made elsewhere. `field` is its lambda's key, or its field's."""
+
+
+class Route(IntEnum):
+    """Whether a value came out of unseen code, after which the solver traces no write to it."""
+
+    SEEN = 0
+    HOLDS_UNSEEN = auto()
+    """It is a new object that leads to such a value."""
+    UNSEEN = auto()
 
 
 class Origin(NamedTuple):
@@ -20,11 +30,17 @@ class Origin(NamedTuple):
     """The first field that was loaded, if it is a capture or the contents."""
     is_deep: bool = False
     nearness: Nearness = Nearness.SAME
+    route: Route = Route.SEEN
 
     def at_most(self, nearness: Nearness) -> "Origin":
         if self.nearness <= nearness:
             return self
-        return Origin(self.root, self.field, self.is_deep, nearness)
+        return Origin(self.root, self.field, self.is_deep, nearness, self.route)
+
+    def held(self) -> "Origin":
+        """That of a new object which holds this one."""
+        route = min(self.route, Route.HOLDS_UNSEEN)
+        return Origin(self.root, self.field, self.is_deep, Nearness.HOLDS, route)
 
 
 class Made(NamedTuple):
@@ -88,7 +104,7 @@ class Graph:
         found = {value for value in values if isinstance(value, Origin)}
         for value in (made | self.inside(made)) if made else ():
             if isinstance(value, Origin):
-                found.add(value.at_most(Nearness.HOLDS))
+                found.add(value.held())
             elif value.procedure:
                 found.add(Origin(DELEGATE, value.procedure))
         return frozenset(found)
@@ -104,7 +120,10 @@ class Graph:
                     values = self.load(values, origin.field)
                 if origin.is_deep:
                     values = self.inside(values)
-                found |= self.at_most(values, origin.nearness)
+                if origin.nearness is Nearness.SAME:
+                    found |= values
+                else:
+                    found.update(_through(origin, given) for given in self.origins(values))
         return frozenset(found)
 
     def at_most(self, values: Values, nearness: Nearness) -> Values:
@@ -113,7 +132,17 @@ class Graph:
         return frozenset([origin.at_most(nearness) for origin in self.origins(values)])
 
 
+def _through(origin: Origin, given: Origin) -> Origin:
+    """What a callee's origin stands for, where `given` is that of its root."""
+    if given.root == DELEGATE:
+        return given.at_most(origin.nearness)
+    found = given.held() if origin.nearness is Nearness.HOLDS else given.at_most(origin.nearness)
+    return found._replace(route=origin.route) if origin.route > found.route else found
+
+
 def _loaded(base: Origin, field: str) -> Origin:
+    if base.route is Route.HOLDS_UNSEEN:
+        base = base._replace(route=Route.UNSEEN)
     if base.nearness is Nearness.HOLDS:
         return base._replace(nearness=Nearness.MAY_BE)
     is_first = (

@@ -74,7 +74,8 @@ class Outlooks:
             written=old(found.writes),
             may_fill_cache=old(found.fills) > Nearness.HOLDS,
             delegated=found.delegated.union(*map(self.effects_of_lambda, lambdas)),
-            hands_stored_delegate=any(origin.field in fields for origin in delegates),
+            hands_stored_delegate=any(origin.field in fields for origin in delegates)
+            or any(map(_is_stored, found.callbacks)),
             conditions=tuple(
                 formal.name
                 for number, formal in enumerate(procedure.formals)
@@ -162,6 +163,11 @@ class Outlooks:
         made = (step.procedure for step in unit.procedure.instructions if type(step) is ir.Closure)
         called = (edge.callee for edge in unit.facts.calls)
         return filter(self._units.__contains__, dict.fromkeys((*called, *made)))
+
+
+def _is_stored(delegate: Origin) -> bool:
+    """Whether it was taken out of an object, such as an array, and so is no parameter."""
+    return delegate.nearness > Nearness.HOLDS and (delegate.is_deep or bool(delegate.field))
 
 
 def _with_callers(keys: Iterable[str], callers: Mapping[str, list[str]]) -> set[str]:

@@ -17,6 +17,7 @@ from purity._analysis.unseen.origins import (
     Made,
     Origin,
     Origins,
+    Route,
     Values,
 )
 from purity._analysis.unseen.records import Form, Member, Nearness
@@ -26,9 +27,8 @@ MOST_MEMBERS: Final = 64
 """How many unseen members one procedure keeps."""
 _MOST_INSTRUCTIONS: Final = 3000
 _MOST_ARGUMENTS: Final = 17
-_THROUGH_UNSEEN: Final = (Nearness.RESULT, Nearness.PART)
 _ANY_STATIC: Final[Values] = frozenset([Origin(STATIC)])
-_FROM_UNSEEN: Final[Values] = frozenset([Origin(STATIC, nearness=Nearness.RESULT)])
+_FROM_UNSEEN: Final[Values] = frozenset([Origin(STATIC, "", False, Nearness.RESULT, Route.UNSEEN)])
 
 
 class Handed(NamedTuple):
@@ -50,6 +50,8 @@ class Dependence(Struct):
     members: dict[Member, Handed] = {}
     writes: Origins = NO_ORIGINS
     fills: Origins = NO_ORIGINS
+    callbacks: Origins = NO_ORIGINS
+    """The delegates that unseen code gets, other than those made on the way."""
     delegated: frozenset[Effect] = frozenset()
     dispatches: bool = False
     is_crowded: bool = False
@@ -194,14 +196,18 @@ class _Flow:
         if opaque.receiver == ir.NOTHING and (form is Form.READ or not _state(operands)):
             return _FROM_UNSEEN
         if form is Form.READ:
-            return _state(graph.at_most(graph.inside(receiver), Nearness.PART))
+            return _unseen(graph.at_most(graph.inside(receiver), Nearness.PART))
         # A fluent call returns its receiver, and holds on to its arguments.
         passed = Nearness.RESULT if opaque.receiver == ir.NOTHING else Nearness.HOLDS
-        return _state(graph.at_most(receiver, Nearness.RESULT) | graph.at_most(operands, passed))
+        return _unseen(graph.at_most(receiver, Nearness.RESULT) | graph.at_most(operands, passed))
 
 
-def _state(values: Values) -> Values:
+def _state(values: Values) -> Origins:
     return frozenset([v for v in values if isinstance(v, Origin) and v.root != DELEGATE])
+
+
+def _unseen(values: Values) -> Origins:
+    return frozenset([origin._replace(route=Route.UNSEEN) for origin in _state(values)])
 
 
 def closures_in(values: Values) -> list[Made]:
@@ -214,6 +220,12 @@ class _Collector:
     def __init__(self, flow: _Flow, program: Program, found: Dependence) -> None:
         self._flow, self._graph, self._program, self._found = flow, flow.graph, program, found
         self._handed_over: set[Made] = set()
+        self._returned_lambdas = {
+            value
+            for value in frozenset[Origin | Made]().union(*flow.values)
+            if isinstance(value, Origin) and value.root == DELEGATE
+            if value.field not in program.delegate_fields
+        }
 
     def collect(self) -> None:
         flow, found, values = self._flow, self._found, self._flow.values
@@ -221,6 +233,9 @@ class _Collector:
             match step:
                 case ir.Opaque():
                     self._hand(Member.of(step), flow.receiver_of(step), flow.operands_of(step), 0)
+                    found.callbacks = found.callbacks.union(
+                        *(_state(values[delegate]) for delegate in step.delegates)
+                    )
                 case ir.Call() | ir.Invoke():
                     for key, arguments in flow.calls(at, step):
                         self._include(key, arguments)
@@ -229,20 +244,30 @@ class _Collector:
                 case ir.Store() if step.cache:
                     found.fills |= self._graph.origins(values[step.base])
                 case ir.Store() if step.write in (ir.Write.MUTATE, ir.Write.DISPOSE):
-                    self._write(values[step.base], _THROUGH_UNSEEN)
+                    self._write_untraced(values[step.base])
                 case ir.Return():
                     found.returns |= self._graph.origins(values[step.source])
                 case ir.Assume(assumption=Assumption.CLOSED_WORLD):
                     found.dispatches = True
 
-    def _write(self, targets: Values, among: Container[Nearness]) -> None:
-        written = (value for value in targets if isinstance(value, Origin))
-        self._found.writes |= {origin for origin in written if origin.nearness in among}
+    def _write(self, targets: Values) -> None:
+        """What unseen code gave may be the old object itself, however it was come by."""
+        self._found.writes |= {
+            origin._replace(nearness=max(origin.nearness, Nearness.MAY_BE))
+            if origin.route is Route.UNSEEN
+            else origin
+            for origin in _state(targets)
+        }
+
+    def _write_untraced(self, targets: Values) -> None:
+        """Notes a write that the solver has, for those of its targets that the solver has not."""
+        self._write(frozenset([one for one in _state(targets) if one.route is Route.UNSEEN]))
 
     def _include(self, key: str, arguments: list[Values]) -> None:
         graph, found, callee = self._graph, self._found, self._program.dependence(key)
-        self._write(graph.translated(callee.traced_writes, arguments), _THROUGH_UNSEEN)
-        self._write(graph.translated(callee.writes, arguments), tuple(Nearness))
+        self._write_untraced(graph.translated(callee.traced_writes, arguments))
+        self._write(graph.translated(callee.writes, arguments))
+        found.callbacks |= _state(graph.translated(callee.callbacks, arguments))
         found.fills |= graph.origins(graph.translated(callee.fills, arguments))
         found.delegated |= callee.delegated
         found.dispatches |= callee.dispatches
@@ -274,12 +299,16 @@ class _Collector:
             if closure not in self._handed_over:
                 self._handed_over.add(closure)
                 self._run_delegate(closure, given)
+        for returned in self._returned_lambdas & given:
+            # Its captures are known only as part of what is handed over with it.
+            written = self._program.dependence(returned.field).traced_writes
+            self._write(graph.translated(written, [_state(given)]))
 
     def _run_delegate(self, closure: Made, given: Values) -> None:
         """Unseen code may run a delegate on anything that it was given, or that it has."""
         data = self._graph.at_most(given.difference(closures_in(given)), Nearness.RESULT)
-        arguments = [frozenset([closure]), *[_state(data) or _FROM_UNSEEN] * _MOST_ARGUMENTS]
+        arguments = [frozenset([closure]), *[_unseen(data) or _FROM_UNSEEN] * _MOST_ARGUMENTS]
         self._include(closure.procedure, arguments)
         self._found.delegated |= self._program.effects(closure.procedure)
         written = self._program.dependence(closure.procedure).traced_writes
-        self._write(self._graph.translated(written, arguments), tuple(Nearness))
+        self._write(self._graph.translated(written, arguments))

@@ -220,6 +220,7 @@ def unresolved(
         by_name.follow_advice(context, advice, receiver if node.receiver else None, given, result)
     on_receiver = [(node.receiver, receiver)] if node.receiver else []
     queries.follow_unresolved(context, node, [*on_receiver, *operands], result)
+    handed = [*operands, assigned] if assigned and _is_delegate(assigned[0]) else operands
     if not (advice and advice.is_vouched):
         builder.emit(
             ir.Opaque(
@@ -229,8 +230,8 @@ def unresolved(
                 node.span,
                 use or (ir.Use.CALL if node.is_call else ir.Use.READ),
                 receiver,
-                tuple(value for _, value in operands if value != NOTHING),
-                tuple(value for operand, value in operands if _is_delegate(operand)),
+                tuple(value for _, value in handed if value != NOTHING),
+                tuple(value for operand, value in handed if _is_delegate(operand)),
                 node.names,
                 by_name.homes(context, node),
                 flag=calls.flag_among(node.operands),

@@ -107,6 +107,14 @@ STATE = "int n; Gone gone; Gone kept; public Func<int> hook; Store store = new S
         ("int M() { int[] cells = gone.Cells; return cells[0] = 1; }", Objection.WRITE),
         ("object M() => Gone.Map(() => n++);", Objection.WRITE),
         ("object M() => N(gone); static object N(Gone g) => g.Part.Name = 1;", Objection.WRITE),
+        ("int M(int[] a) { int[] b = new Gone(a).Cells; return b[0] = 1; }", Objection.WRITE),
+        ("int M(int[] a) { int[] b = new Gone().Find(a); return b[0] = 1; }", Objection.WRITE),
+        ("int M() => N()[0][0] = 1; int[][] N() => new int[][] { gone.Cells };", Objection.WRITE),
+        ("object M() => N()[0] = null; int[][] N() => new int[][] { gone.Cells };", None),
+        ("object M() => new Gone { Then = () => n++ };", Objection.WRITE),
+        ("object M() => Gone.Map(N()); Func<int> N() => () => n++;", Objection.WRITE),
+        ("object M() => Gone.Map(N()); Func<int> N() => () => n + 1;", None),
+        ("object M(Func<int>[] all) => Gone.Map(all[0]);", Objection.STORED_DELEGATE),
         ("Gone M() => kept ??= Gone.Make();", Objection.CACHE),
         ("object M() => Gone.Map(Console.Read);", Objection.DELEGATE),
         ("object M() => Gone.Map(hook);", Objection.STORED_DELEGATE),
@@ -123,7 +131,7 @@ STATE = "int n; Gone gone; Gone kept; public Func<int> hook; Store store = new S
 )
 def test_what_was_seen_is_never_guessed_away(analysed, member, objection):
     predictions = predict(analysed(STATE + member), STUMP, threshold=0.5)
-    (found,) = (one for method, one in predictions.items() if method.id == "M:C.M")
+    (found,) = (one for method, one in predictions.items() if method.id.startswith("M:C.M"))
     expected = ("unknown", (objection,)) if objection else ("pure", ())
     assert (found.verdict, found.objections) == expected
 
