@@ -8,8 +8,8 @@ from purity._forest.metrics.catalogue import Category, Metric, categories, metri
 _INTRODUCTION = """\
 # Metrics
 
-The [forest](forest.md) can see a method as {total} numbers, which `purity features PATH` prints as CSV
-in the order below. {paper} follow the seven categories of MetPurity (Yu, Zhang and Xuan, ASE 2020).
+The [forest](forest.md) can see a method as {total} numbers, which `purity features PATH` prints as
+CSV in the order below. {paper} follow MetPurity's seven categories (Yu, Zhang and Xuan, ASE 2020).
 The rest describe what the analysis could not see, and the method around it. None counts proven
 effects, and none reads `[Pure]`.
 

@@ -2,6 +2,12 @@
 
 import json
 import tomllib
+from unittest.mock import Mock
+
+import pytest
+
+from purity._forest.members.declaring import Guess
+from purity._uses.reports.suggestions import as_declarations
 
 SOURCE = """
 using System.Threading; using System.Threading.Tasks;
@@ -58,3 +64,15 @@ def test_with_nothing_unseen_it_says_so(run, write):
     code, out, _ = run("suggest")
     assert (code, tomllib.loads(out)) == (0, {})
     assert "No verdict waits" in out
+
+
+@pytest.mark.parametrize(
+    ("effects", "confidence", "is_live"),
+    [((), 0.99, True), ((), 0.77, False), (("throws",), 0.77, False), (("io",), 0.77, True)],
+)
+def test_only_a_sure_guess_of_purity_can_be_pasted_as_it_is(effects, confidence, is_live):
+    suggestion = Mock(guess=Guess(effects, confidence), blocks=1, blocks_alone=1)
+    suggestion.name = "Prices.Get"
+    text = "\n".join("".join(span.text for span in row) for row in as_declarations([suggestion], 1))
+    assert '"Prices.Get" = [' in text
+    assert ("Prices.Get" in tomllib.loads(text)["declare"]) is is_live

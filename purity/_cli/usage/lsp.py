@@ -6,7 +6,7 @@ from pathlib import Path
 from purity._cli import flags
 
 PURPOSE = "serve an editor, as a language server"
-EXAMPLES = ("lsp", "lsp Shop.sln --framework net8.0")
+EXAMPLES = ("lsp --stdio", "lsp Shop.sln --framework net8.0")
 
 
 def declare(parser: ArgumentParser) -> None:

@@ -98,7 +98,9 @@ def _key(inputs: Inputs, options: Options, prefix: str) -> Digest:
     """A digest of all the inputs, with the place of the scanned folder taken out of their paths."""
     contents = [content.digest for content in (inputs.sources | inputs.assemblies).values()]
     guessed = [content.is_guessed for content in inputs.sources.values()]
-    plan = (inputs.workspace, inputs.notices, replace(options, jobs=None))
+    # Which imports were looked for depends on how deep the folder lies. What they said is here.
+    workspace = replace(inputs.workspace, build_files=())
+    plan = (workspace, inputs.notices, replace(options, jobs=None))
     text = ascii(msgspec.to_builtins(plan, order="deterministic", enc_hook=os.fspath))
     for place, stand_in in ((os.fspath(inputs.workspace.root), "."), (prefix, "")):
         text = text.replace(ascii(place)[1:-1], stand_in)

@@ -3,10 +3,15 @@
 import json
 from collections.abc import Sequence
 
+from purity._analysis.verdicts.definitions import allowed_effects
+from purity._base.vocabulary import Definition
 from purity._scan.forest.suggesting import Suggestion
 from purity._uses.reports.text import Line, Span, Tone, counted, faint, line, strong
 
 _WIDEST_COLUMN = 60
+_HARMLESS = allowed_effects(Definition.SIDE_EFFECT_FREE)
+_SURE_OF_PURITY = 0.9
+"""A less sure line that could make methods pure is commented out, lest it be pasted unread."""
 
 
 def as_declarations(suggestions: Sequence[Suggestion], most: int) -> list[Line]:
@@ -34,7 +39,11 @@ def as_declarations(suggestions: Sequence[Suggestion], most: int) -> list[Line]:
 def _entry(suggestion: Suggestion) -> str:
     # JSON's strings and arrays are TOML's too.
     name = json.dumps(suggestion.name, ensure_ascii=False)
-    return f"{name} = {json.dumps(suggestion.guess.effects)}" if suggestion.guess else f"# {name} ="
+    if (guess := suggestion.guess) is None:
+        return f"# {name} ="
+    entry = f"{name} = {json.dumps(guess.effects)}"
+    is_rash = _HARMLESS.issuperset(guess.effects) and guess.confidence < _SURE_OF_PURITY
+    return f"# {entry}" if is_rash else entry
 
 
 def _remark(suggestion: Suggestion) -> str:

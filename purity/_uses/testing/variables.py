@@ -18,7 +18,7 @@ def variable_names(steps: Steps, types: Mapping[str, Type], named: Sequence[int]
                 name = parameter.name[:1].lower() + parameter.name[1:]
                 stems[given.index] = name if _is_plain(name) else "value"
     if last := steps[-1].operation:
-        if last.form is not Form.CONSTRUCTOR and stems.pop(len(steps) - 1, None):
+        if last.form is not Form.CONSTRUCTOR and stems.pop(len(steps) - 1, ""):
             stems[len(steps) - 1] = "returned" if "result" in stems.values() else "result"
         totals = Counter(stems.values())
         inputs = steps[-1].inputs
