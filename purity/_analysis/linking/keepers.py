@@ -7,7 +7,7 @@ was read is used as a library's object: as a receiver, or for a parameter of a l
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from functools import cache
 from typing import Final, NamedTuple
 
@@ -49,13 +49,27 @@ def keeper_stubs(program: Program, flow: Flow, served: Container[str]) -> Keeper
                 vague[place] = bits
             else:
                 keepers.of_fields[place.field] = stub_of(bits)
-    used: dict[Value, int] = {}
-    for place, bits in flow.spread(vague, {}).items():
-        if type(place) is InVariable and _is_used_by_library(place, program):
-            value = Value(place.procedure, place.variable)
-            used[value] = used.get(value, 0) | bits
+    used = _used_by_library(flow.spread(vague, {}), flow, program)
     keepers.of_variables.update((value, stub_of(bits)) for value, bits in used.items())
     return keepers
+
+
+def _used_by_library(
+    reaching: Mapping[Place, int], flow: Flow, program: Program
+) -> dict[Value, int]:
+    """A use of a parameter is charged to the callers that pass such an object, and to no others."""
+
+    def is_parameters(place: Place) -> bool:
+        return type(place) is InVariable and place.entry is not None and place in reaching
+
+    variables = (place for place in reaching if type(place) is InVariable)
+    uses: list[Place] = [place for place in variables if _is_used_by_library(place, program)]
+    used: dict[Value, int] = {}
+    for place in (*uses, *flow.before(flow.leading_to(uses, is_parameters))):
+        if type(place) is InVariable and place.entry is None and place in reaching:
+            value = Value(place.procedure, place.variable)
+            used[value] = used.get(value, 0) | reaching[place]
+    return used
 
 
 def _is_used_by_library(place: InVariable, program: Program) -> bool:

@@ -116,6 +116,8 @@ public class KeptInBox
 {
     static readonly Boxed<Encoding> box = new(Encoding.GetEncoding("us-ascii", new LoudFallback(), null));
     public static object Encoded() => box.Open().GetBytes("é"); // expect unknown
+    static object Encode(Encoding encoding) => encoding.GetBytes("é"); // expect pure
+    public static object Passed() => Encode(box.Open()); // expect unknown
     public static object Taken() => box.Open(); // expect pure
 }
 
