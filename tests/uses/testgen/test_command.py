@@ -81,7 +81,7 @@ def test_a_filter_that_matches_nothing_is_refused(run, example, shop):
 
 
 def test_it_writes_beside_the_users_files(run, example, shop, contents, tmp_path):
-    command = ("testgen", example, "--assembly", shop, "--output", tmp_path)
+    command = ("testgen", example, "--assembly", shop, "--output", tmp_path, "--threshold", 0.9)
     (mine := tmp_path / "CartTests.cs").write_text("// Mine")
     out = run(*command).out
     assert int(re.search(r"analysis adds (\d+)%", out)[1]) > 0
