@@ -1,10 +1,12 @@
 """A run keeps the tests of whatever it did not call."""
 
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
 from purity._base.errors import InputError
+from purity._uses.testing.generation import saving
 from purity._uses.testing.generation.saving import Snapshot
 
 SOURCES = {
@@ -98,3 +100,12 @@ def test_a_file_that_is_edited_during_the_run_is_not_replaced(tmp_path):
     with pytest.raises(InputError, match=r"CartTests\.cs: was changed during the run"):
         snapshot.save({"ATests.cs": "new", "CartTests.cs": "newer"})
     assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(file, "edited")]
+
+
+def test_a_full_disk_loses_no_test(tmp_path, monkeypatch):
+    (tmp_path / "OldTests.cs").write_text("old")
+    snapshot = Snapshot(tmp_path)
+    monkeypatch.setattr(saving, "replace_file", Mock(side_effect=OSError(28, "No space")))
+    with pytest.raises(InputError, match="No space"):
+        snapshot.save({"OldTests.cs": None, "NewTests.cs": "new"})
+    assert (tmp_path / "OldTests.cs").read_text() == "old"

@@ -49,7 +49,8 @@ class Snapshot:
         try:
             for name in changed:
                 self._check(name)
-            for name, data in changed.items():
+            for name in _safest_order(changed):
+                data = changed[name]
                 self._folder.mkdir(parents=True, exist_ok=True)
                 if data is None:
                     (self._folder / name).unlink()
@@ -69,6 +70,21 @@ class Snapshot:
             raise InputError(f"{file}: was changed during the run, so nothing was written")
         if file.is_dir() or (file.exists() and is_read_only(file)):
             raise InputError(f"{file}: cannot be replaced, so nothing was written")
+
+
+def _safest_order(changes: Mapping[str, bytes | None]) -> list[str]:
+    """If the disk fills up, no test is lost, and none lies there without its project.
+
+    Only a file whose name differs from a new one's by case goes first, since they may be one file.
+    """
+    written = {name.casefold() for name, data in changes.items() if data is not None}
+
+    def rank(name: str) -> int:
+        if changes[name] is None:
+            return 0 if name.casefold() in written else 3
+        return 1 if name.endswith(".csproj") else 2
+
+    return sorted(changes, key=rank)
 
 
 def _content(file: Path) -> bytes | None:
