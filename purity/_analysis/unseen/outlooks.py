@@ -16,6 +16,7 @@ from purity._analysis.unseen.tracking import Dependence, Program, track
 from purity._base.vocabulary import Assumption, Effect
 
 _ON_CAPTURES: Final = frozenset((Effect.USES_THIS, Effect.WRITES_THIS))
+_MOST_SWEEPS: Final = 12
 
 
 class Tracked(NamedTuple):
@@ -94,8 +95,9 @@ class Outlooks:
     def _dependence(self, key: str) -> Dependence:
         if key not in self._dependences:
             if key in self._units:
-                arity = len(self._units[key].procedure.formals)
-                self._dependences[key] = _from_summary(self._solution.summary(key), arity)
+                summary, arity = self._units[key].summary, len(self._units[key].procedure.formals)
+                self._dependences[key] = _from_summary(summary, arity)
+                self._dependences[key].is_crowded = summary.is_rough
             else:
                 self._dependences[key] = Dependence(is_crowded=True)
         return self._dependences[key]
@@ -106,8 +108,10 @@ class Outlooks:
         changed = (key for key in order if not self._is_as_before(key, memory.get(key)))
         touched = _with_callers(changed, callers)
         self._dependences = {key: memory[key].dependence for key in order if key not in touched}
+        rough = {key for key in order if self._units[key].summary.is_rough}
         blocked = _with_callers((key for key in order if self._units[key].facts.blockers), callers)
-        self._track([key for key in order if key in touched and key in blocked], callers)
+        wanted = touched & ((blocked | _with_callers(rough, callers)) - rough)
+        self._track([key for key in order if key in wanted], callers)
         found = {key: self._tracked(key) if key in touched else memory[key] for key in order}
         memory.clear()
         memory.update(found)
@@ -129,9 +133,9 @@ class Outlooks:
         return self.effects_of_lambda(key) if is_lambda else frozenset()
 
     def _track(self, order: Sequence[str], callers: Mapping[str, list[str]]) -> None:
-        """Tracks these procedures, callees first, until nothing changes."""
-        stale = set(order)
-        while stale:
+        """Tracks these procedures, callees first, until nothing changes or that takes too long."""
+        stale, tracked = set(order), set(order)
+        for _ in range(_MOST_SWEEPS):
             for key in filter(stale.__contains__, order):
                 stale.remove(key)
                 found = self._dependence(key)
@@ -139,7 +143,9 @@ class Outlooks:
                 found.members = dict(found.members)
                 track(self._units[key], self._program, found)
                 if found != before:
-                    stale.update(callers[key])
+                    stale.update(tracked.intersection(callers[key]))
+        for key in _with_callers(stale, callers):
+            self._dependence(key).is_crowded = True
 
     def _callees_first(self, keys: Sequence[str], callers: dict[str, list[str]]) -> Iterator[str]:
         seen: set[str] = set()
@@ -159,7 +165,10 @@ class Outlooks:
                     yield caller
 
     def _successors(self, key: str) -> Iterator[str]:
+        """Values are not followed into a large recursion, where that would take minutes."""
         unit = self._units[key]
+        if unit.summary.is_rough:
+            return iter(())
         made = (step.procedure for step in unit.procedure.instructions if type(step) is ir.Closure)
         called = (edge.callee for edge in unit.facts.calls)
         return filter(self._units.__contains__, dict.fromkeys((*called, *made)))

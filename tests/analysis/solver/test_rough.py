@@ -123,3 +123,12 @@ def test_a_costly_procedure_writes_a_static_inside_a_new_object(analysed, monkey
     monkeypatch.setattr(limits, "STEPS_BEFORE_ROUGHNESS", 0)
     (subject,) = (found for found in analysed(source).judgements if "Subject" in found.id)
     assert "writes-static" in subject.effects
+
+
+def test_unseen_members_are_not_followed_through_a_large_recursion(analysed, monkeypatch):
+    monkeypatch.setattr(limits, "LARGE_RECURSION", 3)
+    members = (f"static int M{n}(int x) => Gone.Get{n}(x) + M{(n + 1) % 3}(x);" for n in range(3))
+    analysis = analysed(f"class A {{ {' '.join(members)} static int Top(int x) => M0(x); }}")
+    (outlook,) = analysis.outlooks(named(analysis, "Top"))
+    assert outlook.is_crowded
+    assert {stake.member[1] for stake in outlook.stakes} >= {f"Gone.Get{n}" for n in range(3)}
