@@ -73,7 +73,7 @@ def test_code_without_any_says_so(run, write):
 
 
 def test_a_listed_handler_has_its_methods_verdict_and_basis(write):
-    write("Api.cs", API.replace("Missing.Count()", "Missing.Save().Write().Delete()"))
+    write("Api.cs", API.replace("=> Missing.Count();", "{ Missing.Save(); return 1; }"))
     report = purity.scan(".", threshold=0.5)
     endpoint = next(endpoint for endpoint in report.endpoints if endpoint.route == "GET /items/new")
     method = next(method for method in report.methods if method.id == endpoint.member)
