@@ -13,7 +13,7 @@ from purity._cli.sources import source_lines
 from purity._csharp.symbols.caching import forget
 from purity._project.settings.model import CheckSettings, Settings
 from purity._scan.resident.session import Cancelled, Resident
-from purity._scan.running import workers
+from purity._scan.running import pools, workers
 from purity._scan.scanning import run_scan
 from purity._uses.checks.checking import check
 
@@ -141,19 +141,22 @@ def test_a_scan_can_be_cancelled_at_any_step(resident, file, tmp_path):
 def test_cancelling_ends_the_workers(file, monkeypatch):
     monkeypatch.setattr(workers, "_SECONDS_WORTH_WORKERS", 0)
     monkeypatch.setattr(workers, "_BATCH_SECONDS", 1e-9)
+    # Earlier tests may have left threads and processes of their own.
+    monkeypatch.setattr(pools, "_can_fork", lambda: True)
+    strangers = {*active_children()}
     for number in range(8):
         file.with_name(f"B{number}.cs").write_text(f"class B{number} {{ int G() => 1; }}")
     resident, stop, busy = Resident(file.parent, Settings(cache=False, jobs=2), None), Event(), []
 
     def progress(stage, done, _total):
         if (stage, done) == ("Binding", 1):
-            busy.extend(active_children())
+            busy.extend({*active_children()} - strangers)
             stop.set()
 
     with pytest.raises(Cancelled):
         resident.scan(progress, stop)
     assert busy
-    assert not active_children()
+    assert {*active_children()} <= strangers
     assert resident.scan().report.summary.pure == 9
 
 
