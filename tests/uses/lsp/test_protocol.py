@@ -55,7 +55,7 @@ def test_open_edit_hover_action_cancel_and_shutdown(tmp_path):
 def test_an_edit_keeps_the_predictions_that_it_does_not_bear_on(tmp_path):
     text = "class A {\n int F() => Acme.Tax.Rate();\n int G() => Acme.Tax.Rate();\n}"
     (file := tmp_path / "A.cs").write_text(text)
-    with serving([tmp_path]) as client:
+    with serving([tmp_path], ["--threshold", "0.9"]) as client:
         client.open(file)
         predicted, _ = hints(client, file)
         assert predicted.startswith("pure? (predicted")
