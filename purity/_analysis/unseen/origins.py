@@ -40,7 +40,8 @@ class Origin(NamedTuple):
     def held(self) -> "Origin":
         """That of a new object which holds this one."""
         route = min(self.route, Route.HOLDS_UNSEEN)
-        return Origin(self.root, self.field, self.is_deep, Nearness.HOLDS, route)
+        nearness = Nearness.HOLDS if self.nearness else Nearness.NONE
+        return Origin(self.root, self.field, self.is_deep, nearness, route)
 
 
 class Made(NamedTuple):

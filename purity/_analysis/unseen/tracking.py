@@ -19,6 +19,7 @@ from purity._analysis.unseen.origins import (
     Origins,
     Route,
     Values,
+    nearest,
 )
 from purity._analysis.unseen.records import Form, Member, Nearness
 from purity._base.vocabulary import Assumption, Effect
@@ -29,6 +30,8 @@ _MOST_INSTRUCTIONS: Final = 3000
 _MOST_ARGUMENTS: Final = 17
 _ANY_STATIC: Final[Values] = frozenset([Origin(STATIC)])
 _FROM_UNSEEN: Final[Values] = frozenset([Origin(STATIC, "", False, Nearness.RESULT, Route.UNSEEN)])
+_GIVEN_BACK: Final[Values] = frozenset([Origin(STATIC, "", False, Nearness.NONE, Route.UNSEEN)])
+"""What a new object of an unseen type gives. It is near nothing, yet it may be old."""
 
 
 class Handed(NamedTuple):
@@ -193,13 +196,14 @@ class _Flow:
         receiver, operands = self.values[opaque.receiver], self.operands_of(opaque)
         if form is Form.CONSTRUCTION:
             return _state(graph.at_most(operands, Nearness.HOLDS))
-        if opaque.receiver == ir.NOTHING and (form is Form.READ or not _state(operands)):
+        if opaque.receiver == ir.NOTHING and (form is Form.READ or not nearest(_state(operands))):
             return _FROM_UNSEEN
         if form is Form.READ:
-            return _unseen(graph.at_most(graph.inside(receiver), Nearness.PART))
+            return _GIVEN_BACK | _unseen(graph.at_most(graph.inside(receiver), Nearness.PART))
         # A fluent call returns its receiver, and holds on to its arguments.
         passed = Nearness.RESULT if opaque.receiver == ir.NOTHING else Nearness.HOLDS
-        return _unseen(graph.at_most(receiver, Nearness.RESULT) | graph.at_most(operands, passed))
+        kept = graph.at_most(receiver, Nearness.RESULT) | graph.at_most(operands, passed)
+        return _GIVEN_BACK | _unseen(kept)
 
 
 def _state(values: Values) -> Origins:

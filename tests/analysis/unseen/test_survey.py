@@ -71,7 +71,7 @@ def test_what_a_member_gets_is_told_in_the_methods_own_terms(
     [
         ("void M() { List<int> list = gone.Items; list.Add(1); }", True),
         ("void M() => Grow(gone.Items);", True),
-        ("void M() => Grow(new Gone().Items);", False),
+        ("void M() => Grow(new Gone().Items);", True),
         ("object M() => Gone.Run(() => n++);", True),
         ("object M() => Pass(() => n++);", True),
         ("object M() { int k = 0; return Gone.Run(() => k++); }", False),

@@ -109,6 +109,8 @@ STATE = "int n; Gone gone; Gone kept; public Func<int> hook; Store store = new S
         ("object M() => N(gone); static object N(Gone g) => g.Part.Name = 1;", Objection.WRITE),
         ("int M(int[] a) { int[] b = new Gone(a).Cells; return b[0] = 1; }", Objection.WRITE),
         ("int M(int[] a) { int[] b = new Gone().Find(a); return b[0] = 1; }", Objection.WRITE),
+        ("int M() { int[] b = new Gone().Cells; return b[0] = 1; }", Objection.WRITE),
+        ("int M() { int[] b = new Gone().Cells; return b[0]; }", None),
         ("int M() => N()[0][0] = 1; int[][] N() => new int[][] { gone.Cells };", Objection.WRITE),
         ("object M() => N()[0] = null; int[][] N() => new int[][] { gone.Cells };", None),
         ("object M() => new Gone { Then = () => n++ };", Objection.WRITE),
