@@ -13,6 +13,7 @@ from purity._analysis.solver.summary import Change, Summary
 from purity._analysis.unseen.origins import DELEGATE, STATIC, Origin, Origins, nearest
 from purity._analysis.unseen.records import Form, Member, Nearness, Outlook, Stake
 from purity._analysis.unseen.tracking import Dependence, Program, track
+from purity._base.graphs import reachable
 from purity._base.vocabulary import Assumption, Effect
 
 _ON_CAPTURES: Final = frozenset((Effect.USES_THIS, Effect.WRITES_THIS))
@@ -180,12 +181,7 @@ def _is_stored(delegate: Origin) -> bool:
 
 
 def _with_callers(keys: Iterable[str], callers: Mapping[str, list[str]]) -> set[str]:
-    pending = [*keys]
-    found = set(pending)
-    for key in pending:
-        pending += (caller for caller in callers[key] if caller not in found)
-        found.update(callers[key])
-    return found
+    return set(reachable(keys, callers.__getitem__))
 
 
 def _from_summary(summary: Summary, arity: int) -> Dependence:

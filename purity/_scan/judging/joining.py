@@ -63,8 +63,8 @@ class Solutions:
         self._tasks += (Task(number, settled) for number in range(1, len(codebase.build_sets)))
         for outcome in self._later_outcomes(run, earlier):
             self._note(outcome)
-        self.changed = self._changes_since(previous.judged) if previous else None
-        """The members that are new, gone or judged anew. `None` stands for all."""
+        if previous:
+            self._keep_unchanged(previous.judged)
 
     def __getitem__(self, build_set: int) -> Solution:
         if build_set not in self._kept:
@@ -73,15 +73,11 @@ class Solutions:
                 run_deep(self._solve, self._tasks[build_set], run, None)
         return self._kept[build_set].solution
 
-    def _changes_since(self, before: Mapping[Place, Judged]) -> set[Place]:
-        """Also keeps the earlier objects for the members that are as they were."""
-        changed = before.keys() - self.judged.keys()
+    def _keep_unchanged(self, before: Mapping[Place, Judged]) -> None:
+        """Later stages know by its identity that a member's judgement is as it was."""
         for place, judged in self.judged.items():
             if (earlier := before.get(place)) == judged:
                 self.judged[place] = earlier
-            else:
-                changed.add(place)
-        return changed
 
     def _settled_tests(self) -> frozenset[Place]:
         tests = {build.project.name for build in self._codebase.builds if build.project.is_test}

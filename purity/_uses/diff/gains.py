@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from purity._base.graphs import reachable
 from purity._base.vocabulary import Effect
-from purity._uses.diff.pairing import Side, reachable
+from purity._uses.diff.pairing import Side
 from purity._uses.diff.snapshot import UNKNOWN, WRITES, Form, Site, Word, family_of
 
 
@@ -46,7 +47,7 @@ class Gains:
                 callers.setdefault(callee, []).append(caller)
         wanted, unexplained = set(keys), dict.fromkeys(keys)
         for key, origins in ends.items():
-            above = reachable(key, callers.__getitem__) if origins else []
+            above = reachable([key], callers.__getitem__) if origins else []
             followers = [caller for caller in above if caller in wanted]
             yield from ((origin, followers) for origin in origins)
             for follower in followers:
@@ -144,7 +145,7 @@ class Gains:
             callees = (site.callee for site in self._sites(caller, word))
             return (callee for callee in callees if callee and self._is_unpaired(callee))
 
-        return reachable(key, unpaired_callees)
+        return reachable([key], unpaired_callees)
 
     def _is_written(self, key: str, operation: str) -> bool:
         """Whether the edit wrote a routine's operation, and did not merely keep it or move it."""
@@ -167,7 +168,7 @@ class Gains:
     def _hosts_of(self, key: str) -> list[str]:
         """A paired routine is its own."""
         above = reachable(
-            key, lambda callee: self._callers.get(callee, ()) if self._is_unpaired(callee) else ()
+            [key], lambda callee: self._callers.get(callee, ()) if self._is_unpaired(callee) else ()
         )
         return [caller for caller in above if not self._is_unpaired(caller)]
 

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from itertools import takewhile
 from typing import Final, TypeAlias
 
+from purity._base.graphs import reachable
 from purity._uses.diff.snapshot import Form, Routine, Snapshot
 from purity._uses.reports.names import full_name, parameters
 
@@ -17,16 +18,6 @@ _RENAMED: Final = "?"
 _LEAST_LIKENESS: Final = 0.6
 _MOST_CANDIDATES: Final = 2500
 """Of pairs in one group. Beyond that, scoring them all would be slow, and they go in order."""
-
-
-def reachable(start: str, following: Callable[[str], Iterable[str]]) -> list[str]:
-    """The start and all that it leads to, the nearest first."""
-    found, seen = [start], {start}
-    for key in found:
-        fresh = [other for other in dict.fromkeys(following(key)) if other not in seen]
-        seen.update(fresh)
-        found += fresh
-    return found
 
 
 class Side:
@@ -76,7 +67,7 @@ class Side:
             links = sorted(self.routines[caller].links)
             return (callee for callee in links if callee in self.routines and enters(callee))
 
-        return reachable(key, callees)
+        return reachable([key], callees)
 
     def operations(self, keys: Iterable[str]) -> Counter[str]:
         """What some routines do together, by common names. Their use of each other is left out."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from purity._analysis.effects.solution import Solution
+from purity._base.graphs import reachable
 
 
 def callers_in(solution: Solution) -> defaultdict[str, list[str]]:
@@ -17,10 +18,4 @@ def callers_in(solution: Solution) -> defaultdict[str, list[str]]:
 
 def spread(keys: Iterable[str], *edges: Mapping[str, Iterable[str]]) -> set[str]:
     """These keys, and all that any chain of the edges leads to from them."""
-    found = set(keys)
-    pending = list(found)
-    for key in pending:
-        new = {each for targets in edges for each in targets.get(key, ())} - found
-        found |= new
-        pending += new
-    return found
+    return set(reachable(keys, lambda key: (to for edge in edges for to in edge.get(key, ()))))
